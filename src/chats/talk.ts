@@ -3,11 +3,12 @@ import type { Body } from "../contract/operations.ts";
 import { CANCELED, moveChat } from "../engine/chat-transition.ts";
 import type { Resources } from "../engine/services.ts";
 import type { TurnRecord } from "../store/chats/turns.ts";
+import { assertCurrent } from "../task/decision.ts";
 import { readAnswer } from "../task/input.ts";
 import type { Chats } from "./chats.ts";
 import { obstacle } from "./delegation/refusals.ts";
 import { deliveryText } from "./delegation/result-text.ts";
-import { chatFor } from "./lookup.ts";
+import { chatFor, requireChat } from "./lookup.ts";
 import { endTurn } from "./turn/end.ts";
 import { startTurn } from "./turn/start.ts";
 
@@ -42,6 +43,7 @@ export function lackOfRoom({ store, config }: Resources): VincentError | undefin
 
 export function answer(chats: Chats, id: number, reply: Body<"chat_answer">): void {
   const { store } = chats.engine;
+  assertCurrent("chat", requireChat(store, id), reply.decision);
   const chat = chatFor(store, id, "answer");
   const answer = readAnswer(chat.pending_input!, reply);
   if ("fault" in answer) throw invalid(answer.fault);

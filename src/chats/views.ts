@@ -3,6 +3,7 @@ import type { Chat, Turn } from "../contract/chats/chats.ts";
 import type { ChatRecord } from "../store/chats/chats.ts";
 import type { TurnRecord } from "../store/chats/turns.ts";
 import type { Store } from "../store/store.ts";
+import { decisionOf } from "../task/decision.ts";
 import { subagentJson } from "./delegation/views.ts";
 
 // How chats and turns look to clients.
@@ -24,6 +25,7 @@ export function chatJson(store: Store, chat: ChatRecord): Chat {
     worktree_path: chat.worktree_path ?? undefined,
     session_id: chat.session_id ?? undefined,
     pending_input: chat.pending_input ?? undefined,
+    decision: decisionOf(chat),
     handoff_task_id: chat.handoff_task_id ?? undefined,
     linked_task_id: chat.linked_task_id ?? undefined,
     ...subagentJson(store, chat),

@@ -97,6 +97,7 @@ export const ROUTES = {
   task_github_pull_unlink: ["DELETE", "/v1/tasks/{id}/github/pull"],
   task_github_pull_checks: ["GET", "/v1/tasks/{id}/github/pull/checks"],
   task_github_pull_create: ["POST", "/v1/tasks/{id}/github/pull/create"],
+  task_github_pull_push: ["POST", "/v1/tasks/{id}/github/pull/push"],
   task_github_pull_merge: ["POST", "/v1/tasks/{id}/github/pull/merge"],
   task_github_pull_close: ["POST", "/v1/tasks/{id}/github/pull/close"],
   task_github_pull_reopen: ["POST", "/v1/tasks/{id}/github/pull/reopen"],
@@ -138,3 +139,6 @@ export type Params<Name extends OperationName> = typeof ROUTES[Name][1] extends
 export function isIntegerParam(name: string, path: string): boolean {
   return ["id", "n", "run_id", "seq"].includes(name) && !path.startsWith("/v1/triggers/");
 }
+
+/** On a diff: the tree of the task's files that it shows. */
+export const TREE_HEADER = "X-Tree";

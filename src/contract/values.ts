@@ -38,3 +38,17 @@ export const query = {
   flag: z.string().transform((value) => value !== "false" && value !== "0").pipe(z.boolean()),
   time: z.iso.datetime({ offset: true, error: "must be an RFC 3339 time" }),
 };
+
+export const Decision = text(KIB).describe(
+  "The `decision` that was read with what is being decided. A stale one is refused",
+);
+
+export const Tree = text(KIB).describe(
+  "The `tree` of the diff that was reviewed. A stale one is refused",
+);
+
+/** How a person settles the suspect files of a landing or a push. */
+export const fileChoices = {
+  include: z.array(text(4 * KIB)).describe("Suspect paths to take all the same").optional(),
+  exclude: z.array(text(4 * KIB)).describe("Paths to leave behind").optional(),
+};

@@ -17,7 +17,8 @@ export const CANCELED = {
 /** A compare-and-swap and its event, in one transaction. */
 export function moveChat(store: Store, chat: ChatRecord, to: ChatState, change: ChatChange = {}) {
   return store.transaction(() => {
-    const values = { pending_input: null, ...change, state: to, updated_at: Date.now() };
+    const entering = { state: to, decision: chat.decision + 1, updated_at: Date.now() };
+    const values = { pending_input: null, ...change, ...entering };
     const moved = store.chats.update(chat.id, values, { state: chat.state });
     if (!moved) {
       const state = store.chats.get(chat.id)?.state ?? "deleted";
@@ -63,7 +64,9 @@ export function closeChat(store: Store, id: number): ChatRecord {
   return store.transaction(() => {
     const chat = store.chats.get(id)!;
     if (isInTurn(chat.state)) finishTurn(store, chat, CANCELED);
-    store.tasks.update(chat.linked_task_id!, { open_chat_id: null });
+    const task = store.tasks.get(chat.linked_task_id!)!;
+    // The chat may have changed what a gate is about.
+    store.tasks.update(task.id, { open_chat_id: null, decision: task.decision + 1 });
     return moveChat(store, store.chats.get(id)!, "closed");
   });
 }

@@ -69,6 +69,7 @@ function onEntering(task: TaskRecord, to: TaskState): TaskChange {
   const now = Date.now();
   return {
     updated_at: now,
+    decision: task.decision + 1,
     block_reason: null,
     block_detail: null,
     queued_reason: null,

@@ -12,6 +12,7 @@ import listings from "../../embedded/migrations/011-listings.sql" with { type: "
 import turnStats from "../../embedded/migrations/012-turn-stats.sql" with { type: "text" };
 import endedRound from "../../embedded/migrations/013-ended-round.sql" with { type: "text" };
 import toArchive from "../../embedded/migrations/014-to-archive.sql" with { type: "text" };
+import checks from "../../embedded/migrations/015-checks.sql" with { type: "text" };
 
 /** Append only: a database's `user_version` is the number of these that it has had. */
 export const MIGRATIONS: readonly string[] = [
@@ -29,4 +30,5 @@ export const MIGRATIONS: readonly string[] = [
   turnStats,
   endedRound,
   toArchive,
+  checks,
 ];

@@ -14,6 +14,10 @@ export interface RunRecord extends Omit<StepRun, "started_at" | "finished_at"> {
   failure_output: string | null;
   /** What later steps read, where that is more than the summary. */
   result: string | null;
+  /** The worktree's files as its agent found them, where a check or `protect` needs to know. */
+  tree_before: string | null;
+  /** Whose check gave the attempt its verdict, if one did. */
+  checked_by: "step" | "project" | null;
   /** Which adapter reads the transcript, whatever the configuration says by then. */
   adapter: string | null;
   /** In the environment of all the run's processes. Cleared once none can be left. */

@@ -1,6 +1,7 @@
 import type { Issue, PullLink } from "../contract/github/github.ts";
 import type { LandFailure } from "../contract/tasks/landing.ts";
 import type { BaseRefresh, WorkflowOrigin } from "../contract/tasks/tasks.ts";
+import type { CheckResult } from "../task/checked.ts";
 import type { InputRequest } from "../task/input.ts";
 import type { LandPhase, LandStrategy } from "../task/landing.ts";
 import type { BlockReason, HoldReason } from "../task/reasons.ts";
@@ -54,6 +55,11 @@ export interface TaskRecord {
   queued_reason: HoldReason | null;
   admit_not_before: number | null;
   pending_input: InputRequest | null;
+  /** Counts up whenever it may have come to wait on something new. */
+  decision: number;
+  /** The command that it was given in place of the project's check; false for none at all. */
+  own_check: string | false | null;
+  checked: CheckResult | null;
 
   /** The chat that has the worktree to itself, and locks the task. */
   open_chat_id: number | null;
@@ -153,6 +159,11 @@ export interface LandingClaim {
   check: boolean;
   archive: boolean;
   resolve: boolean;
+  /** The tree of the diff that the person saw. */
+  tree?: string;
+  /** Suspect files that are to land all the same, and files that are not to land. */
+  include?: string[];
+  exclude?: string[];
   phase: LandPhase;
   /** Its place in the queue: lower goes first. */
   ticket: number;

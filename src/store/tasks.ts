@@ -27,6 +27,8 @@ export class Tasks extends Table<TaskRecord> {
       follow_up: "json",
       ended_round: "json",
       repair: "json",
+      own_check: "json",
+      checked: "json",
       landing: "json",
       landed: "json",
       land_failure: "json",

@@ -13,6 +13,9 @@ export const LAND_PHASES = [
 export const LAND_FAILURES = [
   "merge_conflict",
   "check_failed",
+  "suspect_files",
+  "hook_refused",
+  "diff_changed",
   "checkout_dirty",
   "nothing_to_land",
   "git_error",

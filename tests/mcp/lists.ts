@@ -78,7 +78,7 @@ export const NEVER = [
   ...each("DELETE /", "projects/{} tasks/{} triggers/{}"),
   ...each("PATCH /", "config workflows triggers/{}"),
   ...each("POST /", "workflows agents/{}/quota triggers triggers/{}/events"),
-  ...each("POST /tasks/{}/github/pull/", "create merge close reopen comment checks/rerun"),
+  ...each("POST /tasks/{}/github/pull/", "create push merge close reopen comment checks/rerun"),
   "* /chats*",
   ...each("* /tasks/{}/", "chat land revise comments*"),
   "* /web/*",

@@ -27,6 +27,7 @@ export const Chat = z.object({
   worktree_path: optional,
   session_id: optional,
   pending_input: PendingInput.optional(),
+  decision: z.string().describe("Changes whenever the chat waits on something new"),
   handoff_task_id: Count.optional(),
   linked_task_id: Count.optional(),
   ...SubagentFields.partial().shape,

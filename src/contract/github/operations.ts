@@ -2,7 +2,7 @@ import * as z from "zod";
 import { KIB } from "../../base/text.ts";
 import type { Operation } from "../operation.ts";
 import { Task } from "../tasks/tasks.ts";
-import { Count, query, text, Time } from "../values.ts";
+import { Count, fileChoices, query, text, Time, Tree } from "../values.ts";
 import { CheckRun, Issue, MergeMethod, Prefill, Pull, PullLink } from "./github.ts";
 
 const optional = z.string().optional();
@@ -23,6 +23,8 @@ const linkAndTrouble = {
 };
 
 const pushed = { pushed: z.literal(true), branch: z.string(), remote: z.string() };
+
+const toPush = { tree: Tree.optional(), ...fileChoices };
 
 export const githubOperations = {
   project_github: {
@@ -93,6 +95,7 @@ export const githubOperations = {
       title: filled(KIB).refine((title) => !title.includes("\0"), { error: "must not hold NUL" }),
       body: text(256 * KIB).optional(),
       draft: z.boolean().optional(),
+      ...toPush,
     }),
     largeBody: true,
     output: z.discriminatedUnion("created", [
@@ -106,10 +109,16 @@ export const githubOperations = {
       }),
     ]),
   },
+  task_github_pull_push: {
+    description: "Push a task's newest work to its pull request.",
+    agents: "none",
+    body: z.strictObject(toPush),
+    output: z.object(pushed),
+  },
   task_github_pull_merge: {
     description: "Merge a task's pull request, if its head is still `head_sha`.",
     agents: "none",
-    body: z.strictObject({ method: MergeMethod, head_sha: filled(KIB) }),
+    body: z.strictObject({ method: MergeMethod, head_sha: filled(KIB), tree: Tree.optional() }),
     output: Pull,
   },
   task_github_pull_close: {

@@ -4,7 +4,18 @@ import { LAND_STRATEGIES } from "../../task/landing.ts";
 import type { Action } from "../../task/states.ts";
 import { Chat } from "../chats/chats.ts";
 import type { AgentAccess, Operation } from "../operation.ts";
-import { Count, Empty, Fields, Name, query, selection, text } from "../values.ts";
+import {
+  Count,
+  Decision,
+  Empty,
+  Fields,
+  fileChoices,
+  Name,
+  query,
+  selection,
+  text,
+  Tree,
+} from "../values.ts";
 import { Reply, restraints } from "./operations.ts";
 import { BranchOutcome, Task } from "./tasks.ts";
 
@@ -12,13 +23,20 @@ function plain(description: string, agents: AgentAccess) {
   return { description, agents, body: Empty, output: Task };
 }
 
+function deciding(description: string) {
+  return {
+    ...plain(description, "clients"),
+    body: z.strictObject({ decision: Decision.optional() }),
+  };
+}
+
 export const actionOperations = {
   task_cancel: plain("Abort a task and its lanes. Files and branches stay.", "steps"),
   task_pause: plain("Hold a task; a running one pauses before its next top-level step.", "steps"),
   task_resume: plain("Queue a paused task.", "clients"),
-  task_approve: plain("Pass the gate at which a task waits.", "clients"),
-  task_reject: plain("Refuse the gate at which a task waits, which blocks it.", "clients"),
-  task_skip: plain("Move a blocked or waiting task past its current step.", "clients"),
+  task_approve: deciding("Pass the gate at which a task waits."),
+  task_reject: deciding("Refuse the gate at which a task waits, which blocks it."),
+  task_skip: deciding("Move a blocked or waiting task past its current step."),
   task_answer: {
     description: "Answer the question or permission request of a task's agent.",
     agents: "clients",
@@ -35,6 +53,7 @@ export const actionOperations = {
       run_override: text(16 * KIB),
       branch_override: Name,
       drop_lanes: z.array(z.string()),
+      decision: Decision,
       ...restraints,
     }).partial(),
     largeBody: true,
@@ -92,6 +111,8 @@ export const actionOperations = {
       check: z.boolean(),
       archive: z.boolean(),
       resolve: z.boolean(),
+      tree: Tree,
+      ...fileChoices,
     }).partial(),
     output: Task,
   },

@@ -3,7 +3,17 @@ import { KIB } from "../../base/text.ts";
 import { TASK_STATES } from "../../task/states.ts";
 import { RESUME_HEADER } from "../daemon.ts";
 import type { Operation } from "../operation.ts";
-import { boundedMap, Count, Fields, MAX_ENTRIES, Name, query, selection, text } from "../values.ts";
+import {
+  boundedMap,
+  Count,
+  Decision,
+  Fields,
+  MAX_ENTRIES,
+  Name,
+  query,
+  selection,
+  text,
+} from "../values.ts";
 import { Definition, Finding } from "../workflows.ts";
 import { BranchOutcome, LaneDiffs, StepRun, Task, TaskDetail, TaskRow } from "./tasks.ts";
 
@@ -21,6 +31,7 @@ export const Reply = z.strictObject({
   answers: boundedMap(64 * KIB, z.union([AnswerText, z.array(AnswerText).max(MAX_ENTRIES)])),
   allow: z.boolean(),
   reason: AnswerText.describe("With allow false: why not, or what the agent should do instead"),
+  decision: Decision,
 }).partial();
 
 export const taskOperations = {

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { KIB } from "../../base/text.ts";
 import type { Operation } from "../operation.ts";
-import { Count, text } from "../values.ts";
+import { Count, text, Tree } from "../values.ts";
 
 const Side = z.enum(["new", "old"]);
 
@@ -32,6 +32,7 @@ export const reviewOperations = {
       line: z.int().min(1),
       side: Side.optional(),
       body: text(32 * KIB),
+      tree: Tree.optional(),
     }),
     status: 201,
     output: Comment,

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { CHECKED } from "../../task/checked.ts";
 import { BLOCK_REASONS, HOLD_REASONS } from "../../task/reasons.ts";
 import { RUN_STATES, TASK_STATES } from "../../task/states.ts";
 import { Issue, PullLink } from "../github/github.ts";
@@ -123,6 +124,9 @@ export const Task = z.object({
   fields: z.record(z.string(), z.string()).optional(),
   state: z.enum(TASK_STATES),
   available_actions: z.array(z.string()),
+  decision: z.string().describe("Changes whenever the task waits on something new"),
+  checked: z.enum(CHECKED).describe("What checks say of the task's files as they are now"),
+  check_detail: maybe.describe("The checks behind `checked`, or why there were none"),
   priority: Count,
   current_step: Count,
   step_total: Count,
@@ -211,6 +215,7 @@ export const TaskDetail = TaskInContext.extend({
 export type TaskDetail = z.infer<typeof TaskDetail>;
 
 export const LaneDiffs = z.object({
+  tree: z.string(),
   sections: z.array(z.object({
     lane_id: z.string(),
     child_task_id: Count,

@@ -2,7 +2,7 @@ import type { Engine } from "../../engine/engine.ts";
 import { askingGitHub, gateStatus } from "../../engine/github/gate.ts";
 import { linkByHand, unlink } from "../../engine/github/links.ts";
 import { listIssues, listPulls } from "../../engine/github/listings.ts";
-import { openPull } from "../../engine/github/open.ts";
+import { openPull, pushToPull } from "../../engine/github/open.ts";
 import { readChecks, readPull } from "../../engine/github/reads.ts";
 import { comment, merge, rerun, setState, writeToPull } from "../../engine/github/writes.ts";
 import { requireProject, requireTask } from "../../engine/lookup.ts";
@@ -23,6 +23,7 @@ export function githubHandlers(engine: Engine) {
       taskJson(await askingGitHub(() => linkByHand(engine, params.id, body.number))),
     task_github_pull_unlink: ({ params }) => taskJson(unlink(store, taskAt(params))),
     task_github_pull_create: ({ params, body }) => openPull(engine, taskAt(params), body),
+    task_github_pull_push: ({ params }) => pushToPull(engine, taskAt(params)),
     task_github_pull_merge: ({ params, body }) =>
       writeToPull(engine, taskAt(params), merge(body.method, body.head_sha)),
     task_github_pull_close: ({ params }) => writeToPull(engine, taskAt(params), setState("closed")),

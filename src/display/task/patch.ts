@@ -34,8 +34,10 @@ export function fileStats(patch: string): FileStat[] {
   return patchSections(patch).map(statOf);
 }
 
-function pathOf([names = "", ...head]: string[]): string {
-  const moved = head.map((line) => /^(?:rename|copy) to (.*)/s.exec(line)?.[1]).find(Boolean);
+/** A file's path after the change, or before it. */
+export function pathOf([names = "", ...head]: string[], end: "to" | "from" = "to"): string {
+  const moving = new RegExp(`^(?:rename|copy) ${end} (.*)`, "s");
+  const moved = head.map((line) => moving.exec(line)?.[1]).find(Boolean);
   // Otherwise both halves of `a/PATH b/PATH` are alike, which settles where a spaced path ends.
   return moved ? unquote(moved) : unquote(names.slice((names.length + 1) / 2)).slice("b/".length);
 }

@@ -1,6 +1,7 @@
 import { conflict } from "../../base/errors.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
+import { assertCurrent } from "../../task/decision.ts";
 import { actionsOf, type Hold, holdOn } from "../../task/holds.ts";
 import type { Action, TaskState } from "../../task/states.ts";
 import { requireTask } from "../lookup.ts";
@@ -8,10 +9,12 @@ import { lockedByChat, type TaskChange, transition } from "../transition.ts";
 
 /**
  * The task as it is now, if its state allows the action. Nothing can come between this and a move
- * made without awaiting, so an action that has awaited calls it again.
+ * made without awaiting, so an action that has awaited calls it again. `decision` is what the person
+ * saw it waiting on.
  */
-export function taskFor(store: Store, id: number, action: Action): TaskRecord {
+export function taskFor(store: Store, id: number, action: Action, decision?: string): TaskRecord {
   const task = requireTask(store, id);
+  assertCurrent("task", task, decision);
   const { state } = task;
   const actions = actionsOf(task);
   if (actions.includes(action)) return task;

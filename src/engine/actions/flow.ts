@@ -47,7 +47,7 @@ export function resume({ store }: Engine, id: number): TaskRecord {
 }
 
 export function answer({ store, questions }: Engine, id: number, reply: Body<"task_answer">) {
-  const task = taskFor(store, id, "answer");
+  const task = taskFor(store, id, "answer", reply.decision);
   const answer = readAnswer(task.pending_input!, reply);
   if ("fault" in answer) throw invalid(answer.fault);
   const running = act(store, task, "running");

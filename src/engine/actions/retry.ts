@@ -29,7 +29,7 @@ async function retryTree(engine: Engine, id: number, request: Request, witness?:
   const { store } = engine;
   // Everything that can refuse comes before the branch changes, which no transaction can undo.
   const check = () => {
-    const task = taskFor(store, id, "retry");
+    const task = taskFor(store, id, "retry", request.decision);
     if (task.state === "awaiting_children") assertOnlyCascades(request);
     return { task, edit: planEdit(store, task, request), drop: planDrop(store, task, request) };
   };

@@ -21,12 +21,12 @@ import { withTreeLock } from "./tree-lock.ts";
 
 // The actions by which a person decides the current step.
 
-export function approve({ store }: Engine, id: number): TaskRecord {
-  return passGate(store, taskFor(store, id, "approve"), "approved");
+export function approve({ store }: Engine, id: number, decision?: string): TaskRecord {
+  return passGate(store, taskFor(store, id, "approve", decision), "approved");
 }
 
-export function reject({ store }: Engine, id: number): TaskRecord {
-  const task = taskFor(store, id, "reject");
+export function reject({ store }: Engine, id: number, decision?: string): TaskRecord {
+  const task = taskFor(store, id, "reject", decision);
   const gates = store.runs.open(id);
   const cause = `Gate "${gates[0]?.step_id}" was rejected.`;
   return store.transaction(() => {
@@ -36,11 +36,11 @@ export function reject({ store }: Engine, id: number): TaskRecord {
   });
 }
 
-export function skip(engine: Engine, id: number): Promise<TaskRecord> {
+export function skip(engine: Engine, id: number, decision?: string): Promise<TaskRecord> {
   const { store } = engine;
   return withTreeLock(engine, id, async () => {
-    await abandonConflict(engine, taskFor(store, id, "skip"));
-    const task = taskFor(store, id, "skip");
+    await abandonConflict(engine, taskFor(store, id, "skip", decision));
+    const task = taskFor(store, id, "skip", decision);
     if (task.state === "awaiting_gate") return passGate(store, task, "skipped");
     return store.transaction(() => {
       // Nothing would merge what these lanes go on to spend.

@@ -41,6 +41,11 @@ export async function openPull(
   return { created: true, ...pushed, pull, task: taskJson(linked) };
 }
 
+export async function pushToPull({ store, git }: GitHubResources, task: TaskRecord) {
+  await push(git.at(requireProject(store, task.project_id).path), task.branch_name);
+  return { pushed: true as const, branch: task.branch_name, remote: ORIGIN };
+}
+
 async function assertOpenable(repo: Repo, task: TaskRecord): Promise<void> {
   const linked = liveLink(task);
   if (linked) {

@@ -9,6 +9,8 @@ import type {
 import type { RunRecord } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
+import { checkDetailOf, checkedOf } from "../../task/checked.ts";
+import { decisionOf } from "../../task/decision.ts";
 import { actionsOf } from "../../task/holds.ts";
 import { isSettled, type TaskState } from "../../task/states.ts";
 import type { Step } from "../../workflow/model.ts";
@@ -30,6 +32,9 @@ export function taskJson(task: TaskRecord, warnings: string[] = []): Task {
     ...Object.keys(task.fields).length > 0 && { fields: task.fields },
     state: task.state,
     available_actions: actionsOf(task),
+    decision: decisionOf(task),
+    checked: checkedOf(task.checked),
+    check_detail: checkDetailOf(task.checked),
     priority: task.priority,
     current_step: task.current_step,
     step_total: task.outline.length,
@@ -111,6 +116,8 @@ function runJson(run: RunRecord): StepRun {
     failure_detail: _detail,
     failure_output: _output,
     result: _result,
+    tree_before: _tree,
+    checked_by: _checkedBy,
     adapter: _adapter,
     marker: _marker,
     container_id: _container,

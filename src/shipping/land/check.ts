@@ -1,5 +1,6 @@
 import { messageOf, VincentError } from "../../base/errors.ts";
-import { PROJECT_FILE, type ProjectFile, readProjectFile } from "../../config/project-file.ts";
+import { PROJECT_FILE, type ProjectFile } from "../../config/project-file.ts";
+import { projectFileOf } from "../../engine/checks/project.ts";
 import type { Workplace } from "../../engine/workplace/workplace.ts";
 import { lineTo } from "../../git/landing/commit.ts";
 import type { LandingMove } from "../../store/task-record.ts";
@@ -10,10 +11,12 @@ import { catchUpCommand, Refusal } from "./refusal.ts";
 import { clearScratch, scratchAt } from "./scratch.ts";
 
 /** The project's commands, unless this landing is to run none. */
-export function readCommands({ repo, claim, say }: Landing): ProjectFile | undefined {
+export async function readCommands(
+  { site, claim, say }: Landing,
+): Promise<ProjectFile | undefined> {
   if (!claim().check) return void say("Landing without a check, as asked.");
   try {
-    const commands = readProjectFile(repo.path);
+    const commands = await projectFileOf(site.services, site.task);
     if (commands.check) return commands;
   } catch (error) {
     throw new Refusal("check_failed", messageOf(error), "Mend that file, then land again");

@@ -1,11 +1,11 @@
 import { invalid } from "../../base/errors.ts";
-import { readProjectFile } from "../../config/project-file.ts";
 import type { Body } from "../../contract/operations.ts";
 import type { LandFailure } from "../../contract/tasks/landing.ts";
 import { taskFor } from "../../engine/actions/allowed.ts";
 import { withTreeLock } from "../../engine/actions/tree-lock.ts";
+import { projectFileOf } from "../../engine/checks/project.ts";
 import type { Engine } from "../../engine/engine.ts";
-import { requireProject, requireTask } from "../../engine/lookup.ts";
+import { requireTask } from "../../engine/lookup.ts";
 import { amend, closeRuns, subjectOf } from "../../engine/transition.ts";
 import type { Store } from "../../store/store.ts";
 import type { LandingClaim, LandingMove, TaskRecord } from "../../store/task-record.ts";
@@ -14,8 +14,8 @@ import { Refusal } from "./refusal.ts";
 /** Puts a task in its base's queue. From here to the outcome, nothing else may act on it. */
 export function claim(engine: Engine, id: number, request: Body<"task_land">): Promise<TaskRecord> {
   const { store } = engine;
-  return withTreeLock(engine, id, () => {
-    const task = taskFor(store, id, "land");
+  return withTreeLock(engine, id, async () => {
+    const asked = taskFor(store, id, "land");
     const { strategy = "squash", message, check = true, archive = false, resolve = false } =
       request;
     if (message?.trim() === "") throw invalid("message must not be blank");
@@ -25,7 +25,8 @@ export function claim(engine: Engine, id: number, request: Body<"task_land">): P
       });
     }
     // A fault in the project's file is better heard of now than at the head of the queue.
-    if (check) readProjectFile(requireProject(store, task.project_id).path);
+    if (check) await projectFileOf(engine, asked);
+    const task = taskFor(store, id, "land");
     return store.transaction(() => {
       store.events.append(
         "task.landing_changed",
@@ -34,6 +35,7 @@ export function claim(engine: Engine, id: number, request: Body<"task_land">): P
       );
       const landing: LandingClaim = {
         ...{ strategy, message, check, archive, resolve },
+        ...{ tree: request.tree, include: request.include, exclude: request.exclude },
         phase: "waiting",
         ticket: store.events.lastId(),
         requested_at: Date.now(),

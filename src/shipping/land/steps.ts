@@ -22,7 +22,7 @@ export async function land(landing: Landing): Promise<LandingMove> {
   if (finished) return finished;
   if (landing.claim().canceled) throw withdrawn();
 
-  const commands = readCommands(landing);
+  const commands = await readCommands(landing);
   const work = await gatherWork(landing);
   for (let round = 1; round <= MAX_ROUNDS; round++) {
     if (landing.claim().canceled) throw withdrawn();

@@ -1,23 +1,13 @@
 import { changesBetween } from "../../git/changes.ts";
 import { gitError, listPaths } from "../../git/errors.ts";
+import { filesAsTree } from "../../git/files-tree.ts";
 import { NO_HOOKS, type Repo, TIMEOUTS } from "../../git/git.ts";
 import { fallbackIdentity } from "../../git/identity.ts";
-import { withIndexCopy } from "../../git/index-copy.ts";
 import { makeCommit } from "../../git/landing/commit.ts";
 import { concludeMerge, filesWithConflictMarkers, openMerge } from "../../git/merge.ts";
 import { findCommit } from "../../git/refs.ts";
 
 const SLOW = { timeoutMs: TIMEOUTS.worktree };
-
-/** Every file that is not ignored, committed or not, as a tree. The index is left alone. */
-export function filesAsTree(worktree: Repo): Promise<string> {
-  return withIndexCopy(worktree, async (env) => {
-    const config = { ...NO_HOOKS, "core.safecrlf": "false", "core.splitIndex": "false" };
-    // Exit 1 is a path that git cannot hold, such as a nested repository with no commit.
-    await worktree.ask(["add", "--all", "--ignore-errors"], { ...SLOW, env, config });
-    return (await worktree.must(["write-tree"], { env, config })).text;
-  });
-}
 
 interface Revised {
   /** The tree of the files as the revision found them. */

@@ -1,10 +1,11 @@
 import type { Outcome } from "../../engine/run/outcome.ts";
 import type { Site } from "../../engine/run/site.ts";
 import { amend } from "../../engine/transition.ts";
+import { filesAsTree } from "../../git/files-tree.ts";
 import { findCommit } from "../../git/refs.ts";
 import { assertOnBranch } from "../../git/status.ts";
 import { markSent } from "./comments.ts";
-import { commitRevision, filesAsTree } from "./commit.ts";
+import { commitRevision } from "./commit.ts";
 
 /**
  * What goes before and after a revision's step, which `interpret` runs. Each part can be done

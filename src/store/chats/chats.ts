@@ -33,6 +33,8 @@ export interface ChatRecord {
   making: string | null;
   session_id: string | null;
   pending_input: InputRequest | null;
+  /** Counts up whenever it may have come to wait on something new. */
+  decision: number;
   /** What the agent is told ahead of the first message. */
   context: string;
   handoff_task_id: number | null;

@@ -12,9 +12,9 @@ export function actionHandlers(engine: Engine) {
     task_cancel: ({ params }) => taskJson(cancel(engine, params.id)),
     task_pause: ({ params }) => taskJson(pause(engine, params.id)),
     task_resume: ({ params }) => taskJson(resume(engine, params.id)),
-    task_approve: ({ params }) => taskJson(approve(engine, params.id)),
-    task_reject: ({ params }) => taskJson(reject(engine, params.id)),
-    task_skip: async ({ params }) => taskJson(await skip(engine, params.id)),
+    task_approve: ({ params, body }) => taskJson(approve(engine, params.id, body.decision)),
+    task_reject: ({ params, body }) => taskJson(reject(engine, params.id, body.decision)),
+    task_skip: async ({ params, body }) => taskJson(await skip(engine, params.id, body.decision)),
     task_answer: ({ params, body }) => taskJson(answer(engine, params.id, body)),
     async task_retry({ params, body }) {
       const { task, descendants } = await retry(engine, params.id, body);

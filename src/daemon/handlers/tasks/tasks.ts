@@ -1,4 +1,3 @@
-import type { Query } from "../../../contract/operations.ts";
 import { deleteTask } from "../../../engine/actions/delete.ts";
 import { setPriority } from "../../../engine/actions/flow.ts";
 import type { Engine } from "../../../engine/engine.ts";
@@ -6,9 +5,7 @@ import { requireTask } from "../../../engine/lookup.ts";
 import { compileStats } from "../../../engine/stats/stats.ts";
 import { createTask } from "../../../engine/tasks/create.ts";
 import { stepRuns, taskDetail, taskJson, taskRow } from "../../../engine/tasks/views.ts";
-import { diffOf, transcriptOf } from "../../../engine/tasks/work-product.ts";
-import { laneDiffs, ownWork, taskDiff } from "../../../git/diff.ts";
-import { landedDiff } from "../../../shipping/land/diff.ts";
+import { transcriptOf } from "../../../engine/tasks/work-product.ts";
 import type { TaskFilter } from "../../../store/task-listing.ts";
 import type { TaskRecord } from "../../../store/task-record.ts";
 import { toDefinition } from "../../../workflow/definition.ts";
@@ -20,6 +17,7 @@ import { Pages } from "../../http/pages.ts";
 import { eventStream } from "../../http/sse.ts";
 import { callerOf } from "../../mcp/callers.ts";
 import { archivedWindow, transcriptResponse } from "../shared.ts";
+import { diffResponse } from "./diff.ts";
 
 /** A listing of up to this many tasks is of one moment. A longer one is read by the page. */
 const [AT_ONCE, PAGE] = [500, 100];
@@ -73,14 +71,4 @@ function listTasks(engine: Engine, filter: TaskFilter) {
   const isLong = (!limit || limit > AT_ONCE) &&
     tasks.list({ ...filter, limit: 1, offset: offset + AT_ONCE }).length > 0;
   return isLong ? new Pages(tasks.pages(filter, PAGE).map(rows)) : rows(tasks.list(filter));
-}
-
-async function diffResponse(engine: Engine, task: TaskRecord, query: Query<"task_diff">) {
-  const landed = await landedDiff(engine, task);
-  if (query.by) {
-    const whole = landed && [ownWork(new TextDecoder().decode(landed))];
-    return Response.json({ sections: whole ?? await diffOf(engine, task, laneDiffs) });
-  }
-  const patch = (landed ?? await diffOf(engine, task, taskDiff)) as Uint8Array<ArrayBuffer>;
-  return new Response(patch, { headers: { "content-type": "text/plain; charset=utf-8" } });
 }

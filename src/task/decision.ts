@@ -1,0 +1,21 @@
+import { conflict } from "../base/errors.ts";
+
+interface Waiting {
+  id: number;
+  state: string;
+  decision: number;
+}
+
+/** Stands for what a task or chat waits on now. Clients only hand it back. */
+export function decisionOf({ id, decision }: Waiting): string {
+  return `${id}.${decision}`;
+}
+
+/** Refuses a decision that was made about an earlier request, gate or block. */
+export function assertCurrent(kind: "task" | "chat", waiting: Waiting, seen: string | undefined) {
+  if (seen === undefined || seen === decisionOf(waiting)) return;
+  throw conflict(`${kind} ${waiting.id} has moved on since you looked, so nothing was decided`, {
+    details: { state: waiting.state, reason: "stale_decision" },
+    hint: `See what it waits on now: vincent ${kind} show ${waiting.id}`,
+  });
+}
