@@ -8,6 +8,7 @@ steps:
   - id: run
     type: agent
     max_retries: 0
+    project_check: true
     prompt: |
       # {{ .Task.Title }}
       {{- with .Task.Description }}

@@ -1,4 +1,5 @@
 import type { ChatState, TurnFailure, TurnState } from "../task/chat-states.ts";
+import type { Checked } from "../task/checked.ts";
 import type { LandPhase, LandStrategy } from "../task/landing.ts";
 import type { BlockReason, HoldReason } from "../task/reasons.ts";
 import type { TaskState } from "../task/states.ts";
@@ -45,6 +46,7 @@ export interface EventPayloads {
   "task.landing_changed": { phase: LandPhase };
   "task.landed": { sha: string; base_branch: string; strategy: LandStrategy };
   "task.land_failed": LandFailure;
+  "task.check_changed": { checked: Checked };
   "task.comments_changed": { open: number };
   "task.deleted": { id: number; title: string };
   "task.restored": { id: number; title: string };

@@ -78,6 +78,8 @@ interface WorkOptions extends RetryOptions {
 export interface AgentStep extends StepBase, WorkOptions, AgentOptions {
   type: "agent";
   prompt: string;
+  project_check?: boolean;
+  protect?: string[];
   /**
    * Snapshots only: the selections in the `defaults` of included files, innermost first. They stay
    * apart from the step's own keys because a task's overrides outrank them.

@@ -81,6 +81,10 @@ export function errandDefaults(workflow: Workflow, blocked?: Step): Defaults {
   return restricted ? { ...defaults, permission_mode: "restricted" } : defaults;
 }
 
+export function asksForProjectCheck(workflow: Workflow): boolean {
+  return agentSteps(workflow).some(({ step }) => step.project_check);
+}
+
 /** Refuses a task whose agents cannot run its expanded workflow as asked. Returns warnings. */
 export function checkSelections(
   workflow: Workflow,

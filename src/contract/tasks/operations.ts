@@ -65,6 +65,8 @@ export const taskOperations = {
       base_branch: Name.optional(),
       branch_name: Name.optional(),
       priority: Count.optional(),
+      check: z.union([text(16 * KIB), z.literal(false)]).optional()
+        .describe("A command to run in place of the project's check, or false for none"),
       github_issue: z.int().min(1).optional(),
       github_pull: z.int().min(1).optional(),
       ...selection,

@@ -6,6 +6,8 @@ import type { Idempotency } from "../../store/idempotency.ts";
 import type { ProjectRecord } from "../../store/projects.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { applyFields } from "../../workflow/fields.ts";
+import type { Workflow } from "../../workflow/model.ts";
+import { asksForProjectCheck } from "../../workflow/selection.ts";
 import type { Engine } from "../engine.ts";
 import { fillFromGitHub } from "../github/source.ts";
 import type { Caller } from "../live/endpoints.ts";
@@ -91,6 +93,7 @@ async function create(
     created_by_task_id: caller?.taskId ?? null,
     priority: request.priority ?? 0,
     restricted: request.restricted ?? false,
+    own_check: ownCheck(request.check, workflow, caller),
     max_task_cost_usd: lowestCap(request.max_task_cost_usd),
   };
   const { restricted } = values;
@@ -108,6 +111,18 @@ async function create(
     return task;
   });
   return { task, warnings };
+}
+
+function ownCheck(check: Request["check"], workflow: Workflow, caller: Circumstances["caller"]) {
+  if (typeof check !== "string") return check;
+  // It would be a way to run any command.
+  if (caller?.restricted) throw invalid("a restricted step cannot give a task a check");
+  const command = check.replaceAll("\r\n", "\n").trim();
+  if (!command) throw invalid('the check is empty; give a command, such as "make test"');
+  if (asksForProjectCheck(workflow)) return command;
+  throw invalid(`no step of the workflow "${workflow.name}" would run this check`, {
+    hint: "Give one of its agent steps `project_check: true`, or leave the check out.",
+  });
 }
 
 function projectOf({ store }: Engine, { project_id }: Request): ProjectRecord {

@@ -20,7 +20,8 @@ import { currentStep } from "./position.ts";
 
 // How tasks and runs look to clients.
 
-export function taskJson(task: TaskRecord, warnings: string[] = []): Task {
+export function taskJson(task: TaskRecord, ofRequest: string[] = []): Task {
+  const warnings = [...ofRequest, ...standingWarnings(task)];
   const hasHadWorktree = task.worktree_path !== null || !task.worktree_claimed;
   return {
     id: task.id,
@@ -78,6 +79,14 @@ export function taskJson(task: TaskRecord, warnings: string[] = []): Task {
     finished_at: time(task.finished_at),
     archived_at: time(task.archived_at),
   };
+}
+
+function standingWarnings({ base_refresh, base_branch, state }: TaskRecord): string[] {
+  if (state === "archived" || base_refresh?.fast_forward.reason !== "diverged") return [];
+  return [
+    `${base_branch} and its upstream had diverged, so the task started from your ${base_branch}, ` +
+    "without the upstream's new commits; pull to bring them together",
+  ];
 }
 
 export function taskRow(resources: Resources, task: TaskRecord): TaskRow {

@@ -64,6 +64,14 @@ export const STEP_TYPES: Readonly<Record<Step["type"], StepType>> = {
       prompt: { kind: "template", required: true, help: "What the agent is asked to do" },
       ...AGENT_KEYS,
       ...COMMON_KEYS,
+      project_check: {
+        kind: "bool",
+        help: "Whether the project's check runs if files have changed",
+      },
+      protect: {
+        ...ITEMS,
+        help: "Globs, one per line, of the paths that the agent may not change",
+      },
       inherited: {
         kind: "list",
         of: { kind: "record", shape: { noun: "a selection", keys: SELECTION_KEYS } },
