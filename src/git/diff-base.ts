@@ -43,8 +43,17 @@ async function latestTakenFrom(worktree: Repo, tip: string, since: string) {
   return firstMade < 0 ? shared.at(-1) : shared[firstMade - 1];
 }
 
+/** The newest commit in the worktree's history that was not made there. */
+export async function newestTakenIn(worktree: Repo): Promise<string | undefined> {
+  const made = await commitsMadeIn(worktree);
+  const newest = ["--date-order", `--max-count=${made.size + 1}`];
+  // This fails on a branch with no commit yet, which has taken nothing in.
+  const { lines } = await worktree.run(["rev-list", ...newest, "HEAD", "--"]);
+  return lines.find((commit) => !made.has(commit));
+}
+
 async function commitsMadeIn(worktree: Repo): Promise<Set<string | undefined>> {
-  const { lines } = await worktree.must(
+  const { lines } = await worktree.run(
     ["log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "HEAD", "--"],
   );
   return new Set(lines.map((line) => MADE_HERE.exec(line)?.[1]));

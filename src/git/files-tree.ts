@@ -1,14 +1,60 @@
-import { NO_HOOKS, type Repo, TIMEOUTS } from "./git.ts";
-import { withIndexCopy } from "./index-copy.ts";
+import { treeLessByproducts } from "./byproducts.ts";
+import { newestTakenIn } from "./diff-base.ts";
+import { RepositoryError } from "./errors.ts";
+import type { Repo } from "./git.ts";
+import { setEntries } from "./staging.ts";
+import { assertPresent } from "./status.ts";
 
-const SLOW = { timeoutMs: TIMEOUTS.worktree };
+const ATTEMPTS = 3;
+/** More paths than this might not fit on a command line. */
+const MAX_NAMED = 50;
 
-/** Every file that is not ignored, committed or not, as a tree. The index is left alone. */
-export function filesAsTree(worktree: Repo): Promise<string> {
-  return withIndexCopy(worktree, async (env) => {
-    const config = { ...NO_HOOKS, "core.safecrlf": "false", "core.splitIndex": "false" };
-    // Exit 1 is a path that git cannot hold, such as a nested repository with no commit.
-    await worktree.ask(["add", "--all", "--ignore-errors"], { ...SLOW, env, config });
-    return (await worktree.must(["write-tree"], { env, config })).text;
-  });
+/**
+ * A task's work, as a tree: every file that is not ignored, committed or not, less what setup wrote
+ * and what git's conversion of line ends made. The index is left alone.
+ */
+export async function filesAsTree(worktree: Repo): Promise<string> {
+  await assertPresent(worktree);
+  for (let attempt = 1;; attempt++) {
+    try {
+      return await treeLessByproducts(worktree, (env) => undoConversion(worktree, env));
+    } catch (error) {
+      // Git gives up when a file vanishes under it, as they do while an agent works.
+      if (attempt === ATTEMPTS || !(error instanceof RepositoryError)) throw error;
+    }
+  }
+}
+
+/**
+ * A file that was committed with CRLF, and that its attributes now call text, loses its CRs
+ * whenever it is staged, though nobody has touched it.
+ */
+async function undoConversion(worktree: Repo, env: Record<string, string>): Promise<void> {
+  const start = await newestTakenIn(worktree);
+  if (!start) return;
+  const compare = (...flags: string[]) =>
+    worktree.must(["diff-index", "--cached", "-z", "--no-renames", ...flags, start, "--"], { env });
+  const changes = [...(await compare()).text.matchAll(/:\d+ (\d+) (\w+) \w+ (\w)\0([^\0]+)\0/g)]
+    .map(([, mode, before, status, path = ""]) => ({ path, status, entry: `${mode} ${before}` }));
+  // A task that changes the attributes means to have its files converted.
+  if (changes.some(({ path }) => /(^|\/)\.gitattributes$/.test(path))) return;
+  const modified = changes.filter(({ status }) => status === "M");
+  const stripped = await strippedOfCr(worktree, env, modified.map(({ path }) => path));
+  if (stripped.size === 0) return;
+  const counts = await compare("--numstat", "--ignore-cr-at-eol");
+  for (const line of counts.entries) {
+    if (!line.startsWith("0\t0\t")) stripped.delete(line.replace(/^\S+\t\S+\t/, ""));
+  }
+  const converted = modified.filter(({ path }) => stripped.has(path));
+  await setEntries(worktree, env, new Map(converted.map(({ path, entry }) => [path, entry])));
+}
+
+/** Those of `paths`, and perhaps other files, that have CRLF on disk and are staged without. */
+async function strippedOfCr(worktree: Repo, env: Record<string, string>, paths: string[]) {
+  if (paths.length === 0) return new Set<string>();
+  const named = paths.length > MAX_NAMED ? [] : paths.map((path) => `:(literal)${path}`);
+  const { entries } = await worktree.must(["ls-files", "--eol", "-z", "--", ...named], { env });
+  return new Set(
+    entries.flatMap((e) => /^i\/lf +w\/(?:crlf|mixed) .*?\t(.+)$/s.exec(e)?.[1] ?? []),
+  );
 }

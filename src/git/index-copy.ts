@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { entryAt } from "../disk/lookup.ts";
 import { NO_HOOKS, type Repo } from "./git.ts";
 import { gitDirOf } from "./progress.ts";
@@ -6,19 +6,24 @@ import { gitDirOf } from "./progress.ts";
 /**
  * Lends `use` the variables that point git at a private copy of the index, so the real one is not
  * even locked. The copy assumes no file unchanged: under `core.ignoreStat` a step's `git add` marks
- * files so, and their later edits would never show.
+ * files so, and their later edits would never show. `keptAt` names an index of our own to copy
+ * instead, which the copy then replaces.
  */
 export async function withIndexCopy<T>(
   worktree: Repo,
   use: (env: Record<string, string>) => Promise<T>,
+  { keptAt }: { keptAt?: string } = {},
 ): Promise<T> {
-  const index = join(await gitDirOf(worktree), "index");
-  const scratch = await Deno.makeTempDir({ prefix: "vincent-index-" });
+  const index = keptAt ?? join(await gitDirOf(worktree), "index");
+  const dir = keptAt && dirname(keptAt);
+  const scratch = await Deno.makeTempDir({ prefix: "vincent-index-", dir });
   const env = { GIT_INDEX_FILE: join(scratch, "index") };
   try {
     await copyIndex(index, env.GIT_INDEX_FILE);
-    await assumeNothing(worktree, env);
-    return await use(env);
+    if (!keptAt) await assumeNothing(worktree, env);
+    const result = await use(env);
+    if (keptAt && await entryAt(env.GIT_INDEX_FILE)) await Deno.rename(env.GIT_INDEX_FILE, keptAt);
+    return result;
   } finally {
     await Deno.remove(scratch, { recursive: true });
   }

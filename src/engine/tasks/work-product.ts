@@ -1,6 +1,7 @@
 import { normalizeTranscript } from "../../agents/normalize.ts";
 import { conflict, notFound } from "../../base/errors.ts";
 import type { Query } from "../../contract/operations.ts";
+import { filesAsTree } from "../../git/files-tree.ts";
 import type { Repo } from "../../git/git.ts";
 import { readTranscript } from "../../process/transcript/reader.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
@@ -24,6 +25,23 @@ export function diffOf<T>({ git }: Resources, task: TaskRecord, differ: Differ<T
     throw conflict(`task ${task.id} has no worktree`, { hint });
   }
   return askingGit(conflict, () => differ(git.at(worktree_path), { baseSha, baseBranch }));
+}
+
+/** Refuses a decision about a diff that is no longer the task's. Without `tree`, any will do. */
+export async function assertTreeSeen(
+  resources: Resources,
+  task: TaskRecord,
+  tree: string | undefined,
+): Promise<void> {
+  if (tree === undefined || tree === await diffOf(resources, task, filesAsTree)) return;
+  throw staleTree(task);
+}
+
+export function staleTree({ id }: TaskRecord) {
+  return conflict(`the files of task ${id} have changed since that diff was shown`, {
+    details: { reason: "stale_tree" },
+    hint: `Look at it again: vincent task diff ${id}`,
+  });
 }
 
 export async function transcriptOf(

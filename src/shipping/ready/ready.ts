@@ -2,6 +2,7 @@ import { messageOf, VincentError } from "../../base/errors.ts";
 import { KeyedLock } from "../../base/lock.ts";
 import { PROJECT_FILE, readProjectFile } from "../../config/project-file.ts";
 import type { Resources } from "../../engine/services.ts";
+import { asByproduct, recordLastSetup } from "../../git/byproducts.ts";
 import { RepositoryError } from "../../git/errors.ts";
 import type { Repo } from "../../git/git.ts";
 import type { ProjectRecord } from "../../store/projects.ts";
@@ -45,8 +46,9 @@ async function advance(
     portFor(store, worktree.path);
     if (isReady) return undefined;
     const { setup, timeout = config().defaults.command_timeout } = readProjectFile(project.path);
+    await recordLastSetup(worktree);
     await furnish(git.at(project.path), worktree, signal);
-    const failure = setup && await run("setup", setup, timeout);
+    const failure = setup && await asByproduct(worktree, () => run("setup", setup, timeout));
     if (failure) return `The setup of ${PROJECT_FILE} failed. ${failure}`;
   } catch (error) {
     signal?.throwIfAborted();
