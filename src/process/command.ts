@@ -1,5 +1,6 @@
 import { messageOf } from "../base/errors.ts";
 import type { Phase } from "../contract/records.ts";
+import { hasSeveralLines } from "../template/shell/command.ts";
 import type { Shell } from "../workflow/model.ts";
 import { DEFAULT_SHELL } from "../workflow/platform.ts";
 import { HOST_PLACE, type Place } from "./place.ts";
@@ -14,6 +15,10 @@ interface CommandRequest extends Omit<Launch, "argv"> {
   display: string;
   shell?: Shell;
   phase: Phase;
+  /** Of a rendered command, whose script also holds its values' lines. */
+  severalLines?: boolean;
+  /** Whether its first failing command ends it. By default, for a check or several lines. */
+  stopsAtFailure?: boolean;
   /** A fault in it ends the command, as `signal` does. */
   transcript: Transcript;
   signal: AbortSignal;
@@ -30,13 +35,15 @@ export interface CommandResult {
 /** Runs a shell script, with its output going to the transcript. */
 export async function runCommand(request: CommandRequest): Promise<CommandResult> {
   const { phase, cwd, env, marker, place = HOST_PLACE, transcript } = request;
+  const { script, severalLines = hasSeveralLines(script) } = request;
+  const { stopsAtFailure = phase === "check" || severalLines } = request;
   const shell = request.shell ?? DEFAULT_SHELL;
   transcript.record("command_started", { phase, shell, command: request.display, cwd });
 
   const output = new OutputRecorder(transcript, phase);
   const exit = await withArgv(
     place,
-    shellInvocation(request.shell, request.script, env),
+    shellInvocation(request.shell, script, env, { stopsAtFailure }),
     (argv) =>
       supervise({ argv, cwd, env, marker, place }, {
         signal: AbortSignal.any([request.signal, transcript.signal]),

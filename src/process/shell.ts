@@ -1,4 +1,5 @@
 import { byteLength, KIB } from "../base/text.ts";
+import { stoppingPwsh, stoppingSh } from "../template/shell/stopping.ts";
 import type { Shell } from "../workflow/model.ts";
 import { batchScript } from "./launch.ts";
 import { which } from "./which.ts";
@@ -22,22 +23,25 @@ export function shellInvocation(
   pinned: Shell | undefined,
   script: string,
   env: Record<string, string>,
-  windows = WINDOWS,
+  { stopsAtFailure = false, windows = WINDOWS } = {},
 ): Invocation {
   if (pinned === "cmd") return cmd(script);
-  if (pinned === "pwsh") return powerShell("pwsh", script);
-  if (pinned === "sh" || !windows) return sh(windows ? "sh" : "/bin/sh", script);
-  return powerShell(which("pwsh", env) ? "pwsh" : "powershell", script);
+  if (pinned === "pwsh") return powerShell("pwsh", script, stopsAtFailure);
+  if (pinned === "sh" || !windows) return sh(windows ? "sh" : "/bin/sh", script, stopsAtFailure);
+  return powerShell(which("pwsh", env) ? "pwsh" : "powershell", script, stopsAtFailure);
 }
 
-function sh(program: string, script: string): Invocation {
-  if (fitsInline(script)) return { argv: [program, "-c", "--", script] };
-  return { argv: [program], file: { suffix: ".sh", text: script } };
+function sh(program: string, script: string, stops: boolean): Invocation {
+  const argv = stops ? [program, "-e"] : [program];
+  const text = stops ? stoppingSh(script) : script;
+  if (fitsInline(text)) return { argv: [...argv, "-c", "--", text] };
+  return { argv, file: { suffix: ".sh", text } };
 }
 
-function powerShell(program: string, script: string): Invocation {
+function powerShell(program: string, script: string, stops: boolean): Invocation {
   const argv = [program, "-NoProfile", "-NonInteractive"];
-  const text = script + PASS_ON_EXIT_CODE;
+  const whole = script + PASS_ON_EXIT_CODE;
+  const text = stops ? stoppingPwsh(whole) : whole;
   if (fitsInline(text)) return { argv: [...argv, "-Command", text] };
   return {
     argv: [...argv, "-ExecutionPolicy", "Bypass", "-File"],
@@ -46,7 +50,10 @@ function powerShell(program: string, script: string): Invocation {
   };
 }
 
-/** Always a file: on its command line, cmd stops at the first newline and misreads quotes. */
+/**
+ * Always a file: on its command line, cmd stops at the first newline and misreads quotes. It has no
+ * way to stop at a failure.
+ */
 function cmd(script: string): Invocation {
   return { argv: ["cmd", "/D", "/C"], file: { suffix: ".cmd", text: batchScript(script) } };
 }

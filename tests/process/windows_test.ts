@@ -60,7 +60,7 @@ Deno.test("Windows looks in each absolute PATH entry for each extension that can
 });
 
 Deno.test("without pwsh, only a step that names no shell falls back to Windows PowerShell", () => {
-  const program = (shell) => shellInvocation(shell, "ls", { PATH: "" }, true).argv[0];
+  const program = (shell) => shellInvocation(shell, "ls", { PATH: "" }, { windows: true }).argv[0];
   assert.deepEqual([undefined, "pwsh", "sh"].map(program), ["powershell", "pwsh", "sh"]);
 });
 

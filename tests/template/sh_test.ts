@@ -36,7 +36,8 @@ Deno.test("the display has the values in place, and a command without values is 
   assert.equal(display, 'git commit -m "Fix "a" $(id)" 42');
   const text = "docker inspect -f '{{.Id}}' `echo {{{` \"";
   for (const shell of ["sh", "pwsh", "cmd"]) {
-    assert.deepEqual(render(literalTemplate(text), "", shell), { script: text, display: text });
+    const { script, display } = render(literalTemplate(text), "", shell);
+    assert.deepEqual([script, display], [text, text]);
   }
 });
 

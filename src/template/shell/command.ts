@@ -2,7 +2,7 @@ import { byteLength, MIB } from "../../base/text.ts";
 import { located, TemplateError } from "../error.ts";
 import { joinPieces, type Piece } from "../language/render.ts";
 import { rewriteCmd } from "./cmd.ts";
-import { Draft, type Hazard } from "./draft.ts";
+import { Draft, type Hazard, HOLE } from "./draft.ts";
 import { rewritePwsh } from "./pwsh/statements.ts";
 import { rewriteSh } from "./sh/commands.ts";
 
@@ -13,6 +13,8 @@ export interface Command {
   script: string;
   /** The command with its values in place: for people to read, never to be run. */
   display: string;
+  /** Whether its code has several lines. The lines of a value do not count. */
+  severalLines: boolean;
 }
 
 const REWRITERS = { sh: rewriteSh, pwsh: rewritePwsh, cmd: rewriteCmd };
@@ -24,13 +26,22 @@ export function buildCommand(pieces: readonly Piece[], shell: Dialect): Command 
     throw new TemplateError("the command passes the size limit of 1 MiB; pass long text in a file");
   }
   pieces.forEach(refuseNul);
-  if (pieces.every((piece) => typeof piece === "string")) return { script: display, display };
+  const severalLines = hasSeveralLines(
+    pieces.map((piece) => typeof piece === "string" ? piece : HOLE).join(""),
+  );
+  if (pieces.every((piece) => typeof piece === "string")) {
+    return { script: display, display, severalLines };
+  }
 
   const draft = new Draft(pieces);
   REWRITERS[shell](draft);
   const [refusal] = draft.refusals;
   if (refusal) throw new TemplateError(located(refusal.span, refusal.message));
-  return { script: draft.finish(), display };
+  return { script: draft.finish(), display, severalLines };
+}
+
+export function hasSeveralLines(code: string): boolean {
+  return code.trim().includes("\n");
 }
 
 /** The values that stand where the command itself would run them. */

@@ -2,19 +2,31 @@ import { type Draft, HOLE } from "../draft.ts";
 import { warnOfHazards } from "../hazards.ts";
 import { inline, INTEGER, type Place, PLAIN } from "../rules.ts";
 import { type HereDocument, readHereDocument } from "./here-document.ts";
+import { ListTracker } from "./lists.ts";
 import { Prelude } from "./prelude.ts";
 import { ARITHMETIC, type Word, WordReader } from "./words.ts";
 
 /** Fills the holes of a POSIX shell script, allowing for bash, which is `sh` on many systems. */
 export function rewriteSh(draft: Draft): void {
   const prelude = new Prelude();
+  readScript(draft, prelude);
+  draft.wrap(draft.since(0), prelude.code(), "");
+}
+
+/** Where the lists end whose failure `set -e` would pass over, outside substitutions. */
+export function uncheckedListEnds(draft: Draft): readonly number[] {
+  return readScript(draft, new Prelude()).lists.ends;
+}
+
+function readScript(draft: Draft, prelude: Prelude): CommandReader {
   const words: WordReader = new WordReader(
     draft,
     prelude,
     () => new CommandReader(draft, words, prelude).read(true),
   );
-  new CommandReader(draft, words, prelude).read(false);
-  draft.wrap(draft.since(0), prelude.code(), "");
+  const reader = new CommandReader(draft, words, prelude);
+  reader.read(false);
+  return reader;
 }
 
 /** What the next word is: part of a command, of a `case`, or of an array's `(…)`. */
@@ -36,6 +48,7 @@ const DESCRIPTOR: Place = { where: "after >& or <&", mend: 'to name a file, writ
 
 /** Reads a list of commands, following just enough grammar to know the role of each word. */
 class CommandReader {
+  readonly lists = new ListTracker();
   #expecting: Expecting = "command";
   #parentheses = 0;
   /** The current command from its name on. */
@@ -70,12 +83,19 @@ class CommandReader {
     return this.#expecting === "pattern" || this.#expecting === "alternative";
   }
 
+  /** In a pattern or in `[[ … ]]`, operators and line breaks join no commands. */
+  get #lists(): ListTracker | undefined {
+    return this.#inPattern || this.#test ? undefined : this.lists;
+  }
+
   #comment(): void {
     const { draft } = this;
+    this.#lists?.end(draft.at);
     for (const hole of draft.holes(draft.takeStretch(/[^\n]*/y))) draft.put(hole, "");
   }
 
   #newline(): void {
+    this.#lists?.end(this.draft.at - 1);
     this.#endCommand();
     for (const document of this.#hereDocuments.splice(0)) {
       readHereDocument(this.draft, document, this.words, this.prelude);
@@ -84,8 +104,10 @@ class CommandReader {
 
   #separator(): void {
     this.#endCommand();
-    if (this.draft.take(/;;&?|;&/y)) this.#expecting = "pattern";
-    else this.draft.at++;
+    const { at } = this.draft;
+    const operator = this.draft.take(/;;&?|;&|&&|\|\||[;&|]/y);
+    this.#lists?.operator(operator, at);
+    if (/^;./.test(operator)) this.#expecting = "pattern";
   }
 
   #open(): void {
@@ -93,7 +115,11 @@ class CommandReader {
     if (this.#inPattern) return;
     const opensArray = draft.code[draft.at - 2] === "=";
     this.#endCommand();
-    if (draft.take("(")) return this.words.arithmetic("(", ")", 2);
+    if (draft.take("(")) {
+      this.#lists?.word("test", false);
+      return this.words.arithmetic("(", ")", 2);
+    }
+    this.#lists?.enter();
     if (opensArray && !this.#test) this.#expecting = "element";
     this.#parentheses++;
   }
@@ -106,6 +132,7 @@ class CommandReader {
     if (endsPattern) return true;
     if (this.#parentheses === 0) return false;
     this.#parentheses--;
+    this.#lists?.leave();
     return true;
   }
 
@@ -137,6 +164,7 @@ class CommandReader {
     } else {
       this.#fill(word, "whole");
       this.#expecting = afterCaseWord(this.#expecting, text);
+      if (text === "esac") this.#lists?.leave();
     }
     if (this.#test) this.#testWord(this.#test, word, text);
   }
@@ -147,6 +175,7 @@ class CommandReader {
       command.length = 0;
     }
     const first = command.length === 0;
+    this.#lists?.word(text, first);
     // Were an assignment split, its second word would be run, or would set another variable.
     const assigns = (first && ASSIGNMENT.test(text)) || (this.#assigning && text.includes("="));
     this.#fill(word, assigns ? "whole" : "split");
