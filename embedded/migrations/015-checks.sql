@@ -5,6 +5,8 @@ ALTER TABLE chats ADD COLUMN decision INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE tasks ADD COLUMN own_check TEXT;
 ALTER TABLE tasks ADD COLUMN checked TEXT;
 
+CREATE INDEX tasks_checked ON tasks (id) WHERE worktree_path NOTNULL AND checked ->> 'tree' NOTNULL;
+
 ALTER TABLE step_runs ADD COLUMN tree_before TEXT;
 ALTER TABLE step_runs ADD COLUMN checked_by TEXT;
 

@@ -1,3 +1,4 @@
+import { GO_CHECK } from "../config/manifests.ts";
 import type { PatchOp } from "../contract/workflows.ts";
 import { literalTemplate } from "../template/step.ts";
 import { allTemplates } from "../workflow/language/templates.ts";
@@ -5,7 +6,6 @@ import type { Workflow } from "../workflow/model.ts";
 import { readSnapshot } from "../workflow/snapshot.ts";
 import { allSteps } from "../workflow/walk.ts";
 import { applyOps, setText } from "./edit/apply.ts";
-import { GO_CHECK } from "./examples.ts";
 
 const GO_TEST = "go test ./...";
 const GO_VET = "go vet ./...";

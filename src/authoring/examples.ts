@@ -18,6 +18,3 @@ export const EXAMPLES: ReadonlyMap<string, string> = new Map([
   ["ship", ship],
   ["split-work", splitWork],
 ]);
-
-/** How the examples spell the repository's check. */
-export const GO_CHECK = "go build ./... && go test ./...";

@@ -10,7 +10,7 @@ import { includedNames } from "../workflow/walk.ts";
 import { adaptExample, takesCheck } from "./adapt.ts";
 import { EXAMPLES } from "./examples.ts";
 import { newFilePath, scopeEntries, writeNewFile } from "./files.ts";
-import { impliedCheck } from "./manifests.ts";
+import { impliedCheck } from "./project.ts";
 import { starter } from "./starter.ts";
 
 interface InitRequest {

@@ -4,6 +4,7 @@ import { readUserFile } from "../disk/user-file.ts";
 import { parseYaml } from "../yaml/parse.ts";
 import { isAbsent, type Node, type YamlFault } from "../yaml/tree.ts";
 import { invalidFile } from "./load.ts";
+import { listOf } from "./schema/collections.ts";
 import { BadValue, duration, type Kind, mustBe, text, withRule } from "./schema/kinds.ts";
 import { positive } from "./schema/rules.ts";
 
@@ -16,6 +17,8 @@ export interface ProjectFile {
   check?: string;
   /** In milliseconds, for each command. Where absent, `defaults.command_timeout` applies. */
   timeout?: number;
+  /** Globs of the paths that no agent may change. */
+  protect?: string[];
 }
 
 /** A shell takes one for a letter, and then cannot find a command that looks right. */
@@ -35,35 +38,48 @@ const command: Kind<string> = {
   },
 };
 
-const KINDS: Record<keyof ProjectFile, Kind<string> | Kind<number>> = {
+const globs: Pick<Kind<string[]>, "read"> = {
+  read(node) {
+    const given = node.kind === "scalar" ? [text.read(node)] : listOf(text).read(node);
+    return given.flatMap((lines) => lines.split("\n")).map((glob) => glob.trim()).filter(Boolean);
+  },
+};
+
+const KINDS: Record<keyof ProjectFile, Pick<Kind<unknown>, "read">> = {
   setup: command,
   teardown: command,
   check: command,
   timeout: withRule(duration, positive),
+  protect: globs,
 };
 
-/**
- * The project file of the checkout at `checkout`; a missing one sets nothing. Throws a
- * `VincentError` that lists every fault as `PATH:LINE: MESSAGE`.
- */
-export function readProjectFile(checkout: string): ProjectFile {
+export const MISNAMED_PROJECT_FILE = ".vincent/project.yml";
+
+/** The project file in the folder `checkout`, if it has one. Throws as `parseProjectFile` does. */
+export function readProjectFile(checkout: string): ProjectFile | undefined {
   const path = join(checkout, PROJECT_FILE);
   const file = readUserFile(path, { followLinks: true });
-  if (!file.ok) {
-    if (!file.missing) throw invalidFile(path, [{ message: file.message }]);
-    // Passing it over in silence would skip the setup and the check that it asks for.
-    const misnamed = path.replace(/yaml$/, "yml");
-    if (!readUserFile(misnamed, { followLinks: true }).ok) return {};
-    throw invalidFile(misnamed, [{ message: "this file is not read; rename it to project.yaml" }]);
-  }
-  const parsed = parseYaml(file.bytes);
+  if (file.ok) return parseProjectFile(path, file.bytes);
+  if (!file.missing) throw invalidFile(path, [{ message: file.message }]);
+  const other = join(checkout, MISNAMED_PROJECT_FILE);
+  if (readUserFile(other, { followLinks: true }).ok) throw misnamed(other);
+}
+
+/** Passing it over in silence would skip the setup and the check that it asks for. */
+export function misnamed(path: string) {
+  return invalidFile(path, [{ message: "this file is not read; rename it to project.yaml" }]);
+}
+
+/** Throws a `VincentError` that lists every fault as `PATH:LINE: MESSAGE`. */
+export function parseProjectFile(path: string, bytes: Uint8Array): ProjectFile {
+  const parsed = parseYaml(bytes);
   const { values, faults } = parsed.ok ? readKeys(parsed.root) : { ...parsed, values: {} };
   if (faults.length > 0) throw invalidFile(path, faults);
   return values;
 }
 
 function readKeys(root: Node): { values: ProjectFile; faults: YamlFault[] } {
-  const values: Record<string, string | number> = {};
+  const values: Record<string, unknown> = {};
   const faults: YamlFault[] = [];
   const keys = Object.keys(KINDS);
   if (root.kind !== "map" && !isAbsent(root)) {

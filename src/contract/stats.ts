@@ -11,7 +11,7 @@ const Figures = z.object({
   cost_unknown: Count.describe("Attempts that reported no cost"),
   input_tokens: Count,
   output_tokens: Count,
-  first_tries: Count.describe("Attempts that were the first of their step to pass or fail"),
+  first_tries: Count.describe("Attempts that were the first of their step to be checked"),
   first_try_passes: Count,
   first_try_rate: z.number().nullable().describe("From 0 to 1; null without a first try"),
   mean_duration_ms: Count.nullable()

@@ -8,12 +8,15 @@ import type { Registry } from "../registry/registry.ts";
 import type { ChatRecord } from "../store/chats/chats.ts";
 import type { Store } from "../store/store.ts";
 import type { TaskRecord } from "../store/task-record.ts";
+import type { BaseVerdict } from "./checks/project-check.ts";
+import type { CheckCommands } from "./checks/project.ts";
 import type { Engine } from "./engine.ts";
 import type { Endpoints } from "./live/endpoints.ts";
 import type { LiveOutput } from "./live/output.ts";
 import type { Questions } from "./live/questions.ts";
 import type { Quotas } from "./live/quotas.ts";
 import type { Loans } from "./mcp/loans.ts";
+import type { Job } from "./run/attempt/job.ts";
 import type { Gateways } from "./workplace/gateways.ts";
 import type { Block, Outcome } from "./run/outcome.ts";
 import type { Site } from "./run/site.ts";
@@ -25,6 +28,8 @@ export interface WorktreeHooks {
   /** Before the worktree is removed. Undefined if there was nothing to run. */
   tearDown(engine: Engine, task: TaskRecord): Promise<{ warning?: string } | undefined>;
   tearDownChat(resources: Resources, chat: ChatRecord): Promise<unknown>;
+  /** Sets up and checks the commit that the task started from, as part of `job`. */
+  checkBase(site: Site, job: Job, commands: CheckCommands): Promise<BaseVerdict>;
   runRevision(site: Site, steps: () => Promise<Outcome>): Promise<Outcome>;
 }
 

@@ -1,4 +1,5 @@
 import type { WorktreeHooks } from "../engine/services.ts";
+import { checkBase } from "./ready/base-check.ts";
 import { tearDownChat } from "./ready/chat.ts";
 import { prepareTask, tearDownTask } from "./ready/task.ts";
 import { runRevision } from "./review/run.ts";
@@ -7,5 +8,6 @@ export const WORKTREE_HOOKS: WorktreeHooks = {
   prepare: prepareTask,
   tearDown: tearDownTask,
   tearDownChat,
+  checkBase,
   runRevision,
 };

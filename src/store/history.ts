@@ -7,6 +7,7 @@ type Column =
   | "agent"
   | "model"
   | "failure_reason"
+  | "checked_by"
   | "cost_usd"
   | "input_tokens"
   | "output_tokens"
@@ -16,7 +17,7 @@ type Column =
 export interface PastAttempt extends Pick<RunRecord, Column> {
   finished_at: number;
   workflow: string;
-  /** 1 if an earlier attempt at the same step passed or failed. */
+  /** 1 if an earlier attempt at the same step was checked. */
   is_retry: 0 | 1;
 }
 
@@ -59,12 +60,12 @@ export class History {
     let after = { started_at: since, id: 0 };
     while (true) {
       const page = this.db.all<PastAttempt & { project_id: number }>(
-        `SELECT run.id, run.state, agent, model, failure_reason, cost_usd, input_tokens,
+        `SELECT run.id, run.state, agent, model, failure_reason, checked_by, cost_usd, input_tokens,
            output_tokens, input_wait_ms, run.started_at, run.finished_at, workflow, project_id,
            EXISTS (SELECT 1 FROM step_runs AS earlier
              WHERE (earlier.task_id, earlier.step_index, earlier.step_id, earlier.iteration) =
                (run.task_id, run.step_index, run.step_id, run.iteration)
-             AND earlier.attempt < run.attempt AND earlier.state IN ('succeeded', 'failed')
+             AND earlier.attempt < run.attempt AND earlier.checked_by NOTNULL
            ) AS is_retry
          FROM step_runs AS run INDEXED BY step_runs_counted JOIN tasks ON tasks.id = run.task_id
          WHERE (agent NOTNULL OR run.state = 'failed') AND (run.started_at, run.id) > (?, ?)

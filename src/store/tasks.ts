@@ -168,6 +168,15 @@ export class Tasks extends Table<TaskRecord> {
     );
   }
 
+  /** Those whose checked files nobody but a person is changing, newest first. */
+  checkedAtRest(): number[] {
+    return this.db.column(
+      `SELECT id FROM tasks INDEXED BY tasks_checked
+       WHERE worktree_path NOTNULL AND checked ->> 'tree' NOTNULL
+         AND state NOT IN ('running', 'awaiting_input') ORDER BY id DESC`,
+    );
+  }
+
   countByState(): { state: TaskState; count: number }[] {
     return this.db.all("SELECT state, count(*) AS count FROM tasks GROUP BY state");
   }

@@ -2,6 +2,7 @@
 const ATTEMPT_FAILURES = [
   "nonzero_exit",
   "check_failed",
+  "protected_changed",
   "agent_error",
   "agent_unavailable",
   "agent_unauthenticated",

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { adaptExample, takesCheck } from "../../src/authoring/adapt.ts";
 import { EXAMPLES, GO_CHECK } from "../../src/authoring/examples.ts";
-import { impliedCheck } from "../../src/authoring/manifests.ts";
+import { impliedCheck } from "../../src/authoring/project.ts";
 import initCommand from "../../src/cli/commands/workflow/init.ts";
 import { DEFAULT_RULES, parseWorkflow } from "../../src/workflow/parse.ts";
 import { previewWorkflow } from "../../src/workflow/render/preview.ts";

@@ -14,6 +14,7 @@ Deno.test("fix-and-test does not move on to the fix until a test fails", async (
   assert.deepEqual(await task.history(), [
     "reproduce failed check_failed",
     "reproduce succeeded",
+    "tests succeeded",
     "fix succeeded",
     "commit succeeded",
     "review approved",
@@ -21,6 +22,21 @@ Deno.test("fix-and-test does not move on to the fix until a test fails", async (
   assert.match(app.prompts()[1], /nothing reproduces the bug yet/);
   assert.match(app.prompts()[2], /sum_test\.sh gets -1\./);
   assert.deepEqual(app.committedFiles(task), ["sum.sh", "sum_test.sh"]);
+});
+
+Deno.test("fix-and-test does not let the fix weaken the test", async () => {
+  await using app = await startExamples([
+    { run: WRITE_TEST },
+    { run: "echo true > sum_test.sh" },
+    { run: FIX },
+  ]);
+  const task = await app.begin("fix-and-test");
+  await gateOf(task);
+  assert.deepEqual((await task.history()).slice(2, 4), [
+    "fix failed protected_changed",
+    "fix succeeded",
+  ]);
+  assert.match(task.read("sum_test.sh"), /sum\.sh 2 3/);
 });
 
 Deno.test("fix-and-test does not take a missing test runner for a failing test", async () => {

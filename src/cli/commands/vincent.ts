@@ -11,6 +11,7 @@ export default {
   run: async () => (await import("../tui.ts")).runTui(),
   subcommands: {
     do: () => import("./do.ts"),
+    init: () => import("./init.ts"),
     demo: () => import("./demo.ts"),
     web: () => import("./web.ts"),
     task: () => import("./task/task.ts"),

@@ -14,5 +14,7 @@ type Answer<Result> = Result | (Result extends (infer Item)[] ? Pages<Item> : ne
 
 /** One function for each operation of the contract, so that a missing one does not compile. */
 export type Handlers = {
-  [Name in OperationName]: (call: Call<Name>) => Answer<Output<Name>> | Promise<Output<Name>>;
+  [Name in OperationName]: (
+    call: Call<Name>,
+  ) => Answer<Output<Name>> | Promise<Answer<Output<Name>>>;
 };

@@ -5,6 +5,7 @@ import type { Repo } from "../../git/git.ts";
 import { assertRemovable } from "../../git/status.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { isSettled } from "../../task/states.ts";
+import { refreshChecked } from "../checks/result.ts";
 import type { Engine } from "../engine.ts";
 import { askingGit, requireProject, requireTask } from "../lookup.ts";
 import { worktreePath } from "../run/worktree.ts";
@@ -30,6 +31,7 @@ export function archive(engine: Engine, id: number, force: boolean): Promise<Arc
       const repo = git.at(requireProject(store, root.project_id).path);
       for (const task of [...lanes, root]) {
         await scheduler.quiet(task.id);
+        await refreshChecked(engine, task.id);
         if (!force && hasFiles(requireTask(store, task.id))) {
           await assertRemovable(repo, worktreePath(engine, task));
         }
@@ -82,7 +84,13 @@ function archiveOne(
     if (hasFiles(finished)) {
       await retireWorktree(engine, repo, worktreePath(engine, finished), force);
     }
-    const task = act(store, finished, "archived", { worktree_path: null, worktree_claimed: false });
+    // As it was, whatever a look at the files has made of their removal.
+    const { checked } = finished;
+    const task = act(store, finished, "archived", {
+      worktree_path: null,
+      worktree_claimed: false,
+      checked,
+    });
     if (!task.base_sha || !config().delete_empty_branch_on_archive) return { task };
     if (task.pull_head) return { task, branch: { name: task.branch_name, result: "not_ours" } };
     const remote = config().delete_remote_branch_on_archive;

@@ -86,7 +86,14 @@ function planRound(engine: Engine, task: TaskRecord, request: FollowUpRequest) {
     return { ...plan, selection: overlay(overridesOf(task), asked, agent) };
   }
   const step: Step = prompt.trim()
-    ? { id: FOLLOW_UP, type: "agent", prompt: literalTemplate(prompt), ...asked, max_retries: 0 }
+    ? {
+      id: FOLLOW_UP,
+      type: "agent",
+      prompt: literalTemplate(prompt),
+      ...asked,
+      max_retries: 0,
+      project_check: true,
+    }
     : { id: FOLLOW_UP, type: "command", run: literalTemplate(run), max_retries: 0 };
   const workflow = oneStep(step, defaultsOf(engine, task));
   const warnings: string[] = [];

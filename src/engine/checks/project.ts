@@ -1,8 +1,167 @@
-import { readProjectFile } from "../../config/project-file.ts";
+import { join } from "node:path";
+import { type Guess, guessCommands, MANIFESTS } from "../../config/manifests.ts";
+import {
+  misnamed,
+  MISNAMED_PROJECT_FILE,
+  parseProjectFile,
+  PROJECT_FILE,
+  type ProjectFile,
+  readProjectFile,
+} from "../../config/project-file.ts";
+import { statOf } from "../../disk/lookup.ts";
+import { committedFiles, topNames } from "../../git/committed.ts";
+import type { Repo } from "../../git/git.ts";
+import { branchRef, currentBranch } from "../../git/refs.ts";
+import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import { requireProject } from "../lookup.ts";
+import { errandDefaults } from "../../workflow/selection.ts";
+import { decodeText } from "../../yaml/encoding.ts";
+import { requireProject, requireTask } from "../lookup.ts";
 import type { Resources } from "../services.ts";
+import { currentWorkflow } from "../tasks/position.ts";
 
-export function projectFileOf({ store }: Resources, task: TaskRecord) {
-  return Promise.resolve(readProjectFile(requireProject(store, task.project_id).path));
+// What sets a task's worktree up and checks it. It always comes from the base branch, which neither
+// the task's agent nor the branch that the user happens to have checked out can change.
+
+export interface ProjectCommand {
+  script: string;
+  /** Where it comes from, as in "from package.json". */
+  origin: string;
+  /** Nobody asked for it, so that it cannot run is no fault of the task's. */
+  guessed: boolean;
+}
+
+export interface ProjectCommands {
+  setup?: ProjectCommand;
+  teardown?: string;
+  check: ProjectCommand | { whyNone: string };
+  /** For each of those. */
+  timeoutMs: number;
+  protect: string[];
+}
+
+/** Those of a project that has a check. */
+export type CheckCommands = ProjectCommands & { check: ProjectCommand };
+
+/** The project file of `base`. Where that is checked out, its uncommitted edits count. */
+export async function projectFileOn(repo: Repo, base: string): Promise<ProjectFile | undefined> {
+  const names = [PROJECT_FILE, MISNAMED_PROJECT_FILE];
+  const isPresent = names.some((name) => statOf(join(repo.path, name)));
+  const checkedOut = isPresent && await currentBranch(repo) === base && readProjectFile(repo.path);
+  if (checkedOut) return checkedOut;
+  const committed = await committedFiles(repo, branchRef(base), names);
+  const bytes = committed.get(PROJECT_FILE);
+  if (bytes) return parseProjectFile(`${base}:${PROJECT_FILE}`, bytes);
+  if (committed.size > 0) throw misnamed(`${base}:${MISNAMED_PROJECT_FILE}`);
+  // A file that git does not track is there on every branch.
+  const isUntracked = isPresent &&
+    (await repo.must(["ls-files", "--", ...names])).text === "";
+  return isUntracked ? readProjectFile(repo.path) : undefined;
+}
+
+export function projectFileOf(resources: Resources, task: TaskRecord) {
+  const { repo, root } = originOf(resources, task);
+  return projectFileOn(repo, root.base_branch);
+}
+
+/** A landing is the project's last line of defence, so there the task's own choice only fills a gap. */
+type Use = "agent" | "landing";
+
+/** Throws a `VincentError` if the project file is at fault. */
+export async function projectCommands(
+  resources: Resources,
+  task: TaskRecord,
+  use: Use,
+): Promise<ProjectCommands> {
+  const { repo, root } = originOf(resources, task);
+  const file = await projectFileOn(repo, root.base_branch);
+  const find = async (): Promise<Found> => {
+    // Its setup and its tests are a stranger's code.
+    if (root.pull_head?.fork) return { check: { whyNone: "the branch is a fork's" } };
+    if (file) return fromFile(file);
+    if (!isRestricted(resources.store, task)) {
+      return fromGuess(await guessesOn(repo, root.base_branch));
+    }
+    return {
+      check: { whyNone: `there is no ${PROJECT_FILE}, and a restricted task gets no guess` },
+    };
+  };
+  const found = await find();
+  return {
+    ...found,
+    check: chooseCheck(found.check, root.own_check, use),
+    timeoutMs: file?.timeout ?? resources.config().defaults.command_timeout,
+    protect: file?.protect ?? [],
+  };
+}
+
+/** `npm test (guessed from package.json)`, on one line. */
+export function describeCommand({ script, origin }: Omit<ProjectCommand, "guessed">): string {
+  const line = script.trim().split(/\s*\n\s*/).join("; ");
+  return `${line.length > 100 ? `${line.slice(0, 100)}…` : line} (${origin})`;
+}
+
+/** The branch whose project file holds for a task. A lane's own base is one that agents write. */
+export function projectBase(store: Store, task: TaskRecord): string {
+  return requireTask(store, store.tasks.rootOf(task)).base_branch;
+}
+
+function originOf({ store, git }: Resources, task: TaskRecord) {
+  const repo = git.at(requireProject(store, task.project_id).path);
+  return { repo, root: requireTask(store, store.tasks.rootOf(task)) };
+}
+
+/** A check runs what the agent wrote, which would undo its restriction. */
+function isRestricted(store: Store, task: TaskRecord): boolean {
+  const { workflow } = currentWorkflow(store, task);
+  return task.restricted || !workflow || errandDefaults(workflow).permission_mode === "restricted";
+}
+
+type Found = Pick<ProjectCommands, "setup" | "teardown" | "check">;
+
+function fromFile({ setup, teardown, check }: ProjectFile): Found {
+  const command = (script: string) => ({ script, origin: `from ${PROJECT_FILE}`, guessed: false });
+  return {
+    setup: setup === undefined ? undefined : command(setup),
+    teardown,
+    check: check === undefined ? { whyNone: `${PROJECT_FILE} names no check` } : command(check),
+  };
+}
+
+function fromGuess(guesses: Guess[]): Found {
+  const guess = guesses.find(({ doubtful }) => !doubtful);
+  if (!guess) {
+    const whyNone = guesses[0]
+      ? `\`${guesses[0].check}\` is not safe to guess; \`vincent init\` writes it down to edit`
+      : "no check is known; name one with `vincent init --check COMMAND`";
+    return { check: { whyNone } };
+  }
+  const { setup, check, manifest } = guess;
+  const command = (script: string) => ({
+    script,
+    origin: `guessed from ${manifest}`,
+    guessed: true,
+  });
+  return { setup: setup === undefined ? undefined : command(setup), check: command(check) };
+}
+
+function chooseCheck(found: Found["check"], own: TaskRecord["own_check"], by: Use) {
+  if (own === false && by === "agent") return { whyNone: "it was started with --no-check" };
+  const isWritten = "script" in found && !found.guessed;
+  if (!own || (isWritten && by === "landing")) return found;
+  return { script: own, origin: "given with the task", guessed: false };
+}
+
+async function guessesOn(repo: Repo, base: string): Promise<Guess[]> {
+  const names = await topNames(repo, branchRef(base));
+  const present = MANIFESTS.filter((name) => names.has(name));
+  if (present.length === 0) return [];
+  const manifests = await committedFiles(repo, branchRef(base), present);
+  return guessCommands({
+    has: (name) => names.has(name),
+    text(name) {
+      const decoded = manifests.has(name) && decodeText(manifests.get(name)!);
+      return decoded && decoded.ok ? decoded.text : undefined;
+    },
+  });
 }

@@ -1,4 +1,4 @@
-import { messageOf } from "../../base/errors.ts";
+import { messageOf, VincentError } from "../../base/errors.ts";
 import { HOST } from "../../base/host.ts";
 import { delay } from "../../base/timer.ts";
 import { RepositoryError } from "../../git/errors.ts";
@@ -6,7 +6,11 @@ import { ContainerError } from "../../process/container/runtime.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { holdsSlot } from "../../task/states.ts";
 import { formatFindings } from "../../workflow/finding.ts";
+import type { Workflow } from "../../workflow/model.ts";
 import { supportsHost } from "../../workflow/platform.ts";
+import { agentSteps } from "../../workflow/selection.ts";
+import { projectCommands } from "../checks/project.ts";
+import { refreshChecked } from "../checks/result.ts";
 import { requeue } from "../recovery.ts";
 import type { Services } from "../services.ts";
 import { blockDetail, onFullDisk } from "../tasks/advice.ts";
@@ -32,6 +36,7 @@ export async function runAdmission(services: Services, task: TaskRecord, signal:
     return signal.aborted ? undefined : blockFor(error);
   };
   let outcome = await work(services, task, signal).catch(fail);
+  await refreshChecked(services, task.id);
   for (let logged = false;;) {
     try {
       const commit = () => conclude(services, task.id, outcome);
@@ -68,7 +73,20 @@ async function work(services: Services, task: TaskRecord, signal: AbortSignal): 
   // Hooks commonly run the project's code, and our merges and commits are made on the host.
   const worktree = (workplace.container ? git.withoutHooks() : git).at(path);
   const journal = new Journal(store, task.id);
-  const admission = { services, project, workflow, worktree, workplace, journal, execute };
+  const commands = await commandsFor(services, task, workflow);
+  if (commands instanceof VincentError && !task.repair) {
+    return block("setup_failed", commands.message);
+  }
+  const admission = {
+    services,
+    project,
+    workflow,
+    worktree,
+    workplace,
+    journal,
+    execute,
+    commands: commands instanceof VincentError ? undefined : commands,
+  };
   const site = siteAt(admission, task, signal);
   // A repair does without a ready worktree, since it may be there to mend the setup.
   if (task.repair) return await runRepair(task.repair, site);
@@ -76,6 +94,15 @@ async function work(services: Services, task: TaskRecord, signal: AbortSignal): 
   const steps = () => interpret(admission, task.id, signal);
   return await prepare(site) ??
     await (task.follow_up?.revision ? runRevision(site, steps) : steps());
+}
+
+/** Gives the fault in the project file, if it has one. */
+async function commandsFor(services: Services, task: TaskRecord, workflow: Workflow) {
+  if (agentSteps(workflow).length === 0 && !task.repair) return undefined;
+  return await projectCommands(services, task, "agent").catch((error) => {
+    if (error instanceof VincentError) return error;
+    throw error;
+  });
 }
 
 function blockFor(error: unknown): Block {

@@ -2,6 +2,7 @@ import type { Repo } from "../../git/git.ts";
 import type { ProjectRecord } from "../../store/projects.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import type { Step, Workflow } from "../../workflow/model.ts";
+import type { ProjectCommands } from "../checks/project.ts";
 import type { Services } from "../services.ts";
 import type { Workplace } from "../workplace/workplace.ts";
 import type { Journal } from "./journal.ts";
@@ -15,6 +16,8 @@ export interface Admission {
   worktree: Repo;
   workplace: Workplace;
   journal: Journal;
+  /** Read only where there is an agent to hold to them. */
+  commands?: ProjectCommands;
   /** Runs a step whose guard has passed. Groups and loops call it for their members. */
   execute(step: Step, site: Site): Promise<Outcome>;
 }
@@ -34,6 +37,8 @@ export interface Site extends Admission {
   loop?: { member: number; total: number; item: string | null; items: string | null };
   /** The unmerged paths, for a merge resolver. */
   conflicts?: string[];
+  /** For the project's setup and teardown, which do not go by how many lines they have. */
+  stopsAtFailure?: boolean;
   /** What the step's `if` rendered. */
   guard?: string;
   /** Lets the top-level step move the cursor on as it closes, which spares a synced commit. */

@@ -23,7 +23,8 @@ export class Tally {
     if (attempt.state !== "succeeded" && attempt.state !== "failed") return;
     this.#judged++;
     this.#workMs += Math.max(0, attempt.finished_at - attempt.started_at - attempt.input_wait_ms);
-    if (attempt.is_retry) return;
+    // Without a check, a pass would be only the agent's word.
+    if (attempt.is_retry || !attempt.checked_by) return;
     this.#firstTries++;
     if (attempt.state === "succeeded") this.#firstTryPasses++;
   }

@@ -66,6 +66,7 @@ function withFailure(prompt: string, attempt: number, failure?: RunRecord): stri
     "",
     `<previous-attempt-failure attempt="${attempt - 1}">`,
     `reason: ${failure.failure_reason}`,
+    ...failure.checked_by === "project" ? [`check: ${failure.rendered_check}`] : [],
     ...output ? ["--- output (last 200 lines) ---", output] : [],
     "</previous-attempt-failure>\n",
   ].join("\n");

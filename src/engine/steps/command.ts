@@ -24,7 +24,6 @@ function commandBody(step: CommandStep, site: Site): Body {
     timeoutMs: step.timeout ?? workflow.defaults.timeout ??
       services.config().defaults.command_timeout,
     settings: { shell: shell ?? DEFAULT_SHELL },
-    shell,
     env,
     onSuccess() {
       if (!site.signal.aborted && !overspent(site)) site.leave?.(step);
@@ -37,6 +36,7 @@ function commandBody(step: CommandStep, site: Site): Body {
           const { verdict, code, stdout, combined } = await runScript(job, "run", {
             ...script,
             shell,
+            stopsAtFailure: site.stopsAtFailure,
           });
           const result_summary = tailBytes(combined, SUMMARY_BYTES);
           return { verdict, facts: { exit_code: code, result: stdout, result_summary } };

@@ -9,6 +9,8 @@ const ADVICE: Partial<Record<BlockReason, string>> = {
   nonzero_exit: "Mend the cause, then: vincent task retry ID",
   check_failed: "Mend the worktree, or let an agent (vincent task repair ID --prompt …), then: " +
     "vincent task retry ID",
+  protected_changed: "If they have to change, edit them yourself (vincent task path ID), then: " +
+    "vincent task retry ID",
   agent_error: "Read the attempt (vincent task transcript ID), then: vincent task retry ID",
   timeout: "See where it stood (vincent task transcript ID), then: vincent task retry ID",
   template_error: "Mend the workflow or supply the missing field, then create the task anew.",

@@ -1,54 +1,86 @@
 import { messageOf, VincentError } from "../../base/errors.ts";
-import { PROJECT_FILE, type ProjectFile } from "../../config/project-file.ts";
-import { projectFileOf } from "../../engine/checks/project.ts";
-import type { Workplace } from "../../engine/workplace/workplace.ts";
+import {
+  type CheckCommands,
+  describeCommand,
+  projectCommands,
+} from "../../engine/checks/project.ts";
+import { noteUnchecked, noteVerdict } from "../../engine/checks/result.ts";
+import { setupAdvice } from "../../engine/checks/tools.ts";
 import { lineTo } from "../../git/landing/commit.ts";
 import type { LandingMove } from "../../store/task-record.ts";
 import { furnish } from "../ready/furnish.ts";
+import { couldNotRun, type Trial, tryCommands } from "../ready/trial.ts";
 import { runCommand, tearDown, workplaceFor } from "./commands.ts";
 import { type Landing, short } from "./landing.ts";
 import { catchUpCommand, Refusal } from "./refusal.ts";
 import { clearScratch, scratchAt } from "./scratch.ts";
 
 /** The project's commands, unless this landing is to run none. */
-export async function readCommands(
-  { site, claim, say }: Landing,
-): Promise<ProjectFile | undefined> {
+export async function readCommands(landing: Landing): Promise<CheckCommands | undefined> {
+  const { site: { services, task }, claim, say } = landing;
   if (!claim().check) return void say("Landing without a check, as asked.");
-  try {
-    const commands = await projectFileOf(site.services, site.task);
-    if (commands.check) return commands;
-  } catch (error) {
+  const commands = await projectCommands(services, task, "landing").catch((error) => {
+    if (!(error instanceof VincentError)) throw error;
     throw new Refusal("check_failed", messageOf(error), "Mend that file, then land again");
-  }
-  say(`Landing without a check: ${PROJECT_FILE} names none.`);
+  });
+  const { check } = commands;
+  if ("whyNone" in check) return goUnchecked(landing, check.whyNone);
+  say(`The check is: ${describeCommand(check)}`);
+  return { ...commands, check };
+}
+
+function goUnchecked({ site: { services, task }, say }: Landing, why: string): undefined {
+  say(`Landing without a check: ${why}.`);
+  noteUnchecked(services.store, task.id, why);
 }
 
 /** Checks each commit that the base's own line is to gain. The last goes first: it matters most. */
-export async function checkMove(landing: Landing, commands: ProjectFile, move: LandingMove) {
-  const { repo, site: { task } } = landing;
-  await checkCommit(landing, commands, move.to, (name) => ({
+export async function checkMove(landing: Landing, commands: CheckCommands, move: LandingMove) {
+  const { repo, site: { services, task } } = landing;
+  const label = describeCommand(commands.check);
+  const trial = await tryCommit(landing, commands, move.to);
+  const base = isGuessAtFault(commands, trial) ? await tryBase(landing, commands, move) : {};
+  if (commands.check.guessed && couldNotRun(trial) && couldNotRun(base)) {
+    return goUnchecked(landing, `${label} cannot run, with or without the task`);
+  }
+  const judged = (each: Trial) => base.setup ? { check: each.check } : each;
+  mustPass(landing, commands, judged(trial), (name) => ({
     where: `with task ${task.id} merged in`,
     hint: `Have it mended: ${catchUpCommand(task, `make the project ${name} pass`)}`,
   }));
-  if (landing.claim().strategy !== "rebase") return;
-  for (const { sha, message } of (await lineTo(repo, move.to, [move.onto])).slice(0, -1)) {
+  const earlier = landing.claim().strategy === "rebase"
+    ? (await lineTo(repo, move.to, [move.onto])).slice(0, -1)
+    : [];
+  for (const { sha, message } of earlier) {
     const subject = message.split("\n")[0];
     landing.say(`Checking the earlier commit ${short(sha)}: ${subject}`);
     // Made anew, since submodules and whatever a setup installed would outlast a reset.
     await clearScratch(landing);
-    await checkCommit(landing, commands, sha, () => ({
+    mustPass(landing, commands, judged(await tryCommit(landing, commands, sha)), () => ({
       where: `at the commit "${subject}" of task ${task.id}, though its last commit passes`,
       hint: `Land it as one commit: vincent task land ${task.id} --strategy squash`,
     }));
   }
+  await noteVerdict(services, task.id, label, true);
 }
 
-/** How a failure of the named command is told. */
-type Blame = (name: "setup" | "check") => { where: string; hint: string };
+/** Only the base can tell a wrong guess from a task that has broken the manifest. */
+function isGuessAtFault({ setup, check }: CheckCommands, trial: Trial): boolean {
+  return (setup?.guessed === true && !!trial.setup) || (check.guessed && couldNotRun(trial));
+}
+
+async function tryBase(landing: Landing, commands: CheckCommands, { onto }: LandingMove) {
+  landing.say(`Trying the same on ${landing.site.task.base_branch}, without the task's changes.`);
+  await clearScratch(landing);
+  return await tryCommit(landing, commands, onto);
+}
 
 /** Readies the scratch worktree at `commit` as a task's would be, and runs the check there. */
-async function checkCommit(landing: Landing, commands: ProjectFile, commit: string, blame: Blame) {
+async function tryCommit(
+  landing: Landing,
+  commands: CheckCommands,
+  commit: string,
+): Promise<Trial> {
   const { worktree: scratch, signal } = landing.site;
   landing.note({ phase: "preparing" });
   await scratchAt(landing, commit);
@@ -56,12 +88,15 @@ async function checkCommit(landing: Landing, commands: ProjectFile, commit: stri
     throw error instanceof VincentError ? unready(error) : error;
   });
   await using workplace = await workplaceFor(landing, signal);
-  const { teardown: script, timeout } = commands;
-  if (script) landing.note({ teardown: { script, timeout } });
+  const { teardown, timeoutMs: timeout } = commands;
+  if (teardown) landing.note({ teardown: { script: teardown, timeout } });
   try {
-    await mustPass(landing, workplace, "setup", commands, blame);
-    landing.note({ phase: "checking" });
-    await mustPass(landing, workplace, "check", commands, blame);
+    return await tryCommands(scratch, commands, async (name, script) => {
+      if (name === "check") landing.note({ phase: "checking" });
+      const result = await runCommand(landing, workplace, { name, script, timeout }, signal);
+      signal.throwIfAborted();
+      return result;
+    });
   } finally {
     await tearDown(landing, workplace);
   }
@@ -71,18 +106,16 @@ function unready({ message, hint = "Mend that, then land again" }: VincentError)
   return new Refusal("setup_failed", message, hint);
 }
 
-async function mustPass(
-  landing: Landing,
-  workplace: Workplace,
-  name: "setup" | "check",
-  { [name]: script, timeout }: ProjectFile,
-  blame: Blame,
-): Promise<void> {
-  const { task, signal } = landing.site;
-  const fault = script && await runCommand(landing, workplace, { name, script, timeout }, signal);
-  signal.throwIfAborted();
-  if (!fault) return;
+/** How a failure of the named command is told. */
+type Blame = (name: "setup" | "check") => { where: string; hint: string };
+
+function mustPass({ site }: Landing, commands: CheckCommands, trial: Trial, blame: Blame): void {
+  const name = trial.setup ? "setup" : "check";
+  const result = trial[name];
+  if (!result) return;
   const { where, hint } = blame(name);
-  const detail = `The ${name} failed on ${task.base_branch} ${where}.\n${fault}`;
-  throw new Refusal(`${name}_failed`, detail, hint);
+  const command = commands[name]!;
+  const which = command.guessed ? `${name} ${describeCommand(command)}` : name;
+  const detail = `The ${which} failed on ${site.task.base_branch} ${where}.\n${result.failure}`;
+  throw new Refusal(`${name}_failed`, detail, hint + (commands.setup ? "" : setupAdvice(result)));
 }

@@ -1,4 +1,4 @@
-import { runTimedScript } from "../../engine/run/attempt/job.ts";
+import { runTimedScript, type ScriptResult } from "../../engine/run/attempt/job.ts";
 import { runKey, type Workplace, workplaceOf } from "../../engine/workplace/workplace.ts";
 import { endLeftovers } from "../../process/orphans.ts";
 import { HOST_PLACE } from "../../process/place.ts";
@@ -28,26 +28,21 @@ export function workplaceFor({ site }: Landing, signal: AbortSignal): Promise<Wo
   return workplaceOf(site.services, site.task, { signal, directory: site.worktree.path });
 }
 
-/** Runs one of the project's commands in the scratch worktree. Gives why it failed, if it did. */
+/** Runs one of the project's commands in the scratch worktree. */
 export async function runCommand(
   { job, site }: Landing,
   workplace: Workplace,
   { name, script, timeout = site.services.config().defaults.command_timeout }: Command,
   signal: AbortSignal,
-): Promise<string | undefined> {
+): Promise<ScriptResult> {
   job.checkpoint({ container_id: workplace.container?.id ?? null });
   const placed = {
     place: workplace.place(runKey(job.runId)),
     env: workplace.environment(job.env),
   };
-  const { code, failure } = await runTimedScript(
-    { ...job, ...placed, signal },
-    name === "check" ? "check" : "run",
-    script,
-    { of: `The ${name}`, ms: timeout },
-  );
-  if (name === "check") job.checkpoint({ rendered_check: script, check_exit_code: code });
-  return failure;
+  const result = await runTimedScript({ ...job, ...placed, signal }, name, script, timeout);
+  if (name === "check") job.checkpoint({ rendered_check: script, check_exit_code: result.code });
+  return result;
 }
 
 /** Runs the teardown that the claim owes. A daemon that is stopping leaves it to the next. */
@@ -55,7 +50,7 @@ export async function tearDown(landing: Landing, workplace: Workplace): Promise<
   const { stopping, job } = landing;
   const { teardown } = landing.claim();
   const fault = teardown && !stopping.aborted &&
-    await runCommand(landing, workplace, { name: "teardown", ...teardown }, stopping);
+    (await runCommand(landing, workplace, { name: "teardown", ...teardown }, stopping)).failure;
   if (stopping.aborted) return;
   if (fault) landing.say(`The teardown failed, which does not stop a landing. ${fault}`);
   await endLeftovers([job.marker]);

@@ -1,4 +1,4 @@
-import type { ProjectFile } from "../../config/project-file.ts";
+import type { CheckCommands } from "../../engine/checks/project.ts";
 import { advance, findObstacle, type Obstacle, settleMove } from "../../git/landing/advance.ts";
 import { findCommit } from "../../git/refs.ts";
 import type { Move } from "../../git/remote/fast-forward.ts";
@@ -48,7 +48,7 @@ async function proveMove(
   landing: Landing,
   work: Work,
   { from, onto }: Pick<LandingMove, "from" | "onto">,
-  commands: ProjectFile | undefined,
+  commands: CheckCommands | undefined,
 ): Promise<LandingMove | undefined> {
   const move = { from, onto, to: await buildResult(landing, work, onto), tip: work.tip };
   if (!commands) return move;

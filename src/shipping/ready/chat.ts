@@ -51,11 +51,11 @@ export function tearDownChat(
 
 function subjectOf({ store, git }: Resources, chat: Chat, signal?: AbortSignal) {
   const project = store.projects.get(chat.project_id)!;
-  return { project, worktree: git.at(chat.worktree_path!), signal };
+  return { project, base: chat.base_branch, worktree: git.at(chat.worktree_path!), signal };
 }
 
 function runner(resources: Resources, chat: Chat, { transcript, marker, signal }: Io): Runner {
-  return async (_name, script, timeoutMs) => {
+  return async (name, script, timeoutMs) => {
     const { project, worktree: { path: cwd } } = subjectOf(resources, chat);
     const place = { path: cwd, branch: chat.branch, base: chat.base_branch };
     const env = hostWorkplace(resources).environment({
@@ -63,10 +63,7 @@ function runner(resources: Resources, chat: Chat, { transcript, marker, signal }
       ...worktreeVariables(resources.store, project, place),
     });
     const job = { cwd, env, marker, transcript, signal, onSpawn() {} };
-    const { failure } = await runTimedScript(job, "run", script, {
-      of: "The command",
-      ms: timeoutMs,
-    });
+    const { failure } = await runTimedScript(job, name, script, timeoutMs);
     signal.throwIfAborted();
     return failure;
   };

@@ -12,7 +12,11 @@ export async function runProjectStep(
   const id = `__${name}`;
   const step = { id, name, run: literalTemplate(script), timeout, max_retries: 0 };
   // An earlier run may have been in a worktree that has since been made anew.
-  await site.execute({ ...step, type: "command" }, { ...site, staleUpTo: journal.lastId });
+  await site.execute({ ...step, type: "command" }, {
+    ...site,
+    staleUpTo: journal.lastId,
+    stopsAtFailure: name === "setup",
+  });
   // Not the outcome: a cost cap that is already spent would pass a success off as a block.
   const run = journal.of(id, site).at(-1)!;
   if (run.state === "succeeded") return undefined;

@@ -1,6 +1,7 @@
 import { messageOf, VincentError } from "../../base/errors.ts";
 import { KeyedLock } from "../../base/lock.ts";
-import { PROJECT_FILE, readProjectFile } from "../../config/project-file.ts";
+import { PROJECT_FILE } from "../../config/project-file.ts";
+import { projectFileOn } from "../../engine/checks/project.ts";
 import type { Resources } from "../../engine/services.ts";
 import { asByproduct, recordLastSetup } from "../../git/byproducts.ts";
 import { RepositoryError } from "../../git/errors.ts";
@@ -22,6 +23,8 @@ const readying = new KeyedLock<string>();
 
 interface Subject {
   project: ProjectRecord;
+  /** The branch whose project file holds. */
+  base: string;
   worktree: Repo;
   signal?: AbortSignal;
 }
@@ -36,7 +39,7 @@ export function makeReady(resources: Resources, subject: Subject, run: Runner) {
 
 async function advance(
   { store, git, config }: Resources,
-  { project, worktree, signal }: Subject,
+  { project, base, worktree, signal }: Subject,
   run: Runner,
 ): Promise<string | undefined> {
   // Whatever needs a missing worktree reports it.
@@ -45,7 +48,8 @@ async function advance(
   try {
     portFor(store, worktree.path);
     if (isReady) return undefined;
-    const { setup, timeout = config().defaults.command_timeout } = readProjectFile(project.path);
+    const { setup, timeout = config().defaults.command_timeout } =
+      await projectFileOn(git.at(project.path), base) ?? {};
     await recordLastSetup(worktree);
     await furnish(git.at(project.path), worktree, signal);
     const failure = setup && await asByproduct(worktree, () => run("setup", setup, timeout));
@@ -62,8 +66,8 @@ async function advance(
 
 /** Undefined if the project has no teardown. A failure is a warning, and must not stop a removal. */
 export async function tearDown(
-  { config, log }: Resources,
-  { project, worktree, signal }: Subject,
+  { config, git, log }: Resources,
+  { project, base, worktree, signal }: Subject,
   run: Runner,
 ): Promise<{ warning?: string } | undefined> {
   if (!await worktree.exists()) return undefined;
@@ -72,7 +76,8 @@ export async function tearDown(
     return { warning: `the teardown of ${PROJECT_FILE} failed. ${failure}` };
   };
   try {
-    const { teardown, timeout = config().defaults.command_timeout } = readProjectFile(project.path);
+    const { teardown, timeout = config().defaults.command_timeout } =
+      await projectFileOn(git.at(project.path), base) ?? {};
     if (!teardown) return undefined;
     // Should the worktree outlive this, it needs its setup again. Its git directory may be gone.
     if (await stageOf(worktree).catch(() => "") === "ready") await reach(worktree, "cloned");

@@ -21,3 +21,8 @@ export async function stageOf(worktree: Repo): Promise<Stage> {
 export async function reach(worktree: Repo, stage: Stage): Promise<void> {
   writeAtomically(await stageFile(worktree), stage, 0o644);
 }
+
+/** A guessed setup is apart from the stages, as it may first be wanted by a follow-up. */
+export async function guessedSetupFile(worktree: Repo): Promise<string> {
+  return join(await gitDirOf(worktree), "VINCENT_GUESSED_SETUP");
+}

@@ -40,6 +40,7 @@ export function planRevision(
     ...overlay(former, asked, DEFAULT_AGENT),
     id: REVISE_STEP,
     type: "agent",
+    project_check: true,
     prompt: literalTemplate(prompt),
   };
   const workflow = { name: source?.name ?? task.workflow, fields: [], defaults, steps: [step] };

@@ -1,5 +1,6 @@
 import { deleteTask } from "../../../engine/actions/delete.ts";
 import { setPriority } from "../../../engine/actions/flow.ts";
+import { listingRefresher, refreshChecked } from "../../../engine/checks/result.ts";
 import type { Engine } from "../../../engine/engine.ts";
 import { requireTask } from "../../../engine/lookup.ts";
 import { compileStats } from "../../../engine/stats/stats.ts";
@@ -8,6 +9,7 @@ import { stepRuns, taskDetail, taskJson, taskRow } from "../../../engine/tasks/v
 import { transcriptOf } from "../../../engine/tasks/work-product.ts";
 import type { TaskFilter } from "../../../store/task-listing.ts";
 import type { TaskRecord } from "../../../store/task-record.ts";
+import { holdsSlot } from "../../../task/states.ts";
 import { toDefinition } from "../../../workflow/definition.ts";
 import { formatFindings } from "../../../workflow/finding.ts";
 import { readSnapshot } from "../../../workflow/snapshot.ts";
@@ -26,15 +28,23 @@ export function taskHandlers(daemon: Daemon) {
   const { engine } = daemon;
   const { store } = engine;
   const taskAt = ({ id }: { id: number }) => requireTask(store, id);
+  const refreshListed = listingRefresher(engine);
   return {
     stats: ({ query }) => compileStats(store, query),
-    task_list: ({ query }) => listTasks(engine, { ...query, ...archivedWindow(query) }),
+    async task_list({ query }) {
+      const filter = { ...query, ...archivedWindow(query) };
+      await refreshListed();
+      return listTasks(engine, filter);
+    },
     async task_create({ body, request }) {
       const key = request.headers.get("idempotency-key") || undefined;
       const { task, warnings } = await createTask(engine, body, { key, caller: callerOf(request) });
       return taskJson(task, warnings);
     },
-    task_get: ({ params }) => taskDetail(engine, taskAt(params)),
+    async task_get({ params }) {
+      if (!holdsSlot(taskAt(params).state)) await refreshChecked(engine, params.id);
+      return taskDetail(engine, taskAt(params));
+    },
     task_patch: ({ params, body }) => taskJson(setPriority(engine, params.id, body.priority)),
     async task_delete({ params, query, body }) {
       const withBranch = query.delete_branch || body.delete_branch || false;

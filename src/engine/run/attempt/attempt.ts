@@ -3,9 +3,7 @@ import { newMarker } from "../../../process/marker.ts";
 import type { Transcript } from "../../../process/transcript/transcript.ts";
 import type { RunRecord } from "../../../store/runs.ts";
 import { TemplateError } from "../../../template/error.ts";
-import { renderCommand } from "../../../template/step.ts";
 import type { WorkStep } from "../../../workflow/model.ts";
-import { DEFAULT_SHELL } from "../../../workflow/platform.ts";
 import { amend } from "../../transition.ts";
 import { runKey } from "../../workplace/workplace.ts";
 import { templateContext } from "../context.ts";
@@ -15,8 +13,9 @@ import type { Site } from "../site.ts";
 import { previousFailure } from "./budget.ts";
 import { Clock } from "./clock.ts";
 import { stepEnvironment } from "./environment.ts";
-import { type Body, type Job, type Report, runScript, timeoutOf, type Verdict } from "./job.ts";
+import { type Body, type Job, type Report, timeoutOf, type Verdict } from "./job.ts";
 import { track } from "./track.ts";
+import { renderCheck, renderProtected, verified } from "./verify.ts";
 
 interface Plan {
   inputs: Partial<RunRecord>;
@@ -73,29 +72,24 @@ async function outageAt(step: WorkStep, { workplace, signal }: Site) {
 function planAttempt(step: WorkStep, site: Site, body: Body): Plan {
   const failure = previousFailure(step, site);
   const context = templateContext(step, site, failure);
-  const checkMs = step.check_timeout ?? site.services.config().defaults.command_timeout;
   let template = step.type === "agent" ? "prompt" : "run";
   try {
     const { inputs, start } = body.prepare(context, failure);
     template = "check";
-    const { shell } = body;
-    const check = step.check && renderCommand(step.check, context, shell ?? DEFAULT_SHELL);
+    const check = renderCheck(step, site, context);
+    template = "protect";
+    const globs = renderProtected(step, site, context);
     return {
       inputs: {
         ...inputs,
         timeout_ms: Math.ceil(body.timeoutMs),
-        ...check && { rendered_check: check.display, check_timeout_ms: Math.ceil(checkMs) },
+        ...check && { rendered_check: check.display, check_timeout_ms: Math.ceil(check.timeoutMs) },
       },
-      async perform(job) {
-        const timeout = job.clock.limit(body.timeoutMs, timeoutOf("The attempt", body.timeoutMs));
-        const report = await start(job, timeout);
-        timeout.pause();
-        if (!check || report.verdict.kind !== "succeeded") return report;
-        job.checkpoint(report.facts);
-        job.clock.limit(checkMs, timeoutOf("The check", checkMs));
-        const { verdict, code } = await runScript(job, "check", { ...check, shell });
-        return { verdict, facts: { ...report.facts, check_exit_code: code } };
-      },
+      perform: (job) =>
+        verified({ step, check, globs }, site, job, async () => {
+          using timeout = job.clock.limit(body.timeoutMs, timeoutOf("The attempt", body.timeoutMs));
+          return await start(job, timeout);
+        }),
     };
   } catch (error) {
     if (!(error instanceof TemplateError)) throw error;

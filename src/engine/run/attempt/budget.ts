@@ -8,7 +8,11 @@ interface RetryPolicy {
   maxRetries: number;
   backoffMs: number;
   allowFailure: boolean;
+  /** How often the project's check may send the agent back, apart from `maxRetries`. */
+  maxReturns?: number;
 }
+
+const RETURNS_FOR_CHECK = 2;
 
 /** Which runs still count. A person's retry forgives failures; it does not undo a success. */
 interface Floors {
@@ -28,9 +32,26 @@ function standing(
   if (latest?.state === "skipped" && latest.id > floors.retry) return ADVANCE;
   const failures = standingRuns.filter((run) => run.id > floors.retry && isFailedAttempt(run));
   const last = failures.at(-1);
-  if (!last || failures.length <= policy.maxRetries) return undefined;
+  if (!last || hasRetryLeft(failures, policy)) return undefined;
   if (policy.allowFailure && isAllowable(last.failure_reason)) return ADVANCE;
   return block(last.failure_reason as BlockReason, last.failure_detail ?? "");
+}
+
+function hasRetryLeft(failures: RunRecord[], { maxRetries, maxReturns }: RetryPolicy): boolean {
+  const returns = maxReturns === undefined ? 0 : failures.filter(isReturn).length;
+  return returns <= (maxReturns ?? 0) && failures.length - returns <= maxRetries;
+}
+
+function isReturn({ checked_by, failure_reason }: RunRecord): boolean {
+  return failure_reason === "protected_changed" ||
+    (failure_reason === "check_failed" && checked_by === "project");
+}
+
+/** Whether the task blocks if the project's check fails the attempt that is under way. */
+export function isLastRoundOfChecks(step: Step, site: Site): boolean {
+  const floor = Math.max(site.task.retry_floor, site.staleUpTo);
+  const returns = site.journal.of(step.id, site).filter((run) => run.id > floor && isReturn(run));
+  return returns.length >= (policyOf(step, site).maxReturns ?? 0);
 }
 
 export function standingOf(step: Step, site: Site): ReturnType<typeof standing> {
@@ -40,8 +61,11 @@ export function standingOf(step: Step, site: Site): ReturnType<typeof standing> 
 
 export function policyOf(step: Step, { workflow: { defaults } }: Site): RetryPolicy {
   if (step.type === "agent" || step.type === "command") {
+    const maxRetries = step.max_retries ?? defaults.max_retries ?? 1;
     return {
-      maxRetries: step.max_retries ?? defaults.max_retries ?? 1,
+      maxRetries,
+      ...step.type === "agent" && step.project_check &&
+        { maxReturns: Math.max(RETURNS_FOR_CHECK, maxRetries) },
       backoffMs: step.retry_backoff ?? defaults.retry_backoff ?? 0,
       allowFailure: step.allow_failure ?? false,
     };

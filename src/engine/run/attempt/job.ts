@@ -49,7 +49,6 @@ export interface Body {
   /** The resolved settings, for the record. */
   settings: Partial<RunRecord>;
   /** Shared with the check. */
-  shell?: Shell;
   env?: Record<string, string>;
   /** Its writes commit with the close of a run that succeeded. */
   onSuccess?(): void;
@@ -68,6 +67,7 @@ interface Script {
   script: string;
   display: string;
   shell?: Shell;
+  stopsAtFailure?: boolean;
 }
 
 export function timeoutOf(what: string, ms: number): Expiry {
@@ -81,22 +81,32 @@ export async function runScript(job: ScriptJob, phase: Phase, script: Script) {
   return { ...result, code, verdict: judgeExit(phase, result) };
 }
 
-/** Runs a script that is no step's, under its own time limit, and says why if it fails. */
+export interface ScriptResult {
+  code: ReturnType<typeof exitCode>;
+  output: string;
+  /** Why it failed, if it did. */
+  failure?: string;
+}
+
+/** Runs a script that is no step's, under its own time limit. */
 export async function runTimedScript(
   job: ScriptJob,
-  phase: Phase,
+  name: "setup" | "check" | "teardown",
   script: string,
-  limit: { of: string; ms: number },
-): Promise<{ code: ReturnType<typeof exitCode>; failure?: string }> {
-  const expiry = timeoutOf(limit.of, limit.ms);
+  ms: number,
+): Promise<ScriptResult> {
+  const expiry = timeoutOf(`The ${name}`, ms);
   using clock = new Clock(job.signal);
-  clock.limit(limit.ms, expiry);
-  const timed = { ...job, signal: clock.signal };
-  const { verdict, code } = await runScript(timed, phase, { script, display: script });
-  if (verdict.kind === "succeeded") return { code };
-  if (verdict.kind === "failed") return { code, failure: verdict.detail };
+  clock.limit(ms, expiry);
+  const { verdict, code, combined: output } = await runScript(
+    { ...job, signal: clock.signal },
+    name === "check" ? "check" : "run",
+    { script, display: script, stopsAtFailure: name !== "teardown" },
+  );
+  if (verdict.kind === "succeeded") return { code, output };
+  if (verdict.kind === "failed") return { code, output, failure: verdict.detail };
   const cause = clock.signal.reason === expiry ? expiry.detail : job.transcript.fault?.message;
-  return { code, failure: cause ?? "It was ended." };
+  return { code, output, failure: cause ?? "It was ended." };
 }
 
 function judgeExit(phase: Phase, { exit, combined: output }: CommandResult): Verdict {

@@ -1,0 +1,86 @@
+import { asByproduct } from "../../git/byproducts.ts";
+import { filesAsTree } from "../../git/files-tree.ts";
+import type { AgentStep } from "../../workflow/model.ts";
+import { isLastRoundOfChecks } from "../run/attempt/budget.ts";
+import { type Job, type Report, runTimedScript, type ScriptResult } from "../run/attempt/job.ts";
+import type { Site } from "../run/site.ts";
+import { describeCommand, type ProjectCommand, type ProjectCommands } from "./project.ts";
+import { noteUnchecked, noteVerdict } from "./result.ts";
+import { setupAdvice, testedNothing } from "./tools.ts";
+
+/** What came of the project's setup and check on the commit that a task started from. */
+export type BaseVerdict = "passes" | "fails" | "cannot_run";
+
+/** Runs the project's check after an agent, if it is due. Undefined if it gave no verdict. */
+export async function runProjectCheck(
+  step: AgentStep,
+  site: Site,
+  job: Job,
+  commands: ProjectCommands,
+): Promise<Report | undefined> {
+  const { services, task, worktree } = site;
+  const { check } = commands;
+  const unchecked = (why: string) => void noteUnchecked(services.store, task.id, why);
+  if (!await isDue(step, site)) return unchecked("the agent changed nothing");
+  if ("whyNone" in check) return unchecked(check.whyNone);
+
+  const ms = step.check_timeout ?? commands.timeoutMs;
+  const label = describeCommand(check);
+  job.checkpoint({ rendered_check: check.script, check_timeout_ms: Math.ceil(ms) });
+  const run = () => runTimedScript(job, "check", check.script, ms);
+  const result = await asByproduct(worktree, run, { onlyNew: true });
+  if (job.signal.aborted) return { verdict: { kind: "ended" }, facts: {} };
+  const facts = { check_exit_code: result.code, checked_by: "project" } as const;
+  if (!result.failure) {
+    await noteVerdict(services, task.id, label, true);
+    return { verdict: { kind: "succeeded" }, facts };
+  }
+
+  const mayNotRun = check.guessed && (setupFailed(site) || testedNothing(result));
+  const base = mayNotRun || isLastRoundOfChecks(step, site)
+    ? await services.hooks.checkBase(site, job, { ...commands, check, timeoutMs: ms })
+    : undefined;
+  if (job.signal.aborted) return { verdict: { kind: "ended" }, facts: {} };
+  if (mayNotRun && base === "cannot_run") {
+    return unchecked(whyNotRun(site, commands, check, result));
+  }
+  await noteVerdict(services, task.id, label, false);
+  const detail = `${result.failure}\nThe check is: ${label}${base ? onBase(site, base) : ""}` +
+    (commands.setup ? "" : setupAdvice(result));
+  const output = result.output || result.failure;
+  return { verdict: { kind: "failed", reason: "check_failed", detail, output }, facts };
+}
+
+/** An agent that is sent back cannot get past the check by doing nothing, or by undoing all. */
+async function isDue(step: AgentStep, site: Site): Promise<boolean> {
+  const runs = site.journal.of(step.id, site).filter(({ id }) => id > site.staleUpTo);
+  if (runs.some((run) => run.checked_by === "project")) return true;
+  return runs.find((run) => run.tree_before)?.tree_before !== await filesAsTree(site.worktree);
+}
+
+/** Only a setup that was guessed lets the steps run after it has failed. */
+function setupFailed({ journal }: Site): boolean {
+  return journal.runs.findLast((run) => run.step_id === "__setup")?.state === "failed";
+}
+
+function whyNotRun(
+  site: Site,
+  { setup }: ProjectCommands,
+  check: ProjectCommand,
+  { output }: ScriptResult,
+): string {
+  const said = output.trim().split("\n").at(-1)?.slice(0, 200);
+  const cause = setup && setupFailed(site)
+    ? `${describeCommand(setup)} failed`
+    : `${describeCommand(check)} cannot run${said ? `: ${said}` : ""}`;
+  return `${cause}; \`vincent init\` writes the guess down to edit`;
+}
+
+function onBase({ task }: Site, verdict: BaseVerdict): string {
+  const base = `${task.base_branch} (${task.base_sha!.slice(0, 7)}), where the task started`;
+  return {
+    passes: `\nIt passes on ${base}, so the task's changes break it.`,
+    fails: `\nIt fails on ${base}, too.`,
+    cannot_run: `\nIt fails on ${base}, too: it cannot be set up or started there.`,
+  }[verdict];
+}
