@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { adaptExample, takesCheck } from "../../src/authoring/adapt.ts";
-import { EXAMPLES, GO_CHECK } from "../../src/authoring/examples.ts";
+import { EXAMPLES } from "../../src/authoring/examples.ts";
 import { impliedCheck } from "../../src/authoring/project.ts";
 import initCommand from "../../src/cli/commands/workflow/init.ts";
+import { GO_CHECK } from "../../src/config/manifests.ts";
 import { DEFAULT_RULES, parseWorkflow } from "../../src/workflow/parse.ts";
 import { previewWorkflow } from "../../src/workflow/render/preview.ts";
 import { startApp } from "../kit/app.ts";

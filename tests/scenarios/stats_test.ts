@@ -30,7 +30,9 @@ Deno.test("statistics equal what a known history adds up to", async (t) => {
     steps: [agent("fix", "Fix it", { check: passesSecondTime, max_retries: 1 })],
   });
   await retried.reaches("done");
-  const crashed = await app.addTask({ steps: [agent("fix", "Fix it"), command("test", "false")] });
+  const crashed = await app.addTask({
+    steps: [agent("fix", "Fix it", { check: "true" }), command("test", "false")],
+  });
   await until("the third call", () => app.agentCalls().length === 3);
   await app.crashAndRestart();
   await crashed.blocks("nonzero_exit");
@@ -142,4 +144,11 @@ Deno.test("statistics equal what a known history adds up to", async (t) => {
     assert.equal(new Date(stats.periods[0]).getUTCDay(), 1);
     assert.match((await app.cli(["stats", "--since", "365d"])).stdout, /^codex .* unknown$/m);
   });
+});
+
+Deno.test("an attempt that nothing checked is in no pass rate", async () => {
+  await using app = await startApp();
+  await (await app.addTask({ steps: [agent("fix", "Fix it")] })).reaches("done");
+  const { attempts, first_tries, first_try_rate } = (await app.ok("GET", "/v1/stats")).total;
+  assert.deepEqual([attempts, first_tries, first_try_rate], [1, 0, null]);
 });

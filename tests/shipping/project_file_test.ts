@@ -16,7 +16,7 @@ Deno.test("a project file gives its commands as written, and leaves out the empt
     'setup: |\r\n  npm ci\r\n  make\r\nteardown: ""\r\ncheck: true\r\ntimeout: 1m30s\r\n';
   assert.deepEqual(read(text), { setup: "npm ci\nmake", check: "true", timeout: 90_000 });
   assert.deepEqual(read("# Nothing yet\n"), {});
-  assert.deepEqual(read("setup: make", "other.yaml"), {});
+  assert.equal(read("setup: make", "other.yaml"), undefined);
 });
 
 Deno.test("a project file's mistakes are named with their line and mend", () => {

@@ -14,7 +14,7 @@ Deno.test("an agent that breaks the project's check is sent back with its output
   const done = await task.reaches("done");
 
   assert.deepEqual(await task.history(), ["run failed check_failed", "run succeeded"]);
-  assert.match(app.agentCalls()[1].prompt, /check: test ! -e broken[^]*FAIL: it is broken/);
+  assert.match(app.agentCalls()[1].prompt, /check: test ! -e broken[^]*FAILED, it is broken/);
   assert.equal(done.checked, "passed");
   assert.match(done.check_detail, /\(from \.vincent\/project\.yaml\)$/);
 });
@@ -48,7 +48,7 @@ Deno.test("a block says so if the base, set up and torn down alike, fails too", 
 Deno.test("an agent's own failure is not retried for the check's sake", async () => {
   await using app = await startApp({ files, agent: [BREAK, "fail"] });
   const task = await app.addTask();
-  await task.blocks("agent_error");
+  await task.blocks("nonzero_exit");
   assert.equal(app.agentCalls().length, 2);
 });
 

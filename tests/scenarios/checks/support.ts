@@ -2,7 +2,7 @@ import { writeFile } from "../../kit/installation.ts";
 import { startApp } from "../../kit/app.ts";
 
 export const PROJECT = ".vincent/project.yaml";
-export const CHECK = 'check: test ! -e broken || { echo "FAIL: it is broken"; exit 1; }\n';
+export const CHECK = 'check: test ! -e broken || { echo "FAILED, it is broken"; exit 1; }\n';
 
 export const BREAK = { run: "touch broken" };
 export const MEND = { run: "rm broken && touch mended" };
