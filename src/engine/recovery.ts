@@ -3,6 +3,7 @@ import type { RunRecord } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import type { TaskRecord } from "../store/task-record.ts";
 import { recallLoans } from "./mcp/loans.ts";
+import { endContainedHooks } from "./outgoing/pre-commit.ts";
 import type { Tracked } from "./run/attempt/track.ts";
 import type { Resources } from "./services.ts";
 import { closeRuns, openAttempts, transition } from "./transition.ts";
@@ -24,6 +25,7 @@ export async function recover(resources: Resources, gitMarker?: string): Promise
   await Promise.all([
     ...tasks.map((task) => discardContainers(resources, task)),
     ...store.runs.markedInSettledTasks().map((run) => endInContainer(resources, run)),
+    endContainedHooks(resources),
   ]);
   await Promise.all([
     gitMarker && endOrphans([{ marker: gitMarker }], { outwaitMs: GIT_PATIENCE_MS }),

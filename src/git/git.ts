@@ -7,8 +7,10 @@ import { gitError, projectMissing, type RepositoryError } from "./errors.ts";
 
 export const TIMEOUTS = { query: 30_000, remote: 60_000, worktree: 300_000 };
 
-/** Settings for a call that must run none of the repository's hooks. */
+/** Settings for a call that must run no hook. `Repo.run` then turns configured hooks off too. */
 export const NO_HOOKS = { "core.hooksPath": "/dev/null" };
+
+const OFF_VARIABLE = "VINCENT_HOOK_ENABLED";
 
 /** The same words in every locale, no lock that an agent's git could meet, and no prompts. */
 const PINNED_ENV = {
@@ -86,16 +88,21 @@ export class Repo {
     const { timeoutMs = TIMEOUTS.query, stdin, signal } = options;
     const cwd = await Deno.realPath(this.path).catch(() => undefined);
     if (!cwd) throw projectMissing(this.path);
+    const config: Record<string, string> = { ...this.git.config, ...options.config };
+    const isUnhooked = config["core.hooksPath"] === NO_HOOKS["core.hooksPath"];
+    const hooksOff = isUnhooked ? await this.#turnOffConfiguredHooks() : [];
     const inherited = Object.entries(this.git.env());
     const env = {
       ...Object.fromEntries(inherited.filter(([name]) => !MISLEADING_ENV.test(name))),
       ...PINNED_ENV,
       // Should our .git be gone, git must not settle for a repository further up.
       GIT_CEILING_DIRECTORIES: dirname(cwd),
+      ...hooksOff.length > 0 && { [OFF_VARIABLE]: "false" },
       ...options.env,
     };
-    const settings = Object.entries({ ...PINNED_CONFIG, ...this.git.config, ...options.config });
-    const argv = ["git", ...settings.flatMap(([key, value]) => ["-c", `${key}=${value}`]), ...args];
+    const settings = Object.entries({ ...PINNED_CONFIG, ...config })
+      .flatMap(([key, value]) => ["-c", `${key}=${value}`]);
+    const argv = ["git", ...settings, ...hooksOff, ...args];
     const { marker } = this.git;
     const { exit, stdout, stderr } = await capture(argv, {
       cwd,
@@ -135,6 +142,23 @@ export class Repo {
 
   async exists(): Promise<boolean> {
     return await entryAt(`${this.path}/.git`) !== undefined;
+  }
+
+  /** The hooks that git 2.54 and later take from `hook.NAME.event` and `hook.NAME.command`. */
+  async configuredHooks(): Promise<{ name: string; event: string }[]> {
+    const { env, marker } = this.git;
+    // Asked of a git without our settings, under which this question would ask itself again.
+    const found = await new Git({ env, marker }).at(this.path)
+      .ask(["config", "-z", "--get-regexp", "^hook\\..*\\.event$"]) ?? "";
+    return [...found.matchAll(/hook\.([^\0\n]*)\.event\n([^\0]*)\0/g)]
+      .map(([, name = "", event = ""]) => ({ name, event }));
+  }
+
+  /** They ignore `core.hooksPath`, and git 2.54 can turn them off only one by one. */
+  async #turnOffConfiguredHooks(): Promise<string[]> {
+    // Unlike `-c`, this flag allows an equals sign in the name.
+    return (await this.configuredHooks())
+      .map(({ name }) => `--config-env=hook.${name}.enabled=${OFF_VARIABLE}`);
   }
 
   async #fault(result: GitResult): Promise<RepositoryError> {

@@ -136,6 +136,13 @@ async function undoResolving(worktree: Repo, commit: string): Promise<void> {
   await feed(await staged("AMT"), ["checkout-index", "--force", "--index", "-z", "--stdin"]);
 }
 
+/** For git's patterns and ours. A row of equals signs proves nothing: it also underlines headings. */
+export const CONFLICT_MARKER = "^(<{7,}|>{7,}) [^ \t\r\n]";
+
+export function countMarkers(text: string): number {
+  return text.match(new RegExp(CONFLICT_MARKER, "gm"))?.length ?? 0;
+}
+
 export async function filesWithConflictMarkers(
   worktree: Repo,
   paths: readonly string[],
@@ -144,8 +151,7 @@ export async function filesWithConflictMarkers(
   for (const path of paths) {
     const file = join(worktree.path, path);
     const text = (await entryAt(file))?.isFile ? await textAt(file) : undefined;
-    // A row of equals signs proves nothing: it also underlines headings.
-    if (text && /^(<{7,}|>{7,}) \S/m.test(text)) marked.push(path);
+    if (text && countMarkers(text) > 0) marked.push(path);
   }
   return marked;
 }

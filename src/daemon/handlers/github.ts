@@ -2,11 +2,14 @@ import type { Engine } from "../../engine/engine.ts";
 import { askingGitHub, gateStatus } from "../../engine/github/gate.ts";
 import { linkByHand, unlink } from "../../engine/github/links.ts";
 import { listIssues, listPulls } from "../../engine/github/listings.ts";
-import { openPull, pushToPull } from "../../engine/github/open.ts";
+import { openPull } from "../../engine/github/open.ts";
+import { pushToPull } from "../../engine/github/push.ts";
 import { readChecks, readPull } from "../../engine/github/reads.ts";
+import { assertNothingUnpushed } from "../../engine/github/unpushed.ts";
 import { comment, merge, rerun, setState, writeToPull } from "../../engine/github/writes.ts";
 import { requireProject, requireTask } from "../../engine/lookup.ts";
 import { taskJson } from "../../engine/tasks/views.ts";
+import { assertTreeSeen } from "../../engine/tasks/work-product.ts";
 import type { Handlers } from "../http/handlers.ts";
 
 export function githubHandlers(engine: Engine) {
@@ -23,9 +26,17 @@ export function githubHandlers(engine: Engine) {
       taskJson(await askingGitHub(() => linkByHand(engine, params.id, body.number))),
     task_github_pull_unlink: ({ params }) => taskJson(unlink(store, taskAt(params))),
     task_github_pull_create: ({ params, body }) => openPull(engine, taskAt(params), body),
-    task_github_pull_push: ({ params }) => pushToPull(engine, taskAt(params)),
+    task_github_pull_push: ({ params, body }) => pushToPull(engine, taskAt(params), body),
     task_github_pull_merge: ({ params, body }) =>
-      writeToPull(engine, taskAt(params), merge(body.method, body.head_sha)),
+      writeToPull(
+        engine,
+        taskAt(params),
+        merge(body.method, body.head_sha, async (pull) => {
+          // An archived task's diff can no longer change.
+          if (taskAt(params).worktree_path) await assertTreeSeen(engine, taskAt(params), body.tree);
+          await assertNothingUnpushed(engine, params.id, pull);
+        }),
+      ),
     task_github_pull_close: ({ params }) => writeToPull(engine, taskAt(params), setState("closed")),
     task_github_pull_reopen: ({ params }) => writeToPull(engine, taskAt(params), setState("open")),
     task_github_pull_comment: ({ params, body }) =>

@@ -2,33 +2,32 @@ import { conflict } from "../../base/errors.ts";
 import { timestamp } from "../../base/time.ts";
 import type { Pull } from "../../contract/github/github.ts";
 import type { Body, Output } from "../../contract/operations.ts";
-import { branchCommit } from "../../git/branches.ts";
-import type { Repo } from "../../git/git.ts";
-import { ORIGIN, pushBranch } from "../../git/remote/origin.ts";
 import { GitHubError, orTrouble } from "../../github/errors.ts";
 import type { NewPull, Remote } from "../../github/remote.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import { askingGit, requireProject, requireTask } from "../lookup.ts";
+import type { Engine } from "../engine.ts";
+import { requireProject, requireTask } from "../lookup.ts";
 import { taskJson } from "../tasks/views.ts";
 import { compareUrl } from "./compare.ts";
-import { askingGitHub, type GitHubResources, passGate } from "./gate.ts";
+import { askingGitHub, passGate } from "./gate.ts";
 import { link, liveLink } from "./links.ts";
+import { assertHasBranch, pushWork } from "./push.ts";
 import { readBack } from "./writes.ts";
 
 /** Once the branch is pushed this does not refuse, since something has happened. */
 export async function openPull(
-  resources: GitHubResources,
+  resources: Engine,
   task: TaskRecord,
   request: Body<"task_github_pull_create">,
 ): Promise<Output<"task_github_pull_create">> {
-  const { store, git } = resources;
+  const { store } = resources;
   const project = requireProject(store, task.project_id);
   const { branch_name: branch, base_branch: base } = task;
-  await assertOpenable(git.at(project.path), task);
+  assertUnlinked(task);
+  await assertHasBranch(resources, task);
   const { repo } = await askingGitHub(() => passGate(resources, project));
-  await push(git.at(project.path), branch);
+  const pushed = await pushWork(resources, task.id, request);
 
-  const pushed = { pushed: true as const, branch, remote: ORIGIN };
   const { title, body = "", draft = false } = request;
   const wanted = { base, head: branch, title: title.trim(), body, draft };
   // Through the gate anew, as the push may have used up the operation's time.
@@ -41,36 +40,14 @@ export async function openPull(
   return { created: true, ...pushed, pull, task: taskJson(linked) };
 }
 
-export async function pushToPull({ store, git }: GitHubResources, task: TaskRecord) {
-  await push(git.at(requireProject(store, task.project_id).path), task.branch_name);
-  return { pushed: true as const, branch: task.branch_name, remote: ORIGIN };
-}
-
-async function assertOpenable(repo: Repo, task: TaskRecord): Promise<void> {
+function assertUnlinked(task: TaskRecord): void {
   const linked = liveLink(task);
-  if (linked) {
-    throw conflict(`task ${task.id} already has pull request ${linked.repo}#${linked.number}`, {
-      details: { reason: "pull_already_linked" },
-      hint: `To open another, first: vincent github pr unlink --task ${task.id}`,
-    });
-  }
-  // Before the task has started, a branch by its name is somebody else's.
-  const commit = task.base_sha && await askingGit(
-    (message, extras, reason) => conflict(message, { ...extras, details: { reason } }),
-    () => branchCommit(repo, task.branch_name),
-  );
-  if (commit) return;
-  throw conflict(`task ${task.id} has no branch to push`, {
-    details: { reason: "branch_name_invalid" },
-    hint: "A task gets its branch when it first runs.",
+  if (!linked) return;
+  throw conflict(`task ${task.id} already has pull request ${linked.repo}#${linked.number}`, {
+    details: { reason: "pull_already_linked" },
+    hint:
+      `To update it: vincent github pr push --task ${task.id}. To open another, unlink it first.`,
   });
-}
-
-async function push(repo: Repo, branch: string): Promise<void> {
-  const failure = await pushBranch(repo, branch);
-  if (!failure) return;
-  const { reason, message, hint } = failure;
-  throw conflict(`cannot push ${branch}: ${message}`, { details: { reason }, hint });
 }
 
 async function create(remote: Remote, wanted: NewPull): Promise<Pull> {

@@ -24,12 +24,18 @@ export function writeToPull<T>(resources: GitHubResources, task: TaskRecord, wri
   });
 }
 
-export function merge(method: MergeMethod, headSha: string): Write<Pull> {
+/** `vet` throws if a pull request that GitHub would merge must not be. */
+export function merge(
+  method: MergeMethod,
+  headSha: string,
+  vet: (pull: Pull) => Promise<void>,
+): Write<Pull> {
   return async (remote, number) => {
     const standing = await remote.standing(number);
     const sha = headSha.trim().toLowerCase();
     const refusal = mergeRefusal(standing, sha);
     if (refusal) throw refusal;
+    await vet(standing.pull);
     await remote.merge(number, method, sha);
     return await readBack(remote, { ...standing.pull, state: "closed", merged: true });
   };

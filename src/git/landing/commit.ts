@@ -1,9 +1,11 @@
+import type { Change } from "../changes.ts";
 import { gitError, listPaths } from "../errors.ts";
 import { NO_HOOKS, type Repo, TIMEOUTS } from "../git.ts";
 import { fallbackIdentity } from "../identity.ts";
-import { assumeNothing } from "../index-copy.ts";
+import { withIndexCopy } from "../index-copy.ts";
 import { openMerge } from "../merge.ts";
 import { isBusy } from "../progress.ts";
+import { findCommit } from "../refs.ts";
 import { unmergedPaths } from "../status.ts";
 import { assertNothingNested } from "./nested.ts";
 
@@ -20,29 +22,42 @@ interface NewCommit {
   throwaway?: boolean;
 }
 
-/** Commits every change and untracked file, and gives their paths. */
-export async function commitEverything(worktree: Repo, message: string): Promise<string[]> {
+/** Throws unless the worktree's files are all that there is to commit. */
+export async function assertCommittable(worktree: Repo): Promise<void> {
   const unmerged = await unmergedPaths(worktree);
-  const merging = await openMerge(worktree);
-  if (unmerged.length > 0 || (!merging && await isBusy(worktree))) {
+  if (unmerged.length > 0 || (!await openMerge(worktree) && await isBusy(worktree))) {
     const what = unmerged.length > 0
       ? `unresolved conflicts in ${listPaths(unmerged)}`
       : "a rebase or the like under way";
     throw gitError(`The worktree ${worktree.path} has ${what}`, "Finish or abort that first");
   }
   await assertNothingNested(worktree);
-  await assumeNothing(worktree);
-  await worktree.must(["add", "--all"], UNHOOKED);
-  const { entries } = await worktree.must(
-    ["diff-index", "--cached", "--name-only", "-z", "--ignore-submodules=none", "HEAD", "--"],
-  );
-  if (entries.length === 0 && !merging) return [];
-  await worktree.must(["commit", "--quiet", "--cleanup=whitespace", "--file=-"], {
-    ...UNHOOKED,
-    config: { ...NO_HOOKS, ...await fallbackIdentity(worktree) },
-    stdin: printable(message),
+}
+
+/** Commits `tree` on `head`, which concludes an open merge. The files stay as they are. */
+export async function commitTree(worktree: Repo, head: string, tree: string, message: string) {
+  const merge = await openMerge(worktree);
+  const parents = merge ? [head, merge.commit] : [head];
+  const commit = await makeCommit(worktree, { tree, parents, message });
+  if (await findCommit(worktree, "HEAD") !== head) {
+    throw gitError(`Something else is committing in ${worktree.path}`, "Try again when it is done");
+  }
+  // Named so in the reflog, from which the diff tells the task's own commits from its base's.
+  const env = { GIT_REFLOG_ACTION: "commit" };
+  await worktree.must(["reset", "--quiet", commit, "--"], { ...UNHOOKED, env });
+  return commit;
+}
+
+/** `tree` with each of `changes` made in it. */
+export async function treeWith(worktree: Repo, tree: string, changes: readonly Change[]) {
+  if (changes.length === 0) return tree;
+  const stdin = changes.map(({ mode, blob, path }) => `${mode} ${blob}\t${path}\0`).join("");
+  return await withIndexCopy(worktree, async (env) => {
+    const options = { ...UNHOOKED, env, config: { ...NO_HOOKS, "core.splitIndex": "false" } };
+    await worktree.must(["read-tree", tree], options);
+    await worktree.must(["update-index", "-z", "--index-info"], { ...options, stdin });
+    return (await worktree.must(["write-tree"], options)).text;
   });
-  return entries;
 }
 
 /** Makes a commit and moves nothing. It is signed if the user's own commits are. */

@@ -50,13 +50,20 @@ export async function pushedBranches(repo: Repo): Promise<Set<string>> {
   ]);
 }
 
-/** Never forced. */
-export async function pushBranch(repo: Repo, branch: string): Promise<PushFailure | undefined> {
+/** Pushes `commit` as `branch`, which may have moved on since. Never forced. */
+export async function pushBranch(
+  repo: Repo,
+  branch: string,
+  commit: string,
+): Promise<PushFailure | undefined> {
   const ref = branchRef(branch);
-  const args = ["push", "--set-upstream", "--no-follow-tags", "--", ORIGIN, `${ref}:${ref}`];
+  const args = ["push", "--no-follow-tags", "--", ORIGIN, `${commit}:${ref}`];
   try {
     const { code, complaint } = await repo.run(args, { timeoutMs: TIMEOUTS.worktree });
-    return code === 0 ? undefined : pushFailure(complaint);
+    if (code !== 0) return pushFailure(complaint);
+    // As with `--set-upstream`, which needs a branch to push, a locked config fails no push.
+    await repo.run(["config", `branch.${branch}.remote`, ORIGIN]);
+    await repo.run(["config", `branch.${branch}.merge`, ref]);
   } catch (error) {
     return pushFailure(messageOf(error));
   }

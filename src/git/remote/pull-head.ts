@@ -34,7 +34,10 @@ export async function adoptPullHead(repo: Repo, head: Head): Promise<string> {
   return sha;
 }
 
-async function fetchHead(repo: Repo, { number, fork, branch, signal }: Head): Promise<string> {
+export async function fetchHead(
+  repo: Repo,
+  { number, fork, branch, signal }: Head,
+): Promise<string> {
   const source = fork
     ? { ref: `refs/pull/${number}/head`, tracking: `refs/vincent/pull/${number}` }
     : { ref: branchRef(branch), tracking: trackingRef(branch) };

@@ -1,6 +1,7 @@
 import { messageOf, VincentError } from "../../base/errors.ts";
 import { shellWord } from "../../base/text.ts";
 import type { LandFailure } from "../../contract/tasks/landing.ts";
+import { WorkRefused } from "../../engine/outgoing/errors.ts";
 import { listPaths, RepositoryError } from "../../git/errors.ts";
 import type { Obstacle } from "../../git/landing/advance.ts";
 import { ContainerError } from "../../process/container/runtime.ts";
@@ -27,6 +28,10 @@ export function withdrawn(): Refusal {
 export function failureOf(error: unknown): LandFailure {
   if (error instanceof Refusal) return error.failure;
   const detail = messageOf(error);
+  if (error instanceof WorkRefused) {
+    const reason = error.reason === "unmatched_path" ? "suspect_files" : error.reason;
+    return { reason, detail, hint: error.hint, paths: error.paths };
+  }
   if (error instanceof RepositoryError) {
     return { reason: "git_error", detail, hint: error.hint, paths: [] };
   }

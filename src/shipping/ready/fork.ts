@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { PROJECT_FILE } from "../../config/project-file.ts";
 import { statOf } from "../../disk/lookup.ts";
+import { INCLUDE_FILE } from "../../engine/projects/included.ts";
 import { record } from "../../engine/run/record.ts";
 import type { Site } from "../../engine/run/site.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import { INCLUDE_FILE } from "./included.ts";
 import { portFor } from "./ports.ts";
 
 // A setup such as `npm ci` runs the branch's own scripts. On a fork's pull request those are a

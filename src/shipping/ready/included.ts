@@ -1,25 +1,19 @@
 import { dirname, join } from "node:path";
 import { invalid, messageOf } from "../../base/errors.ts";
-import { invalidFile } from "../../config/load.ts";
 import { entryAt } from "../../disk/lookup.ts";
 import { removeTree } from "../../disk/tree.ts";
-import { readUserFile } from "../../disk/user-file.ts";
-import { type Repo, TIMEOUTS } from "../../git/git.ts";
-import { gitDirOf } from "../../git/progress.ts";
-import { decodeText, withLineFeeds } from "../../yaml/encoding.ts";
-import { foldersOf, ignoredAmong, keepIgnored } from "./ignored.ts";
-
-export const INCLUDE_FILE = ".worktreeinclude";
+import { INCLUDE_FILE, includedFiles } from "../../engine/projects/included.ts";
+import type { Repo } from "../../git/git.ts";
+import { foldersOf, keepIgnored } from "../../git/ignored.ts";
 
 /** Copies the checkout's ignored files that its `.worktreeinclude` names. Safe to do again. */
 export async function copyIncluded(checkout: Repo, worktree: Repo, signal?: AbortSignal) {
-  const patterns = readPatterns(checkout);
-  if (patterns === undefined) return;
+  const included = await includedFiles(checkout, worktree, signal);
+  if (included.length === 0) return;
   // A file is renamed from here once it is whole, so that a crash leaves no part of one in place.
   const partial = join(worktree.path, ".vincent-partial-copy");
   await removeTree(partial);
-  const named = await matching(checkout, worktree, patterns, signal);
-  const files = await withRoomIn(worktree, [...await ignoredAmong(checkout, named)]);
+  const files = await withRoomIn(worktree, included);
   for (const path of await keepIgnored(checkout, worktree, files)) {
     signal?.throwIfAborted();
     try {
@@ -31,30 +25,6 @@ export async function copyIncluded(checkout: Repo, worktree: Repo, signal?: Abor
       });
     }
   }
-}
-
-/** Decoded here, since git reads UTF-16 as patterns that match nothing. */
-function readPatterns(checkout: Repo): string | undefined {
-  const path = join(checkout.path, INCLUDE_FILE);
-  const file = readUserFile(path, { followLinks: true });
-  if (!file.ok) {
-    if (file.missing) return undefined;
-    throw invalidFile(path, [{ message: file.message }]);
-  }
-  const decoded = decodeText(file.bytes);
-  if (!decoded.ok) throw invalidFile(path, [decoded.fault]);
-  return withLineFeeds(decoded.text);
-}
-
-async function matching(checkout: Repo, worktree: Repo, patterns: string, signal?: AbortSignal) {
-  const list = join(await gitDirOf(worktree), "VINCENT_INCLUDE");
-  await Deno.writeTextFile(list, patterns);
-  const { entries } = await checkout.must(
-    ["ls-files", "--others", "--ignored", "-z", `--exclude-from=${list}`],
-    { timeoutMs: TIMEOUTS.worktree, signal },
-  );
-  // Git lists a repository inside the checkout as a directory.
-  return entries.filter((path) => !path.endsWith("/"));
 }
 
 /** Those that would replace nothing tracked, and pass through no link or submodule. */

@@ -183,19 +183,34 @@ Deno.test("merging lanes", async (t) => {
     assert.equal((await task.history()).filter((run) => run.startsWith("resolve")).length, 1);
   });
 
-  await t.step("a lane that committed nothing of its work fails the round", async () => {
+  await t.step("what a lane left uncommitted is merged with it", async () => {
     const task = await split([
       lane("a", `${commitFile("a")}; touch crumbs`),
-      lane("b", "touch lost"),
+      lane("b", "touch whole"),
     ]);
-    assert.match((await task.blocks("lane_failed")).block_detail, /"b".*lost/);
-    assert.deepEqual(mergedLanes(task), []);
-
-    app.commit({}, (await task.lanes(2))[1].worktree);
-    await task.act("retry");
     const { steps } = await task.reaches("done");
     assert.deepEqual(mergedLanes(task), ["a", "b"]);
-    assert.match(steps.at(-1).result_summary, /"a".*crumbs/);
+    assert.equal(app.git(["diff", "--name-only", "main", "HEAD"], task.worktree), "a
+crumbs
+whole");
+    assert.match(steps.at(-1).result_summary, /"a".*crumbs
+.*"b".*whole/);
+  });
+
+  await t.step("leftovers that are suspect, or that the hook refuses, fail the round", async () => {
+    const refuse = "! git diff --cached --name-only | grep draft";
+    using _hook = installHook(app, "pre-commit", `${refuse} || ${released("drafts")}`);
+    const task = await split([lane("a", "touch .env kept"), lane("b", "touch draft")]);
+    const { block_detail } = await task.blocks("lane_failed");
+    assert.match(block_detail, /"a".*\.env is named like.*"b".*hook refused.*draft/s);
+    assert.deepEqual(mergedLanes(task), []);
+
+    Deno.removeSync(`${(await task.lanes(2))[0].worktree}/.env`);
+    release(app, "drafts");
+    await task.act("retry");
+    await task.reaches("done");
+    assert.equal(app.git(["diff", "--name-only", "main", "HEAD"], task.worktree), "draft
+kept");
   });
 
   await t.step("a finished lane is merged though it is archived or its worktree gone", async () => {

@@ -149,13 +149,13 @@ Deno.test("a tree of tasks with max_parallel_tasks: 1", async (t) => {
   });
 
   await t.step("a parent re-admitted while its lanes are still queued parks", async () => {
-    const task = await split([lane("a", "touch uncommitted")]);
+    const task = await split([lane("a", "touch .env")]);
     const [a] = await task.lanes(1);
     await task.blocks("lane_failed");
 
     const hog = await app.addTask({ steps: [once("hog", waitFor("hog"))] });
     await hog.runs("hog");
-    await a.act("follow_up", { run: commitFile("a") });
+    await a.act("follow_up", { run: `rm .env && ${commitFile("a")}` });
     await task.act("retry");
     await using events = await app.events(`${task.path}/events`);
     release(app, "hog");

@@ -22,9 +22,9 @@ Deno.test("what a landing puts on the base", async (t) => {
   await t.step("squash makes one commit, of committed and uncommitted work", async () => {
     const task = await s.taskThat(app, `${commitFile("one")} && echo two > two`);
     const start = app.commit({ other: "other\n" });
-    hook(app.repo, "pre-commit", "exit 1");
+    hook(app.repo, "commit-msg", "exit 1");
     await s.lands(task, { message: "#12 Count\n\nTo two." });
-    hook(app.repo, "pre-commit", "");
+    hook(app.repo, "commit-msg", "");
     assert.equal(app.git(["log", "-1", "--format=%P%n%B"]), `${start}\n#12 Count\n\nTo two.`);
     assert.equal(changed(app), "one\ntwo");
     assert.match(await s.transcriptText(task), /Committed 1 file .*\n {2}two\n/);

@@ -5,6 +5,7 @@ import { ADVANCE, type Block, block, type Hold, type Outcome } from "../../run/o
 import { openTranscript, summary } from "../../run/record.ts";
 import type { Site } from "../../run/site.ts";
 import { type FanOut, isFinished } from "./lanes.ts";
+import { commitLeftovers } from "./leftovers.ts";
 import { mergeLane, settleOpenMerge } from "./merge.ts";
 import { atRound, hasRoundBegun, openRound, progressOf } from "./round.ts";
 import { survey } from "./survey.ts";
@@ -63,8 +64,10 @@ async function mergeAll(
 ): Promise<{ kind: "merged"; report: string } | Block | Hold> {
   const unresolved = await settleOpenMerge(fan, site);
   if (unresolved) return unresolved;
-  const { failures, unmerged, leftovers } = await survey(fan.lanes, site);
+  const { failures, unmerged } = await survey(fan.lanes, site);
   if (failures.length > 0) return block("lane_failed", failures.join("\n"));
+  const leftovers = await commitLeftovers(unmerged, site);
+  if ("kind" in leftovers) return leftovers;
   for (const child of unmerged) {
     site.signal.throwIfAborted();
     const setback = await mergeLane(child, fan.step, site);

@@ -1,10 +1,11 @@
 import { connect } from "../../../../client/discovery.ts";
 import type { CliCommand } from "../../../command.ts";
 import { advise, printResult } from "../../../output/messages.ts";
+import { type FileChoices, withFileChoices } from "../../../shared/file-choices.ts";
 import { type TaskOptions, withTask } from "../options.ts";
 import { pullName } from "../../../../display/task/pull.ts";
 
-interface Options extends TaskOptions {
+interface Options extends TaskOptions, FileChoices {
   title: string;
   body?: string;
   draft?: boolean;
@@ -13,19 +14,19 @@ interface Options extends TaskOptions {
 export default {
   summary: "Push a task's branch and open a pull request",
   details: [
-    "Only what is committed is pushed, and never by force.",
+    "Uncommitted work is committed first, as for a landing. The push is never forced.",
     "If the push works and the opening does not, it prints where to finish, and exits 0.",
   ].join("\n"),
   declare: (command) =>
-    withTask(command)
+    withFileChoices(withTask(command))
       .requiredOption("--title <text>", "its title")
       .option("--body <text>", "its description")
       .option("--draft", "open it as a draft"),
   async run(options: Options) {
-    const { task: id, title, body, draft } = options;
+    const { task: id, title, body, draft, include, exclude } = options;
     const result = await connect().call("task_github_pull_create", {
       id,
-      body: { title, body, draft },
+      body: { title, body, draft, include, exclude },
     });
     const outcome = result.created
       ? [`opened ${pullName(result.pull)}`, result.pull.url]

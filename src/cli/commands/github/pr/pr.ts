@@ -7,6 +7,7 @@ export default {
   summary: "Open, follow and merge a task's pull request",
   subcommands: {
     create: () => import("./create.ts"),
+    push: () => import("./push.ts"),
     link,
     unlink,
     show,

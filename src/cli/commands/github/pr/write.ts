@@ -10,7 +10,10 @@ import { pullName, pullState } from "../../../../display/task/pull.ts";
 
 export const merge = {
   summary: "Merge a task's pull request",
-  details: "Refused while a check runs, or if the head is not the commit that you name.",
+  details: [
+    "Refused while a check runs, if the head is not the commit that you name,",
+    "or if the task holds work that the pull request lacks (see `pr push`).",
+  ].join("\n"),
   declare: (command) =>
     withTask(command)
       .addOption(

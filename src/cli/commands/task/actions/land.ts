@@ -6,9 +6,10 @@ import { type CliCommand, EXIT } from "../../../command.ts";
 import { each, id } from "../../../input/values.ts";
 import { catchInterruption } from "../../../live/interruption.ts";
 import { JSON_FLAG, type JsonOption, warn } from "../../../output/messages.ts";
+import { type FileChoices, withFileChoices } from "../../../shared/file-choices.ts";
 import { cancelLandings, landTasks } from "../../../task/land.ts";
 
-interface Options extends JsonOption {
+interface Options extends JsonOption, FileChoices {
   strategy?: LandStrategy;
   message?: string;
   check: boolean;
@@ -25,7 +26,7 @@ export default {
     "Exits 0 only if every task landed.",
   ].join("\n"),
   declare: (command) =>
-    command
+    withFileChoices(command)
       .argument("<id...>", "the tasks", each(id))
       .addOption(
         new Option("--strategy <how>", "how its commits arrive (default: squash)")
@@ -37,7 +38,7 @@ export default {
       .option("--archive", "archive each task that lands")
       .addOption(
         new Option("--cancel", "give up landings that are queued or under way")
-          .conflicts(["strategy", "message", "check", "resolve", "archive"]),
+          .conflicts(["strategy", "message", "check", "resolve", "archive", "include", "exclude"]),
       )
       .option(...JSON_FLAG),
   async run(given: number[], { json, cancel, ...body }: Options) {
@@ -45,6 +46,11 @@ export default {
     if (body.message !== undefined && ids.length > 1) {
       throw invalid("--message would give every task the same one", {
         hint: "Land them one by one, or leave it out to use their titles",
+      });
+    }
+    if ((body.include || body.exclude) && ids.length > 1) {
+      throw invalid("--include and --exclude name the files of one task", {
+        hint: "Land that one by itself",
       });
     }
     using interruption = catchInterruption();

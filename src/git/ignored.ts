@@ -1,5 +1,5 @@
-import { excludeWhilePresent } from "../../git/excludes.ts";
-import { type Repo, TIMEOUTS } from "../../git/git.ts";
+import { excludeWhilePresent } from "./excludes.ts";
+import { type Repo, TIMEOUTS } from "./git.ts";
 
 /** `a` and `a/b`, for `a/b/c`. */
 export function foldersOf(path: string): string[] {

@@ -1,0 +1,174 @@
+// Which of a task's files are more likely an accident than its work.
+import { join, posix } from "node:path";
+import { MIB } from "../../base/text.ts";
+import { statOf } from "../../disk/lookup.ts";
+import {
+  blobsOfFiles,
+  type Change,
+  changesBetween,
+  changesMadeBy,
+  isDeletion,
+} from "../../git/changes.ts";
+import type { Repo } from "../../git/git.ts";
+import { foldersOf } from "../../git/ignored.ts";
+import { CONFLICT_MARKER, countMarkers } from "../../git/merge.ts";
+import { changedInCountOf, filesOf, sizesOf, textOf } from "../../git/objects.ts";
+import { SUBMODULE_MODE } from "../../git/status.ts";
+import { INCLUDE_FILE, includedFiles } from "../projects/included.ts";
+import type { Suspect } from "./errors.ts";
+
+const MAX_BYTES = 10 * MIB;
+const LINK_MODE = "120000";
+
+const ENV_FILE = /^\.env/i;
+const EXAMPLE = /[._-](examples?|sample|template|tmpl|tpl|dist|defaults|schema)([._-]|$)/i;
+const KEY_FILE = /^id_(rsa|dsa|ecdsa|ed25519)([_-][^.]*)?$|\.(key|p8|p12|pfx|ppk|jks|keystore)$/i;
+const PEM_FILE = /\.pem$/i;
+
+const DEPENDENCY_FOLDERS = new Set([
+  "node_modules",
+  "bower_components",
+  "jspm_packages",
+  ".pnpm-store",
+  ".venv",
+  "venv",
+  ".tox",
+  "site-packages",
+  "vendor",
+  "Pods",
+]);
+
+interface Outgoing {
+  /** The registered checkout, which has the included files. */
+  checkout: Repo;
+  worktree: Repo;
+  /** What leaves is `tree` as against `start`, and the commits of `history`. */
+  start: string;
+  tree: string;
+  history: string[];
+  /** Other commits whose files are where the work is going already. */
+  known: string[];
+  isIncluded(path: string): boolean;
+}
+
+/** What the rules go by. */
+interface Facts {
+  repo: Repo;
+  known: Map<string, string>[];
+  knownBlobs: Set<string>;
+  sizes: Map<string, number>;
+  /** The included files, and those of them that may have been copied, by blob. */
+  included: { paths: Set<string>; byBlob: Map<string, string> };
+  /** The files whose number of conflict markers has changed. */
+  marked: Set<string>;
+}
+
+/** One entry for each path, and one for the whole of a dependency folder. */
+export async function findSuspects(outgoing: Outgoing): Promise<Suspect[]> {
+  const { worktree, start, tree, history, isIncluded } = outgoing;
+  const isJudged = (change: Change) =>
+    !isDeletion(change) && change.mode !== SUBMODULE_MODE && !isIncluded(change.path);
+  const final = (await changesBetween(worktree, start, tree)).filter(isJudged);
+  const changes = [...final, ...(await changesMadeBy(worktree, history)).filter(isJudged)];
+  if (changes.length === 0) return [];
+  const facts = await factsOf(outgoing, changes);
+  const dependencyFolderOf = dependencyFolders(changes, facts);
+  const found = new Map<string, string>();
+  for (const [index, change] of changes.entries()) {
+    const folder = dependencyFolderOf(change);
+    const path = folder ?? change.path;
+    if (found.has(path) || facts.known.some((files) => files.get(path) === change.blob)) continue;
+    const why = folder
+      ? "is a dependency folder"
+      : await harmOf(change, facts) ?? await defectOf(change, facts);
+    if (why) found.set(path, index < final.length ? why : `${why}, in an earlier commit`);
+  }
+  return [...found].map(([path, why]) => ({ path, why }));
+}
+
+async function factsOf(outgoing: Outgoing, changes: Change[]): Promise<Facts> {
+  const { checkout, worktree: repo, start, tree, history } = outgoing;
+  const commits = [...new Set([start, ...outgoing.known])];
+  const known = await Promise.all(commits.map((commit) => filesOf(repo, commit)));
+  const sizes = await sizesOf(repo, changes.map(({ blob }) => blob));
+  const included = await includedFiles(checkout, repo);
+  return {
+    repo,
+    known,
+    knownBlobs: new Set(known.flatMap((files) => [...files.values()])),
+    sizes,
+    included: { paths: new Set(included), byBlob: await byBlob(checkout, included, sizes) },
+    marked: new Set([
+      ...await changedInCountOf(repo, CONFLICT_MARKER, start, tree),
+      ...(await changesMadeBy(repo, history, CONFLICT_MARKER)).map(({ path }) => path),
+    ]),
+  };
+}
+
+/** Reads only the files that could be one of the blobs, which may have lost a CR on each line. */
+async function byBlob(checkout: Repo, included: string[], sizes: Map<string, number>) {
+  const wanted = [...new Set(sizes.values())].filter((size) => size > 0);
+  const paths = included.filter((path) => {
+    // A package's files are no secret, and a task may well add the same licence.
+    if (path.split("/").some((name) => DEPENDENCY_FOLDERS.has(name))) return false;
+    const file = statOf(join(checkout.path, path));
+    return file?.isFile && wanted.some((size) => size <= file.size && file.size <= 2 * size);
+  });
+  const blobs = paths.length > 0 ? await blobsOfFiles(checkout, paths) : [];
+  return new Map(blobs.map((blob, index) => [blob, paths[index]!]));
+}
+
+/** Gives the outermost one around a file, unless that is tracked already. */
+function dependencyFolders(changes: Change[], { known }: Facts) {
+  const tracked = new Set(known.flatMap((files) => [...files.keys()].flatMap(foldersOf)));
+  // A Python environment can have any name.
+  const environments = new Set(changes.flatMap(({ path }) => {
+    return posix.basename(path) === "pyvenv.cfg" ? [posix.dirname(path)] : [];
+  }));
+  return ({ path }: Change) => {
+    const folder = foldersOf(path)
+      .find((each) => DEPENDENCY_FOLDERS.has(posix.basename(each)) || environments.has(each));
+    return folder && !tracked.has(folder) ? folder : undefined;
+  };
+}
+
+/** A secret, or a file that would weigh on every clone. */
+async function harmOf({ path, blob, mode }: Change, facts: Facts): Promise<string | undefined> {
+  const { repo, known, knownBlobs, sizes, included } = facts;
+  const earlier = known.flatMap((files) => files.get(path) ?? []);
+  if (earlier.length === 0) {
+    const name = posix.basename(path);
+    if (ENV_FILE.test(name) && !EXAMPLE.test(name)) return "is named like a file of secrets";
+    if (KEY_FILE.test(name) || (PEM_FILE.test(name) && !isPublicPem(await textOf(repo, blob)))) {
+      return "is named like a private key";
+    }
+    if (included.paths.has(path)) return `is a file that ${INCLUDE_FILE} names`;
+  }
+  if (knownBlobs.has(blob) || mode === LINK_MODE) return undefined;
+  const original = included.byBlob.get(blob);
+  if (original) return `is a copy of ${original}, which ${INCLUDE_FILE} names`;
+  const size = sizes.get(blob)!;
+  // A file in LFS is a small pointer here.
+  if (size <= MAX_BYTES) return undefined;
+  if ((await sizesOf(repo, earlier)).values().some((old) => old > MAX_BYTES)) return undefined;
+  return `is over 10 MB (${(size / MIB).toFixed(1)}), and not in LFS`;
+}
+
+function isPublicPem(text: string): boolean {
+  return /^-----BEGIN /m.test(text) && !text.includes("PRIVATE KEY");
+}
+
+/** A link out of the repository, or an unfinished merge. */
+async function defectOf({ path, blob, mode }: Change, facts: Facts): Promise<string | undefined> {
+  const { repo, known, knownBlobs, marked } = facts;
+  if (mode === LINK_MODE) {
+    const target = await textOf(repo, blob);
+    const leaves = /^([\\/]|[a-z]:)/i.test(target) ||
+      /^\.\.(\/|$)/.test(posix.join(posix.dirname(path), target));
+    return leaves ? `is a link that leaves the repository, to ${target}` : undefined;
+  }
+  if (!marked.has(path) || knownBlobs.has(blob)) return undefined;
+  const markersIn = async (each?: string) => each ? countMarkers(await textOf(repo, each)) : 0;
+  const before = await Promise.all(known.map((files) => markersIn(files.get(path))));
+  return await markersIn(blob) > Math.max(...before) ? "has conflict markers" : undefined;
+}

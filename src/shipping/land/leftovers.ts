@@ -1,0 +1,55 @@
+// What a landing does about suspect files and uncommitted work.
+import { plural } from "../../base/text.ts";
+import { readChoices } from "../../engine/outgoing/choices.ts";
+import {
+  commitWork,
+  type Judged,
+  judgeWork,
+  type Snapshot,
+} from "../../engine/outgoing/prepare.ts";
+import { makeCommit } from "../../git/landing/commit.ts";
+import type { Landing } from "./landing.ts";
+
+/** Commits the task's files to its branch, less what is excluded, and gives the commit to land. */
+export async function commitLeftovers(landing: Landing, snapshot: Snapshot, start: string) {
+  const { site: { services, task, signal }, say } = landing;
+  const work = await judge(landing, snapshot, start);
+  const tip = await commitWork(services, task, work, signal);
+  const committed = new Set(work.uncommitted).difference(new Set(work.excluded));
+  if (committed.size > 0) {
+    const files = plural(committed.size, "file");
+    say(`Committed ${files} that the task had left uncommitted:`, ...indented(committed));
+  }
+  return tip;
+}
+
+/** The same for a task that has only its branch, which alone keeps what is excluded and so stays. */
+export async function lessExclusions(landing: Landing, snapshot: Snapshot, start: string) {
+  const { head, tree, needsCommit } = await judge(landing, snapshot, start);
+  if (!needsCommit) return head;
+  const message = landing.site.task.title;
+  return await makeCommit(landing.repo, { tree, parents: [head], message });
+}
+
+async function judge(landing: Landing, snapshot: Snapshot, start: string): Promise<Judged> {
+  const { site: { services, task }, say } = landing;
+  const claim = landing.claim();
+  const given = readChoices(claim, task.worktree_path!);
+  const command = `vincent task land ${task.id}`;
+  const bySquash = `Land it as one commit, without its history: ${command} --strategy squash`;
+  const work = await judgeWork(services, task, snapshot, {
+    start,
+    choices: { given, all: given },
+    hint: `Mend that, or say of each: ${command} --include PATH, or --exclude PATH`,
+    ...claim.strategy !== "squash" && { history: { hint: bySquash } },
+  });
+  if (work.excluded.length > 0) {
+    const files = plural(work.excluded.length, "excluded file");
+    say(`Leaving ${files} with the task:`, ...indented(work.excluded));
+  }
+  return work;
+}
+
+function indented(paths: Iterable<string>): string[] {
+  return [...paths].map((path) => `  ${path}`);
+}
