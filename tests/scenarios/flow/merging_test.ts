@@ -190,11 +190,11 @@ Deno.test("merging lanes", async (t) => {
     ]);
     const { steps } = await task.reaches("done");
     assert.deepEqual(mergedLanes(task), ["a", "b"]);
-    assert.equal(app.git(["diff", "--name-only", "main", "HEAD"], task.worktree), "a
-crumbs
-whole");
-    assert.match(steps.at(-1).result_summary, /"a".*crumbs
-.*"b".*whole/);
+    assert.equal(
+      app.git(["diff", "--name-only", "main", "HEAD"], task.worktree),
+      "a\ncrumbs\nwhole",
+    );
+    assert.match(steps.at(-1).result_summary, /"a".*crumbs\n.*"b".*whole/);
   });
 
   await t.step("leftovers that are suspect, or that the hook refuses, fail the round", async () => {
@@ -209,8 +209,7 @@ whole");
     release(app, "drafts");
     await task.act("retry");
     await task.reaches("done");
-    assert.equal(app.git(["diff", "--name-only", "main", "HEAD"], task.worktree), "draft
-kept");
+    assert.equal(app.git(["diff", "--name-only", "main", "HEAD"], task.worktree), "draft\nkept");
   });
 
   await t.step("a finished lane is merged though it is archived or its worktree gone", async () => {
