@@ -51,6 +51,10 @@ const TONE_STYLES: Partial<Record<Tone, Style>> = {
 
 /** `text`, by default the state's name, in the state's colour. */
 export function inStateColour(state: State, text: Text = state): Text {
-  const style = TONE_STYLES[STATE_WORDS[state].tone];
+  return inTone(STATE_WORDS[state].tone, text);
+}
+
+export function inTone(tone: Tone, text: Text): Text {
+  const style = TONE_STYLES[tone];
   return style ? paint[style](text) : text;
 }

@@ -14,8 +14,12 @@ export function decisionOf({ id, decision }: Waiting): string {
 /** Refuses a decision that was made about an earlier request, gate or block. */
 export function assertCurrent(kind: "task" | "chat", waiting: Waiting, seen: string | undefined) {
   if (seen === undefined || seen === decisionOf(waiting)) return;
-  throw conflict(`${kind} ${waiting.id} has moved on since you looked, so nothing was decided`, {
-    details: { state: waiting.state, reason: "stale_decision" },
-    hint: `See what it waits on now: vincent ${kind} show ${waiting.id}`,
+  throw staleDecision(kind, waiting);
+}
+
+export function staleDecision(kind: "task" | "chat", { id, state }: Omit<Waiting, "decision">) {
+  return conflict(`${kind} ${id} has moved on since you looked, so nothing was decided`, {
+    details: { state, reason: "stale_decision" },
+    hint: `See what it waits on now: vincent ${kind} show ${id}`,
   });
 }

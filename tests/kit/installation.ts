@@ -70,8 +70,8 @@ export class Installation {
    * Scripts `claude`. Each call takes the next turn and the last one repeats, but a turn with
    * `when` serves every prompt that contains that text. A turn is "succeed", "hang", "fail", or any
    * of: `run` (a shell command), `say`, `cost`, `tokens`, `hang`, `linger` (after the result),
-   * `exit`; `error` with `apiError` and `resetsAt`; `questions` or `permission`, whose reply becomes
-   * the final message.
+   * `exit`; `error` with `apiError` and `resetsAt`; `questions` or `permission` (one or a list), whose
+   * last reply becomes the final message.
    */
   scriptAgent(turns) {
     const directory = `${this.root}/agent`;

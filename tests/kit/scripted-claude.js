@@ -66,7 +66,7 @@ const turn = chooseTurn(prompt);
 let text = turn.error ?? turn.say ?? "Done.";
 print({ type: "system", subtype: "init", cwd: Deno.cwd(), tools: ["Bash"] });
 if (turn.questions) text = await ask("AskUserQuestion", { questions: turn.questions });
-if (turn.permission) text = await ask("Bash", { command: turn.permission });
+for (const command of [turn.permission ?? []].flat()) text = await ask("Bash", { command });
 if (turn.run) runTool(turn.run);
 if (turn.hang) await new Promise(() => setInterval(() => {}, 60_000));
 if (turn.resetsAt) {

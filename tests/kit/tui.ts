@@ -51,6 +51,8 @@ export async function openTui(app, { columns = 100, rows = 30, ...options } = {}
 class Screen {
   /** Everything that was written, escape sequences included. */
   written = "";
+  /** The UI's clock for keys. Only reading the screen takes time, however slow the machine. */
+  #now = 0;
   #listener;
   #typed = Promise.resolve();
 
@@ -62,6 +64,7 @@ class Screen {
     return {
       ...facts,
       size: () => ({ columns: this.terminal.cols, rows: this.terminal.rows }),
+      now: () => this.#now,
       write: (text) => {
         this.written += text;
         this.terminal.write(text);
@@ -120,6 +123,19 @@ class Screen {
     return this.#until(`${wanted}`, (text) => has(text, wanted));
   }
 
+  /** As `shows`, but the next key comes before anyone could have read it. */
+  flashes(wanted) {
+    return this.#until(`${wanted}`, (text) => has(text, wanted), 0);
+  }
+
+  /** Presses a key and keeps it down for `ms`, as a keyboard repeats it. */
+  hold(key, ms) {
+    for (let held = 0; held < ms; held += 100) {
+      this.press(key);
+      this.#typed = this.#typed.then(() => this.#now += 100);
+    }
+  }
+
   hides(unwanted) {
     return this.#until(`no ${unwanted}`, (text) => !has(text, unwanted));
   }
@@ -130,12 +146,13 @@ class Screen {
     return this.#until(`this end:\n${wanted}\n`, (text) => steady(text).endsWith(wanted));
   }
 
-  async #until(what, holds) {
+  async #until(what, holds, readingMs = 1000) {
     await until(() => `${what} in:\n${this.text()}`, async () => {
       await this.#typed;
       await this.flushed();
       return holds(this.text());
     });
+    this.#now += readingMs;
     assert.equal(this.terminal.buffer.active.type, "normal");
     return this.text();
   }

@@ -53,7 +53,7 @@ async function waitForEnd(client: Client, sent: Turn, signal: AbortSignal, anima
       const { chat, turns } = await client.call("chat_get", { id, signal });
       const turn = turns.find(({ id }) => id === sent.id)!;
       if (turn.state !== "running") return { chat, turn };
-      const request = chat.pending_input && JSON.stringify(chat.pending_input);
+      const request = chat.pending_input && chat.decision;
       if (request && request !== asked) stderr.lines(pendingLines(chat));
       asked = request;
     });
@@ -71,8 +71,9 @@ function spinner({ started_at }: Turn, isAsking: boolean): Text {
 }
 
 /** What the agent asks, and how to answer it. */
-export function pendingLines({ id, pending_input: request }: Chat): Text[] {
+export function pendingLines({ id, decision, pending_input: request }: Chat): Text[] {
   if (!request) return [];
   const flags = request.kind === "question" ? answerFlags(request) : "--allow (or --deny)";
-  return [...requestLines(request), paint.dim(`Reply with: vincent chat answer ${id} ${flags}`)];
+  const reply = `vincent chat answer ${id} ${flags} --decision ${decision}`;
+  return [...requestLines(request), paint.dim(`Reply with: ${reply}`)];
 }

@@ -11,7 +11,8 @@ import { stdout } from "../../display/terminal.ts";
 import { paint, type Text } from "../../display/text.ts";
 
 export default {
-  summary: "Show what agents cost, how often they pass at the first try, and why attempts fail",
+  summary:
+    "Show what agents cost, how often their first try passes its check, and why attempts fail",
   declare: (command) =>
     command
       .option("--since <when>", "a date, a time, or 7d or 12h ago (default: 30 days)", moment)
@@ -46,6 +47,7 @@ async function printAttempts({ since, by, groups, total }: Stats): Promise<void>
     [by.toUpperCase(), "ATTEMPTS", "FIRST TRY", "MEAN TIME", "TOKENS", "COST"],
     rows,
   );
+  stdout.line(paint.dim("first tries count only where a check ran"));
 }
 
 function row(name: Text, figures: Figures): Text[] {

@@ -1,4 +1,3 @@
-import { plural } from "../../base/text.ts";
 import type { Client } from "../../client/client.ts";
 import type { Task, TaskDetail } from "../../contract/tasks/tasks.ts";
 import { dollars, inStateColour, tokens } from "../../display/format.ts";
@@ -6,8 +5,10 @@ import { labelled } from "../../display/table.ts";
 import { stdout } from "../../display/terminal.ts";
 import { paint, type Text } from "../../display/text.ts";
 import { waitingFor } from "../task/attention.ts";
-import { fileStats } from "../../display/task/patch.ts";
+import { changeRows } from "../task/changes.ts";
+import { checkedFact } from "../../display/task/checked.ts";
 import { totals } from "../../display/task/facts.ts";
+import { warn } from "../output/messages.ts";
 import { nextCommands } from "../task/next-commands.ts";
 
 export function printOpening(task: Task, projectName: string): void {
@@ -20,18 +21,20 @@ export function printOpening(task: Task, projectName: string): void {
 }
 
 /** How a task stands, what it cost and changed, and what can be done with it. */
-export async function printSummary(client: Client, task: TaskDetail): Promise<void> {
+export async function printSummary(client: Client, task: TaskDetail, warned: string[] = []) {
   const state = [inStateColour(task.state), task.block_reason && `: ${task.block_reason}`];
   stdout.lines(["", paint.bold(`task ${task.id} is `, state)]);
   stdout.lines(labelled(
     [
+      ["checked", checkedFact(task)],
       ["cost", cost(task)],
-      ["changes", await changes(client, task)],
+      ...await changeRows(client, task),
       ["worktree", task.worktree_path],
     ],
     9,
     "  ",
   ));
+  task.warnings?.filter((warning) => !warned.includes(warning)).forEach(warn);
   const wanted = waitingFor(task);
   if (wanted.length > 0) stdout.lines(["", ...wanted]);
   await printNext(task);
@@ -48,18 +51,4 @@ function cost(task: TaskDetail): Text {
   const used = tokens(own.input_tokens, own.output_tokens);
   if (own.cost_usd === null) return used ? `${used} tokens` : "none reported";
   return [dollars(own.cost_usd), used && paint.dim(` (tokens: ${used})`)];
-}
-
-async function changes(client: Client, { id }: Task): Promise<Text> {
-  // A task may have blocked before it had a worktree, or because that is broken.
-  const patch = await client.send("task_diff", { id }).then((response) => client.text(response))
-    .catch(() => undefined);
-  if (patch === undefined) return undefined;
-  const files = fileStats(patch);
-  if (files.length === 0) return "none";
-  const sum = (key: "added" | "removed") => files.reduce((total, file) => total + file[key], 0);
-  return [
-    `${plural(files.length, "file")}, `,
-    [paint.green(`+${sum("added")}`), " ", paint.red(`-${sum("removed")}`)],
-  ];
 }

@@ -1,11 +1,15 @@
 import type { Command } from "commander";
-import { conflict, invalid } from "../../base/errors.ts";
+import { conflict, invalid, messageOf } from "../../base/errors.ts";
+import { staleDecision } from "../../task/decision.ts";
 import { type Answer, type InputRequest, readAnswer } from "../../task/input.ts";
 import { readText } from "../input/files.ts";
 import { each, pair, requireOne } from "../input/values.ts";
 import { JSON_FLAG, type JsonOption } from "../output/messages.ts";
+import { DECISION_FLAG, type DecisionOption } from "./decision.ts";
 
-export interface AnswerOptions extends JsonOption {
+type Noun = "task" | "chat";
+
+export interface AnswerOptions extends JsonOption, DecisionOption {
   answer?: [string, string][];
   allow?: boolean;
   deny?: boolean;
@@ -16,26 +20,46 @@ export interface AnswerOptions extends JsonOption {
 interface Asker {
   id: number;
   state: string;
+  decision: string;
   pending_input?: InputRequest;
 }
 
-export function withAnswer(noun: string, command: Command): Command {
+export function withAnswer(noun: Noun, command: Command): Command {
   return command
     .option("--answer <n=value>", `answer question n of \`${noun} show\` (repeatable)`, each(pair))
     .option("--allow", "grant the permission")
     .option("--deny", "refuse it")
     .option("--body <file>", "send this JSON as the answer; - is standard input")
+    .option(...DECISION_FLAG)
     .option(...JSON_FLAG);
 }
 
 /** The body that the options stand for. */
-export async function answerBody(noun: string, options: AnswerOptions, read: () => Promise<Asker>) {
-  const { answer, allow, deny, body: file } = options;
+export async function answerBody(noun: Noun, options: AnswerOptions, read: () => Promise<Asker>) {
+  const { answer, allow, deny, body: file, decision } = options;
   requireOne({ "--answer": answer, "--allow": allow, "--deny": deny, "--body": file });
-  return file === undefined ? compose(noun, await read(), options) : await readText(file);
+  if (file !== undefined) return withDecision(await readText(file), decision);
+  const asker = await read();
+  if (decision !== undefined && decision !== asker.decision) throw staleDecision(noun, asker);
+  // The questions were numbered by this request, so the answer is for no later one.
+  return { ...compose(noun, asker, options), decision: asker.decision };
 }
 
-function compose(noun: string, asker: Asker, { answer, allow }: AnswerOptions): Answer {
+function withDecision(json: string, decision: string | undefined): string {
+  if (decision === undefined) return json;
+  let body: { decision?: unknown } | null;
+  try {
+    body = JSON.parse(json);
+  } catch (error) {
+    throw invalid(`--body is not JSON: ${messageOf(error)}`);
+  }
+  if ((body?.decision ?? decision) !== decision) {
+    throw invalid("--body and --decision name different decisions: give one");
+  }
+  return JSON.stringify({ ...body, decision });
+}
+
+function compose(noun: Noun, asker: Asker, { answer, allow }: AnswerOptions): Answer {
   const { id, pending_input: request, state } = asker;
   if (!request) throw conflict(`${noun} ${id} is ${state}, not awaiting input`);
   const refuse = (message: string) =>

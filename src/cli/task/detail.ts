@@ -1,3 +1,4 @@
+import type { Client } from "../../client/client.ts";
 import type {
   BaseRefresh,
   StepRun,
@@ -9,16 +10,20 @@ import { align, labelled, printTable } from "../../display/table.ts";
 import { stdout } from "../../display/terminal.ts";
 import { indented, paint, type Text } from "../../display/text.ts";
 import { landedWords, PHASE_WORDS } from "../../display/task/landing.ts";
+import { checkedFact } from "../../display/task/checked.ts";
+import { warn } from "../output/messages.ts";
 import { waitingFor } from "./attention.ts";
+import { changeRows } from "./changes.ts";
 import { currentStepName, position, totals } from "../../display/task/facts.ts";
 import { nextCommands } from "./next-commands.ts";
 import { isStuck } from "./standing.ts";
 
 const LABEL_WIDTH = 9;
 
-export async function printDetail(task: TaskDetail): Promise<void> {
+export async function printDetail(client: Client, task: TaskDetail): Promise<void> {
   const { steps = [], description } = task;
-  stdout.lines(labelled(facts(task), LABEL_WIDTH));
+  stdout.lines(labelled([...facts(task), ...await changeRows(client, task)], LABEL_WIDTH));
+  task.warnings?.forEach(warn);
   paragraph(waitingFor(task));
   if (isStuck(task) || task.landing || task.available_actions.includes("land")) {
     paragraph(await nextCommands(task));
@@ -46,6 +51,7 @@ function facts(task: TaskDetail): [string, Text][] {
     ["id", task.id],
     ["title", paint.bold(task.title)],
     ["state", [inStateColour(task.state), task.pause_requested && " (pause requested)"]],
+    ["checked", checkedFact(task)],
     ["project", task.project_name],
     ["workflow", task.workflow],
     ["origin", origin(task.workflow_origin)],

@@ -93,13 +93,19 @@ function whileChatting(chatId: number): Suggestion[] {
   ];
 }
 
+/** A command that decides names what was shown, so that it does nothing once that has gone. */
+function spelledOut(command: string, { id, decision }: Task): string {
+  const decides = /^task (answer|approve|reject|retry|skip) /.test(command);
+  return `vincent ${command.replace("ID", String(id))}${decides ? ` --decision ${decision}` : ""}`;
+}
+
 /** The commands that make sense next, aligned with what each is for. */
 export function nextCommands(task: Task): Promise<Text[]> {
   const needsWorktree = (each: Suggestion) => each === REVIEW || each === TAKE;
   const offered = task.open_chat_id ? whileChatting(task.open_chat_id) : suggestions(task);
   const useful = offered.filter((each) => task.worktree_path || !needsWorktree(each));
   return align(useful.map(([command, purpose]) => [
-    ["  ", paint.cyan(`vincent ${command.replace("ID", String(task.id))}`)],
+    ["  ", paint.cyan(spelledOut(command, task))],
     paint.dim(purpose),
   ]));
 }

@@ -21,8 +21,10 @@ export function position({ current_step, step_total }: Task): string {
 
 export function currentStepName({ current_step, step_total, ...task }: TaskDetail): string {
   if (current_step >= step_total) return "";
-  return task.steps?.find((run) => run.step_index === current_step)?.step_name ??
-    task.workflow_steps?.[current_step]?.id ?? "";
+  const id = task.workflow_steps?.[current_step]?.id;
+  // The members of a loop or a group, a repair and a revision all run at the step's index.
+  const own = task.steps?.find((run) => run.step_index === current_step && run.step_id === id);
+  return own?.step_name ?? id ?? "";
 }
 
 export function newestRun({ steps = [] }: TaskDetail): StepRun | undefined {

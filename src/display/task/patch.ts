@@ -1,3 +1,4 @@
+import { plural } from "../../base/text.ts";
 import { paint, type Text } from "../text.ts";
 
 export interface FileStat {
@@ -8,7 +9,7 @@ export interface FileStat {
 }
 
 /** One file's part of a git patch: the lines before its first hunk, and the rest. */
-interface Section {
+export interface Section {
   head: string[];
   body: string[];
 }
@@ -65,6 +66,15 @@ function unquote(path: string): string {
 export function statCells({ path, added, removed, binary }: FileStat): Text[] {
   if (binary) return [path, "binary", "binary"];
   return [path, paint.green(`+${added}`), paint.red(`-${removed}`)];
+}
+
+/** `2 files, +10 -3` */
+export function sizeText(files: readonly FileStat[]): Text {
+  const sum = (key: "added" | "removed") => files.reduce((total, file) => total + file[key], 0);
+  return [
+    `${plural(files.length, "file")}, `,
+    [paint.green(`+${sum("added")}`), " ", paint.red(`-${sum("removed")}`)],
+  ];
 }
 
 /** Colours the lines of a patch, which it must be given in order. */

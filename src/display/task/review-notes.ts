@@ -1,4 +1,5 @@
-import { patchSections, pathOf, statOf } from "./patch.ts";
+import { paint, type Text } from "../text.ts";
+import { patchSections, pathOf, type Section, statOf } from "./patch.ts";
 
 /** Something in a task's diff that can make its checks say less than they seem to. */
 export interface ReviewNote {
@@ -6,37 +7,82 @@ export interface ReviewNote {
   paths: string[];
 }
 
-const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|__snapshots__|testdata|e2e)\//i;
-const TEST_FILE = /(^|\/)(test_[^/]+|conftest\.py|([^/]+[._-])?(tests?|spec)\.\w+)$/i;
-const TEST_CLASS = /[a-z0-9](Tests?|Spec)\.\w+$/;
+const TEST_FOLDERS = [
+  /(^|\/)([^/]+[._-])?(tests?|e2e)\//i,
+  /(^|\/)(__(tests|snapshots|mocks|fixtures)__|test[_-]?data|testsuite|cypress)\//i,
+  // Gradle's source sets, and the test targets of Xcode and .NET.
+  /[a-zA-Z\d]Tests?\//,
+  // Specifications in prose live in such folders too.
+  /(^|\/)specs?\/(?!.*\.(md|rst|adoc)$)/i,
+];
+
+const TEST_NAMES = [
+  /(^|\/)(test[_-][^/]+|conftest\.py)$/,
+  /(^|[/._-])(tests?|unittest|spec|test-d|cy|SUITE)\.\w+$/,
+  /[a-zA-Z\d]Tests?\.\w+$|[a-z\d]IT\.(java|kt)$/,
+  /\.(snap|feature|bats|t|tftest\.hcl)$/,
+];
+
+/** A workflow called `test.yml` or a page called `spec.md` is no test. */
+const NOT_CODE = /\.(md|rst|txt|json|ya?ml|toml|html)$/;
+
+/** Lines of tests that stand in other files: Rust's, Zig's, and the command of `npm test`. */
+const TEST_LINES: [file: RegExp, line: RegExp][] = [
+  [/\.rs$/, /^-\s*#\[(\w+::)?test\b|^\+\s*#\[ignore\b|^@@ .* @@ mod tests?\b/],
+  [/\.zig$/, /^(-|@@ .* @@ )test\b/],
+  [/(^|\/)(package\.json|deno\.jsonc?)$/, /^-\s*"test"\s*:/],
+];
+
+function isNamedAsTest(path: string): boolean {
+  return !NOT_CODE.test(path) && TEST_NAMES.some((pattern) => pattern.test(path));
+}
 
 function isTest(path: string): boolean {
-  return [TEST_FOLDER, TEST_FILE, TEST_CLASS].some((pattern) => pattern.test(path));
+  return isNamedAsTest(path) || TEST_FOLDERS.some((pattern) => pattern.test(path));
+}
+
+/** A test that is moved to where no runner looks is as good as deleted. */
+function isPutAway(from: string, to: string): boolean {
+  return isNamedAsTest(from) ? !isNamedAsTest(to) : !isTest(to);
+}
+
+function changeOf(section: Section) {
+  const { path, added, removed, binary } = statOf(section);
+  const has = (line: string) => section.head.some((each) => each.startsWith(line));
+  if (has("new file") || has("copy from")) return { path, former: path };
+  const former = pathOf(section.head, "from");
+  const touchesTests = isTest(former) ||
+    TEST_LINES.some(([file, line]) => file.test(former) && section.body.some((l) => line.test(l)));
+  const deleted = has("deleted file") ? touchesTests : isTest(former) && isPutAway(former, path);
+  // Even a line that is only added can skip a test.
+  const edited = touchesTests && !deleted && (binary || added + removed > 0);
+  return { path, former, deleted, edited };
 }
 
 export function reviewNotes(patch: string): ReviewNote[] {
-  const files = patchSections(patch).map((section) => {
-    const { path, added, removed, binary } = statOf(section);
-    const has = (line: string) => section.head.some((each) => each.startsWith(line));
-    const former = pathOf(section.head, "from");
-    const wasTest = !has("new file") && isTest(former);
-    // A test that is moved to where no runner looks is as good as deleted.
-    const deleted = wasTest && (has("deleted file") || !isTest(path));
-    return {
-      path,
-      former,
-      deleted,
-      edited: wasTest && !deleted && (binary || added + removed > 0),
-    };
-  });
-  const own = new Set(files.flatMap(({ former, path }) => [former, path]));
+  const files = patchSections(patch).map(changeOf);
+  const touched = new Set(files.flatMap(({ former, path }) => [former, path]));
   const notes: ReviewNote[] = [
     { says: "deletes tests", paths: files.filter((f) => f.deleted).map((f) => f.former) },
     { says: "edits existing tests", paths: files.filter((f) => f.edited).map((f) => f.path) },
     {
       says: "changes vincent's own files",
-      paths: [...own].filter((p) => p.startsWith(".vincent/")),
+      paths: [...touched].filter((path) => /^\.vincent(\/|$)/i.test(path)),
     },
   ];
   return notes.filter(({ paths }) => paths.length > 0);
+}
+
+const MOST_NAMED = 3;
+
+/** `deletes tests: a.test.js, b.test.js` */
+export function noteText({ says, paths }: ReviewNote): Text {
+  const more = paths.length - MOST_NAMED;
+  const named = paths.slice(0, MOST_NAMED).join(", ");
+  return [paint.yellow(says, ":"), " ", named, more > 0 && ` and ${more} more`];
+}
+
+/** The notes as rows for `labelled`. */
+export function noteRows(patch: string): [string, Text][] {
+  return reviewNotes(patch).map((note) => ["note", noteText(note)]);
 }

@@ -1,10 +1,14 @@
 import type { KeyOperation } from "../../config/schema/bindings.ts";
-import type { Task } from "../../contract/tasks/tasks.ts";
+import type { Task, TaskDetail, TaskRow } from "../../contract/tasks/tasks.ts";
 import { plural } from "../../base/text.ts";
+import { currentStepName } from "../../display/task/facts.ts";
 import type { Text } from "../../display/text.ts";
 import type { Ui } from "../core/view.ts";
 
 export type Some<Item> = readonly [Item, ...Item[]];
+
+/** A task as it was drawn when the key was pressed. */
+export type ShownTask = TaskRow | TaskDetail;
 
 /** Something that a person does to a task, from the board or from the task's own view. */
 export interface TaskAction {
@@ -15,15 +19,17 @@ export interface TaskAction {
   hint?: string;
   /** Whether the footer suggests it for this task. By default it does. */
   isHinted?(task: Task): boolean;
+  /** It settles what the task waits on, and sends its `decision`. */
+  decides?: boolean;
   /** It can be done to all marked tasks at once. */
   bulk?: boolean;
   /** By default, whether `available_actions` has its name. */
   applies?(task: Task): boolean;
   /** Asks what it must, and gives the deed, which says what came of it. */
-  prepare(ui: Ui, tasks: Some<Task>): Promise<Deed> | Deed;
+  prepare(ui: Ui, tasks: Some<ShownTask>): Promise<Deed> | Deed;
 }
 
-export type Deed = (task: Task) => Promise<Text>;
+export type Deed = (task: ShownTask) => Promise<Text>;
 
 export function applies(action: TaskAction, task: Task): boolean {
   return action.applies?.(task) ?? task.available_actions.includes(action.name);
@@ -33,4 +39,10 @@ export function applies(action: TaskAction, task: Task): boolean {
 export function named(tasks: Some<Task>): string {
   const [{ id, title }] = tasks;
   return tasks.length > 1 ? plural(tasks.length, "task") : `task ${id} "${title}"`;
+}
+
+/** `step "review"`, at which it stands. */
+export function stepOf(task: ShownTask): string {
+  const name = "step_name" in task ? task.step_name : currentStepName(task);
+  return name ? `step "${name}"` : "the step";
 }

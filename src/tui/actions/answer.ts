@@ -1,5 +1,5 @@
 import { AnswerView } from "../views/answer/view.ts";
-import type { TaskAction } from "./action.ts";
+import { stepOf, type TaskAction } from "./action.ts";
 
 /** It shares the key of `approve`, as no task waits for both. */
 export const answer: TaskAction = {
@@ -7,12 +7,16 @@ export const answer: TaskAction = {
   label: "Answer the agent",
   key: "approve",
   hint: "answer",
+  decides: true,
   prepare: (ui) => async ({ id, title }) => {
     await ui.open(
       new AnswerView(ui, {
         name: `task ${id}`,
         title,
-        request: async (signal) => (await ui.client.call("task_get", { id, signal })).pending_input,
+        async read(signal) {
+          const asking = await ui.client.call("task_get", { id, signal });
+          return { ...asking, step: stepOf(asking) };
+        },
         hears: (event) => event.task_id === id,
         send: (body) => ui.client.call("task_answer", { id, body }),
       }),

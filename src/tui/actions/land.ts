@@ -1,19 +1,61 @@
 import type { Body } from "../../contract/operations.ts";
 import type { Task } from "../../contract/tasks/tasks.ts";
 import { isLanded } from "../../display/task/landing.ts";
+import { paint } from "../../display/text.ts";
+import type { FileChoices } from "../core/reviews.ts";
 import type { Ui } from "../core/view.ts";
 import { type Deed, named, type Some, type TaskAction } from "./action.ts";
+import {
+  asParagraph,
+  type Review,
+  reviewLines,
+  reviewOf,
+  sendReviewed,
+  settleFiles,
+} from "./review.ts";
 
-function queueing(ui: Ui, body: Body<"task_land">): Deed {
-  return async ({ id }) => {
-    const { base_branch } = await ui.client.call("task_land", { id, body });
-    return `Queued task ${id} to land on ${base_branch}`;
-  };
+/** What would be landed of one task. */
+interface Plan {
+  review: Review;
+  files?: FileChoices;
 }
 
-function question(tasks: Some<Task>): string {
+/** Asks about the suspect files of each task whose last landing stopped at some. */
+async function planFor(ui: Ui, tasks: Some<Task>): Promise<Plan[]> {
+  const plans: Plan[] = [];
+  for (const task of tasks) {
+    const review = await reviewOf(ui, task);
+    const { reason, paths = [], detail: why = "" } = task.land_failure ?? {};
+    const files = reason === "suspect_files"
+      ? await settleFiles(ui, task, { paths, why }, ui.reviews.choices.get(task.id))
+      : undefined;
+    plans.push({ review, files });
+  }
+  return plans;
+}
+
+function confirm(ui: Ui, tasks: Some<Task>, plans: Plan[], how?: string): Promise<void> {
   const bases = new Set(tasks.map((task) => task.base_branch));
-  return `Land ${named(tasks)} on ${[...bases].join(" and ")}?`;
+  const lines = plans.flatMap(({ review, files }) => {
+    const own = reviewLines(review, files);
+    return plans.length > 1 ? [named([review.task]), ...own.map((line) => ["  ", line])] : own;
+  });
+  const question = `Land ${named(tasks)} on ${[...bases].join(" and ")}?`;
+  return ui.ask.confirm(question, asParagraph([...lines, ...how ? [paint.dim(how)] : []]));
+}
+
+function queueing(ui: Ui, plans: Plan[], options: Body<"task_land">): Deed {
+  return async ({ id, base_branch }) => {
+    const { review, files } = plans.find(({ review }) => review.task.id === id)!;
+    ui.reviews.choices.delete(id);
+    await sendReviewed(
+      ui,
+      review,
+      (tree) => ui.client.call("task_land", { id, body: { ...options, ...files, tree } }),
+    );
+    if (files) ui.reviews.choices.set(id, files);
+    return `Queued task ${id} to land on ${base_branch}`;
+  };
 }
 
 export const land: TaskAction = {
@@ -24,11 +66,12 @@ export const land: TaskAction = {
   isHinted: (task) => !isLanded(task),
   bulk: true,
   async prepare(ui, tasks) {
-    const detail = "As one commit, if the project's check passes. Nothing is pushed.";
-    await ui.ask.confirm(question(tasks), detail);
+    const plans = await planFor(ui, tasks);
+    const how = "As one commit, if the project's check passes. Nothing is pushed.";
+    await confirm(ui, tasks, plans, how);
     const resolve = tasks.some((task) => task.land_failure?.reason === "merge_conflict") &&
       await ui.ask.yesOrNo("It conflicted last time. Let an agent resolve that?");
-    return queueing(ui, { resolve });
+    return queueing(ui, plans, { resolve });
   },
 };
 
@@ -37,6 +80,7 @@ export const landWithOptions: TaskAction = {
   label: "Land, choosing how",
   bulk: true,
   async prepare(ui, tasks) {
+    const plans = await planFor(ui, tasks);
     const strategy = await ui.ask.pick({
       label: "Strategy",
       choices: [
@@ -46,7 +90,7 @@ export const landWithOptions: TaskAction = {
       ] as const,
     });
     const message = tasks.length === 1 && strategy !== "rebase"
-      ? await ui.ask.text({ label: "Message", initial: tasks[0].title, long: true, required: true })
+      ? await ui.ask.text({ label: "Message", placeholder: "from its commits", long: true })
       : undefined;
     const options = await ui.ask.pickMany({
       label: "Options",
@@ -56,11 +100,17 @@ export const landWithOptions: TaskAction = {
         { value: "archive", label: "Archive afterwards" },
       ],
     }, ["check"]);
-    await ui.ask.confirm(question(tasks));
+    await confirm(ui, tasks, plans);
     const [check, resolve, archive] = ["check", "resolve", "archive"].map((o) =>
       options.includes(o)
     );
-    return queueing(ui, { strategy, message, check, resolve, archive });
+    return queueing(ui, plans, {
+      strategy,
+      message: message?.trim() || undefined,
+      check,
+      resolve,
+      archive,
+    });
   },
 };
 

@@ -3,10 +3,11 @@ import { joined } from "../../display/format.ts";
 import { branchLines } from "../../display/task/facts.ts";
 import { warningLines } from "../core/commands.ts";
 import type { Ui } from "../core/view.ts";
-import { named, type TaskAction } from "./action.ts";
+import { named, stepOf, type TaskAction } from "./action.ts";
 import { ARCHIVING, askToDeleteBranch, confirmDiscard } from "./removal.ts";
 
-type Plain = "pause" | "resume" | "approve" | "reject" | "retry" | "skip" | "cancel";
+type Plain = "pause" | "resume" | "cancel";
+type Verdict = "approve" | "reject" | "retry" | "skip";
 
 /** With a `consequence` it is confirmed first, as anything done to several tasks is. */
 function plain(name: Plain, label: string, past: string, consequence?: string): TaskAction {
@@ -18,7 +19,7 @@ function plain(name: Plain, label: string, past: string, consequence?: string): 
     bulk: true,
     async prepare(ui, tasks) {
       if (consequence || tasks.length > 1) {
-        await ui.ask.confirm(`${label.split(" ")[0]} ${named(tasks)}?`, consequence);
+        await ui.ask.confirm(`${label} ${named(tasks)}?`, consequence);
       }
       return async ({ id }) => {
         const { state } = await ui.client.call(`task_${name}`, { id });
@@ -29,15 +30,41 @@ function plain(name: Plain, label: string, past: string, consequence?: string): 
   };
 }
 
+/** As `plain`, for what decides the step at which a task was shown. */
+function verdict(name: Verdict, label: string, past: string, consequence?: string): TaskAction {
+  const [verb] = label.split(" ");
+  return {
+    name,
+    label,
+    key: name,
+    hint: name,
+    bulk: true,
+    decides: true,
+    async prepare(ui, tasks) {
+      if (tasks.length > 1) {
+        const steps = tasks.map((task) => `${stepOf(task)} of ${named([task])}`);
+        await ui.ask.confirm(`${verb} ${named(tasks)}?`, joined("\n", consequence, ...steps));
+      } else if (consequence) {
+        await ui.ask.confirm(`${verb} ${stepOf(tasks[0])} of ${named(tasks)}?`, consequence);
+      }
+      return async (task) => {
+        const { id, decision } = task;
+        await ui.client.call(`task_${name}`, { id, body: { decision } });
+        return `${past} ${stepOf(task)} of task ${id}`;
+      };
+    },
+  };
+}
+
 export const pause = plain("pause", "Pause", "Paused");
 export const resume = plain("resume", "Resume", "Resumed");
-export const approve = plain("approve", "Approve", "Approved");
-export const retry = plain("retry", "Retry the step", "Retrying");
-export const reject = plain("reject", "Reject", "Rejected", "It blocks at its gate.");
-export const skip = plain(
+export const approve = verdict("approve", "Approve", "Approved");
+export const retry = verdict("retry", "Retry the step", "Retrying");
+export const reject = verdict("reject", "Reject", "Rejected", "It blocks at its gate.");
+export const skip = verdict(
   "skip",
   "Skip the step",
-  "Skipped a step of",
+  "Skipped",
   "It goes on without this step.",
 );
 export const cancel = plain(

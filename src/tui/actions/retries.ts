@@ -3,7 +3,7 @@ import type { Body } from "../../contract/operations.ts";
 import type { Task } from "../../contract/tasks/tasks.ts";
 import type { Ui } from "../core/view.ts";
 import { Cancelled } from "../prompts/prompt.ts";
-import type { TaskAction } from "./action.ts";
+import { type ShownTask, stepOf, type TaskAction } from "./action.ts";
 
 type Change = Body<"task_retry">;
 
@@ -11,17 +11,18 @@ type Change = Body<"task_retry">;
 function retrying(
   action: Pick<TaskAction, "label" | "key">,
   when: (task: Task) => boolean,
-  ask: (ui: Ui, task: Task) => Promise<Change>,
+  ask: (ui: Ui, task: ShownTask) => Promise<Change>,
 ): TaskAction {
   return {
     ...action,
     name: "retry",
+    decides: true,
     applies: (task) => task.available_actions.includes("retry") && when(task),
     async prepare(ui, [task]) {
       const body = await ask(ui, task);
-      return async ({ id }) => {
-        await ui.client.call("task_retry", { id, body });
-        return `Retrying task ${id}`;
+      return async ({ id, decision }) => {
+        await ui.client.call("task_retry", { id, body: { ...body, decision } });
+        return `Retrying ${stepOf(task)} of task ${id}`;
       };
     },
   };
@@ -68,7 +69,7 @@ async function editStep(ui: Ui, { id, current_step }: Task): Promise<Change> {
   if (text.trim() !== source.trim()) {
     return { [step.prompt ? "prompt_override" : "run_override"]: text };
   }
-  await ui.ask.confirm("Nothing was changed. Retry the step as it is?");
+  await ui.ask.confirm(`Nothing was changed. Retry step "${step.id}" as it is?`);
   return {};
 }
 

@@ -7,10 +7,12 @@ import { openBrowser, runEditor, throughFile } from "../terminal/programs.ts";
 import { Session } from "../terminal/session.ts";
 import { compose, errorText } from "./chrome.ts";
 import { bind, type Bound } from "./commands.ts";
+import { Haste } from "./haste.ts";
 import { Keyboard } from "./keyboard.ts";
 import type { Layer } from "./layer.ts";
 import type { Memory } from "./memory.ts";
 import { Painter } from "./painter.ts";
+import { Reviews } from "./reviews.ts";
 import { fetchSettings } from "./settings.ts";
 import { Stack } from "./stack.ts";
 import type { Command, Frame, Here, Settings, Ui, View } from "./view.ts";
@@ -18,6 +20,7 @@ import type { Command, Frame, Here, Settings, Ui, View } from "./view.ts";
 /** Ages and running times move on without an event. */
 const TICK_MS = 1000;
 const LOST = paint.yellow("Lost the daemon; waiting for it (vincent daemon start)");
+const TOO_SOON = paint.yellow("This has only just appeared, so that key did nothing");
 
 export interface Parts {
   client: Client;
@@ -36,14 +39,17 @@ export class App implements Ui {
   readonly here: Here;
   readonly session: Session;
   readonly ask: Questions;
+  readonly reviews = new Reviews();
   settings: Settings;
   readonly #parts: Parts;
   readonly #ended = new AbortController();
   readonly #stack = new Stack(() => this.#painter.redraw());
+  readonly #haste = new Haste(() => this.#parts.device.now());
   readonly #keyboard = new Keyboard({
     commands: () => this.commands(),
     scene: () => this.#stack.top,
     pressed: () => this.#message = undefined,
+    tooSoon: () => this.say(TOO_SOON),
     finished: () => {
       this.ask.commandEnded(false);
       return this.reload();
@@ -53,7 +59,7 @@ export class App implements Ui {
       this.say(errorText(error));
     },
     changed: () => this.#painter.redraw(),
-  });
+  }, this.#haste);
   readonly #painter: Painter;
   #message: Text;
   #lost = false;
@@ -222,6 +228,7 @@ export class App implements Ui {
       this.#message,
     ].filter(Boolean);
     const scene = { view, prompt: this.#keyboard.prompt, commands: this.commands(), notices };
+    this.#haste.offer(scene.commands.find(({ decides }) => decides)?.decides);
     this.session.region.hyperlinks = this.settings.hyperlinks;
     return compose(scene, this.frame());
   }

@@ -39,7 +39,13 @@ function footer(commands: Bound[], width: number): Text {
   return line();
 }
 
+/** By a refusal's reason, where the daemon's own hint is a command to type. */
+const HINTS: Record<string, string> = {
+  stale_decision: "Read what it waits on now, and decide again.",
+  stale_tree: "Read its diff as it is now, and try again. What you wrote is kept.",
+};
+
 export function errorText(error: unknown): Text {
-  const hint = error instanceof VincentError && error.hint;
+  const hint = error instanceof VincentError && (HINTS[error.details?.reason ?? ""] ?? error.hint);
   return [paint.red("✗ ", messageOf(error)), hint && paint.dim("\n", hint)];
 }

@@ -1,6 +1,7 @@
 import { Cancelled, type Prompt } from "../prompts/prompt.ts";
 import type { Input } from "../terminal/keys.ts";
 import type { Bound } from "./commands.ts";
+import type { Haste, Press } from "./haste.ts";
 
 interface Owner {
   commands(): Bound[];
@@ -8,6 +9,8 @@ interface Owner {
   scene(): unknown;
   /** A key is about to be handled. */
   pressed(): void;
+  /** A key was dropped, as what it would decide had only just appeared. */
+  tooSoon(): void;
   /** A command that did work of its own has ended. */
   finished(): Promise<void>;
   failed(error: unknown): void;
@@ -20,13 +23,15 @@ interface Owner {
  */
 export class Keyboard {
   readonly #owner: Owner;
+  readonly #haste: Haste;
   readonly #prompts: Prompt[] = [];
-  #queue: Input[] = [];
+  #queue: Press[] = [];
   /** Commands that have not ended. Each is at work, or waits for one prompt. */
   #running = 0;
 
-  constructor(owner: Owner) {
+  constructor(owner: Owner, haste: Haste) {
     this.#owner = owner;
+    this.#haste = haste;
   }
 
   get prompt(): Prompt | undefined {
@@ -38,7 +43,7 @@ export class Keyboard {
   }
 
   hear(input: Input): void {
-    this.#queue.push(input);
+    this.#queue.push(this.#haste.press(input));
     this.#drain();
   }
 
@@ -79,12 +84,19 @@ export class Keyboard {
     this.#owner.changed();
   }
 
-  #handle(input: Input): void {
-    this.#owner.pressed();
+  #handle(press: Press): void {
+    const { input, isRepeat } = press;
     const { prompt } = this;
     const command = "key" in input &&
       this.#owner.commands().find(({ pressed }) => pressed === input.key);
     const reachesPastPrompts = command && command.key?.endsWith("_alt");
+    const decision = !prompt && command ? command.decides : undefined;
+    if (isRepeat && (decision !== undefined || prompt?.decides)) return;
+    if (decision !== undefined && this.#haste.isUnread(press, decision)) {
+      return this.#owner.tooSoon();
+    }
+    if (decision === undefined && !prompt && command) this.#haste.navigated();
+    this.#owner.pressed();
     if (prompt && !reachesPastPrompts) this.run(() => prompt.hear(input));
     else if (command) this.run(prompt ? () => this.#runPast(prompt, command) : command.run);
   }

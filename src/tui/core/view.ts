@@ -4,6 +4,7 @@ import type { DurableEvent } from "../../contract/events.ts";
 import type { Text } from "../../display/text.ts";
 import type { Questions } from "../prompts/questions.ts";
 import type { Memory } from "./memory.ts";
+import type { Reviews } from "./reviews.ts";
 
 /** What a view is drawn into. Longer lines are cut, and so are further ones. */
 export interface Frame {
@@ -25,6 +26,11 @@ export interface Command {
   hint?: string;
   /** Too plain for `:` and `?`, as moving the cursor is. */
   hidden?: boolean;
+  /**
+   * The `decision` of the task or chat whose request it settles. Its key is dropped when it repeats,
+   * and for a moment after that request has replaced another.
+   */
+  decides?: string;
   /** What it throws is shown. Keys wait until it ends or asks something; then the view reloads. */
   run(): unknown;
 }
@@ -55,6 +61,8 @@ export interface Ui {
   readonly client: Client;
   readonly settings: Settings;
   readonly memory: Memory;
+  /** By task, what the user has seen and said of its diff. */
+  readonly reviews: Reviews;
   /** Prompts, shown under the view. `esc` in one ends the command that asked. */
   readonly ask: Questions;
   /** The checkout that the user started in, if it is one. */

@@ -11,6 +11,8 @@ export type Finish<Answer> = (answer: Answer | Cancelled) => void;
 
 /** It takes the footer's place, and every key. */
 export interface Prompt {
+  /** One key settles it, so a key that is held or pressed twice is not heard. */
+  readonly decides?: boolean;
   draw(frame: Frame): Text[];
   hear(input: Input): void | Promise<void>;
 }

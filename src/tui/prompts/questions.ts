@@ -1,28 +1,40 @@
 import type { Text } from "../../display/text.ts";
 import type { Ui } from "../core/view.ts";
-import { confirmPrompt } from "./confirm.ts";
+import { confirmLines, confirmPrompt } from "./confirm.ts";
 import { pickPrompt, type PickQuestion } from "./pick.ts";
 import { Cancelled, type Finish, type Prompt } from "./prompt.ts";
 import { textPrompt, type TextQuestion } from "./text.ts";
 
 type Show = <Answer>(create: (finish: Finish<Answer>) => Prompt) => Promise<Answer>;
+type Screen = Pick<Ui, "edit" | "frame" | "print">;
+
+/** The blank lines around a prompt, and its keys. */
+const CHROME_LINES = 3;
 
 /** The prompts, for use within a command. Each throws `Cancelled` on `esc`. */
 export class Questions {
   readonly #show: Show;
-  readonly #ui: Pick<Ui, "edit">;
+  readonly #ui: Screen;
   readonly #answers = new Map<string, string>();
   readonly #kept = new Map<string, string>();
+  #open = 0;
 
-  constructor(show: Show, ui: Pick<Ui, "edit">) {
-    this.#show = show;
+  constructor(show: Show, ui: Screen) {
+    this.#show = (create) => {
+      this.#open++;
+      return show(create).finally(() => this.#open--);
+    };
     this.#ui = ui;
+  }
+
+  get isOpen(): boolean {
+    return this.#open > 0;
   }
 
   text(question: TextQuestion): Promise<string> {
     const edit = (text: string) => this.#ui.edit(text, "text.md");
     return this.#written(
-      question.label,
+      question.name ?? question.label,
       question.initial ?? "",
       (initial) => this.#show((finish) => textPrompt({ ...question, initial }, finish, edit)),
     );
@@ -58,6 +70,10 @@ export class Questions {
   }
 
   yesOrNo(question: string, detail?: Text): Promise<boolean> {
+    const { width, height } = this.#ui.frame();
+    const lines = confirmLines(question, detail, width);
+    // Nobody should agree to what the screen has cut off.
+    if (lines.length > height - CHROME_LINES) this.#ui.print(["", ...lines]);
     return this.#show((finish) => confirmPrompt(question, detail, finish));
   }
 

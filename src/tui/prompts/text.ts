@@ -8,6 +8,8 @@ import { ASKING, Cancelled, type Finish, hintLine, keyOf, type Prompt } from "./
 export interface TextQuestion {
   label: string;
   initial?: string;
+  /** After a failure, the text comes back to the next prompt with this name. Default: the label. */
+  name?: string;
   /** Shown dim while nothing is typed. */
   placeholder?: string;
   /** It may hold several lines, and `ctrl+g` opens it in `$EDITOR`. */

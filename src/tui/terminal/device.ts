@@ -7,6 +7,8 @@ export interface Device {
   /** The environment for programs that the user is handed to. */
   readonly env: Record<string, string>;
   size(): { columns: number; rows: number };
+  /** Milliseconds on a steady clock, by which keys are timed. */
+  now(): number;
   write(text: string): void;
   /** Takes the keyboard, in raw mode, until disposed of. */
   listen(listener: { input(text: string): void; resized(): void; closed(): void }): Disposable;
@@ -27,6 +29,7 @@ export function realDevice(env: Record<string, string>): Device {
       const size = unlessHungUp(Deno.consoleSize);
       return size?.columns && size.rows ? size : { columns: 80, rows: 24 };
     },
+    now: () => performance.now(),
     write: (text) => unlessHungUp(() => stdout.write(text)),
     listen({ input, resized, closed }) {
       stdin.setRawMode(true).on("data", input).on("end", closed).on("error", closed).resume();

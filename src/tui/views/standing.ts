@@ -1,5 +1,6 @@
 import type { LoopProgress, Task } from "../../contract/tasks/tasks.ts";
 import { inStateColour, joined } from "../../display/format.ts";
+import { afterDone } from "../../display/task/checked.ts";
 import { colourState, landingWord } from "../../display/task/landing.ts";
 import { paint, type Text } from "../../display/text.ts";
 import type { TaskState } from "../../task/states.ts";
@@ -25,5 +26,6 @@ export function standing(task: Task & { loop?: LoopProgress }, now: number): Tex
     task.pause_requested && "pausing",
     loop?.iteration && `loop ${loop.iteration}/${loop.total ?? loop.max_iterations}`,
   );
-  return [inStateColour(colourState(task), stateWord(task)), note && paint.dim(" ", note)];
+  const word = inStateColour(colourState(task), stateWord(task));
+  return [word, afterDone(task), note && paint.dim(" ", note)];
 }

@@ -1,15 +1,18 @@
 import { Option } from "commander";
 import type { Client } from "../../../client/client.ts";
+import type { Diff } from "../../../client/diff.ts";
 import { connect } from "../../../client/discovery.ts";
 import { lineBatches } from "../../../client/lines.ts";
+import { TREE_HEADER } from "../../../contract/routes.ts";
 import type { LaneDiffs } from "../../../contract/tasks/tasks.ts";
 import type { CliCommand } from "../../command.ts";
 import { TASK_ID } from "../../input/task-options.ts";
 import { JSON_FLAG, type JsonOption, printJson } from "../../output/messages.ts";
-import { printTable } from "../../../display/table.ts";
+import { labelled, printTable } from "../../../display/table.ts";
 import { stdout } from "../../../display/terminal.ts";
-import { paint } from "../../../display/text.ts";
+import { paint, type Text } from "../../../display/text.ts";
 import { fileStats, patchPainter, statCells } from "../../../display/task/patch.ts";
+import { noteRows } from "../../../display/task/review-notes.ts";
 
 interface Options extends JsonOption {
   by?: "lane";
@@ -26,26 +29,31 @@ export default {
     command
       .argument(...TASK_ID)
       .addOption(new Option("--by <what>", "split it by the lane that made it").choices(["lane"]))
-      .option("--stat", "only count the lines of each file")
+      .option(
+        "--stat",
+        "only count the lines of each file, and give the tree for `task land --tree`",
+      )
       .option(...JSON_FLAG),
   async run(id: number, options: Options) {
     const client = connect();
     const response = await client.send("task_diff", { id, query: { by: options.by } });
     if (!options.by) return printWhole(client, response, options);
-    const { sections }: LaneDiffs = JSON.parse(await client.text(response));
-    if (options.stat) return printLaneStats(sections, options);
-    if (options.json) printJson(sections);
+    const { sections, tree }: LaneDiffs = JSON.parse(await client.text(response));
+    if (options.stat) return printLaneStats(sections, tree, options);
+    if (options.json) printJson(sections.map((section) => ({ ...section, tree })));
     else sections.forEach(printSection);
   },
 } satisfies CliCommand;
 
 async function printWhole(client: Client, response: Response, { json, stat }: Options) {
+  const tree = response.headers.get(TREE_HEADER)!;
   if (stat) {
-    const files = fileStats(await client.text(response));
-    if (json) printJson(files);
-    else if (files.length > 0) await printTable(STAT_HEADER, files.map(statCells));
+    const patch = await client.text(response);
+    const files = fileStats(patch);
+    if (json) printJson(files.map((file) => ({ ...file, tree })));
+    else await printStats(STAT_HEADER, files.map(statCells), { patch, tree });
   } else if (json) {
-    printJson({ diff: await client.text(response) });
+    printJson({ diff: await client.text(response), tree });
   } else if (stdout.isTerminal) {
     const painted = patchPainter();
     for await (const lines of lineBatches(client.chunks(response))) {
@@ -66,11 +74,18 @@ function printSection({ lane_id, child_task_id, merge_commit, remainder, diff }:
   else stdout.write(diff);
 }
 
-async function printLaneStats(sections: Section[], { json }: Options) {
+async function printLaneStats(sections: Section[], tree: string, { json }: Options) {
   const files = sections.flatMap(({ lane_id, child_task_id, remainder, diff }) =>
-    fileStats(diff).map((file) => ({ ...file, lane_id, child_task_id, remainder }))
+    fileStats(diff).map((file) => ({ ...file, lane_id, child_task_id, remainder, tree }))
   );
   if (json) return printJson(files);
   const rows = files.map((file) => [file.lane_id, ...statCells(file)]);
-  if (rows.length > 0) await printTable(["LANE", ...STAT_HEADER], rows);
+  const patch = sections.map(({ diff }) => diff).join("");
+  await printStats(["LANE", ...STAT_HEADER], rows, { patch, tree });
+}
+
+async function printStats(header: string[], rows: Text[][], { patch, tree }: Diff) {
+  if (rows.length === 0) return;
+  await printTable(header, rows);
+  stdout.lines(["", ...labelled([...noteRows(patch), ["tree", tree]], 5)]);
 }

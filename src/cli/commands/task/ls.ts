@@ -8,6 +8,7 @@ import { count, id } from "../../input/values.ts";
 import { inStateColour } from "../../../display/format.ts";
 import { advise, JSON_FLAG, type JsonOption, printJson } from "../../output/messages.ts";
 import { printTable } from "../../../display/table.ts";
+import { afterDone } from "../../../display/task/checked.ts";
 import { position } from "../../../display/task/facts.ts";
 import { colourState, landingWord } from "../../../display/task/landing.ts";
 
@@ -62,5 +63,6 @@ export default {
 
 function stateCell(task: Task) {
   const word = landingWord(task);
-  return inStateColour(colourState(task), word ? `${task.state} (${word})` : task.state);
+  const state = word ? `${task.state} (${word})` : task.state;
+  return [inStateColour(colourState(task), state), afterDone(task)];
 }

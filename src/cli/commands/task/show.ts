@@ -18,7 +18,7 @@ export default {
   async run(id: number, { json, step }: JsonOption & { step?: number }) {
     const client = connect();
     const task = await client.call("task_get", { id });
-    if (step === undefined) return json ? printJson(detailJson(task)) : printDetail(task);
+    if (step === undefined) return json ? printJson(detailJson(task)) : printDetail(client, task);
     const run = findRun(task, step);
     if (json) printJson(run);
     else stdout.lines(describeRun(task, run));

@@ -1,5 +1,5 @@
 import type { CliCommand } from "../../command.ts";
-import { plainAction } from "./actions/plain.ts";
+import { plainAction, verdict } from "./actions/plain.ts";
 
 export default {
   summary: "Create, inspect and steer tasks",
@@ -20,8 +20,8 @@ export default {
     comment: () => import("./review/comment.ts"),
     comments: () => import("./review/comments.ts"),
     revise: () => import("./review/revise.ts"),
-    approve: plainAction("approve", "Pass the gate at which a task waits"),
-    reject: plainAction("reject", "Refuse that gate, which blocks the task"),
+    approve: verdict("approve", "Pass the gate at which a task waits"),
+    reject: verdict("reject", "Refuse that gate, which blocks the task"),
     answer: () => import("./actions/answer.ts"),
     pause: plainAction("pause", "Hold a task before its next step"),
     resume: plainAction("resume", "Queue a paused task"),
@@ -29,7 +29,7 @@ export default {
     retry: () => import("./actions/retry.ts"),
     repair: () => import("./actions/repair.ts"),
     chat: () => import("./actions/chat.ts"),
-    skip: plainAction("skip", "Move a task past the step at which it stopped"),
+    skip: verdict("skip", "Move a task past the step at which it stopped"),
     "follow-up": () => import("./actions/follow-up.ts"),
     land: () => import("./actions/land.ts"),
     archive: () => import("./actions/archive.ts"),

@@ -1,7 +1,10 @@
 import { connect } from "../../../client/discovery.ts";
+import type { Task } from "../../../contract/tasks/tasks.ts";
 import { type CliCommand, EXIT } from "../../command.ts";
 import { duration, each, id } from "../../input/values.ts";
 import { inStateColour } from "../../../display/format.ts";
+import { afterDone } from "../../../display/task/checked.ts";
+import type { Text } from "../../../display/text.ts";
 import { JSON_FLAG, type JsonOption, printError, printResult } from "../../output/messages.ts";
 import { detailJson } from "../../task/report.ts";
 import { exitCode, isAtRest } from "../../task/standing.ts";
@@ -17,10 +20,13 @@ export default {
       .option(...JSON_FLAG),
   async run(ids: number[], options: JsonOption & { timeout?: number }) {
     const tasks = await waitFor(connect(), [...new Set(ids)], options);
-    const lines = tasks.map((task) => [`task ${task.id} is `, inStateColour(task.state)]);
-    printResult(options, tasks.map(detailJson), ...lines);
+    printResult(options, tasks.map(detailJson), ...tasks.map(standingLine));
     if (tasks.every(isAtRest)) return exitCode(tasks);
     printError("timed out waiting");
     return EXIT.timeout;
   },
 } satisfies CliCommand;
+
+function standingLine(task: Task): Text {
+  return [`task ${task.id} is `, inStateColour(task.state), afterDone(task)];
+}

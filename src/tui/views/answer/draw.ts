@@ -7,6 +7,8 @@ import { type Page, rowCount } from "./pages.ts";
 export interface AnswerState {
   name: string;
   title: string;
+  /** The step whose agent asks, in a task. */
+  step?: string;
   pages: Page[];
   /** The index of the page on show. */
   at: number;
@@ -32,7 +34,7 @@ export function wholePage(state: AnswerState, width: number): Text[] {
   return [...head, ...question, "", ...rows.flat().map((line) => ["  ", line])];
 }
 
-function parts({ name, title, pages, at, ticked }: AnswerState, width: number) {
+function parts({ name, title, step, pages, at, ticked }: AnswerState, width: number) {
   const page = pages[at]!;
   const { heading, text, options, notes, takes, ownWords } = page;
   const count = pages.length > 1 && ` ${at + 1} of ${pages.length}`;
@@ -45,8 +47,9 @@ function parts({ name, title, pages, at, ticked }: AnswerState, width: number) {
     const label = [option, typeof note === "string" && note && paint.dim("\n", note)];
     return wrap(label, width - 2, [number, box]);
   });
+  const asks = [paint.yellow("asks", count), step && ` in ${step}`];
   return {
-    head: [[paint.bold(name), " ", paint.yellow("asks", count), "  ", paint.dim(title)], ""],
+    head: [[paint.bold(name), " ", asks, "  ", paint.dim(title)], ""],
     question: [...heading ? wrap(paint.bold(heading), width) : [], ...wrap(text, width)],
     rows,
   };

@@ -1,4 +1,3 @@
-import { conflict } from "../../../base/errors.ts";
 import type { DurableEvent } from "../../../contract/events.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import type { Answer, InputRequest } from "../../../task/input.ts";
@@ -8,14 +7,20 @@ import { toggled } from "../../layout/list.ts";
 import { type AnswerState, drawAnswer, wholePage } from "./draw.ts";
 import { ALLOW, DENY, type Page, pagesOf, rowCount } from "./pages.ts";
 
+interface Asking {
+  pending_input?: InputRequest;
+  decision: string;
+  step?: string;
+}
+
 /** Whoever asks: a task or a chat. */
 export interface Asker {
   /** `task 7` */
   name: string;
   title: string;
-  request(signal?: AbortSignal): Promise<InputRequest | null | undefined>;
+  read(signal: AbortSignal): Promise<Asking>;
   hears(event: DurableEvent): boolean;
-  send(answer: Answer): Promise<unknown>;
+  send(answer: Answer & { decision?: string }): Promise<unknown>;
 }
 
 /** A blank line on either side, and the footer. */
@@ -26,7 +31,8 @@ export class AnswerView implements View {
   readonly #ui: Ui;
   readonly #asker: Asker;
   readonly #answers: Record<string, string | string[]> = {};
-  #request?: string;
+  /** That of the request on show. */
+  #decision?: string;
   #isSending = false;
   #state: AnswerState;
 
@@ -38,13 +44,13 @@ export class AnswerView implements View {
   }
 
   async load(signal: AbortSignal): Promise<void> {
-    const request = await this.#asker.request(signal);
+    const { pending_input: request, decision, step } = await this.#asker.read(signal);
     if (this.#isSending) return;
-    if (request && this.#request === undefined) {
-      this.#request = JSON.stringify(request);
-      this.#state.pages = pagesOf(request);
+    if (request && this.#decision === undefined) {
+      this.#decision = decision;
+      this.#state = { ...this.#state, step, pages: pagesOf(request) };
       this.#turnTo(0);
-    } else if (!request || JSON.stringify(request) !== this.#request) {
+    } else if (!request || decision !== this.#decision) {
       this.#ui.close(this);
       this.#ui.say(paint.yellow(`That request of ${this.#asker.name} is no longer waiting`));
     }
@@ -63,6 +69,7 @@ export class AnswerView implements View {
     const page = state.pages[state.at]!;
     const isMany = page.takes === "many";
     const option = page.options[state.cursor];
+    const decides = this.#decision;
     const tick = (each: string) => void (state.ticked = toggled(state.ticked, each));
     const choose = (index: number) => {
       const each = page.options[index];
@@ -79,10 +86,11 @@ export class AnswerView implements View {
         key,
         label: "Choose",
         hidden: true,
+        decides: isMany ? undefined : decides,
         run: () => choose(index),
       })),
       isMany && option && { key: "space", label: "Tick", hint: "tick", run: () => tick(option) },
-      { key: "open_row", label: "Give this answer", hint: "answer", run: accept },
+      { key: "open_row", label: "Give this answer", hint: "answer", decides, run: accept },
       page.ownWords &&
         { key: "free_text", label: page.ownWords, hint: "write", run: () => this.#write(page) },
       state.at > 0 &&
@@ -132,11 +140,7 @@ export class AnswerView implements View {
   async #send(answer: Answer): Promise<void> {
     this.#isSending = true;
     try {
-      // A yes names no request, and the agent may have gone on to ask for something else.
-      if (JSON.stringify(await this.#asker.request()) !== this.#request) {
-        throw conflict(`that request of ${this.#asker.name} is no longer waiting`);
-      }
-      await this.#asker.send(answer);
+      await this.#asker.send({ ...answer, decision: this.#decision });
     } catch (error) {
       this.#isSending = false;
       throw error;

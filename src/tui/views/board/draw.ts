@@ -31,7 +31,7 @@ export interface BoardState extends Arrangement {
 
 const COLUMNS: Column[] = [
   { title: "ID", side: "right" },
-  { title: "STATE", max: 24, min: 18 },
+  { title: "STATE", max: 24 },
   { title: "STEP", optional: 1 },
   { title: "STATUS", max: 36, min: 16, optional: 4 },
   { title: "COST", side: "right", optional: 2 },

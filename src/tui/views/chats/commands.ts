@@ -23,8 +23,13 @@ export function chatCommands(ui: Ui, chat: Chat, ended = () => {}): Command[] {
   const toTask = () => handOff(ui, chat, ended);
   const task = chat.linked_task_id ?? chat.handoff_task_id;
   return offered(
-    can("answer") &&
-      { key: "approve", label: "Answer the agent", hint: "answer", run: () => answer(ui, chat) },
+    can("answer") && {
+      key: "approve",
+      label: "Answer the agent",
+      hint: "answer",
+      decides: chat.decision,
+      run: () => answer(ui, chat),
+    },
     can("cancel") &&
       { key: "cancel", label: "Stop the turn", hint: "stop", run: () => stop(ui, chat) },
     can("handoff") &&
@@ -44,7 +49,7 @@ function answer(ui: Ui, { id, title }: Chat): Promise<void> {
     new AnswerView(ui, {
       name: `chat ${id}`,
       title,
-      request: async (signal) => (await client.call("chat_get", { id, signal })).chat.pending_input,
+      read: async (signal) => (await client.call("chat_get", { id, signal })).chat,
       hears: (event) => isOfChat(event, id),
       send: (body) => client.call("chat_answer", { id, body }),
     }),

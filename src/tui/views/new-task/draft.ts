@@ -25,6 +25,8 @@ export interface Draft extends Selection {
   description: string;
   base_branch?: string;
   branch_name?: string;
+  /** A command in place of the project's check, or false for none. */
+  check?: string | false;
   paused: boolean;
   restricted: boolean;
   max_task_cost_usd?: number;

@@ -40,6 +40,7 @@ export function entriesOf(form: Form): Entry[] {
     ...contentEntries(draft),
     ...selectionEntries(form),
     ...branchEntries(form),
+    checkEntry(draft),
     ...restraintEntries(draft),
   ];
 }
@@ -123,6 +124,29 @@ function branchEntries({ draft, resolution }: Form): Entry[] {
   const head = draft.source?.branch;
   if (!head) return [base, entry("Branch", "branch_name", resolution?.branch?.value)];
   return [base, fixed("Branch", head, "A pull request's task works on its branch")];
+}
+
+function checkEntry(draft: Draft): Entry {
+  const { check } = draft;
+  return {
+    label: "Check",
+    value: check === false ? "none" : check,
+    otherwise: "the project's",
+    async edit(ui) {
+      const kind = await ui.ask.pick({
+        label: "Check the agent's work with",
+        choices: [
+          { value: "command", label: "A command" },
+          { value: "project", label: "The project's check" },
+          { value: "none", label: "No check" },
+        ],
+      });
+      const command = { label: "Check", initial: check || "", long: true, required: true };
+      if (kind === "command") draft.check = await ui.ask.text(command);
+      else draft.check = kind === "none" ? false : undefined;
+    },
+    clear: () => draft.check = undefined,
+  };
 }
 
 function restraintEntries(draft: Draft): Entry[] {

@@ -1,6 +1,7 @@
 import { plural } from "../../../base/text.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { joined } from "../../../display/format.ts";
+import { checkDetail, checkedWord } from "../../../display/task/checked.ts";
 import { currentStepName, position, totals } from "../../../display/task/facts.ts";
 import {
   hasFailedToLand,
@@ -11,6 +12,7 @@ import {
 import { holdLine } from "../../../display/task/run-lines.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import { summarizeRequest } from "../../../task/input.ts";
+import { warningLines } from "../../core/commands.ts";
 import { type Frame, SHORT } from "../../core/view.ts";
 import { money } from "../../layout/figures.ts";
 import { clip, flow, spread, widthOf, wrap } from "../../layout/fit.ts";
@@ -22,7 +24,7 @@ const MOST_WANTED_LINES = 5;
 /** What stands above every pane. */
 export function drawHead(task: TaskDetail, panes: string[], shown: number, frame: Frame): Text[] {
   const { width, height } = frame;
-  const wanted = wants(task).flatMap((text) => wrap(text, width));
+  const wanted = [...wants(task), ...assurance(task)].flatMap((text) => wrap(text, width));
   if (height < SHORT) {
     return [summary(task, frame)[0], ...wanted.slice(0, 1), tabs(panes, panes[shown]!)];
   }
@@ -87,6 +89,12 @@ export function wants(task: TaskDetail): Text[] {
   return isLanded(task) ? [paint.green(`Landed ${landedWords(task)}`)] : [];
 }
 
+/** How far its work can be trusted: which check saw it or why none did, and its warnings. */
+function assurance(task: TaskDetail): Text[] {
+  const detail = checkDetail(task);
+  return [...detail ? [[checkedWord(task), ": ", detail]] : [], ...warningLines(task.warnings)];
+}
+
 /** Everything about the task that the head has no room for. */
 export function fullAccount(task: TaskDetail, frame: Frame): Text[] {
   const fields = Object.entries(task.fields ?? {}).map((
@@ -94,6 +102,7 @@ export function fullAccount(task: TaskDetail, frame: Frame): Text[] {
   ) => [paint.dim(name, ": "), value]);
   const text = [
     ...wants(task),
+    ...assurance(task),
     ...fields,
     task.worktree_path && [paint.dim("worktree: "), task.worktree_path],
     task.description.trim(),

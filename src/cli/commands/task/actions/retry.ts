@@ -4,9 +4,10 @@ import { textOrFile } from "../../../input/files.ts";
 import * as shared from "../../../input/task-options.ts";
 import { each } from "../../../input/values.ts";
 import { JSON_FLAG, type JsonOption } from "../../../output/messages.ts";
+import { DECISION_FLAG, type DecisionOption } from "../../../shared/decision.ts";
 import { printTask, stateLine } from "../../../task/report.ts";
 
-interface Options extends JsonOption, shared.RestraintOptions {
+interface Options extends JsonOption, DecisionOption, shared.RestraintOptions {
   branch?: string;
   prompt?: string;
   promptFile?: string;
@@ -26,7 +27,7 @@ export default {
       .option("--run-file <file>", "the same from a file; - is standard input")
       .option("--branch <name>", "give the task another branch name")
       .option("--drop-lane <id>", "go on without this lane (repeatable)", each(String));
-    return shared.withRestraints(command).option(...JSON_FLAG);
+    return shared.withRestraints(command).option(...DECISION_FLAG).option(...JSON_FLAG);
   },
   async run(id: number, options: Options) {
     const body = {
@@ -34,6 +35,7 @@ export default {
       run_override: await textOrFile("--run", options.run, options.runFile),
       branch_override: options.branch,
       drop_lanes: options.dropLane,
+      decision: options.decision,
       ...shared.restraints(options),
     };
     const { retried_descendants, ...task } = await connect().call("task_retry", { id, body });

@@ -1,6 +1,7 @@
 import { plural } from "../../../../base/text.ts";
 import type { PatchLine } from "../../../../display/task/hunks.ts";
 import { statCells } from "../../../../display/task/patch.ts";
+import { noteText, type ReviewNote } from "../../../../display/task/review-notes.ts";
 import { paint, type Text } from "../../../../display/text.ts";
 import type { Frame } from "../../../core/view.ts";
 import { fit, widthOf, wrap } from "../../../layout/fit.ts";
@@ -11,9 +12,16 @@ import type { DiffRow } from "./rows.ts";
 const MOST_WRAPPED = 6;
 const GUTTER = 5;
 
-export function drawDiff(rows: readonly DiffRow[], cursor: number, frame: Frame): Text[] {
+export function drawDiff(
+  rows: readonly DiffRow[],
+  cursor: number,
+  notes: readonly ReviewNote[],
+  { width, height }: Frame,
+): Text[] {
   if (rows.length === 0) return [paint.dim("  No changes")];
-  return tallList(rows.length, cursor, frame.height, (at) => rowLines(rows[at]!, frame.width - 2));
+  const head = notes.map((note) => [paint.yellow("! "), noteText(note)]);
+  const linesAt = (at: number) => rowLines(rows[at]!, width - 2);
+  return [...head, ...tallList(rows.length, cursor, height - head.length, linesAt)];
 }
 
 function rowLines(row: DiffRow, width: number): Text[] {

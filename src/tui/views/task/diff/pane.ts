@@ -1,10 +1,13 @@
 import { VincentError } from "../../../../base/errors.ts";
+import { readDiff } from "../../../../client/diff.ts";
 import type { Comment } from "../../../../contract/tasks/review.ts";
 import type { TaskDetail } from "../../../../contract/tasks/tasks.ts";
 import { type PatchFile, patchFiles, type PatchLine } from "../../../../display/task/hunks.ts";
 import { patchPainter } from "../../../../display/task/patch.ts";
 import { paint, type Text } from "../../../../display/text.ts";
+import { isRefusal } from "../../../actions/review.ts";
 import { moves, offered } from "../../../core/commands.ts";
+import { type Outline, outlineOf } from "../../../core/reviews.ts";
 import type { Command, Frame, Ui } from "../../../core/view.ts";
 import { wrap } from "../../../layout/fit.ts";
 import { clamp, toggled } from "../../../layout/list.ts";
@@ -20,6 +23,7 @@ export class DiffPane implements Pane {
   readonly everyMs = 2 * FRESH_MS;
   readonly #ui: Ui;
   #files?: PatchFile[];
+  #outline?: Outline;
   /** Why there is no diff, as before the task has a worktree. */
   #absence?: string;
   #comments: Comment[] = [];
@@ -33,19 +37,29 @@ export class DiffPane implements Pane {
   }
 
   async load({ id, state }: TaskDetail, signal: AbortSignal): Promise<void> {
-    const { client } = this.#ui;
+    const { client, reviews } = this.#ui;
     this.#comments = await client.call("task_comment_list", { id, signal });
-    if (state !== this.#read.state || Date.now() - this.#read.at > FRESH_MS) {
-      try {
-        this.#files = patchFiles(await client.text(await client.send("task_diff", { id, signal })));
-        this.#absence = undefined;
-      } catch (error) {
-        if (!(error instanceof VincentError)) throw error;
-        [this.#files, this.#absence] = [[], error.message];
-      }
-      this.#read = { at: Date.now(), state };
-    }
+    const isFresh = state === this.#read.state && Date.now() - this.#read.at <= FRESH_MS &&
+      reviews.seen.get(id) === this.#outline;
+    if (!isFresh) await this.#refresh(id, state, signal);
     this.#arrange();
+  }
+
+  async #refresh(id: number, state: string, signal: AbortSignal): Promise<void> {
+    const { client, reviews, ask } = this.#ui;
+    try {
+      const diff = await readDiff(client, id, signal);
+      // Whoever answers a prompt is not reading, and answers about the diff as it was.
+      if (ask.isOpen) return;
+      this.#files = patchFiles(diff.patch);
+      this.#outline = outlineOf(diff);
+      this.#absence = undefined;
+      reviews.seen.set(id, this.#outline);
+    } catch (error) {
+      if (!(error instanceof VincentError)) throw error;
+      [this.#files, this.#absence] = [[], error.message];
+    }
+    this.#read = { at: Date.now(), state };
   }
 
   forget(): void {
@@ -54,13 +68,14 @@ export class DiffPane implements Pane {
 
   draw(_task: TaskDetail, frame: Frame): Text[] {
     if (this.#absence) return wrap(paint.dim(this.#absence), frame.width, "  ");
-    return this.#files ? drawDiff(this.#rows, this.#cursor, frame) : [];
+    return this.#files ? drawDiff(this.#rows, this.#cursor, this.#outline!.notes, frame) : [];
   }
 
   commands({ id }: TaskDetail): Command[] {
     const row = this.#rows[this.#cursor];
     if (!row) return [];
     const ui = this.#ui;
+    const tree = this.#outline?.tree;
     const isFolded = !this.#unfolded.has(row.path);
     const fold = () => this.#fold(toggled(this.#unfolded, row.path), row.path);
     const all = new Set(this.#unfolded.size > 0 ? [] : this.#files?.map(({ path }) => path));
@@ -71,7 +86,7 @@ export class DiffPane implements Pane {
         key: "free_text",
         label: "Comment on this line",
         hint: "comment",
-        run: () => this.#comment(id, row.path, row.line),
+        run: () => this.#comment(id, row.path, row.line, tree),
       },
       row.kind === "comment" && {
         key: "draft_remove",
@@ -112,13 +127,22 @@ export class DiffPane implements Pane {
     this.#cursor = found >= 0 ? found : clamp(this.#cursor, this.#rows.length);
   }
 
-  async #comment(id: number, path: string, on: PatchLine): Promise<void> {
+  async #comment(id: number, path: string, on: PatchLine, tree?: string): Promise<void> {
     const line = on.line!;
-    const body = await this.#ui.ask.text({ label: `${path}:${line}`, long: true, required: true });
-    await this.#ui.client.call("task_comment_create", {
-      id,
-      body: { path, line, side: sideOf(on), body },
+    const body = await this.#ui.ask.text({
+      label: `${path}:${line}`,
+      // Once the diff has changed, the line may have another number.
+      name: `comment on task ${id}`,
+      long: true,
+      required: true,
     });
+    try {
+      const comment = { path, line, side: sideOf(on), body, tree };
+      await this.#ui.client.call("task_comment_create", { id, body: comment });
+    } catch (error) {
+      if (isRefusal(error, "stale_tree")) this.forget();
+      throw error;
+    }
   }
 
   async #remove(id: number, { id: n, body }: Comment): Promise<void> {

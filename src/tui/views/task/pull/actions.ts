@@ -2,6 +2,16 @@ import { conflict } from "../../../../base/errors.ts";
 import type { Pull } from "../../../../contract/github/github.ts";
 import type { Task } from "../../../../contract/tasks/tasks.ts";
 import { pullName } from "../../../../display/task/pull.ts";
+import {
+  asParagraph,
+  isRefusal,
+  type Review,
+  reviewLines,
+  reviewOf,
+  sendReviewed,
+  settleFiles,
+} from "../../../actions/review.ts";
+import type { FileChoices } from "../../../core/reviews.ts";
 import type { Ui } from "../../../core/view.ts";
 import { hasFailed, type PullState } from "./draw.ts";
 
@@ -30,6 +40,10 @@ export function pullActions(ui: Ui, task: Task, { link, checks }: PullState): Pu
   const failed = new Set(checks?.runs.filter(hasFailed).flatMap((run) => run.run_id ?? []));
   const actions: (PullAction | false)[] = [
     pull.state === "open" && { label: "Merge the pull request", run: () => merge(ui, task, pull) },
+    pull.state === "open" && {
+      label: "Push the task's newest work",
+      run: async () => await push(ui, await reviewOf(ui, task), pull),
+    },
     {
       label: "Comment on the pull request",
       async run() {
@@ -65,21 +79,58 @@ export function pullActions(ui: Ui, task: Task, { link, checks }: PullState): Pu
 }
 
 async function create(ui: Ui, task: Task): Promise<string> {
+  const review = await reviewOf(ui, task);
   const title = await ui.ask.text({ label: "Title", initial: task.title, required: true });
   const body = await ui.ask.text({ label: "Body", initial: task.description, long: true });
   const draft = await ui.ask.pick({
-    label: `Push ${task.branch_name} and open it`,
+    label: "Open it",
     choices: [{ value: false, label: "Ready for review" }, { value: true, label: "As a draft" }],
   });
-  const answer = await ui.client.call("task_github_pull_create", {
-    id: task.id,
-    body: { title, body, draft },
-  });
+  const answer = await pushing(
+    ui,
+    review,
+    `Push ${task.branch_name} and open a pull request?`,
+    (what) =>
+      ui.client.call("task_github_pull_create", {
+        id: task.id,
+        body: { title, body, draft, ...what },
+      }),
+  );
   if (answer.created) return `Opened ${pullName(answer.pull)}`;
   ui.print([`Open the pull request at ${answer.compare_url}`]);
   throw conflict(`the branch was pushed, but ${answer.message}`, {
     hint: "Use the address above.",
   });
+}
+
+async function push(ui: Ui, review: Review, pull: Pull, why = ""): Promise<string> {
+  await pushing(
+    ui,
+    review,
+    `${why}Push the task's work to ${pullName(pull)}?`,
+    (body) => ui.client.call("task_github_pull_push", { id: review.task.id, body }),
+  );
+  return `Pushed to ${pullName(pull)}`;
+}
+
+/** Confirms a push and sends it, and again each time that the user has settled suspect files. */
+async function pushing<Answer>(
+  ui: Ui,
+  review: Review,
+  question: string,
+  send: (what: FileChoices & { tree?: string }) => Promise<Answer>,
+): Promise<Answer> {
+  let files: FileChoices = {};
+  while (true) {
+    await ui.ask.confirm(question, asParagraph(reviewLines(review, files)));
+    try {
+      return await sendReviewed(ui, review, (tree) => send({ ...files, tree }));
+    } catch (error) {
+      if (!isRefusal(error, "suspect_files")) throw error;
+      const suspects = { paths: JSON.parse(error.details!.paths!), why: error.message };
+      files = await settleFiles(ui, review.task, suspects, files);
+    }
+  }
 }
 
 async function linkOne(ui: Ui, { id }: Task): Promise<string> {
@@ -92,7 +143,8 @@ async function linkOne(ui: Ui, { id }: Task): Promise<string> {
 }
 
 /** Of the head that is on show, so that a commit pushed since is refused and not merged unseen. */
-async function merge(ui: Ui, { id }: Task, pull: Pull): Promise<string> {
+async function merge(ui: Ui, task: Task, pull: Pull): Promise<string> {
+  const review = await reviewOf(ui, task);
   const choices = (["squash", "merge", "rebase"] as const).map((value) => ({
     value,
     label: value,
@@ -101,7 +153,16 @@ async function merge(ui: Ui, { id }: Task, pull: Pull): Promise<string> {
   const head_sha = pull.head_sha ?? "";
   await ui.ask.confirm(
     `Merge ${pullName(pull)} at ${head_sha.slice(0, 7)} into ${pull.base_branch}?`,
+    asParagraph(reviewLines(review)),
   );
-  await ui.client.call("task_github_pull_merge", { id, body: { method, head_sha } });
+  const send = (tree?: string) =>
+    ui.client.call("task_github_pull_merge", { id: task.id, body: { method, head_sha, tree } });
+  try {
+    await sendReviewed(ui, review, send);
+  } catch (error) {
+    if (!isRefusal(error, "unpushed_work")) throw error;
+    const pushed = await push(ui, review, pull, "Not merged: the pull request lacks some work. ");
+    return `${pushed}, which is not merged yet`;
+  }
   return `Merged ${pullName(pull)}`;
 }
