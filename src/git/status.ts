@@ -1,10 +1,13 @@
-import { join } from "node:path";
+import { join, relative } from "node:path";
+import { messageOf } from "../base/errors.ts";
 import { entryAt, isAbsentOrEmpty, textAt } from "../disk/lookup.ts";
 import { listPaths, projectMissing, RepositoryError } from "./errors.ts";
 import type { Repo } from "./git.ts";
 import { withIndexCopy } from "./index-copy.ts";
+import { innerCheckouts } from "./inner-checkouts.ts";
 import { gitDirOf, rebasedBranch } from "./progress.ts";
 import { branchRef, currentBranch } from "./refs.ts";
+import { commonDirOf, isWithin } from "./registrations.ts";
 
 export const SUBMODULE_MODE = "160000";
 
@@ -64,19 +67,50 @@ export async function assertRemovable(repo: Repo, path: string): Promise<void> {
   throw new RepositoryError(
     "worktree_dirty",
     `The worktree ${path} ${loss}`,
-    "Commit the work to a branch (in a submodule, push it too), or discard it with --force",
+    "Commit the work to a branch (in a submodule or a clone, push it too), or discard it with --force",
   );
 }
 
 /** What would go with the worktree for good, if anything. */
 export async function describeLoss(worktree: Repo): Promise<string | undefined> {
   if (!await worktree.exists()) return "holds files, but is no longer a git worktree";
-  const dirty = await withIndexCopy(worktree, (env) => dirtyPaths(worktree, env));
-  if (dirty.length > 0) return `has uncommitted changes: ${listPaths(dirty)}`;
-  const unpushed = await unpushedSubmodules(worktree);
-  if (unpushed.length > 0) {
-    return `holds the only copy of commits that were never pushed from ${listPaths(unpushed)}`;
+  return await uncommitted(worktree) ?? await onlyInSubmodules(worktree) ??
+    await onlyOnHead(worktree) ?? await lossInside(worktree);
+}
+
+/** Git says nothing of what it ignores, and agents keep worktrees of their own in such places. */
+async function lossInside(worktree: Repo): Promise<string | undefined> {
+  const doomed = await Deno.realPath(worktree.path);
+  for (const path of await innerCheckouts(doomed)) {
+    const loss = await innerLoss(worktree.git.at(path), doomed)
+      .catch((error) => `git cannot check for unsaved work (${messageOf(error)})`);
+    if (loss) return `holds another checkout, ${relative(doomed, path)}, which ${loss}`;
   }
+  return undefined;
+}
+
+async function innerLoss(inner: Repo, doomed: string): Promise<string | undefined> {
+  const dirty = await uncommitted(inner);
+  if (dirty) return dirty;
+  const gitDir = await gitDirOf(inner);
+  const common = await commonDirOf(gitDir);
+  const branchesSurvive = common !== gitDir && !isWithin(doomed, common);
+  if (branchesSurvive) return await onlyOnHead(inner);
+  return await hasUnpushed(inner) ? "has commits or stashes that were never pushed" : undefined;
+}
+
+async function uncommitted(checkout: Repo): Promise<string | undefined> {
+  const dirty = await withIndexCopy(checkout, (env) => dirtyPaths(checkout, env));
+  return dirty.length > 0 ? `has uncommitted changes: ${listPaths(dirty)}` : undefined;
+}
+
+async function onlyInSubmodules(worktree: Repo): Promise<string | undefined> {
+  const unpushed = await unpushedSubmodules(worktree);
+  if (unpushed.length === 0) return undefined;
+  return `holds the only copy of commits that were never pushed from ${listPaths(unpushed)}`;
+}
+
+async function onlyOnHead(worktree: Repo): Promise<string | undefined> {
   if (await currentBranch(worktree)) return undefined;
   const unheld = await worktree.must(
     ["rev-list", "--max-count=1", "HEAD", "--not", "--branches", "--tags", "--remotes", "--"],
@@ -87,17 +121,30 @@ export async function describeLoss(worktree: Repo): Promise<string | undefined> 
 
 /** A submodule's objects belong to this worktree alone; the task's branch merely points at them. */
 export async function unpushedSubmodules(checkout: Repo): Promise<string[]> {
-  // A pinned commit that no branch leads to is fetched by its id, and only FETCH_HEAD records that.
-  const fetched = ["--remotes", "--tags", "--ignore-missing", "FETCH_HEAD"];
   const found: string[] = [];
   for (const path of await submodulePaths(checkout)) {
     const inner = checkout.git.at(join(checkout.path, path));
     if (!await inner.exists()) continue;
-    const own = await inner.must(["rev-list", "--max-count=1", "--all", "--not", ...fetched, "--"]);
-    if (own.text) found.push(path);
+    if (await hasUnpushed(inner)) found.push(path);
     found.push(...(await unpushedSubmodules(inner)).map((below) => `${path}/${below}`));
   }
   return found;
+}
+
+async function hasUnpushed(repo: Repo): Promise<boolean> {
+  // A pinned commit that no branch leads to is fetched by its id, and only FETCH_HEAD records that.
+  const unfetched = ["rev-list", "--all", "--not", "--remotes", "--ignore-missing", "FETCH_HEAD"];
+  const commits = new Set((await repo.must([...unfetched, "--"])).lines);
+  if (commits.size === 0) return false;
+  if ((await repo.must([...unfetched, "--tags", "--"])).text) return true;
+  // Only tags hold them. Those came with the clone, unless the commit was made here.
+  const made = [
+    "--walk-reflogs",
+    "--all",
+    "-E",
+    "--grep-reflog=^(commit|merge|cherry-pick|revert|am)",
+  ];
+  return (await repo.must(["rev-list", ...made, "--"])).lines.some((commit) => commits.has(commit));
 }
 
 export async function submodulePaths(checkout: Repo): Promise<string[]> {

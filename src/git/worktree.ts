@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { dirname, resolve } from "node:path";
 import { messageOf } from "../base/errors.ts";
 import { entryAt, isAbsentOrEmpty } from "../disk/lookup.ts";
 import { removeTree } from "../disk/tree.ts";
@@ -6,7 +6,16 @@ import { clashAmong, findBranchClash, isValidBranchName } from "./branches.ts";
 import { baseMissing, gitError, RepositoryError } from "./errors.ts";
 import { refreshExcludes } from "./excludes.ts";
 import { type Repo, TIMEOUTS } from "./git.ts";
+import { innerCheckouts } from "./inner-checkouts.ts";
 import { type Branch, findBranch, listBranches } from "./refs.ts";
+import {
+  isWithin,
+  reattach,
+  registeredWithin,
+  registrationOf,
+  staleInTheWay,
+  unregister,
+} from "./registrations.ts";
 import { assertRemovable } from "./status.ts";
 
 // Git does not guard its list of worktrees, so callers change it one at a time per repository.
@@ -24,9 +33,6 @@ interface Worktree {
 }
 
 const SLOW = { timeoutMs: TIMEOUTS.worktree };
-
-/** By repository, when it was last pruned. */
-const prunedAt = new Map<string, number>();
 
 /**
  * Gives the base. Throws unless it exists, the branch does not, and `path` is free. A branch `a`
@@ -63,27 +69,22 @@ export async function addWorktree(
   worktree: Worktree,
   inTurn: Turn = (job) => job(),
 ): Promise<void> {
-  const asked = performance.now();
   await createBranch(repo, worktree);
-  await inTurn(async () => {
-    await pruneUnlessSince(repo, asked);
-    await checkOut(repo, worktree);
-  });
+  await inTurn(() => checkOut(repo, worktree));
 }
 
-/** One pruning serves all who were waiting for it. */
-async function pruneUnlessSince(repo: Repo, time: number): Promise<void> {
-  if ((prunedAt.get(repo.path) ?? 0) > time) return;
-  prunedAt.set(repo.path, performance.now());
-  // Should it fail, the checkout says what stands in its way.
-  await repo.run(["worktree", "prune"], SLOW).catch(() => {});
+/** Unregisters the vanished worktrees of ours that hold this path or this branch. */
+export async function clearStale(
+  repo: Repo,
+  wanted: Pick<Worktree, "path" | "branch">,
+): Promise<void> {
+  await Promise.all((await staleInTheWay(repo, wanted)).map(unregister));
 }
 
 /** Clears a half-made or vanished worktree of ours, and checks its branch out again. */
 export async function rebuildWorktree(repo: Repo, worktree: Worktree): Promise<void> {
   if (!await findBranch(repo, worktree.branch)) await createBranch(repo, worktree);
   await removeFiles(worktree.path);
-  await unregister(repo, worktree.path);
   await checkOut(repo, worktree);
 }
 
@@ -101,14 +102,29 @@ export async function removeWorktree(
   // Not `git worktree remove`, which refuses a worktree that has submodules or is damaged.
   await removeFiles(path);
   if (!await repo.exists()) return;
-  await unregister(repo, path);
+  await Promise.all((await registeredWithin(repo, path)).map(unregister));
   // A block that stays only ignores what was ignored already, and the next removal tries again.
   await refreshExcludes(repo).catch(() => {});
 }
 
-/** Worktrees know their repository by its path, so a move cuts them off. A copy must not take them. */
-export async function reattachWorktrees(repo: Repo, formerPath: string): Promise<void> {
-  if (!await repo.git.at(formerPath).exists()) await repo.run(["worktree", "repair"], SLOW);
+/** Deletes a directory, whatever it holds, and unregisters the worktrees that it was or held. */
+export async function deleteWithRegistrations(path: string): Promise<void> {
+  const checkouts = (await entryAt(path))?.isDirectory ? [path, ...await innerCheckouts(path)] : [];
+  const registrations = await Promise.all(checkouts.map(registrationOf));
+  await removeTree(path);
+  await Promise.all(registrations.filter((entry) => entry !== undefined).map(unregister));
+}
+
+/**
+ * Mends the worktrees in `roots`, which know their repository by its path and so are cut off by a
+ * move. A copy of the repository does not take them.
+ */
+export async function reattachWorktrees(repo: Repo, roots: string[]): Promise<void> {
+  for (const root of roots) {
+    await Promise.all(
+      (await registeredWithin(repo, await Deno.realPath(root).catch(() => root))).map(reattach),
+    );
+  }
 }
 
 /** Apart from the checkout, so that a branch that was there is told from one that we made. */
@@ -129,12 +145,13 @@ export async function createBranch(
 }
 
 async function checkOut(repo: Repo, { path, branch, signal }: Worktree): Promise<void> {
+  await clearStale(repo, { path, branch });
   await repo.must(["worktree", "add", "--quiet", "--", path, branch], { ...SLOW, signal });
 }
 
 async function removeFiles(path: string): Promise<void> {
   try {
-    await removeTree(path);
+    await deleteWithRegistrations(path);
   } catch (error) {
     throw gitError(
       `Cannot remove ${path}: ${messageOf(error)}`,
@@ -143,19 +160,12 @@ async function removeFiles(path: string): Promise<void> {
   }
 }
 
-/** Forced twice, because a checkout that was killed leaves its entry locked against pruning. */
-async function unregister(repo: Repo, path: string): Promise<void> {
-  const result = await repo.run(["worktree", "remove", "--force", "--force", "--", path], SLOW);
-  if (result.code !== 0) await repo.run(["worktree", "prune"], SLOW);
-}
-
 /** With links resolved, since one on the way could lead anywhere. An absent path harms nothing. */
 async function isBeneath(root: string, path: string): Promise<boolean> {
   if (!await entryAt(path)) return true;
   const realRoot = await Deno.realPath(root).catch(() => undefined);
   if (!realRoot) return false;
-  const route = relative(realRoot, await Deno.realPath(dirname(path)));
-  return route.split(sep)[0] !== ".." && !isAbsolute(route);
+  return isWithin(realRoot, await Deno.realPath(dirname(path)));
 }
 
 function branchExists(branch: string, clash: string): RepositoryError {

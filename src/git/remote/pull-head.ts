@@ -2,7 +2,7 @@ import { messageOf } from "../../base/errors.ts";
 import { RepositoryError } from "../errors.ts";
 import type { Repo } from "../git.ts";
 import { branchRef, findBranch, isAncestor } from "../refs.ts";
-import { createBranch } from "../worktree.ts";
+import { clearStale, createBranch } from "../worktree.ts";
 import { findCheckout, moveRef } from "./fast-forward.ts";
 import { ORIGIN, trackingRef } from "./origin.ts";
 import { fetchUpstream } from "./refresh.ts";
@@ -12,13 +12,15 @@ interface Head {
   fork: boolean;
   /** The local branch, which unless it is a fork's has the same name on origin. */
   branch: string;
+  /** Where it is to be checked out. */
+  path: string;
   signal?: AbortSignal;
 }
 
 /** Brings the local branch up to a pull request's head, losing no commit, and gives that head. */
 export async function adoptPullHead(repo: Repo, head: Head): Promise<string> {
   const { branch } = head;
-  await repo.must(["worktree", "prune"]);
+  await clearStale(repo, head);
   const sha = await fetchHead(repo, head);
   await assertNotCheckedOut(repo, branch);
   const local = (await findBranch(repo, branch))?.commit;
@@ -58,7 +60,10 @@ async function assertNotCheckedOut(repo: Repo, branch: string): Promise<void> {
   throw new RepositoryError(
     "pull_branch_checked_out",
     `The pull request's branch "${branch}" is checked out in ${checkout.path}`,
-    "Switch to another branch there, then retry",
+    await checkout.exists()
+      ? "Switch to another branch there, then retry"
+      : "That worktree is not there. If it has moved, run `git worktree repair` in it and switch " +
+        "branches; if it is gone for good, `git worktree remove` it. Then retry",
   );
 }
 

@@ -2,10 +2,11 @@ import { join } from "node:path";
 import { messageOf } from "../../base/errors.ts";
 import type { Orphan, Orphans, SkipReason } from "../../contract/maintenance/gc.ts";
 import { entryAt, isAbsentOrEmpty } from "../../disk/lookup.ts";
-import { removeTree, treeBytes } from "../../disk/tree.ts";
+import { treeBytes } from "../../disk/tree.ts";
 import type { Services } from "../../engine/services.ts";
 import type { Git } from "../../git/git.ts";
 import { describeLoss } from "../../git/status.ts";
+import { deleteWithRegistrations } from "../../git/worktree.ts";
 import { findMismatches, findOrphans, type Stray } from "./orphans.ts";
 
 interface GcOptions {
@@ -66,7 +67,7 @@ async function workAtRisk(git: Git, path: string): Promise<SkipReason | undefine
 async function remove({ log }: Services, orphan: Orphan): Promise<Orphan> {
   const { path, bytes } = orphan;
   try {
-    await removeTree(path);
+    await deleteWithRegistrations(path);
     log.info("removed an orphan", { path, bytes });
     return { ...orphan, removed: true };
   } catch (error) {

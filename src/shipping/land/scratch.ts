@@ -5,7 +5,7 @@ import { entryAt } from "../../disk/lookup.ts";
 import { namesIn, removeTree } from "../../disk/tree.ts";
 import type { Services } from "../../engine/services.ts";
 import { addScratch, resetScratch } from "../../git/landing/blend.ts";
-import { removeWorktree } from "../../git/worktree.ts";
+import { deleteWithRegistrations, removeWorktree } from "../../git/worktree.ts";
 import { tearDown, workplaceFor } from "./commands.ts";
 import { type Landing, locked } from "./landing.ts";
 
@@ -47,7 +47,9 @@ export async function clearStrayScratches(services: Services): Promise<void> {
   const root = paths(dirs).landings;
   try {
     for (const name of await namesIn(root)) {
-      if (!store.tasks.get(Number(name) || 0)?.landing) await removeTree(join(root, name));
+      if (!store.tasks.get(Number(name) || 0)?.landing) {
+        await deleteWithRegistrations(join(root, name));
+      }
     }
   } catch (error) {
     log.warn("cannot remove what a landing left", { path: root, error: messageOf(error) });
