@@ -28,6 +28,7 @@ steps:
     check: |
       set +e
       (
+        set -e
         go build ./... && go test ./...
       )
       case $? in

@@ -43,6 +43,12 @@ export interface Place {
   stage(suffix: string, text: string): Promise<{ path: string } & AsyncDisposable>;
 }
 
+/** Many programs trust `PWD`, and the daemon's own may name the user's checkout. */
+export function environmentOf({ cwd, env, marker }: Omit<Program, "argv">): Record<string, string> {
+  const { OLDPWD: _, ...kept } = env;
+  return { ...kept, PWD: cwd, [MARKER_VARIABLE]: marker };
+}
+
 export const HOST_PLACE: Place = {
   contained: false,
 
@@ -56,8 +62,8 @@ export const HOST_PLACE: Place = {
       ? batchArgv(file, args, { read: textOrNothing, find: (program) => which(program, env) })
       : [file, ...args];
     if (!Array.isArray(argv)) return argv;
-    const marked = { ...env, [MARKER_VARIABLE]: marker };
-    return { kind: "command", file: argv[0]!, args: argv.slice(1), cwd, env: marked };
+    const own = environmentOf({ cwd, env, marker });
+    return { kind: "command", file: argv[0]!, args: argv.slice(1), cwd, env: own };
   },
 
   async end({ pid, marker }, graceMs) {

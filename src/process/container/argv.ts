@@ -3,7 +3,7 @@ import { HOST_NAME, IDLE, RUN_DIRECTORY } from "./scripts.ts";
 
 /** The runtime reads these itself, and they would point it elsewhere or load code into it. */
 const CLIENTS_OWN =
-  /^(HOME|PATH|TMPDIR|CONTAINER_(HOST|CONNECTION)|(DOCKER|PODMAN|NERDCTL|CONTAINER[SD]|XDG|LD|DYLD)_.*)$/;
+  /^(HOME|PATH|PWD|TMPDIR|CONTAINER_(HOST|CONNECTION)|(DOCKER|PODMAN|NERDCTL|CONTAINER[SD]|XDG|LD|DYLD)_.*)$/;
 
 export const VARIABLE_NAME = /^[A-Za-z_]\w*$/;
 

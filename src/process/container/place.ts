@@ -2,7 +2,7 @@ import type { Logger } from "../../base/logger.ts";
 import type { CaptureOptions } from "../capture.ts";
 import { MARKER_VARIABLE } from "../marker.ts";
 import { endOrphans } from "../orphans.ts";
-import { HOST_PLACE, type Place, type Program } from "../place.ts";
+import { environmentOf, HOST_PLACE, type Place, type Program } from "../place.ts";
 import { execArgs, shell, VARIABLE_NAME } from "./argv.ts";
 import { CONTAINER_USER as user, type Runtime } from "./runtime.ts";
 import { RUN_DIRECTORY, START, STOP, WRITE } from "./scripts.ts";
@@ -36,7 +36,7 @@ export class ContainerPlace implements Place {
     const dropped = unset.filter((name) => VARIABLE_NAME.test(name) && !Object.hasOwn(env, name));
     const exec = execArgs(id, {
       argv: shell(START, ...this.#files(), dropped.join(" "), ...argv),
-      env: { ...env, [MARKER_VARIABLE]: marker },
+      env: environmentOf({ cwd, env, marker }),
       cwd,
       user,
     });
