@@ -27,7 +27,7 @@ Deno.test("the work around a task's steps stays in a container", async (t) => {
   const name = `vincent-task-${task.id}`;
   const within = (place, ...what) => what.map((each) => `${each} ${place}`);
 
-  await t.step("setup and a revision, whose commit runs no hook on the host", async () => {
+  await t.step("setup and a revision, whose commit runs the hook inside", async () => {
     await task.reaches("done");
     const hook = writeFile(
       `${app.repo}/.git/hooks/pre-commit`,
@@ -37,7 +37,7 @@ Deno.test("the work around a task's steps stays in a container", async (t) => {
     await task.act("revise", { prompt: "Polish" });
     await task.reaches("done");
     Deno.removeSync(hook);
-    assert.deepEqual(places(app), within(name, "setup", "revise"));
+    assert.deepEqual(places(app), within(name, "setup", "revise", "check", "hook"));
     assert.equal(app.git(["show", "HEAD:file"], task.worktree), "polished");
   });
 

@@ -103,9 +103,10 @@ async function commitToPush(engine: Engine, task: TaskRecord, { request, pullHea
     start,
     choices: { given, all },
     hint: "Mend that, or try again with --include PATH or --exclude PATH for each",
-    history: { sent, hint: `Take it out of the commits of ${task.branch_name}, then try again` },
+    history: { sent },
   });
-  if (work.needsCommit && !(own && signal)) throw cannotCommit(task, own !== undefined);
+  const isChanged = work.needsCommit || work.rewrite;
+  if (isChanged && !(own && signal)) throw cannotCommit(task, own !== undefined);
   const commit = signal ? await commitWork(engine, task, work, signal) : work.head;
   if (own) await rememberChoices(own, all);
   return commit;

@@ -15,6 +15,7 @@ import { requireProject } from "../lookup.ts";
 import type { Resources } from "../services.ts";
 import { assertAllMatch, choiceFor, type Choices, lessExcluded } from "./choices.ts";
 import { suspectFiles } from "./errors.ts";
+import { type Rewrite, rewriteHistory } from "./history.ts";
 import { passPreCommit } from "./pre-commit.ts";
 import { findSuspects } from "./suspects.ts";
 
@@ -41,8 +42,8 @@ export interface Departure {
   history?: {
     /** The commit of the branch that has left already. */
     sent?: string;
-    /** How to leave the others behind. */
-    hint: string;
+    /** Set if the others cannot be rewritten: what to do instead of excluding a path of theirs. */
+    instead?: string;
   };
 }
 
@@ -55,6 +56,8 @@ export interface Judged extends Snapshot {
   uncommitted: string[];
   /** True for an open merge too, even one that changes nothing. */
   needsCommit: boolean;
+  /** Set if commits that leave hold something that is excluded. */
+  rewrite?: Rewrite;
 }
 
 export async function snapshotOf(worktree: Repo): Promise<Snapshot> {
@@ -80,18 +83,20 @@ export async function judgeWork(
   const { given = new Map(), all = given } = choices ?? {};
   const known = [...await baseTips(worktree, task), ...travel?.sent ? [travel.sent] : []];
   const tips = merging ? [head, merging] : [head];
-  const commits = await commitsBeyond(worktree, tips, [task.base_sha!, ...known]);
+  const kept = [task.base_sha!, ...known];
+  const commits = await commitsBeyond(worktree, tips, kept);
   const past = await changesMadeBy(worktree, commits);
   assertAllMatch(given, pathsOf([...await changesBetween(worktree, start, files), ...past]));
 
-  const held = past.filter((each) => !isDeletion(each) && choiceFor(all, each.path) === "exclude");
-  if (travel && held.length > 0) throw cannotExclude(pathsOf(held), travel.hint);
+  const isExcluded = (path: string) => choiceFor(all, path) === "exclude";
+  const held = travel ? pathsOf(past.filter((each) => !isDeletion(each))).filter(isExcluded) : [];
+  if (travel?.instead && held.length > 0) throw cannotExclude(held, travel.instead);
 
   const { tree, excluded } = await lessExcluded(worktree, start, files, all);
   const suspects = await findSuspects({
     checkout: git.at(requireProject(store, task.project_id).path),
     ...{ worktree, start, tree, known, history: travel ? commits : [] },
-    isIncluded: (path) => choiceFor(given, path) === "include",
+    isSettled: (path) => isExcluded(path) || choiceFor(given, path) === "include",
   });
   if (suspects.length > 0) {
     const headline = `Task ${task.id} would add ${plural(suspects.length, "suspect path")}:`;
@@ -104,6 +109,7 @@ export async function judgeWork(
     excluded,
     uncommitted,
     needsCommit: uncommitted.length > 0 || !!merging,
+    rewrite: held.length > 0 ? { start, choices: all, kept } : undefined,
   };
 }
 
@@ -114,12 +120,15 @@ export async function commitWork(
   work: Judged,
   signal: AbortSignal,
 ): Promise<string> {
-  if (!work.needsCommit) return work.head;
-  await passPreCommit(resources, task, work, signal);
-  signal.throwIfAborted();
-  const commit = await commitTree(work.worktree, work.head, work.tree, task.title);
-  await keepInSight(work.worktree, work.excluded);
-  return commit;
+  const { worktree, head, tree, rewrite } = work;
+  let tip = head;
+  if (work.needsCommit) {
+    await passPreCommit(resources, task, work, signal);
+    signal.throwIfAborted();
+    tip = await commitTree(worktree, head, tree, task.title);
+    await keepInSight(worktree, work.excluded);
+  }
+  return rewrite ? await rewriteHistory(worktree, tip, rewrite) : tip;
 }
 
 /** An ignored file is removed with its worktree unasked, unless git is told that it is work. */

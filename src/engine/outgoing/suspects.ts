@@ -48,7 +48,8 @@ interface Outgoing {
   history: string[];
   /** Other commits whose files are where the work is going already. */
   known: string[];
-  isIncluded(path: string): boolean;
+  /** Whether a person has included or excluded it. */
+  isSettled(path: string): boolean;
 }
 
 /** What the rules go by. */
@@ -65,9 +66,9 @@ interface Facts {
 
 /** One entry for each path, and one for the whole of a dependency folder. */
 export async function findSuspects(outgoing: Outgoing): Promise<Suspect[]> {
-  const { worktree, start, tree, history, isIncluded } = outgoing;
+  const { worktree, start, tree, history, isSettled } = outgoing;
   const isJudged = (change: Change) =>
-    !isDeletion(change) && change.mode !== SUBMODULE_MODE && !isIncluded(change.path);
+    !isDeletion(change) && change.mode !== SUBMODULE_MODE && !isSettled(change.path);
   const final = (await changesBetween(worktree, start, tree)).filter(isJudged);
   const changes = [...final, ...(await changesMadeBy(worktree, history)).filter(isJudged)];
   if (changes.length === 0) return [];

@@ -83,10 +83,19 @@ export interface OldCommit extends Required<Pick<NewCommit, "parents" | "message
 }
 
 /** The first-parent line that leads to `tip`, less what `others` contain. Oldest first. */
-export async function lineTo(repo: Repo, tip: string, others: string[]): Promise<OldCommit[]> {
+export function lineTo(repo: Repo, tip: string, others: string[]): Promise<OldCommit[]> {
+  return readCommits(repo, ["--first-parent", tip, "--not", ...others]);
+}
+
+/** Every commit that leads to `tip`, less what `others` contain. Parents come first. */
+export function commitsIn(repo: Repo, tip: string, others: string[]): Promise<OldCommit[]> {
+  return readCommits(repo, ["--topo-order", "--ignore-missing", tip, "--not", ...others]);
+}
+
+async function readCommits(repo: Repo, range: string[]): Promise<OldCommit[]> {
   const format = ["--encoding=UTF-8", "--date=raw", "--format=%x00%H %P%n%an%n%ae%n%ad%n%B%x00"];
   const { text } = await repo.must(
-    ["rev-list", "--first-parent", "--reverse", ...format, tip, "--not", ...others, "--"],
+    ["rev-list", "--reverse", ...format, ...range, "--"],
   );
   return text.split("\0").filter((_, index) => index % 2 === 1).map((entry) => {
     const [ids = "", name = "", email = "", date = "", ...body] = entry.split("\n");

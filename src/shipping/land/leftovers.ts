@@ -13,7 +13,8 @@ import type { Landing } from "./landing.ts";
 /** Commits the task's files to its branch, less what is excluded, and gives the commit to land. */
 export async function commitLeftovers(landing: Landing, snapshot: Snapshot, start: string) {
   const { site: { services, task, signal }, say } = landing;
-  const work = await judge(landing, snapshot, start);
+  // Later landings go by the commits that have landed.
+  const work = await judge(landing, snapshot, { start, canRewrite: !task.landed });
   const tip = await commitWork(services, task, work, signal);
   const committed = new Set(work.uncommitted).difference(new Set(work.excluded));
   if (committed.size > 0) {
@@ -25,13 +26,17 @@ export async function commitLeftovers(landing: Landing, snapshot: Snapshot, star
 
 /** The same for a task that has only its branch, which alone keeps what is excluded and so stays. */
 export async function lessExclusions(landing: Landing, snapshot: Snapshot, start: string) {
-  const { head, tree, needsCommit } = await judge(landing, snapshot, start);
+  const { head, tree, needsCommit } = await judge(landing, snapshot, { start, canRewrite: false });
   if (!needsCommit) return head;
   const message = landing.site.task.title;
   return await makeCommit(landing.repo, { tree, parents: [head], message });
 }
 
-async function judge(landing: Landing, snapshot: Snapshot, start: string): Promise<Judged> {
+async function judge(
+  landing: Landing,
+  snapshot: Snapshot,
+  { start, canRewrite }: { start: string; canRewrite: boolean },
+): Promise<Judged> {
   const { site: { services, task }, say } = landing;
   const claim = landing.claim();
   const given = readChoices(claim, task.worktree_path!);
@@ -41,7 +46,7 @@ async function judge(landing: Landing, snapshot: Snapshot, start: string): Promi
     start,
     choices: { given, all: given },
     hint: `Mend that, or say of each: ${command} --include PATH, or --exclude PATH`,
-    ...claim.strategy !== "squash" && { history: { hint: bySquash } },
+    ...claim.strategy !== "squash" && { history: { instead: canRewrite ? undefined : bySquash } },
   });
   if (work.excluded.length > 0) {
     const files = plural(work.excluded.length, "excluded file");

@@ -1,9 +1,10 @@
+import { WorkRefused } from "../../engine/outgoing/errors.ts";
 import { changesBetween } from "../../git/changes.ts";
 import { gitError, listPaths } from "../../git/errors.ts";
 import { filesAsTree } from "../../git/files-tree.ts";
-import { NO_HOOKS, type Repo, TIMEOUTS } from "../../git/git.ts";
+import { type Repo, TIMEOUTS } from "../../git/git.ts";
 import { fallbackIdentity } from "../../git/identity.ts";
-import { makeCommit } from "../../git/landing/commit.ts";
+import { commitTree, treeWith } from "../../git/landing/commit.ts";
 import { concludeMerge, filesWithConflictMarkers, openMerge } from "../../git/merge.ts";
 import { findCommit } from "../../git/refs.ts";
 
@@ -15,23 +16,27 @@ interface Revised {
   message: string;
   /** Allows a commit on `head` of the work that was uncommitted in `before`. */
   earlier?: { head: string; message: string };
+  /** Runs the pre-commit hook on a tree, where the task's steps run. Throws `WorkRefused`. */
+  passHook(tree: string): Promise<void>;
+  /** Whether git on the host leaves the hooks out, as it does for a task in a container. */
+  isUnhooked: boolean;
 }
 
 /** Commits the files that a revision changed, or the whole of a merge that it left open. */
 export async function commitRevision(worktree: Repo, revised: Revised, signal: AbortSignal) {
   const merge = await openMerge(worktree);
   if (merge) return await commitMerge(worktree, merge.unmerged);
-  const { before, message } = revised;
   const now = await filesAsTree(worktree);
-  const uncommitted = () => pathsBetween(worktree, "HEAD", now);
   // Nothing refers to that tree, so git prunes it if a revision stays blocked for weeks.
-  if ((await worktree.run(["cat-file", "-e", before])).code !== 0) {
-    return await commitPaths(worktree, await uncommitted(), message, signal);
-  }
-  const own = await pathsBetween(worktree, before, now);
+  const isPruned = (await worktree.run(["cat-file", "-e", revised.before])).code !== 0;
+  const own = isPruned ? undefined : await pathsBetween(worktree, revised.before, now);
   signal.throwIfAborted();
-  await commitEarlierWork(worktree, revised, own);
-  await commitPaths(worktree, own.intersection(await uncommitted()), message, signal);
+  const isApart = own && await commitEarlierWork(worktree, revised, own);
+  const changes = (await changesBetween(worktree, "HEAD", now))
+    .filter(({ path }) => !isApart || own.has(path));
+  if (changes.length === 0) return;
+  if (revised.isUnhooked) await revised.passHook(await treeWith(worktree, "HEAD", changes));
+  await commitPaths(worktree, changes.map(({ path }) => path), revised.message, signal);
 }
 
 async function pathsBetween(worktree: Repo, from: string, to: string): Promise<Set<string>> {
@@ -49,30 +54,35 @@ async function commitMerge(worktree: Repo, unmerged: string[]): Promise<void> {
 
 /**
  * Where the revision changed files that held uncommitted work, its commit would take part of that
- * work along, such as half of a rename, and be a state that no check has seen.
+ * work along, such as half of a rename, and be a state that no check has seen. False if the hook
+ * refuses that work, perhaps for what the revision has mended: the two then make one commit.
  */
-async function commitEarlierWork(worktree: Repo, { before, earlier }: Revised, own: Set<string>) {
-  if (!earlier || await findCommit(worktree, "HEAD") !== earlier.head) return;
+async function commitEarlierWork(worktree: Repo, revised: Revised, own: Set<string>) {
+  const { before, earlier } = revised;
+  if (!earlier || await findCommit(worktree, "HEAD") !== earlier.head) return true;
   const { head, message } = earlier;
-  if (own.isDisjointFrom(await pathsBetween(worktree, head, before))) return;
-  const commit = await makeCommit(worktree, { tree: before, parents: [head], message });
-  // Named so in the reflog, from which the diff tells the task's own commits from its base's.
-  const env = { GIT_REFLOG_ACTION: "commit" };
-  await worktree.must(["reset", "--quiet", commit, "--"], { ...SLOW, env, config: NO_HOOKS });
+  if (own.isDisjointFrom(await pathsBetween(worktree, head, before))) return true;
+  try {
+    await revised.passHook(before);
+  } catch (error) {
+    if (error instanceof WorkRefused) return false;
+    throw error;
+  }
+  await commitTree(worktree, head, before, message);
+  return true;
 }
 
 async function commitPaths(
   worktree: Repo,
-  paths: Set<string>,
+  paths: string[],
   message: string,
   signal: AbortSignal,
 ) {
-  if (paths.size === 0) return;
   signal.throwIfAborted();
-  const stdin = [...paths].map((path) => `${path}\0`).join("");
+  const stdin = paths.map((path) => `${path}\0`).join("");
   const stage = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
   await worktree.must(stage, { ...SLOW, stdin });
-  const literal = [...paths].map((path) => `:(literal)${path}\0`).join("");
+  const literal = paths.map((path) => `:(literal)${path}\0`).join("");
   const only = ["--only", "--pathspec-from-file=-", "--pathspec-file-nul"];
   await worktree.must(["commit", "--cleanup=whitespace", `--message=${message}`, ...only], {
     ...SLOW,

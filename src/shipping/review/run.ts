@@ -1,6 +1,10 @@
+import { requireTask } from "../../engine/lookup.ts";
+import { WorkRefused } from "../../engine/outgoing/errors.ts";
+import { passPreCommit } from "../../engine/outgoing/pre-commit.ts";
 import type { Outcome } from "../../engine/run/outcome.ts";
 import type { Site } from "../../engine/run/site.ts";
 import { amend } from "../../engine/transition.ts";
+import { gitError } from "../../git/errors.ts";
 import { filesAsTree } from "../../git/files-tree.ts";
 import { findCommit } from "../../git/refs.ts";
 import { assertOnBranch } from "../../git/status.ts";
@@ -12,9 +16,10 @@ import { commitRevision } from "./commit.ts";
  * twice, so a crash anywhere is mended by coming through here again.
  */
 export async function runRevision(
-  { services: { store }, task, worktree, signal }: Site,
+  { services, task, worktree, workplace, signal }: Site,
   interpret: () => Promise<Outcome>,
 ): Promise<Outcome> {
+  const { store } = services;
   const round = task.follow_up!;
   const revision = round.revision!;
   await assertOnBranch(worktree, task.branch_name);
@@ -27,7 +32,17 @@ export async function runRevision(
   if (outcome.kind !== "advance") return outcome;
   // At a gate, what is uncommitted is left for the steps that follow it.
   const earlier = round.returnTo === "done" && head ? { head, message: task.title } : undefined;
-  await commitRevision(worktree, { before, message: `Revise: ${task.title}`, earlier }, signal);
+  await commitRevision(worktree, {
+    ...{ before, message: `Revise: ${task.title}`, earlier },
+    isUnhooked: workplace.container !== undefined,
+    passHook: async (tree) =>
+      passPreCommit(services, requireTask(store, task.id), {
+        tree,
+        files: await filesAsTree(worktree),
+      }, signal),
+  }, signal).catch((error) => {
+    throw error instanceof WorkRefused ? gitError(error.message, error.hint) : error;
+  });
   markSent(store, task, revision.comments);
   return outcome;
 }
