@@ -10,11 +10,18 @@ export interface Change {
   blob: string;
 }
 
+/** A change that knows what the file was. */
+export interface Replacement extends Change {
+  before: Pick<Change, "mode" | "blob">;
+}
+
 /** The files that differ between two commits. */
-export async function changesBetween(repo: Repo, from: string, to: string): Promise<Change[]> {
+export async function changesBetween(repo: Repo, from: string, to: string): Promise<Replacement[]> {
   const { text } = await repo.must(["diff-tree", "-r", "-z", "--no-renames", from, to, "--"]);
-  return [...text.matchAll(/:\d+ (\d+) \w+ (\w+) (\w)\0([^\0]+)\0/g)].map(
-    ([, mode = "", blob = "", status, path = ""]) => ({ path, added: status === "A", mode, blob }),
+  return [...text.matchAll(/:(\d+) (\d+) (\w+) (\w+) (\w)\0([^\0]+)\0/g)].map(
+    ([, oldMode = "", mode = "", oldBlob = "", blob = "", status, path = ""]) => {
+      return { path, added: status === "A", mode, blob, before: { mode: oldMode, blob: oldBlob } };
+    },
   );
 }
 

@@ -1,4 +1,5 @@
 import type { Repo } from "./git.ts";
+import { openMerge } from "./merge.ts";
 import { findBranch, findCommit, isAncestor } from "./refs.ts";
 
 export interface Origin {
@@ -11,7 +12,7 @@ const MADE_HERE = /^(\w+) (?:commit|cherry-pick|revert|am\b|.*\((?:pick|continue
 
 /**
  * The commit that a task's work is measured from: where it started, or the later point of its base
- * (local or upstream) that it has since merged or been rebased on.
+ * (local or upstream) that it has since merged, is merging or has been rebased on.
  */
 export async function diffBase(worktree: Repo, { baseSha, baseBranch }: Origin): Promise<string> {
   const base = await findBranch(worktree, baseBranch);
@@ -30,17 +31,17 @@ export async function diffBase(worktree: Repo, { baseSha, baseBranch }: Origin):
  * not do: once the base has merged the task, that is the task's own tip, and its diff is empty.
  */
 async function latestTakenFrom(worktree: Repo, tip: string, since: string) {
+  const merge = await openMerge(worktree);
   const [line, history] = await Promise.all([
     worktree.must(["rev-list", "--first-parent", "--reverse", tip, `^${since}`, "--"]),
-    worktree.must(["rev-list", "HEAD", `^${since}`, "--"]),
+    worktree.must(["rev-list", "HEAD", ...merge ? [merge.commit] : [], `^${since}`, "--"]),
   ]);
   const ours = new Set(history.lines);
   const shared = line.lines.filter((commit) => ours.has(commit));
   if (shared.length === 0) return undefined;
   // A base that was fast-forwarded to the task has the task's commits on its own line.
   const made = await commitsMadeIn(worktree);
-  const firstMade = shared.findIndex((commit) => made.has(commit));
-  return firstMade < 0 ? shared.at(-1) : shared[firstMade - 1];
+  return shared.findLast((commit) => !made.has(commit));
 }
 
 /** The newest commit in the worktree's history that was not made there. */

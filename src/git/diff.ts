@@ -1,8 +1,7 @@
-import { diffBase, type Origin } from "./diff-base.ts";
-import { NO_HOOKS, type Repo } from "./git.ts";
-import { withIndexCopy } from "./index-copy.ts";
+import type { Repo } from "./git.ts";
 import { parseLaneMergeMessage } from "./merge.ts";
-import { assertPresent } from "./status.ts";
+import { treeOf } from "./refs.ts";
+import type { ShownDiff } from "./shown-diff.ts";
 
 interface LaneDiff {
   lane_id: string;
@@ -20,28 +19,23 @@ interface Commit {
 }
 
 // Plumbing commands ignore most of the user's diff settings; these are the rest.
-const PATCH = ["--patch", "--binary", "--find-renames", "--ignore-submodules=dirty"];
+const PATCH = ["--patch", "--binary", "--find-renames", "--ignore-submodules=none"];
 const CONFIG = {
-  ...NO_HOOKS,
   "core.abbrev": "auto",
-  "core.safecrlf": "false",
-  "core.splitIndex": "false",
   "diff.indentHeuristic": "true",
   "diff.renameLimit": "1000",
   "diff.suppressBlankEmpty": "false",
 };
-const ATTEMPTS = 3;
 
-/** All that a task has changed, committed or not, as a patch that `git apply` accepts. */
-export async function taskDiff(worktree: Repo, origin: Origin): Promise<Uint8Array> {
-  await assertPresent(worktree);
-  return await diffToFiles(worktree, await diffBase(worktree, origin));
-}
-
-/** What each lane's merge brought in, in order, and lastly the task's own work. */
-export async function laneDiffs(worktree: Repo, origin: Origin): Promise<LaneDiff[]> {
-  await assertPresent(worktree);
-  const base = await diffBase(worktree, origin);
+/**
+ * What each lane's merge brought in, in order, and lastly the task's own work. Lanes cannot be told
+ * apart in a diff that a landing has moved off the task's start.
+ */
+export async function laneDiffs(worktree: Repo, shown: ShownDiff): Promise<LaneDiff[]> {
+  const { start: base, to } = shown;
+  if (shown.from !== await treeOf(worktree, base)) {
+    return [ownWork(await diffCommits(worktree, shown.from, to))];
+  }
   const { line, all } = await historySince(worktree, base);
   const sections: LaneDiff[] = [];
   let own = "";
@@ -61,7 +55,7 @@ export async function laneDiffs(worktree: Repo, origin: Origin): Promise<LaneDif
       sections.push({ lane_id, child_task_id, merge_commit: sha, remainder: false, diff });
     }
   }
-  const diff = own + new TextDecoder().decode(await diffToFiles(worktree, from));
+  const diff = own + await diffCommits(worktree, from, to);
   return [...sections, ownWork(diff)];
 }
 
@@ -85,25 +79,11 @@ async function historySince(worktree: Repo, base: string) {
   return { line, all: new Set(all.lines) };
 }
 
+/** A patch that `git apply` accepts. */
 export async function patchBetween(repo: Repo, from: string, to: string): Promise<Uint8Array> {
   return (await repo.must(["diff-tree", ...PATCH, from, to, "--"], { config: CONFIG })).bytes;
 }
 
 async function diffCommits(worktree: Repo, from: string, to: string): Promise<string> {
   return from === to ? "" : new TextDecoder().decode(await patchBetween(worktree, from, to));
-}
-
-/** Untracked files are announced to a copy of the index. */
-async function diffToFiles(worktree: Repo, from: string): Promise<Uint8Array> {
-  for (let attempt = 1;; attempt++) {
-    const result = await withIndexCopy(worktree, async (env) => {
-      const options = { config: CONFIG, env };
-      // Exit 1 is a path that git cannot hold, such as a nested repository with no commit.
-      const add = await worktree.run(["add", "--intent-to-add", "--ignore-errors", "."], options);
-      return add.code > 1 ? add : await worktree.run(["diff-index", ...PATCH, from, "--"], options);
-    });
-    if (result.code === 0) return result.bytes;
-    // Git gives up when a file vanishes under it, as they do while an agent works.
-    if (attempt === ATTEMPTS) throw result.error();
-  }
 }

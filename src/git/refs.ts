@@ -55,3 +55,7 @@ export function findCommit(repo: Repo, revision: string): Promise<string | undef
 export async function isAncestor(repo: Repo, older: string, newer: string): Promise<boolean> {
   return await repo.ask(["merge-base", "--is-ancestor", older, newer]) !== undefined;
 }
+
+export async function treeOf(repo: Repo, revision: string): Promise<string> {
+  return (await repo.must(["rev-parse", "--verify", `${revision}^{tree}`])).text;
+}

@@ -183,6 +183,8 @@ export interface LandingMove {
   onto: string;
   /** The commit of the task's branch that `to` brings in. */
   tip: string;
+  /** The newest commit of the base that `tip` had taken in. Missing from older landings. */
+  start?: string;
 }
 
 export interface Landed {

@@ -1,10 +1,15 @@
 import assert from "node:assert/strict";
-import { laneDiffs, taskDiff } from "../../src/git/diff.ts";
+import { laneDiffs, patchBetween } from "../../src/git/diff.ts";
 import { laneMergeMessage, mergeBranch } from "../../src/git/merge.ts";
+import { shownDiff } from "../../src/git/shown-diff.ts";
 import { dirtyPaths } from "../../src/git/status.ts";
 import { scratch } from "./scratch.ts";
 
 const origin = (s) => ({ baseSha: s.start, baseBranch: "main" });
+async function taskDiff(worktree, history) {
+  const { from, to } = await shownDiff(worktree, history);
+  return await patchBetween(worktree, from, to);
+}
 const diffOf = async (s, worktree) => new TextDecoder().decode(await taskDiff(worktree, origin(s)));
 const filesIn = (diff) => [...diff.matchAll(/^diff --git .* b\/(.*)$/gm)].map(([, path]) => path);
 
@@ -73,6 +78,7 @@ for (
   const [event, inProject, inWorktree] of [
     ["the base moves on", "save theirs", ""],
     ["it merges the base", "save theirs", "git merge -q --no-edit main"],
+    ["it is merging the base", "save theirs", "git merge -q --no-commit main"],
     ["it is rebased", "save theirs", "git rebase -q main"],
     [
       "it is rebased on a rewritten base",
@@ -104,7 +110,7 @@ Deno.test("a diff by lane has each merge in order, then the task's own work", as
   using s = scratch();
   const parent = await s.worktree();
   const sections = async () =>
-    (await laneDiffs(parent, origin(s))).map((section) => ({
+    (await laneDiffs(parent, await shownDiff(parent, origin(s)))).map((section) => ({
       ...section,
       diff: filesIn(section.diff),
     }));

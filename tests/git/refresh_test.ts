@@ -54,6 +54,13 @@ Deno.test("a base that is not checked out just moves", async () => {
   assert.deepEqual([s.tip("main"), s.sh(s.repo, "cat a.txt")], [s.theirs, "edit"]);
 });
 
+Deno.test("a base that has diverged is started from, and left as it was", async () => {
+  using s = behind();
+  const mine = s.sh(s.repo, "save landed; git rev-parse main");
+  const { sha, refresh: { fast_forward } } = await refresh(s);
+  assert.deepEqual([sha, s.tip("main"), fast_forward.reason], [mine, mine, "diverged"]);
+});
+
 Deno.test("a base that is ahead is started from", async () => {
   using s = scratch();
   s.upstream();
@@ -64,7 +71,6 @@ Deno.test("a base that is ahead is started from", async () => {
 
 for (
   const [situation, reason, script] of [
-    ["has diverged", "diverged", "save mine"],
     ["has an untracked file", "checkout_dirty", ": > notes"],
     [
       "has an ignored file in the way",

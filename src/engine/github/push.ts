@@ -5,8 +5,10 @@ import { isAbsentOrEmpty } from "../../disk/lookup.ts";
 import { branchCommit } from "../../git/branches.ts";
 import { diffBase } from "../../git/diff-base.ts";
 import type { Repo } from "../../git/git.ts";
+import { findUnlanded } from "../../git/landing/unlanded.ts";
 import { findCommit } from "../../git/refs.ts";
 import { ORIGIN, pushBranch, trackingRef } from "../../git/remote/origin.ts";
+import { diffOfFiles } from "../../git/shown-diff.ts";
 import { assertOnBranch } from "../../git/status.ts";
 import { isFromFork } from "../../github/items.ts";
 import { ContainerError } from "../../process/container/runtime.ts";
@@ -20,7 +22,7 @@ import { askingGit, requireProject, requireTask } from "../lookup.ts";
 import { readChoices, rememberChoices, withEarlierChoices } from "../outgoing/choices.ts";
 import { WorkRefused } from "../outgoing/errors.ts";
 import { commitWork, judgeWork, snapshotAt, snapshotOf } from "../outgoing/prepare.ts";
-import { staleTree } from "../tasks/work-product.ts";
+import { historyOf, staleTree } from "../tasks/work-product.ts";
 import { writeToPull } from "./writes.ts";
 
 type Request = Body<"task_github_pull_push">;
@@ -92,11 +94,13 @@ async function commitToPush(engine: Engine, task: TaskRecord, { request, pullHea
   const snapshot = own
     ? await snapshotOf(own)
     : await snapshotAt(checkout, (await branchCommit(checkout, task.branch_name))!);
-  if (own && request.tree !== undefined && request.tree !== snapshot.files) throw staleTree(task);
+  if (own && request.tree !== undefined) {
+    const shown = await diffOfFiles(own, await findUnlanded(own, historyOf(task)), snapshot.files);
+    if (shown.tree !== request.tree) throw staleTree(task);
+  }
   const given = readChoices(request, task.worktree_path ?? checkout.path);
   const all = own ? await withEarlierChoices(own, given) : given;
-  const origin = { baseSha: task.base_sha!, baseBranch: task.base_branch };
-  const start = own ? await diffBase(own, origin) : origin.baseSha;
+  const start = own ? await diffBase(own, historyOf(task)) : task.base_sha!;
   const sent = pullHead && await findCommit(checkout, pullHead) ||
     await findCommit(checkout, trackingRef(task.branch_name));
   const work = await judgeWork(engine, task, snapshot, {

@@ -1,8 +1,9 @@
 import { normalizeTranscript } from "../../agents/normalize.ts";
 import { conflict, notFound } from "../../base/errors.ts";
 import type { Query } from "../../contract/operations.ts";
-import { filesAsTree } from "../../git/files-tree.ts";
 import type { Repo } from "../../git/git.ts";
+import type { History } from "../../git/landing/unlanded.ts";
+import { type ShownDiff, shownDiff } from "../../git/shown-diff.ts";
 import { readTranscript } from "../../process/transcript/reader.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { askingGit } from "../lookup.ts";
@@ -13,18 +14,26 @@ export interface TranscriptPart {
   nextOffset: number;
 }
 
-type Differ<T> = (worktree: Repo, start: { baseSha: string; baseBranch: string }) => Promise<T>;
+type Differ<T> = (worktree: Repo, shown: ShownDiff) => T | Promise<T>;
 
-/** Takes one of git's views of what the task has changed. */
+/** For a task that has started. */
+export function historyOf({ base_sha, base_branch, landed }: TaskRecord): History {
+  return { baseSha: base_sha!, baseBranch: base_branch, moves: landed?.moves };
+}
+
+/** Takes one of git's views of the task's diff as it now is. */
 export function diffOf<T>({ git }: Resources, task: TaskRecord, differ: Differ<T>): Promise<T> {
-  const { worktree_path, base_sha: baseSha, base_branch: baseBranch } = task;
-  if (!worktree_path || !baseSha) {
+  const { worktree_path, base_sha } = task;
+  if (!worktree_path || !base_sha) {
     const hint = task.state === "archived"
       ? `Its commits, if it made any, are on the branch ${task.branch_name}.`
       : "It gets one when it first runs.";
     throw conflict(`task ${task.id} has no worktree`, { hint });
   }
-  return askingGit(conflict, () => differ(git.at(worktree_path), { baseSha, baseBranch }));
+  const worktree = git.at(worktree_path);
+  return askingGit(conflict, async () => {
+    return await differ(worktree, await shownDiff(worktree, historyOf(task)));
+  });
 }
 
 /** Refuses a decision about a diff that is no longer the task's. Without `tree`, any will do. */
@@ -33,12 +42,12 @@ export async function assertTreeSeen(
   task: TaskRecord,
   tree: string | undefined,
 ): Promise<void> {
-  if (tree === undefined || tree === await diffOf(resources, task, filesAsTree)) return;
-  throw staleTree(task);
+  if (tree === undefined) return;
+  if (tree !== await diffOf(resources, task, (_, shown) => shown.tree)) throw staleTree(task);
 }
 
 export function staleTree({ id }: TaskRecord) {
-  return conflict(`the files of task ${id} have changed since that diff was shown`, {
+  return conflict(`the diff of task ${id} has changed since it was shown`, {
     details: { reason: "stale_tree" },
     hint: `Look at it again: vincent task diff ${id}`,
   });

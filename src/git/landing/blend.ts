@@ -1,6 +1,7 @@
+import { filesAsTree } from "../files-tree.ts";
 import { NO_HOOKS, type Repo } from "../git.ts";
 import { MERGE_FLAGS, openMerge } from "../merge.ts";
-import { isAncestor } from "../refs.ts";
+import { findCommit, isAncestor } from "../refs.ts";
 import { makeCommit, UNHOOKED } from "./commit.ts";
 
 // Merging in a scratch worktree. It is thrown away whole, so nothing here undoes anything.
@@ -8,11 +9,12 @@ import { makeCommit, UNHOOKED } from "./commit.ts";
 /** Git wants one even for a merge that it is not to commit. */
 const ANY_IDENTITY = { "user.name": "vincent", "user.email": "vincent@localhost" };
 
+/** The change between `bases` and `commit`, to be made on `onto`. */
 export interface Blend {
   onto: string;
   commit: string;
-  /** Ancestors of `commit` whose changes are to be left out, whether or not `onto` has them. */
-  without: string[];
+  /** A commit or tree, or the parents of a merge. */
+  bases: string[];
 }
 
 export async function addScratch(repo: Repo, path: string, commit: string, signal: AbortSignal) {
@@ -27,7 +29,7 @@ export async function resetScratch(scratch: Repo, commit: string): Promise<void>
   await scratch.must(["clean", "--quiet", "-ffdx"], UNHOOKED);
 }
 
-/** Merges into a scratch worktree at its `footing`, without committing. Gives what conflicts. */
+/** Merges into a scratch worktree at the other of two `sides`, without committing. Gives what conflicts. */
 export async function blend(scratch: Repo, commit: string): Promise<string[]> {
   const flags = [...MERGE_FLAGS, "--no-commit", "--quiet"];
   // rerere could settle a conflict unseen, from a resolution recorded in some other worktree.
@@ -46,21 +48,24 @@ export async function holdsBlend(scratch: Repo, commit: string): Promise<boolean
 
 /** The tree of the merge. With `edited`, as the files now are. */
 export async function blendedTree(scratch: Repo, { edited }: { edited: boolean }): Promise<string> {
-  if (edited) await scratch.must(["add", "--all"], UNHOOKED);
-  return (await scratch.must(["write-tree"], UNHOOKED)).text;
+  return edited ? await filesAsTree(scratch) : (await scratch.must(["write-tree"], UNHOOKED)).text;
 }
 
-/** Git cannot be told a merge base, but takes the hint from a copy of `onto` with more parents. */
-export async function footing(repo: Repo, { onto, without }: Blend): Promise<string> {
-  const foreign = [];
-  for (const commit of new Set(without)) {
-    if (commit !== onto && !await isAncestor(repo, commit, onto)) foreign.push(commit);
+/**
+ * Two commits whose merge is the blend. Git cannot be told a merge base, so where it would find
+ * another, these are copies that descend from the right one alone.
+ */
+export async function sides(repo: Repo, { onto, commit, bases }: Blend) {
+  const found = await repo.ask(["merge-base", "--all", onto, commit]);
+  if (found === bases.join("\n")) return { ours: onto, theirs: commit };
+  const copy = (of: string, parents: string[], message: string) =>
+    makeCommit(repo, { tree: `${of}^{tree}`, parents, message, throwaway: true });
+  const parents = [];
+  for (const base of bases) {
+    parents.push(await findCommit(repo, base) ?? await copy(base, [], "What both sides had"));
   }
-  if (foreign.length === 0) return onto;
-  return await makeCommit(repo, {
-    tree: `${onto}^{tree}`,
-    parents: [onto, ...foreign],
-    message: "The base, as vincent merges into it",
-    throwaway: true,
-  });
+  return {
+    ours: await copy(onto, parents, "The base"),
+    theirs: await copy(commit, parents, "The task's work"),
+  };
 }

@@ -62,7 +62,8 @@ async function catchUp(repo: Repo, base: Branch, fetched: string): Promise<[stri
     return [local, { result: "skipped", reason: "local_ahead" }];
   }
   if (!await isAncestor(repo, local, fetched)) {
-    return [fetched, { result: "skipped", reason: "diverged" }];
+    // Starting from the upstream would leave out whatever has just landed.
+    return [local, { result: "skipped", reason: "diverged" }];
   }
   return [fetched, await fastForward(repo, { branch: base.name, from: local, to: fetched })];
 }

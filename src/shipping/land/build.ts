@@ -1,87 +1,127 @@
-import { type Blend, blend, blendedTree, footing } from "../../git/landing/blend.ts";
-import { differ, lineTo, makeCommit, type OldCommit } from "../../git/landing/commit.ts";
-import { findCommit, isAncestor } from "../../git/refs.ts";
-import { type Landing, short, stillIn } from "./landing.ts";
+import { changesBetween } from "../../git/changes.ts";
+import { type Blend, blend, blendedTree, sides } from "../../git/landing/blend.ts";
+import { differ, lineTo, makeCommit, type OldCommit, treeWith } from "../../git/landing/commit.ts";
+import { isAncestor, treeOf } from "../../git/refs.ts";
+import { type Landing, short } from "./landing.ts";
+import { landingMessage } from "./message.ts";
 import { Refusal } from "./refusal.ts";
-import { resolveConflict } from "./resolve.ts";
+import { conflictRefusal, resolveConflict } from "./resolve.ts";
 import { scratchAt } from "./scratch.ts";
-import type { Work } from "./work.ts";
+import { outside, type Work } from "./work.ts";
 
-/** The commit that the base is to become. No branch leads to it yet. */
+/** The commit that the base is to become: `onto` with the task's diff. No branch leads to it yet. */
 export async function buildResult(landing: Landing, work: Work, onto: string): Promise<string> {
-  const { repo, site: { task } } = landing;
-  const plan = {
-    onto,
-    commit: work.tip,
-    without: [work.start, ...await landedTips(landing, onto)],
-  };
+  const { repo } = landing;
+  if (!await differ(repo, work.from, work.tip)) throw nothingToLand(landing, work);
   const { strategy } = landing.claim();
-  if (strategy === "merge") await assertOnlyOwnHistory(landing, work, onto);
+  if (strategy !== "squash") await assertOnlyOwnHistory(landing, work, onto);
+  const whole = { onto, commit: work.tip, bases: [work.from] };
   const result = strategy === "rebase"
-    ? await replay(landing, plan)
-    : await commitWhole(landing, plan, strategy === "merge" ? [onto, work.tip] : [onto]);
+    ? await replayAsWhole(landing, work, whole)
+    : await makeCommit(repo, {
+      tree: await merge(landing, whole),
+      parents: strategy === "merge" ? [onto, work.tip] : [onto],
+      message: await landingMessage(landing, work),
+    });
   if (await differ(repo, onto, result)) return result;
-  throw new Refusal(
+  throw nothingToLand(landing, work);
+}
+
+function nothingToLand({ site: { task } }: Landing, { kept }: Work): Refusal {
+  const { id, base_branch } = task;
+  const last = kept.at(-1);
+  return new Refusal(
     "nothing_to_land",
-    `Task ${task.id} changes nothing that ${task.base_branch} does not have already.`,
-    `If you are finished with it: vincent task archive ${task.id}`,
+    last
+      ? `Task ${id} has nothing new for ${base_branch} since it landed as ${short(last.to)}.`
+      : `Task ${id} changes nothing that ${base_branch} does not have already.`,
+    `If you are finished with it: vincent task archive ${id}`,
   );
 }
 
-/**
- * What the task landed before. After a squash git cannot tell, and a follow-up that touched the
- * same lines would conflict with the task's own work.
- */
-async function landedTips({ repo, site }: Landing, onto: string): Promise<string[]> {
-  const tips = [];
-  for (const { tip } of await stillIn(repo, onto, site.task.landed?.moves ?? [])) {
-    if (await findCommit(repo, tip)) tips.push(tip);
+/** For the strategies that bring the task's commits along. */
+async function assertOnlyOwnHistory(landing: Landing, { start, tip }: Work, onto: string) {
+  const { repo, site: { task: { id, base_branch } } } = landing;
+  if (!await isAncestor(repo, start, tip)) {
+    throw onlyBySquash(landing, `has rewritten or dropped ${short(start)}, which it started from`);
   }
-  return tips;
-}
-
-async function assertOnlyOwnHistory({ repo, site: { task } }: Landing, work: Work, onto: string) {
-  if (await isAncestor(repo, work.start, onto)) return;
+  if (landing.claim().strategy === "rebase" || await isAncestor(repo, start, onto)) return;
   throw new Refusal(
     "git_error",
-    `Task ${task.id} builds on ${short(work.start)}, which ${task.base_branch} does not have, ` +
+    `Task ${id} builds on ${short(start)}, which ${base_branch} does not have, ` +
       "so a merge would bring in more than the task's own work.",
     "Land it with the strategy squash or rebase",
   );
 }
 
-async function commitWhole(landing: Landing, plan: Blend, parents: string[]): Promise<string> {
-  const message = landing.claim().message ?? landing.site.task.title;
-  return await makeCommit(landing.repo, { tree: await merge(landing, plan), parents, message });
+function onlyBySquash({ site: { task: { id } } }: Landing, why: string): Refusal {
+  return new Refusal(
+    "git_error",
+    `Task ${id} ${why}, so its commits do not add up to its diff.`,
+    `Land the diff as one commit: vincent task land ${id} --strategy squash`,
+  );
+}
+
+/** Replays the task's commits, which must end where the diff would, merged at once. */
+async function replayAsWhole(landing: Landing, work: Work, whole: Blend): Promise<string> {
+  const { repo } = landing;
+  const expected = await tryMerge(landing, whole);
+  if ("conflicts" in expected && !landing.claim().resolve) {
+    throw conflictRefusal(landing, expected.conflicts);
+  }
+  let head = whole.onto;
+  for (const old of await lineTo(repo, work.tip, outside(work))) {
+    head = await pick(landing, work, old, head);
+  }
+  if ("conflicts" in expected || !await differ(repo, head, expected.tree)) return head;
+  throw onlyBySquash(landing, `gives other files when rebased on ${short(whole.onto)}`);
 }
 
 /** A merge among the commits becomes one commit, which keeps how its conflicts were resolved. */
-async function replay(landing: Landing, { onto, commit, without }: Blend): Promise<string> {
-  let head = onto;
-  for (const old of await lineTo(landing.repo, commit, [onto, ...without])) {
-    head = await pick(landing, old, head, without);
-  }
-  return head;
-}
-
-async function pick(landing: Landing, old: OldCommit, onto: string, without: string[]) {
+async function pick(landing: Landing, work: Work, old: OldCommit, onto: string) {
   const { repo } = landing;
   const { sha, parents, ...rest } = old;
-  if (parents.length === 1 && parents[0] === onto) return sha;
-  const plan = { onto, commit: sha, without: [...parents.slice(0, 1), ...without] };
-  const tree = await merge(landing, plan);
+  const commit = await lessByproducts(landing, work, old);
+  if (commit === sha && parents.length === 1 && parents[0] === onto) return sha;
+  const bases = parents.slice(0, 1);
+  for (const merged of parents.slice(1)) {
+    if (await isAncestor(repo, merged, work.start)) bases.push(merged);
+  }
+  const tree = await merge(landing, { onto, commit, bases });
   if (!await differ(repo, onto, tree)) return onto;
   return await makeCommit(repo, { ...rest, tree, parents: [onto] });
 }
 
+async function lessByproducts({ repo }: Landing, { byproducts }: Work, old: OldCommit) {
+  const { sha, parents, message } = old;
+  if (byproducts.size === 0 || parents.length !== 1) return sha;
+  const undoing = (await changesBetween(repo, sha, parents[0]!))
+    .filter(({ path }) => byproducts.has(path));
+  if (undoing.length === 0) return sha;
+  const tree = await treeWith(repo, sha, undoing);
+  return await makeCommit(repo, { tree, parents, message, throwaway: true });
+}
+
 async function merge(landing: Landing, plan: Blend): Promise<string> {
-  const { worktree: scratch, signal } = landing.site;
+  const result = await tryMerge(landing, plan);
+  if ("tree" in result) return result.tree;
+  await resolveConflict(landing, result.merging, result.conflicts);
+  return await blendedTree(landing.site.worktree, { edited: true });
+}
+
+type Merged = { tree: string } | { conflicts: string[]; merging: string };
+
+/** A conflict is left open in the scratch worktree. */
+async function tryMerge(landing: Landing, plan: Blend): Promise<Merged> {
+  const { repo, site: { worktree: scratch, signal } } = landing;
   signal.throwIfAborted();
-  const start = await footing(landing.repo, plan);
   // Work that already has the base is its own result, and needs no files checked out.
-  if (await isAncestor(landing.repo, start, plan.commit)) return `${plan.commit}^{tree}`;
-  await scratchAt(landing, start);
-  const conflicts = await blend(scratch, plan.commit);
-  if (conflicts.length > 0) await resolveConflict(landing, plan.commit, conflicts);
-  return await blendedTree(scratch, { edited: conflicts.length > 0 });
+  if (plan.bases.length === 1 && !await differ(repo, plan.bases[0]!, plan.onto)) {
+    return { tree: await treeOf(repo, plan.commit) };
+  }
+  const { ours, theirs } = await sides(repo, plan);
+  await scratchAt(landing, ours);
+  const conflicts = await blend(scratch, theirs);
+  if (conflicts.length > 0) return { conflicts, merging: theirs };
+  return { tree: await blendedTree(scratch, { edited: false }) };
 }

@@ -6,6 +6,7 @@ import { withTreeLock } from "../../engine/actions/tree-lock.ts";
 import { projectFileOf } from "../../engine/checks/project.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { requireTask } from "../../engine/lookup.ts";
+import { assertTreeSeen } from "../../engine/tasks/work-product.ts";
 import { amend, closeRuns, subjectOf } from "../../engine/transition.ts";
 import type { Store } from "../../store/store.ts";
 import type { LandingClaim, LandingMove, TaskRecord } from "../../store/task-record.ts";
@@ -26,6 +27,7 @@ export function claim(engine: Engine, id: number, request: Body<"task_land">): P
     }
     // A fault in the project's file is better heard of now than at the head of the queue.
     if (check) await projectFileOf(engine, asked);
+    await assertTreeSeen(engine, asked, request.tree);
     const task = taskFor(store, id, "land");
     return store.transaction(() => {
       store.events.append(

@@ -17,14 +17,18 @@ is open in this worktree has conflicts. HEAD is the base; the other side is the 
 conflicting files so that the intent of both sides is kept and no conflict marker is left. Change \
 nothing else, leave no new files behind, and neither commit nor abort the merge.`;
 
+export function conflictRefusal({ site: { task } }: Landing, paths: string[]): Refusal {
+  const cause = `Task ${task.id} and ${task.base_branch} conflict in: ${listPaths(paths)}`;
+  const hint = `Have an agent try: vincent task land ${task.id} --resolve`;
+  return new Refusal("merge_conflict", cause, hint, paths);
+}
+
 /** Returns once the scratch worktree's files hold a resolution of the open merge of `commit`. */
 export async function resolveConflict(landing: Landing, commit: string, paths: string[]) {
   const { task } = landing.site;
-  const cause = `Task ${task.id} and ${task.base_branch} conflict in: ${listPaths(paths)}`;
-  if (!landing.claim().resolve) {
-    const hint = `Have an agent try: vincent task land ${task.id} --resolve`;
-    throw new Refusal("merge_conflict", cause, hint, paths);
-  }
+  const refusal = conflictRefusal(landing, paths);
+  if (!landing.claim().resolve) throw refusal;
+  const cause = refusal.message;
   landing.say(cause);
   landing.note({ phase: "resolving" });
   const fault = await runResolver(landing, paths) ?? await faultOf(landing.site, commit, paths);

@@ -50,7 +50,8 @@ async function proveMove(
   { from, onto }: Pick<LandingMove, "from" | "onto">,
   commands: CheckCommands | undefined,
 ): Promise<LandingMove | undefined> {
-  const move = { from, onto, to: await buildResult(landing, work, onto), tip: work.tip };
+  const { start, tip } = work;
+  const move = { from, onto, to: await buildResult(landing, work, onto), start, tip };
   if (!commands) return move;
   // Asked now as well, so that nobody waits for a check only to hear of a file in the way.
   if (!await locked(landing, () => isOpen(landing, move))) return undefined;

@@ -1,19 +1,30 @@
 import { isAbsentOrEmpty } from "../../disk/lookup.ts";
 import { snapshotAt, snapshotOf } from "../../engine/outgoing/prepare.ts";
 import { worktreePath } from "../../engine/run/worktree.ts";
+import { historyOf } from "../../engine/tasks/work-product.ts";
 import { branchCommit } from "../../git/branches.ts";
-import { diffBase } from "../../git/diff-base.ts";
+import { untouchedByproducts } from "../../git/byproducts.ts";
+import { changesBetween } from "../../git/changes.ts";
 import { gitError } from "../../git/errors.ts";
 import type { Repo } from "../../git/git.ts";
+import { findUnlanded, type Unlanded } from "../../git/landing/unlanded.ts";
+import { diffOfFiles } from "../../git/shown-diff.ts";
 import { assertOnBranch } from "../../git/status.ts";
 import type { Landing } from "./landing.ts";
 import { commitLeftovers, lessExclusions } from "./leftovers.ts";
+import { Refusal } from "./refusal.ts";
 import { clearScratch, scratchAt } from "./scratch.ts";
 
-/** A task's commits are those up to `tip` that `start` lacks. */
-export interface Work {
-  start: string;
+/** What is to land is the change between `from` and `tip`. */
+export interface Work extends Unlanded {
   tip: string;
+  /** Paths that setup wrote and that are no part of that change, whatever a commit swept up. */
+  byproducts: ReadonlySet<string>;
+}
+
+/** The commits that are to land are those up to `tip` that none of these contain. */
+export function outside({ start, kept }: Work): string[] {
+  return [start, ...kept.map(({ tip }) => tip)];
 }
 
 /** What is to land, once whatever the task left uncommitted is on its branch. */
@@ -23,9 +34,11 @@ export async function gatherWork(landing: Landing): Promise<Work> {
   if (await isAbsentOrEmpty(worktree.path)) return await workOnBranch(landing);
   await assertOnBranch(worktree, task.branch_name);
   const snapshot = await snapshotOf(worktree);
-  const tip = await commitLeftovers(landing, snapshot, await startOf(landing, worktree));
-  // Asked anew, as that commit may have concluded a merge of the base.
-  return { start: await startOf(landing, worktree), tip };
+  const unlanded = await asReviewed(landing, worktree, snapshot.files);
+  const tip = await commitLeftovers(landing, snapshot, unlanded.from);
+  const byproducts = await untouchedByproducts(worktree);
+  for (const { path } of await changesBetween(worktree, unlanded.from, tip)) byproducts.delete(path);
+  return { ...unlanded, tip, byproducts };
 }
 
 /** A done task cannot be retried to get a deleted worktree back, and its branch is all it needs. */
@@ -41,13 +54,25 @@ async function workOnBranch(landing: Landing): Promise<Work> {
   landing.say(`The task's worktree is gone; landing what ${branch_name} holds.`);
   try {
     await scratchAt(landing, tip);
-    const start = await startOf(landing, scratch);
-    return { start, tip: await lessExclusions(landing, await snapshotAt(repo, tip), start) };
+    const snapshot = await snapshotAt(repo, tip);
+    const unlanded = await asReviewed(landing, scratch, snapshot.files);
+    const chosen = await lessExclusions(landing, snapshot, unlanded.from);
+    return { ...unlanded, tip: chosen, byproducts: new Set() };
   } finally {
     await clearScratch(landing);
   }
 }
 
-function startOf({ site: { task } }: Landing, checkout: Repo): Promise<string> {
-  return diffBase(checkout, { baseSha: task.base_sha!, baseBranch: task.base_branch });
+/** Refuses if the diff is no longer the one that the landing was asked for. */
+async function asReviewed({ site: { task }, claim }: Landing, checkout: Repo, files: string) {
+  const unlanded = await findUnlanded(checkout, historyOf(task));
+  const { tree } = claim();
+  if (tree === undefined || tree === (await diffOfFiles(checkout, unlanded, files)).tree) {
+    return unlanded;
+  }
+  throw new Refusal(
+    "diff_changed",
+    `The diff of task ${task.id} has changed since it was reviewed.`,
+    `Look at it again, then land it: vincent task diff ${task.id}`,
+  );
 }

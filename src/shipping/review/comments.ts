@@ -4,9 +4,8 @@ import type { Body } from "../../contract/operations.ts";
 import type { Comment } from "../../contract/tasks/review.ts";
 import { requireTask } from "../../engine/lookup.ts";
 import type { Resources } from "../../engine/services.ts";
-import { diffOf } from "../../engine/tasks/work-product.ts";
+import { diffOf, staleTree } from "../../engine/tasks/work-product.ts";
 import { subjectOf } from "../../engine/transition.ts";
-import { assertPresent } from "../../git/status.ts";
 import type { CommentRecord } from "../../store/comments.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
@@ -22,15 +21,15 @@ export function listComments(store: Store, taskId: number): Comment[] {
 export async function addComment(
   resources: Resources,
   taskId: number,
-  { path: given, line, side = "new", body }: Body<"task_comment_create">,
+  { path: given, line, side = "new", body, tree }: Body<"task_comment_create">,
 ): Promise<Comment> {
   const { store } = resources;
   const task = requireTask(store, taskId);
   if (!body.trim()) throw invalid("a comment must not be blank");
-  const { path, lines } = await diffOf(resources, task, async (worktree, origin) => {
-    await assertPresent(worktree);
+  const { path, lines } = await diffOf(resources, task, async (worktree, shown) => {
+    if (tree !== undefined && tree !== shown.tree) throw staleTree(task);
     const path = diffPath(worktree, given);
-    return { path, lines: await linesOf(worktree, origin, { path, side }) };
+    return { path, lines: await linesOf(worktree, shown, { path, side }) };
   });
   const when = side === "old" ? " on the old side" : "";
   const hint = `See the files and their lines with: vincent task diff ${taskId}`;

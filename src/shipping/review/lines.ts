@@ -3,8 +3,8 @@ import { invalid } from "../../base/errors.ts";
 import { MIB } from "../../base/text.ts";
 import type { Comment } from "../../contract/tasks/review.ts";
 import { entryAt } from "../../disk/lookup.ts";
-import { diffBase, type Origin } from "../../git/diff-base.ts";
-import { taskDiff } from "../../git/diff.ts";
+import type { Comparison } from "../../git/apply-change.ts";
+import { patchBetween } from "../../git/diff.ts";
 import type { Repo } from "../../git/git.ts";
 
 const MAX_FILE_BYTES = 32 * MIB;
@@ -23,18 +23,26 @@ export function diffPath(worktree: Repo, given: string): string {
 /** A file's lines on one side of the task's diff; undefined if that side has no such file. */
 export async function linesOf(
   worktree: Repo,
-  origin: Origin,
+  shown: Comparison,
   { path, side }: Pick<Comment, "path" | "side">,
 ): Promise<string[] | undefined> {
   const text = side === "new"
-    ? await presentText(worktree, path)
-    : await formerText(worktree, origin, path);
+    ? await textIn(worktree, shown.to, path) ?? await presentText(worktree, path)
+    : await formerText(worktree, shown, path);
   if (text === undefined) return undefined;
   if (text.includes("\0")) throw noLines(path, "is a binary file");
   const lines = text.split(/\r?\n/);
   return lines.at(-1) === "" ? lines.slice(0, -1) : lines;
 }
 
+async function textIn(repo: Repo, tree: string, path: string): Promise<string | undefined> {
+  const size = await repo.run(["cat-file", "-s", `${tree}:${path}`]);
+  if (Number(size.text) > MAX_FILE_BYTES) throw tooLarge(path);
+  const blob = await repo.run(["cat-file", "blob", `${tree}:${path}`]);
+  return blob.code === 0 ? new TextDecoder().decode(blob.bytes) : undefined;
+}
+
+/** For a file that no diff shows, such as an ignored one. */
 async function presentText(worktree: Repo, path: string): Promise<string | undefined> {
   const file = join(worktree.path, path);
   const entry = await entryAt(file).catch(() => undefined);
@@ -44,23 +52,22 @@ async function presentText(worktree: Repo, path: string): Promise<string | undef
   if (await Deno.realPath(join(file, "..")) !== folder) return undefined;
   if (entry.isSymlink) return await Deno.readLink(file);
   if (!entry.isFile) return undefined;
-  if (entry.size > MAX_FILE_BYTES) throw noLines(path, "is larger than 32 MiB");
+  if (entry.size > MAX_FILE_BYTES) throw tooLarge(path);
   return new TextDecoder().decode(await Deno.readFile(file));
 }
 
-async function formerText(worktree: Repo, origin: Origin, path: string) {
-  const base = await diffBase(worktree, origin);
-  const read = async (name: string) => {
-    const blob = await worktree.run(["cat-file", "blob", `${base}:${name}`]);
-    return blob.code === 0 ? new TextDecoder().decode(blob.bytes) : undefined;
-  };
-  const text = await read(path);
+async function formerText(worktree: Repo, { from, to }: Comparison, path: string) {
+  const text = await textIn(worktree, from, path);
   if (text !== undefined) return text;
   // A diff shows a renamed file, both sides of it, under its new name.
-  const diff = new TextDecoder().decode(await taskDiff(worktree, origin));
+  const diff = new TextDecoder().decode(await patchBetween(worktree, from, to));
   const renames = diff.matchAll(/^rename from (.+)\nrename to (.+)$/gm);
-  const former = renames.find(([, , to]) => to === path)?.[1];
-  return former === undefined ? undefined : await read(former);
+  const former = renames.find(([, , name]) => name === path)?.[1];
+  return former === undefined ? undefined : await textIn(worktree, from, former);
+}
+
+function tooLarge(path: string) {
+  return noLines(path, "is larger than 32 MiB");
 }
 
 function noLines(path: string, why: string) {

@@ -68,7 +68,7 @@ async function openRemarks(engine: Engine, task: TaskRecord): Promise<Remark[]> 
     if (side === "new" && !files.has(path)) {
       // Only a courtesy: the quote stands whatever has become of the file.
       const reading = async () =>
-        await diffOf(engine, task, (worktree, origin) => linesOf(worktree, origin, comment));
+        await diffOf(engine, task, (worktree, shown) => linesOf(worktree, shown, comment));
       files.set(path, await reading().catch(() => []));
     }
     remarks.push({ ...comment, present: files.get(path) });

@@ -142,7 +142,8 @@ Deno.test("what a landing puts on the base", async (t) => {
     assert.equal(app.git(["rev-parse", "main"], remote), ahead);
 
     app.commit({ up3: "" }, remote);
-    const diverged = await s.taskThat(app, "[ -e up3 ] && : > apart");
+    const diverged = await s.taskThat(app, "[ -e down ] && [ ! -e up3 ] && : > apart");
+    assert.match((await diverged.get()).warnings.join(), /diverged, so the task started from your/);
     await s.lands(diverged);
     assert.equal(changed(app), "apart");
     assert.match(await s.transcriptText(diverged), /have diverged/);

@@ -1,0 +1,32 @@
+import type { Comparison } from "./apply-change.ts";
+import { filesAsTree } from "./files-tree.ts";
+import type { Repo } from "./git.ts";
+import { arrivedChange, findUnlanded, type History, type Unlanded } from "./landing/unlanded.ts";
+import { treeOf } from "./refs.ts";
+
+/** A task's diff at one moment. Its patch, its quotes and its landing are all taken from this. */
+export interface ShownDiff extends Comparison, Pick<Unlanded, "start"> {
+  /**
+   * Names it: a tree that holds both sides. The files alone would not do, since
+   * `git merge -s ours` changes a diff and no file.
+   */
+  tree: string;
+}
+
+export async function shownDiff(worktree: Repo, history: History): Promise<ShownDiff> {
+  const files = await filesAsTree(worktree);
+  return await diffOfFiles(worktree, await findUnlanded(worktree, history), files);
+}
+
+/** What is still to land or, once that is nothing, what has landed. */
+export async function diffOfFiles(
+  repo: Repo,
+  { start, from: landed, kept }: Unlanded,
+  files: string,
+): Promise<ShownDiff> {
+  const hasAllLanded = kept.length > 0 && await treeOf(repo, landed) === files;
+  const change = hasAllLanded ? await arrivedChange(repo, kept) : { from: landed, to: files };
+  const [from, to] = await Promise.all([treeOf(repo, change.from), treeOf(repo, change.to)]);
+  const stdin = `040000 tree ${to}\tnew\n040000 tree ${from}\told\n`;
+  return { start, from, to, tree: (await repo.must(["mktree"], { stdin })).text };
+}
