@@ -37,7 +37,9 @@ export async function gatherWork(landing: Landing): Promise<Work> {
   const unlanded = await asReviewed(landing, worktree, snapshot.files);
   const tip = await commitLeftovers(landing, snapshot, unlanded.from);
   const byproducts = await untouchedByproducts(worktree);
-  for (const { path } of await changesBetween(worktree, unlanded.from, tip)) byproducts.delete(path);
+  for (const { path } of await changesBetween(worktree, unlanded.from, tip)) {
+    byproducts.delete(path);
+  }
   return { ...unlanded, tip, byproducts };
 }
 
