@@ -9,7 +9,7 @@ import { removeFolder, retireWorktree } from "../engine/actions/remains.ts";
 import { closeChat, moveChat } from "../engine/chat-transition.ts";
 import type { Engine } from "../engine/engine.ts";
 import { askingGit } from "../engine/lookup.ts";
-import { assertRemovable } from "../git/status.ts";
+import { assertRemovable } from "../git/loss.ts";
 import type { ChatRecord } from "../store/chats/chats.ts";
 import type { Chats } from "./chats.ts";
 import { assertNothingLoose, checkoutsOf } from "./checkouts.ts";

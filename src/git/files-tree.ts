@@ -1,8 +1,9 @@
-import { treeLessByproducts } from "./byproducts.ts";
+import { treeLessByproducts, untouchedByproducts } from "./byproducts.ts";
 import { newestTakenIn } from "./diff-base.ts";
 import { RepositoryError } from "./errors.ts";
 import type { Repo } from "./git.ts";
-import { setEntries } from "./staging.ts";
+import { withIndexCopy } from "./index-copy.ts";
+import { type Entries, setEntries, stageTracked } from "./staging.ts";
 import { assertPresent } from "./status.ts";
 
 const ATTEMPTS = 3;
@@ -17,7 +18,9 @@ export async function filesAsTree(worktree: Repo): Promise<string> {
   await assertPresent(worktree);
   for (let attempt = 1;; attempt++) {
     try {
-      return await treeLessByproducts(worktree, (env) => undoConversion(worktree, env));
+      return await treeLessByproducts(worktree, async (env) => {
+        await setEntries(worktree, env, await unconverted(worktree, env));
+      });
     } catch (error) {
       // Git gives up when a file vanishes under it, as they do while an agent works.
       if (attempt === ATTEMPTS || !(error instanceof RepositoryError)) throw error;
@@ -25,28 +28,38 @@ export async function filesAsTree(worktree: Repo): Promise<string> {
   }
 }
 
+/** The paths that `filesAsTree` leaves as they were, though git calls them changed. */
+export async function incidentalPaths(worktree: Repo): Promise<Set<string>> {
+  const paths = await untouchedByproducts(worktree);
+  await withIndexCopy(worktree, async (env) => {
+    await stageTracked(worktree, env);
+    for (const path of (await unconverted(worktree, env)).keys()) paths.add(path);
+  });
+  return paths;
+}
+
 /**
  * A file that was committed with CRLF, and that its attributes now call text, loses its CRs
- * whenever it is staged, though nobody has touched it.
+ * whenever it is staged, though nobody has touched it. Gives each such file as it was.
  */
-async function undoConversion(worktree: Repo, env: Record<string, string>): Promise<void> {
+async function unconverted(worktree: Repo, env: Record<string, string>): Promise<Entries> {
   const start = await newestTakenIn(worktree);
-  if (!start) return;
+  if (!start) return new Map();
   const compare = (...flags: string[]) =>
     worktree.must(["diff-index", "--cached", "-z", "--no-renames", ...flags, start, "--"], { env });
   const changes = [...(await compare()).text.matchAll(/:\d+ (\d+) (\w+) \w+ (\w)\0([^\0]+)\0/g)]
     .map(([, mode, before, status, path = ""]) => ({ path, status, entry: `${mode} ${before}` }));
   // A task that changes the attributes means to have its files converted.
-  if (changes.some(({ path }) => /(^|\/)\.gitattributes$/.test(path))) return;
+  if (changes.some(({ path }) => /(^|\/)\.gitattributes$/.test(path))) return new Map();
   const modified = changes.filter(({ status }) => status === "M");
   const stripped = await strippedOfCr(worktree, env, modified.map(({ path }) => path));
-  if (stripped.size === 0) return;
+  if (stripped.size === 0) return new Map();
   const counts = await compare("--numstat", "--ignore-cr-at-eol");
   for (const line of counts.entries) {
     if (!line.startsWith("0\t0\t")) stripped.delete(line.replace(/^\S+\t\S+\t/, ""));
   }
   const converted = modified.filter(({ path }) => stripped.has(path));
-  await setEntries(worktree, env, new Map(converted.map(({ path, entry }) => [path, entry])));
+  return new Map(converted.map(({ path, entry }) => [path, entry]));
 }
 
 /** Those of `paths`, and perhaps other files, that have CRLF on disk and are staged without. */

@@ -41,6 +41,10 @@ export async function stageFiles(
   await worktree.ask(["add", "--all", "--ignore-errors"], writing(env));
 }
 
+export async function stageTracked(worktree: Repo, env: Env): Promise<void> {
+  await worktree.ask(["add", "--update", "--ignore-errors"], writing(env));
+}
+
 async function untrackedEntries(worktree: Repo, env: Env): Promise<[string, string][]> {
   const list = ["ls-files", "--others", "--exclude-standard", "-z"];
   // A name that ends in a slash is a repository.

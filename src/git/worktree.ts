@@ -16,7 +16,7 @@ import {
   staleInTheWay,
   unregister,
 } from "./registrations.ts";
-import { assertRemovable } from "./status.ts";
+import { assertRemovable } from "./loss.ts";
 
 // Git does not guard its list of worktrees, so callers change it one at a time per repository.
 

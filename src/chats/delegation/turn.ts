@@ -2,7 +2,7 @@ import type { AgentRequest } from "../../agents/run-types.ts";
 import { sha256 } from "../../disk/sha256.ts";
 import type { Resources } from "../../engine/services.ts";
 import { branchRef, currentBranch, findCommit } from "../../git/refs.ts";
-import { dirtyPaths } from "../../git/status.ts";
+import { unsavedPaths } from "../../git/loss.ts";
 import type { ChatRecord } from "../../store/chats/chats.ts";
 import { installGuard } from "./guard/install.ts";
 import { type Role, ROLE_VARIABLE } from "./guard/rules.ts";
@@ -42,7 +42,7 @@ export async function watchWorktrees(resources: Resources, chat: ChatRecord) {
 export async function isDirty({ store, git }: Resources, chat: ChatRecord): Promise<boolean> {
   if (!store.subagents.get(chat.id)) return false;
   const answers = worktreesOf(store, chat).map(({ path }) =>
-    dirtyPaths(git.at(path)).then((paths) => paths.length > 0, () => true)
+    unsavedPaths(git.at(path)).then((paths) => paths.length > 0, () => true)
   );
   return (await Promise.all(answers)).includes(true);
 }

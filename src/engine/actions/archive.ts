@@ -2,7 +2,7 @@ import { conflict, type ErrorExtras } from "../../base/errors.ts";
 import type { BranchOutcome } from "../../contract/tasks/tasks.ts";
 import { deleteEmptyBranch } from "../../git/branches.ts";
 import type { Repo } from "../../git/git.ts";
-import { assertRemovable } from "../../git/status.ts";
+import { assertRemovable } from "../../git/loss.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { isSettled } from "../../task/states.ts";
 import { refreshChecked } from "../checks/result.ts";

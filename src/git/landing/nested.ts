@@ -1,3 +1,4 @@
+import { untouchedByproducts } from "../byproducts.ts";
 import { gitError, listPaths } from "../errors.ts";
 import { type Repo, TIMEOUTS } from "../git.ts";
 import { unpushedSubmodules } from "../status.ts";
@@ -11,7 +12,9 @@ export async function assertNothingNested(worktree: Repo): Promise<void> {
   const flags = ["--porcelain=v2", "-z", "--no-renames", "--ignore-submodules=untracked", "-uall"];
   const { entries } = await worktree.must(["status", ...flags], { timeoutMs: TIMEOUTS.worktree });
   const matching = (pattern: RegExp) => entries.flatMap((entry) => pattern.exec(entry)?.[1] ?? []);
-  const strays = matching(UNTRACKED_REPOSITORY);
+  const untracked = matching(UNTRACKED_REPOSITORY);
+  const fromSetup = untracked.length > 0 ? await untouchedByproducts(worktree) : new Set();
+  const strays = untracked.filter((path) => !fromSetup.has(path));
   if (strays.length > 0) {
     throw gitError(
       `${worktree.path} holds another git repository, whose files would not land: ` +

@@ -5,7 +5,7 @@ import { entryAt, isAbsentOrEmpty } from "../../disk/lookup.ts";
 import { treeBytes } from "../../disk/tree.ts";
 import type { Services } from "../../engine/services.ts";
 import type { Git } from "../../git/git.ts";
-import { describeLoss } from "../../git/status.ts";
+import { describeLoss } from "../../git/loss.ts";
 import { deleteWithRegistrations } from "../../git/worktree.ts";
 import { findMismatches, findOrphans, type Stray } from "./orphans.ts";
 

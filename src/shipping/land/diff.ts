@@ -2,6 +2,7 @@ import { concat } from "../../base/bytes.ts";
 import { conflict } from "../../base/errors.ts";
 import { askingGit, requireProject } from "../../engine/lookup.ts";
 import type { Resources } from "../../engine/services.ts";
+import { hasChange } from "../../git/apply-change.ts";
 import { patchBetween } from "../../git/diff.ts";
 import { findCommit } from "../../git/refs.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
@@ -21,7 +22,8 @@ export function landedDiff({ store, git }: Resources, task: TaskRecord) {
     }
     const patches = [];
     for (const { onto, to } of [...await stillIn(repo, last.onto, moves.slice(0, -1)), last]) {
-      patches.push(await patchBetween(repo, onto, to));
+      const wasUndone = to !== last.to && await hasChange(repo, last.onto, { from: to, to: onto });
+      if (!wasUndone) patches.push(await patchBetween(repo, onto, to));
     }
     return concat(patches);
   });

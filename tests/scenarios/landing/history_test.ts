@@ -25,7 +25,10 @@ Deno.test("what a landing puts on the base", async (t) => {
     hook(app.repo, "commit-msg", "exit 1");
     await s.lands(task, { message: "#12 Count\n\nTo two." });
     hook(app.repo, "commit-msg", "");
-    assert.equal(app.git(["log", "-1", "--format=%P%n%B"]), `${start}\n#12 Count\n\nTo two.\n\nVincent-Task: 1`);
+    assert.equal(
+      app.git(["log", "-1", "--format=%P%n%B"]),
+      `${start}\n#12 Count\n\nTo two.\n\nVincent-Task: 1`,
+    );
     assert.equal(changed(app), "one\ntwo");
     assert.match(await s.transcriptText(task), /Committed 1 file .*\n {2}two\n/);
     await s.failsToLand(task, "nothing_to_land");

@@ -93,7 +93,7 @@ Deno.test("the landing queue", async (t) => {
   await t.step("a base that moves during the check is built on and checked again", async () => {
     s.setCommands(app, {});
     const task = await s.taskThat(app, ": > late");
-    s.setCommands(app, { check: `ls mine >> "$SCRATCH/seen"; ${waitFor("moved")}` });
+    s.setCommands(app, { check: `ls mine >> "$SCRATCH/seen" || true; ${waitFor("moved")}` });
     await task.act("land");
     await s.inPhase(task, "checking");
     const mine = app.commit({ mine: "mine\n" });
