@@ -26,7 +26,7 @@ export interface CliCommand {
   needs?: readonly Power[];
   /** Adds its arguments and options. */
   declare?(command: Command): Command;
-  /** Receives the arguments, then the options. No result means success. */
+  /** Receives the arguments (a text as one string), then the options. No result means success. */
   run?(...args: never[]): Promise<number | void> | number | void;
   /** Loaded only when named, or listed in the help. */
   subcommands?: Record<string, CliCommand | (() => Promise<{ default: CliCommand }>)>;

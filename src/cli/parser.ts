@@ -4,6 +4,7 @@ import { didYouMean } from "../base/suggest.ts";
 import { type CliCommand, EXIT, keepOnly } from "./command.ts";
 import { stdout } from "../display/terminal.ts";
 import { paint } from "../display/text.ts";
+import { fillFromStdin } from "./input/stdin.ts";
 
 /** Runs the command that `args` name. Commander ends a request for help by throwing. */
 export async function dispatch(root: CliCommand, args: string[]): Promise<number> {
@@ -43,9 +44,11 @@ async function assemble(
     .exitOverride();
   if (!args) return;
   spec.declare?.(command);
-  command.action(async (...given) => {
+  refuseRepeats(command, hint);
+  command.action(async () => {
     if (!spec.run) return command.outputHelp();
     keepOnly(spec.needs ?? ["net"]);
+    const given = [...await fillFromStdin(command), command.opts()];
     finish(await spec.run(...given as never[]));
   });
   if (!spec.subcommands || (spec.run && args.length === 0)) return;
@@ -61,6 +64,23 @@ async function assemble(
     // Behind an option, any of them may yet be named.
     const childArgs = chosen ? (chosen[0] === name ? rest : undefined) : spec.run && [];
     await assemble(command.command(name), child, childArgs, finish);
+  }
+}
+
+/** Commander would keep the last value. A repeatable flag is one that gathers a list. */
+function refuseRepeats(command: Command, hint: string): void {
+  const given = new Map<string, string>();
+  for (const option of command.options) {
+    const [flag, key] = [`--${option.name()}`, option.attributeName()];
+    command.on(`option:${option.name()}`, () => {
+      const earlier = given.get(key);
+      given.set(key, flag);
+      if (!earlier || Array.isArray(command.getOptionValue(key))) return;
+      const fault = earlier === flag
+        ? `${flag} is given twice; give it once`
+        : `give ${earlier} or ${flag}, not both`;
+      throw invalid(fault, { hint });
+    });
   }
 }
 

@@ -6,7 +6,7 @@ import { resolveDirs } from "../../config/dirs.ts";
 import type { Task } from "../../contract/tasks/tasks.ts";
 import { type CliCommand, EXIT, keepOnly, POWERS } from "../command.ts";
 import { ensureDaemon } from "../daemon/start.ts";
-import { readText } from "../input/files.ts";
+import { withSubfolder } from "../input/project.ts";
 import type { Repository } from "../input/repository.ts";
 import * as shared from "../input/task-options.ts";
 import { catchInterruption } from "../live/interruption.ts";
@@ -15,11 +15,12 @@ import { LiveView } from "../live/view.ts";
 import { JSON_FLAG, type JsonOption, printJson, warn } from "../output/messages.ts";
 import { stderr, stdout } from "../../display/terminal.ts";
 import { paint } from "../../display/text.ts";
+import { checkOf, type CheckOptions, withCheck } from "../shared/new-task.ts";
 import { detailJson, printTask } from "../task/report.ts";
 import { exitCode } from "../task/standing.ts";
 import { waitFor } from "../task/wait.ts";
 
-interface Options extends JsonOption, shared.SelectionOptions, shared.FieldOptions {
+interface Options extends JsonOption, shared.SelectionOptions, shared.FieldOptions, CheckOptions {
   workflow?: string;
   baseBranch?: string;
   detach?: boolean;
@@ -35,17 +36,17 @@ export default {
   needs: POWERS,
   declare(command) {
     command
-      .argument("<text...>", "the job, or - for standard input; its first line is the title")
+      .argument("<text...>", "the job, whose first line is the title; - adds standard input")
       .option("--workflow <name>", "the workflow to run (default: the project's, else adhoc)")
       .option(...shared.BASE_BRANCH_FLAG)
       .option(...shared.FIELD_FLAG);
-    return shared.withSelection(command)
+    return shared.withSelection(withCheck(command))
       .option("--detach", "start the task and return")
       .option(...JSON_FLAG);
   },
-  async run(words: string[], options: Options) {
-    const text = words.join(" ");
-    const job = splitJob(text === "-" ? await readText(text) : text);
+  async run(text: string, options: Options) {
+    const { title, description } = splitJob(text);
+    const fields = shared.fields(options);
     const { currentRepository, ensureProject } = await import("../input/repository.ts");
     const repository = await currentRepository();
     const { daemon, child } = await ensureDaemon(resolveDirs());
@@ -55,7 +56,8 @@ export default {
     const client = connect();
     const project = await ensureProject(client, repository.path);
     const { workflow, baseBranch: base_branch } = options;
-    const choices = { workflow, fields: shared.fields(options), ...shared.selection(options) };
+    const job = { title, description: withSubfolder(description, project) };
+    const choices = { workflow, fields, ...checkOf(options), ...shared.selection(options) };
     const task = await client.call("task_create", {
       body: { project_id: project.id, base_branch, ...job, ...choices },
     });
@@ -71,7 +73,7 @@ export default {
   },
 } satisfies CliCommand;
 
-function splitJob(text: string): { title: string; description?: string } {
+function splitJob(text: string): { title: string; description: string } {
   const [first = "", ...rest] = text.trim().split(/\r?\n/);
   const title = first.trim();
   if (!title) throw invalid("the job is blank", { hint: 'Try: vincent do "fix the failing test"' });
@@ -79,7 +81,7 @@ function splitJob(text: string): { title: string; description?: string } {
   if (byteLength(title) > KIB) {
     return { title: `${headBytes(title, 72)}…`, description: text.trim() };
   }
-  return { title, description: rest.join("\n").replace(/^\n+/, "") || undefined };
+  return { title, description: rest.join("\n").replace(/^\n+/, "") };
 }
 
 /** People expect the agent to see the branch that they are on. */

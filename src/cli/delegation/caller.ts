@@ -1,6 +1,5 @@
 import { invalid } from "../../base/errors.ts";
 import type { Client } from "../../client/client.ts";
-import { readTextAsIs } from "../input/files.ts";
 import { A_PROJECT, PROJECT_FLAG, resolveProject } from "../input/project.ts";
 import type { JsonOption } from "../output/messages.ts";
 
@@ -31,12 +30,6 @@ export async function callerProjectId(client: Client, { project }: CallerOptions
   const id = project === undefined ? callingChat() : undefined;
   if (id) return (await client.call("chat_get", { id })).chat.project_id;
   return (await resolveProject(client, project)).id;
-}
-
-/** The words after `--`, or standard input for `-`. */
-export async function textOf(words: readonly string[]): Promise<string> {
-  const text = words.join(" ");
-  return text === "-" ? await readTextAsIs(text) : text;
 }
 
 export const SUBAGENT_PROJECT_FLAG = [

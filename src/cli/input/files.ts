@@ -1,14 +1,20 @@
 import { invalid, messageOf } from "../../base/errors.ts";
 import { MIB } from "../../base/text.ts";
+import { stderr } from "../../display/terminal.ts";
+import { paint } from "../../display/text.ts";
 import { decodeText, withLineFeeds } from "../../yaml/encoding.ts";
 
 /** The largest request that the daemon takes. */
 const MAX_BYTES = 4 * MIB;
+const END_OF_INPUT = Deno.build.os === "windows" ? "Ctrl-Z and Enter" : "Ctrl-D";
 
 /** The bytes of a file named on the command line, or of stdin for `-`. */
 export async function readBytes(file: string): Promise<Uint8Array> {
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   let size = 0;
+  if (file === "-" && Deno.stdin.isTerminal()) {
+    stderr.line(paint.dim(`reading standard input; end it with ${END_OF_INPUT}`));
+  }
   try {
     for await (const chunk of (file === "-" ? Deno.stdin : await Deno.open(file)).readable) {
       chunks.push(chunk);

@@ -1,9 +1,12 @@
 import { notFound } from "../../base/errors.ts";
 import { didYouMean } from "../../base/suggest.ts";
+import { shellWord } from "../../base/text.ts";
 import type { Client } from "../../client/client.ts";
 import type { Project } from "../../contract/projects.ts";
 import { statOf } from "../../disk/lookup.ts";
 import { absolutePath } from "./files.ts";
+
+const SEPARATOR = Deno.build.os === "windows" ? "\\" : "/";
 
 export const PROJECT_FLAG = "--project <project>";
 export const A_PROJECT = "an id, a name or a path";
@@ -16,8 +19,11 @@ export async function resolveProject(client: Client, wanted?: string): Promise<P
     (wanted === "" ? undefined : projectAt(projects, wanted ?? "."));
   if (found) return found;
   if (wanted === undefined) {
+    const here = absolutePath(".");
+    const top = enclosingCheckout(here) ?? here;
     throw notFound(`no project owns ${Deno.cwd()}`, {
-      hint: "Name one with --project, or register this repository with: vincent project add .",
+      hint: "Name one with --project, or register this repository with: " +
+        `vincent project add ${top === here ? "." : shellWord(top)}`,
     });
   }
   const isPath = /^\.|[\\/]/.test(wanted);
@@ -40,15 +46,33 @@ export async function optionalProjectId(client: Client, wanted: string | undefin
 /** The project whose repository holds `path`, in its main checkout or in any worktree. */
 export function projectAt(projects: readonly Project[], path: string): Project | undefined {
   const directory = absolutePath(path);
-  const repository = statOf(directory) && enclosingRepository(directory);
+  const checkout = statOf(directory) && enclosingCheckout(directory);
+  const repository = checkout && repositoryOf(checkout);
   return projects.find((project) => project.path === directory) ??
     projects.find((project) => repository && repositoryOf(project.path) === repository);
 }
 
-function enclosingRepository(directory: string): string | undefined {
+/**
+ * What an agent is asked, with a closing line if it was asked in a subfolder of `project`. The
+ * agent starts at the top of its worktree, and would not know what "here" or "./a.ts" means.
+ */
+export function withSubfolder(request: string, project: Project | false): string {
+  const here = absolutePath(".");
+  const checkout = enclosingCheckout(here);
+  if (!project || !checkout || repositoryOf(checkout) !== repositoryOf(project.path)) {
+    return request;
+  }
+  const folder = here.slice(checkout.length + 1).split(SEPARATOR);
+  if (folder[0] === "" || folder[0] === ".git") return request;
+  const line = `This was asked from the folder \`${folder.join("/")}\` of the repository.`;
+  return request.trim() ? `${request.trimEnd()}\n\n${line}` : line;
+}
+
+/** The top of the main checkout or worktree that a real path is in. */
+export function enclosingCheckout(directory: string): string | undefined {
+  if (statOf(`${directory}/.git`)) return directory;
   const parent = absolutePath(`${directory}/..`);
-  return repositoryOf(directory) ??
-    (parent.length < directory.length ? enclosingRepository(parent) : undefined);
+  return parent.length < directory.length ? enclosingCheckout(parent) : undefined;
 }
 
 /**

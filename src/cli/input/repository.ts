@@ -8,6 +8,7 @@ import { currentBranch } from "../../git/refs.ts";
 import { dirtyPaths } from "../../git/status.ts";
 import { newMarker } from "../../process/marker.ts";
 import { userEnvironment } from "../../process/self.ts";
+import { enclosingCheckout } from "./project.ts";
 
 export interface Repository {
   /** Its main checkout. */
@@ -28,8 +29,9 @@ export async function currentRepository(): Promise<Repository> {
     });
   }
   const path = await inspectCheckout(git, checkout);
-  const changed = await dirtyPaths(git.at(path));
-  const branch = await currentBranch(git.at(Deno.cwd()));
+  const here = git.at(enclosingCheckout(Deno.realPathSync(".")) ?? path);
+  const changed = await dirtyPaths(here);
+  const branch = await currentBranch(here);
   return { path, branch, dirty: changed.some((file) => !file.startsWith(".vincent/")) };
 }
 

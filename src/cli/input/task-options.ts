@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { invalid } from "../../base/errors.ts";
 import { warn } from "../output/messages.ts";
 import { amount, each, id, pair } from "./values.ts";
 
@@ -65,5 +66,8 @@ export const FIELD_FLAG = [
 ] as const;
 
 export function fields({ field }: FieldOptions): Record<string, string> | undefined {
+  const names = field?.map(([name]) => name) ?? [];
+  const repeat = names.find((name, index) => names.indexOf(name) < index);
+  if (repeat) throw invalid(`--field ${repeat} is given twice; give it once`);
   return field && Object.fromEntries(field);
 }

@@ -27,7 +27,7 @@ export function checkOf({ check }: CheckOptions) {
 
 export function withWork(command: Command): Command {
   command
-    .option("--description <text>", "the details")
+    .option("--description <text>", "the details; - is standard input")
     .option("--workflow <name>", "the workflow to run (default: the project's, else adhoc)")
     .option(...FIELD_FLAG)
     .option("--fields-file <file>", "fields as a JSON object of strings; - is standard input")

@@ -1,6 +1,6 @@
 import { connect } from "../../../client/discovery.ts";
 import { converse } from "../../chat/converse.ts";
-import { messageFrom } from "../../chat/message.ts";
+import { assertNotBlank } from "../../chat/message.ts";
 import { CHAT_ID } from "../../chat/report.ts";
 import type { CliCommand } from "../../command.ts";
 import { JSON_FLAG, type JsonOption } from "../../output/messages.ts";
@@ -11,8 +11,10 @@ export default {
   declare: (command) =>
     command
       .argument(...CHAT_ID)
-      .argument("<message>", "what to say; - is standard input")
+      .argument("<text...>", "what to say; - is standard input")
       .option(...JSON_FLAG),
-  run: async (id: number, message: string, options: JsonOption) =>
-    converse(connect(), id, await messageFrom(message), options),
+  run(id: number, message: string, options: JsonOption) {
+    assertNotBlank(message);
+    return converse(connect(), id, message, options);
+  },
 } satisfies CliCommand;

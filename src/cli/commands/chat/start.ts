@@ -1,10 +1,10 @@
 import { connect } from "../../../client/discovery.ts";
 import { stdout } from "../../../display/terminal.ts";
 import { converse } from "../../chat/converse.ts";
-import { messageFrom } from "../../chat/message.ts";
+import { assertNotBlank } from "../../chat/message.ts";
 import { openingLine, printOpened } from "../../chat/report.ts";
 import type { CliCommand } from "../../command.ts";
-import { A_PROJECT, PROJECT_FLAG, resolveProject } from "../../input/project.ts";
+import { A_PROJECT, PROJECT_FLAG, resolveProject, withSubfolder } from "../../input/project.ts";
 import { selection, type SelectionOptions, withSelection } from "../../input/task-options.ts";
 import { JSON_FLAG, type JsonOption } from "../../output/messages.ts";
 
@@ -24,13 +24,14 @@ export default {
       .option("--message <text>", "send this at once, as `chat send` does")
       .option(...JSON_FLAG),
   async run(title: string, options: Options) {
-    const message = options.message === undefined ? undefined : await messageFrom(options.message);
+    assertNotBlank(options.message);
     const client = connect();
-    const project_id = (await resolveProject(client, options.project)).id;
+    const project = await resolveProject(client, options.project);
     const chat = await client.call("chat_create", {
-      body: { project_id, title, base_branch: options.base, ...selection(options) },
+      body: { project_id: project.id, title, base_branch: options.base, ...selection(options) },
     });
-    if (message === undefined) return printOpened(options, chat);
+    if (options.message === undefined) return printOpened(options, chat);
+    const message = withSubfolder(options.message, options.project === undefined && project);
     if (!options.json) stdout.line(openingLine(chat));
     return await converse(client, chat.id, message, options, (turn, chat) => ({ ...chat, turn }));
   },

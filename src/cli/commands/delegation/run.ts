@@ -5,9 +5,8 @@ import {
   type CallerOptions,
   callerProjectId,
   coordinator,
-  textOf,
 } from "../../delegation/caller.ts";
-import { A_PROJECT, resolveProject } from "../../input/project.ts";
+import { A_PROJECT, resolveProject, withSubfolder } from "../../input/project.ts";
 import { each, id } from "../../input/values.ts";
 import { advise, JSON_FLAG, printResult } from "../../output/messages.ts";
 
@@ -36,18 +35,19 @@ export default {
       .option("--with <project>", `add a repository, by ${A_PROJECT} (repeatable)`, each(String))
       .option(...CALLER_PROJECT_FLAG)
       .option(...JSON_FLAG),
-  async run(agent: string, words: string[], options: Options) {
-    const prompt = await textOf(words);
+  async run(agent: string, prompt: string, options: Options) {
     const client = connect();
-    const project_id = await callerProjectId(client, options);
+    const project = await client.call("project_get", {
+      id: await callerProjectId(client, options),
+    });
     const others = await Promise.all((options.with ?? []).map((to) => resolveProject(client, to)));
     const chat = await client.call("subagent_run", {
       body: {
-        project_id,
+        project_id: project.id,
         coordinator: coordinator(),
         agent,
         title: options.title,
-        prompt,
+        prompt: withSubfolder(prompt, options.project === undefined && project),
         model: options.model,
         archive_on_completion: options.archiveOnCompletion,
         peer_of: options.peer,

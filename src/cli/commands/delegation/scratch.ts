@@ -5,7 +5,6 @@ import {
   CALLER_PROJECT_FLAG,
   type CallerOptions,
   callerProjectId,
-  textOf,
 } from "../../delegation/caller.ts";
 import { JSON_FLAG, printJson, printResult } from "../../output/messages.ts";
 import { printTable } from "../../../display/table.ts";
@@ -48,12 +47,12 @@ const write = {
   declare: (command) =>
     command
       .argument("<name>", "letters, digits, dots, dashes and underscores", scratchName)
-      .argument("<text...>", "the content, after --; or - for standard input")
+      .argument("<content...>", "its text, after --; or - for standard input")
       .requiredOption("--if-version <version>", "the version that you read, or new for a new note")
       .option(...CALLER_PROJECT_FLAG)
       .option(...JSON_FLAG),
-  async run(name: string, words: string[], options: CallerOptions & { ifVersion: string }) {
-    const body = { content: await textOf(words), if_version: options.ifVersion };
+  async run(name: string, content: string, options: CallerOptions & { ifVersion: string }) {
+    const body = { content, if_version: options.ifVersion };
     const client = connect();
     const id = await callerProjectId(client, options);
     const file = await client.call("scratch_write", { id, name, body });

@@ -4,7 +4,6 @@ import {
   assertInProject,
   type CallerOptions,
   SUBAGENT_PROJECT_FLAG,
-  textOf,
 } from "../../delegation/caller.ts";
 import { id } from "../../input/values.ts";
 import { JSON_FLAG, printResult } from "../../output/messages.ts";
@@ -18,11 +17,10 @@ export default {
       .argument("<text...>", "the message, after --; or - for standard input")
       .option(...SUBAGENT_PROJECT_FLAG)
       .option(...JSON_FLAG),
-  async run(id: number, words: string[], options: CallerOptions) {
-    const body = { message: await textOf(words) };
+  async run(id: number, message: string, options: CallerOptions) {
     const client = connect();
     await assertInProject(client, id, options);
-    const chat = await client.call("subagent_send", { id, body });
+    const chat = await client.call("subagent_send", { id, body: { message } });
     printResult(options, chat, `${chat.queued_messages ? "queued for" : "sent to"} subagent ${id}`);
   },
 } satisfies CliCommand;

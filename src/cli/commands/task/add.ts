@@ -3,7 +3,7 @@ import { invalid } from "../../../base/errors.ts";
 import { connect } from "../../../client/discovery.ts";
 import type { Task } from "../../../contract/tasks/tasks.ts";
 import type { CliCommand } from "../../command.ts";
-import { A_PROJECT, PROJECT_FLAG, resolveProject } from "../../input/project.ts";
+import { A_PROJECT, PROJECT_FLAG, resolveProject, withSubfolder } from "../../input/project.ts";
 import * as shared from "../../input/task-options.ts";
 import { positive } from "../../input/values.ts";
 import { advise, JSON_FLAG, type JsonOption } from "../../output/messages.ts";
@@ -37,18 +37,25 @@ export default {
     return shared.withRestraints(shared.withSelection(command)).option(...JSON_FLAG);
   },
   async run(options: Options) {
-    if ((options.title ?? options.githubIssue ?? options.githubPull) === undefined) {
+    const fromGitHub = (options.githubIssue ?? options.githubPull) !== undefined;
+    if (options.title === undefined && !fromGitHub) {
       throw invalid("give --title, --github-issue or --github-pull");
     }
     const work = await workOf(options);
     const client = connect();
+    const project = await resolveProject(client, options.project);
+    // Any description would take the place of GitHub's.
+    const description = work.description === undefined && fromGitHub
+      ? undefined
+      : withSubfolder(work.description ?? "", options.project === undefined && project);
     const task = await client.call("task_create", {
       body: {
-        project_id: (await resolveProject(client, options.project)).id,
+        project_id: project.id,
         title: options.title,
         github_issue: options.githubIssue,
         github_pull: options.githubPull,
         ...work,
+        description,
         base_branch: options.baseBranch,
         branch_name: options.branch,
         ...shared.selection(options),
