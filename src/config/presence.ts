@@ -10,6 +10,8 @@ export interface DaemonInfo {
   host?: string;
   port: number;
   pid: number;
+  /** Tells the daemon from a later holder of its pid. */
+  identity?: string;
   started_at: string;
 }
 

@@ -14,6 +14,7 @@ import { logOrphans } from "../maintenance/gc/orphans.ts";
 import { startNotifying } from "../maintenance/notify/notify.ts";
 import { removeReplacedExecutable } from "../maintenance/update/swap.ts";
 import { UpdateWatch } from "../maintenance/update/watch.ts";
+import { identify } from "../process/orphans.ts";
 import { installShim } from "../process/shim.ts";
 import { Landings } from "../shipping/land/queue.ts";
 import { Triggers } from "../triggers/triggers.ts";
@@ -76,11 +77,13 @@ async function serve(dirs: Dirs, settings: LiveConfig, log: Logger): Promise<voi
     stop: stopRequest.resolve,
     drained: drained.signal,
   };
+  const identifying = identify(Deno.pid);
   await takeOver(daemon);
+  const identity = await identifying ?? undefined;
   await using server = serveApi(daemon);
   const host = server.host === "127.0.0.1" ? undefined : server.host;
   const started_at = timestamp(daemon.startedAt);
-  resources.use(publish(dirs, { host, port: server.port, pid: Deno.pid, started_at }));
+  resources.use(publish(dirs, { host, port: server.port, pid: Deno.pid, identity, started_at }));
   log.info("daemon started", { version: BUILD.version, pid: Deno.pid, listen: server.address });
 
   // Outlasts the work, so that a backup under way has the steps' grace in which to finish.

@@ -30,13 +30,21 @@ interface HostCommand {
   env: Record<string, string>;
 }
 
+export interface Running {
+  /** The host command's. */
+  pid: number;
+  marker: string;
+  /** From then on its pid, and the group of that id, may be anybody's. */
+  isReaped(): boolean;
+}
+
 /** Somewhere that programs run. The supervisor only ever spawns on the host; a place says what. */
 export interface Place {
   /** Its files and programs are not the host's. */
   readonly contained: boolean;
   command(program: Program): HostCommand | Unstartable;
-  /** Ends the program and all that it started. `pid` is the host command's. */
-  end(running: { pid: number; marker: string }, graceMs: number): Promise<void>;
+  /** Ends the program and all that it started. */
+  end(running: Running, graceMs: number): Promise<void>;
   /** Ends what a program that has exited left running. */
   endLeftovers(marker: string): Promise<void>;
   /** A file that only its programs can read, until disposed. */
@@ -66,15 +74,15 @@ export const HOST_PLACE: Place = {
     return { kind: "command", file: argv[0]!, args: argv.slice(1), cwd, env: own };
   },
 
-  async end({ pid, marker }, graceMs) {
+  async end({ pid, marker, isReaped }, graceMs) {
     const isOurs = (process: ProcessInfo) =>
-      process.group === pid || (process.pid === pid && process.parent === Deno.pid) ||
+      (!isReaped() && (process.group === pid || process.pid === pid)) ||
       fallsUnder(process.marker ?? "", marker);
     try {
       await endTree(isOurs, { graceMs });
     } catch {
       // With no process table (a fork bomb leaves no room to read it), the group is all we know.
-      await system.signal(-pid, "SIGKILL");
+      if (!isReaped()) await system.signal(-pid, "SIGKILL");
     }
   },
 

@@ -72,11 +72,13 @@ export async function supervise(launch: Launch, supervision: Supervision): Promi
   }
   const pipes = new Pipes(child, (stream, chunk) => supervision.onOutput(stream, chunk), fail);
 
-  const status = await Promise.race([child.status, interruption.promise]);
+  let reaped = false;
+  const exited = child.status.finally(() => reaped = true);
+  const status = await Promise.race([exited, interruption.promise]);
   signal.removeEventListener("abort", interrupt);
   if (!status) {
     const grace = signal.reason instanceof Stop ? signal.reason.graceMs : DEFAULT_GRACE;
-    await place.end({ pid: child.pid, marker: launch.marker }, grace);
+    await place.end({ pid: child.pid, marker: launch.marker, isReaped: () => reaped }, grace);
   }
   input?.abort().catch(() => {});
   await pipes.finish();

@@ -40,7 +40,9 @@ export class Killer {
     const began = performance.now();
     const daemon = stage.daemon = stage.spawn(["daemon"]);
     if (aim in MOMENTS) {
-      const plan = `${aim} ${daemon.pid} ${Math.floor(moments * MOMENTS[aim])}\n`;
+      const plan = `${aim} ${daemon.pid} ${startTicks(daemon.pid)} ${
+        Math.floor(moments * MOMENTS[aim])
+      }\n`;
       Deno.writeTextFileSync(`${stage.scratch}/ambush`, plan);
     }
     // The first half of a start is the runtime loading, which changes nothing.
@@ -73,4 +75,9 @@ export class Killer {
     }
     return false;
   }
+}
+
+/** Tells a process from a later holder of its pid. */
+function startTicks(pid) {
+  return Deno.readTextFileSync(`/proc/${pid}/stat`).split(") ").at(-1).split(" ")[19];
 }

@@ -3,6 +3,7 @@ import { App } from "../kit/app.ts";
 import { exists } from "../kit/files.ts";
 import { writeFile } from "../kit/installation.ts";
 import { ROOT } from "../kit/program.ts";
+import { signalOurs } from "../kit/wait.ts";
 import { LAND_CHECK, LOAD, TRUNK } from "./load.ts";
 
 /** Between them they run before, inside and after git's writes, some while it holds its locks. */
@@ -77,11 +78,7 @@ export class Stage extends App {
   /** Ends every process, and removes the files unless `keep` is set. */
   async [Symbol.asyncDispose]() {
     await this.stop();
-    for (const { pid } of this.survivors()) {
-      try {
-        Deno.kill(pid, "SIGKILL");
-      } catch { /* It ended meanwhile. */ }
-    }
+    for (const { pid } of this.survivors()) signalOurs(this.root, pid, "SIGKILL");
     if (!this.keep) await super[Symbol.asyncDispose]();
   }
 }

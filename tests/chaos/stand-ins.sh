@@ -3,11 +3,13 @@
 # Kills the daemon from here, if an ambush is set for phase $1 and has let enough moments pass.
 # With $2, only a daemon of that pid.
 ambush() {
-  { read -r phase victim patience <"$SCRATCH/ambush"; } 2>/dev/null || return 0
+  { read -r phase victim victim_born patience <"$SCRATCH/ambush"; } 2>/dev/null || return 0
   [ "$phase" = "$1" ] && [ "$victim" = "${2:-$victim}" ] || return 0
   echo >>"$SCRATCH/moments"
   while read -r _; do patience=$((patience - 1)); done <"$SCRATCH/moments"
-  if [ "$patience" -lt 0 ]; then echo "$phase" >"$SCRATCH/sprung" && kill -9 "$victim"; fi
+  # An earlier ambush may have killed it, and its pid be another's by now.
+  [ "$patience" -lt 0 ] && inspect "$victim" && [ "$born" = "$victim_born" ] || return 0
+  echo "$phase" >"$SCRATCH/sprung" && kill -9 "$victim"
   return 0
 }
 

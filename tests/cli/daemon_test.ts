@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { exists } from "../kit/files.ts";
 import { Installation } from "../kit/installation.ts";
-import { ended } from "../kit/wait.ts";
+import { ended, isAlive, signalOurs } from "../kit/wait.ts";
 import { output, refusal } from "./expect.ts";
 
 Deno.test("the daemon starts once, reports itself and stops", async () => {
@@ -33,7 +33,7 @@ Deno.test("a daemon that cannot start says why", async () => {
 Deno.test("a frozen daemon is unresponsive, and --force kills it", async () => {
   await using home = new Installation();
   const { pid } = await home.json(["daemon", "start"]);
-  Deno.kill(pid, "SIGSTOP");
+  assert.ok(signalOurs(home.root, pid, "SIGSTOP"));
   const [status, stop] = await Promise.all(["status", "stop"].map((c) => home.cli(["daemon", c])));
   assert.deepEqual([status.code, stop.code], [2, 1]);
   assert.match(status.stdout, /^daemon is unresponsive/);
@@ -42,6 +42,26 @@ Deno.test("a frozen daemon is unresponsive, and --force kills it", async () => {
   assert.equal(await output(home, ["daemon", "stop", "--force"]), `daemon killed (pid ${pid})\n`);
   assert.match((await home.cli(["daemon", "status"])).stdout, /not running \(stale daemon.json/);
 });
+
+for (const recorded of [true, false]) {
+  Deno.test(`--force kills only the daemon, ${recorded ? "with" : "without"} its identity on record`, async () => {
+    await using home = new Installation();
+    await using bystander = new Deno.Command("sleep", { args: ["600"] }).spawn();
+    const { pid } = await home.json(["daemon", "start"]);
+    const file = `${home.dataDir}/daemon.json`;
+    const info = JSON.parse(Deno.readTextFileSync(file));
+    if (!recorded) delete info.identity;
+    assert.ok(signalOurs(home.root, pid, "SIGSTOP"));
+
+    Deno.writeTextFileSync(file, JSON.stringify({ ...info, pid: bystander.pid }));
+    const refused = await home.cli(["daemon", "stop", "--force"]);
+    Deno.writeTextFileSync(file, JSON.stringify(info));
+    assert.deepEqual([refused.code, isAlive(bystander.pid), isAlive(pid)], [1, true, true]);
+    assert.match(refused.stderr, new RegExp(`killed nothing.*held by pid ${pid}\\.`, "s"));
+
+    assert.equal(await output(home, ["daemon", "stop", "--force"]), `daemon killed (pid ${pid})\n`);
+  });
+}
 
 Deno.test("commands go straight to the daemon, past any proxy, in the directory named", async () => {
   let proxied = 0;

@@ -8,7 +8,7 @@ import {
   mergeBranch,
   openMerge,
 } from "../../src/git/merge.ts";
-import { pidIn } from "../kit/wait.ts";
+import { pidIn, signalOurs } from "../kit/wait.ts";
 import { scratch } from "./scratch.ts";
 
 const MESSAGE = laneMergeMessage("api", 7);
@@ -119,7 +119,7 @@ for (
     const merging = merge(parent).catch(() => {});
     const pid = await pidIn(`${s.root}/pid`);
     s.sh(s.root, "mkdir cut; cp -Rp project worktrees cut");
-    Deno.kill(pid, "SIGKILL");
+    assert.ok(signalOurs(s.root, pid, "SIGKILL"));
     await merging;
     s.sh(s.root, "rm -rf project worktrees; mv cut/* .");
     s.sh(s.repo, "rm -f .git/hooks/pre-merge-commit .git/info/attributes");

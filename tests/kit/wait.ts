@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { exists } from "./files.ts";
 
 const PATIENCE_MS = 60_000;
@@ -32,4 +33,26 @@ export function isAlive(pid) {
 
 export function ended(pid) {
   return until(`process ${pid} to end`, () => !isAlive(pid));
+}
+
+/**
+ * Signals a process that is not the test's own child, so that its pid may have gone to another. It
+ * must name the test's scratch directory `root` in its environment. Says whether it did.
+ */
+export function signalOurs(root, pid, signal) {
+  assert.ok(root && pid > 1, `cannot signal ${pid} of ${root}`);
+  try {
+    if (!environmentOf(pid).includes(root)) return false;
+    Deno.kill(pid, signal);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function environmentOf(pid) {
+  if (Deno.build.os === "linux") return Deno.readTextFileSync(`/proc/${pid}/environ`);
+  const args = ["-Eww", "-o", "command=", "-p", String(pid)];
+  const ps = new Deno.Command("/bin/ps", { args, env: { LC_ALL: "en_US.UTF-8" } });
+  return new TextDecoder().decode(ps.outputSync().stdout);
 }

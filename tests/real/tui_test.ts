@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { startApp } from "../kit/app.ts";
 import { Installation, writeFile } from "../kit/installation.ts";
 import { agent, command, gate, release, waitFor } from "../kit/steps.ts";
-import { ended, pidIn } from "../kit/wait.ts";
+import { ended, pidIn, signalOurs } from "../kit/wait.ts";
 import { openTerminal } from "./kit/terminal.ts";
 
 Deno.test("a task goes from the form to the base branch by keyboard alone", async () => {
@@ -59,7 +59,7 @@ echo $$ > "$SCRATCH/editor.pid"; stty -g > "$SCRATCH/lent"; trap '' INT
 echo editing; read -r line; echo "$line" > "$1"
 [ "$line" = late ] || exit 0
 (while stty -g < /dev/tty | cmp -s - "$SCRATCH/lent"; do :; done
-kill -INT $PPID; echo $$ > "$SCRATCH/sent") &`;
+kill -INT 0; echo $$ > "$SCRATCH/sent") &`;
   writeFile(`${app.scratch}/editor`, editor, 0o755);
   const launcher = `stty -g > "$SCRATCH/before"
 EDITOR="$SCRATCH/editor" sh -c 'echo $$ > "$SCRATCH/pid"; exec vincent'
@@ -123,7 +123,7 @@ code=$?; stty -g > "$SCRATCH/after"; echo "exited $code"`;
 
   await t.step("restores the terminal on SIGINT", async () => {
     await using terminal = await open();
-    Deno.kill(await pid(), "SIGINT");
+    assert.ok(signalOurs(app.root, await pid(), "SIGINT"));
     await assertRestored(terminal, 130);
   });
 
@@ -131,14 +131,14 @@ code=$?; stty -g > "$SCRATCH/after"; echo "exited $code"`;
     await using terminal = await open();
     await terminal.press("M");
     await terminal.shows(/The wheel/);
-    Deno.kill(await pid(), "SIGTERM");
+    assert.ok(signalOurs(app.root, await pid(), "SIGTERM"));
     await assertRestored(terminal, 143);
   });
 
   await t.step("ends its editor on SIGTERM, and leaves no file", async () => {
     await using terminal = await open();
     await enterEditor(terminal);
-    Deno.kill(await pid(), "SIGTERM");
+    assert.ok(signalOurs(app.root, await pid(), "SIGTERM"));
     await assertRestored(terminal, 143);
     await ended(await pidIn(`${app.scratch}/editor.pid`));
     assert.deepEqual([...Deno.readDirSync(app.env.TMPDIR)], []);

@@ -1,8 +1,14 @@
 import { conflict } from "../../base/errors.ts";
 import { delay } from "../../base/timer.ts";
 import { connect } from "../../client/discovery.ts";
-import type { Dirs } from "../../config/dirs.ts";
-import { discoveryFault, isDaemonLockHeld, readDaemonInfo } from "../../config/presence.ts";
+import { type Dirs, paths } from "../../config/dirs.ts";
+import {
+  type DaemonInfo,
+  discoveryFault,
+  isDaemonLockHeld,
+  readDaemonInfo,
+} from "../../config/presence.ts";
+import { system } from "../../process/system/current.ts";
 
 /** Steps get 15 s of this to end by themselves. */
 const STOP_MS = 30_000;
@@ -20,18 +26,42 @@ export async function stopDaemon(dirs: Dirs, force: boolean): Promise<Stopped> {
   if (asked && await within(STOP_MS, isGone)) return { result: "stopped" };
 
   const problem = asked ? `did not stop within ${STOP_MS / 1000}s` : "does not answer";
-  const pid = readDaemonInfo(dirs)?.pid;
-  if (pid === undefined) {
+  const info = readDaemonInfo(dirs);
+  if (!info) {
     throw discoveryFault(dirs) ?? conflict(`the daemon ${problem}, and has not recorded its pid`);
   }
+  const { pid } = info;
   if (!force) {
     throw conflict(`the daemon (pid ${pid}) ${problem}`, {
       hint: "Kill it with: vincent daemon stop --force",
     });
   }
+  if (!await isTheDaemon(dirs, info)) {
+    if (isGone()) return { result: "stopped" };
+    throw await unproved(dirs, pid);
+  }
   Deno.kill(pid, "SIGKILL");
   if (!await within(ANSWER_MS, isGone)) throw conflict(`killed pid ${pid}, but the lock is held`);
   return { result: "killed", pid };
+}
+
+/** The file may be a crashed daemon's, whose pid has gone to another program since. */
+async function isTheDaemon(dirs: Dirs, { pid, identity }: DaemonInfo): Promise<boolean> {
+  if (identity) return await system.identify(pid) === identity;
+  return (await system.lockHolders(paths(dirs).lock)).includes(pid);
+}
+
+async function unproved(dirs: Dirs, pid: number): Promise<Error> {
+  const { lock, daemonInfo } = paths(dirs);
+  const holders = await system.lockHolders(lock);
+  return conflict(
+    `killed nothing: cannot prove that pid ${pid}, named in ${daemonInfo}, is the daemon`,
+    {
+      hint: holders.length > 0
+        ? `${lock} is held by pid ${holders.join(", ")}. See what that is, and end it yourself.`
+        : `Find the process that holds ${lock}, and end it yourself.`,
+    },
+  );
 }
 
 function requestStop(dirs: Dirs): Promise<boolean> {

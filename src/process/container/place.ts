@@ -2,7 +2,7 @@ import type { Logger } from "../../base/logger.ts";
 import type { CaptureOptions } from "../capture.ts";
 import { MARKER_VARIABLE } from "../marker.ts";
 import { endOrphans } from "../orphans.ts";
-import { environmentOf, HOST_PLACE, type Place, type Program } from "../place.ts";
+import { environmentOf, HOST_PLACE, type Place, type Program, type Running } from "../place.ts";
 import { execArgs, shell, VARIABLE_NAME } from "./argv.ts";
 import { CONTAINER_USER as user, type Runtime } from "./runtime.ts";
 import { RUN_DIRECTORY, START, STOP, WRITE } from "./scripts.ts";
@@ -49,7 +49,7 @@ export class ContainerPlace implements Place {
   }
 
   /** Ending the client alone would leave the program running inside. */
-  async end(running: { pid: number; marker: string }): Promise<void> {
+  async end(running: Running): Promise<void> {
     await this.endLeftovers(running.marker);
     await endOrphans([{ marker: running.marker }], { outwaitMs: CLIENT_PATIENCE_MS })
       .catch(() => HOST_PLACE.end(running, 0));

@@ -15,6 +15,11 @@ const BYPASS_PROXY =
   export no_proxy NO_PROXY="$no_proxy"
 esac`;
 
+/** Prints when process $1 started, which tells it from a later holder of its pid. */
+const BORN = `born() {
+  read -r stat <"/proc/$1/stat" && set -- \${stat##*) } && echo "\${20}"
+} 2>/dev/null`;
+
 /** As process 1. `wait` also reaps orphans, and without the trap a removal would wait for KILL. */
 export const IDLE = "trap exit TERM INT; while :; do sleep 3600 & wait; done";
 
@@ -22,7 +27,8 @@ export const IDLE = "trap exit TERM INT; while :; do sleep 3600 & wait; done";
  * Arguments: pid file, stop file, names to unset, then the program. A stop can overtake the start;
  * each side writes its file before it reads the other's, so one of them notices.
  */
-export const START = `echo $$ >"$1" || exit 126; [ -e "$2" ] && exit 143
+export const START = `${BORN}
+echo "$$ $(born $$)" >"$1" || exit 126; [ -e "$2" ] && exit 143
 [ -z "$3" ] || unset $3
 ${BYPASS_PROXY}
 shift 3; exec "$@"`;
@@ -31,12 +37,14 @@ shift 3; exec "$@"`;
  * Arguments: pid file, stop file, signal, `NAME=marker`. Signals the program's group and whatever
  * has left it but carries the marker, and returns once they are gone.
  */
-export const STOP = `: >"$2"
-read -r pid <"$1"
+export const STOP = `${BORN}
+: >"$2"
+read -r pid since <"$1"
 marker=$4
 send() {
   found=1
-  if [ -n "$pid" ] && { kill "-$1" "-$pid" || kill "-$1" "$pid"; }; then found=0; fi
+  if now=$(born "$pid") && [ "$now" != "$since" ]; then pid=; fi
+  if [ -n "$pid" ] && { kill "-$1" "-$pid" || kill "-$1" "$pid"; }; then found=0; else pid=; fi
   for file in $(grep -lsF "$marker" /proc/[0-9]*/environ); do
     stray=\${file#/proc/}
     stray=\${stray%/environ}

@@ -1,5 +1,11 @@
 import { MARKER_VARIABLE } from "../marker.ts";
-import { posixSignal, posixToolOutput, type ProcessInfo, type System } from "./system.ts";
+import {
+  parsePids,
+  posixSignal,
+  posixToolOutput,
+  type ProcessInfo,
+  type System,
+} from "./system.ts";
 
 /** One option each, since by POSIX all that follows a "=" is that column's heading. */
 const COLUMNS = ["pid", "ppid", "pgid", "stat", "lstart", "command"]
@@ -18,6 +24,10 @@ export const darwin: System = {
   async identify(pid) {
     return parsePs(await posixToolOutput("/bin/ps", ["-p", String(pid), ...COLUMNS]))[0]?.identity;
   },
+
+  // Those that have it open, which is all that `lsof` can tell here.
+  lockHolders: async (path) =>
+    parsePids(await posixToolOutput("/usr/sbin/lsof", ["-t", "--", path])),
 
   signal: posixSignal,
 };

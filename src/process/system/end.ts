@@ -36,10 +36,15 @@ export async function endTree(
 /** Remembers members between scans, since a parent's death erases the link that proved them. */
 function tracker(isOurs: (process: ProcessInfo) => boolean): () => Promise<Tree> {
   const seen = new Map<number, string>();
-  const isMember = (process: ProcessInfo) =>
-    seen.get(process.pid) === process.identity || isOurs(process);
+  let groups = new Set<number | undefined>();
   return async () => {
-    const tree = findTree(await processTable(), isMember, Deno.pid);
+    const table = await processTable();
+    // A group outlives its leader. If its id were given out again, a new leader would show.
+    for (const { pid } of table) groups.delete(pid);
+    const isMember = (process: ProcessInfo) =>
+      seen.get(process.pid) === process.identity || groups.has(process.group) || isOurs(process);
+    const tree = findTree(table, isMember, Deno.pid);
+    groups = new Set(tree.groups);
     for (const { pid, identity } of tree.members) seen.set(pid, identity);
     return tree;
   };

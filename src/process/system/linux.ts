@@ -1,5 +1,11 @@
 import { MARKER_VARIABLE } from "../marker.ts";
-import { posixSignal, posixToolOutput, type ProcessInfo, type System } from "./system.ts";
+import {
+  parsePids,
+  posixSignal,
+  posixToolOutput,
+  type ProcessInfo,
+  type System,
+} from "./system.ts";
 
 const BOOT_ID = "/proc/sys/kernel/random/boot_id";
 /** The kernel reports times in hundredths of a second, whatever its own tick. */
@@ -13,6 +19,14 @@ printf '%s %s\\0' "$boot" "$(grep '^btime ' stat)"
 grep -aszH '' [0-9]*/stat
 grep -aszH '^${MARKER_VARIABLE}=' [0-9]*/environ`;
 
+/** Argument: a file. The table of locks names devices in a way that not every file system shares. */
+const LOCK_HOLDERS = `while read -r _ kind _ access pid _; do
+  [ "$kind $access" = "FLOCK WRITE" ] || continue
+  for fd in /proc/"$pid"/fd/*; do
+    [ "$fd" -ef "$1" ] && grep -qs '^lock:.*WRITE' "/proc/$pid/fdinfo/\${fd##*/}" && echo "$pid"
+  done
+done </proc/locks`;
+
 export const linux: System = {
   list: async () => parseScan(await posixToolOutput("/bin/sh", ["-c", SCAN])),
 
@@ -21,6 +35,9 @@ export const linux: System = {
     const split = text.indexOf("\n");
     return parseStat(text.slice(split + 1), { id: text.slice(0, split), time: 0 })?.identity;
   },
+
+  lockHolders: async (path) =>
+    parsePids(await posixToolOutput("/bin/sh", ["-c", LOCK_HOLDERS, "sh", path])),
 
   signal: posixSignal,
 };

@@ -18,6 +18,8 @@ export interface System {
   /** Every live process; zombies are left out. */
   list(): Promise<ProcessInfo[]>;
   identify(pid: number): Promise<string | undefined>;
+  /** The pids that hold a lock on this file, as far as the OS shows them. */
+  lockHolders(path: string): Promise<number[]>;
   /** A negative target is a process group. A target that has gone is no error. */
   signal(target: number, signal: Signal): void | Promise<void>;
 }
@@ -53,4 +55,8 @@ export function posixSignal(target: number, signal: Signal): void {
   } catch {
     // Gone already, or now another user's (sudo), which nothing here can mend.
   }
+}
+
+export function parsePids(text: string): number[] {
+  return [...new Set(text.match(/^\d+$/gm))].map(Number);
 }

@@ -9,6 +9,8 @@ export const windows: System = {
 
   identify: async (pid) => (await query(pid))[0]?.identity,
 
+  lockHolders: () => Promise.resolve([]),
+
   // Always forced: without /F, taskkill only closes windows, and a console program has none.
   async signal(target) {
     await systemTool("taskkill.exe", ["/F", "/T", "/PID", String(Math.abs(target))]);

@@ -1,4 +1,4 @@
-// What containers_test.ts runs once it has a network and processes of its own.
+// What containers_test.ts runs in namespaces of its own.
 import assert from "node:assert/strict";
 import { startApp } from "../../kit/app.ts";
 import { openChat } from "../../kit/chat.ts";

@@ -1,31 +1,45 @@
 // What full_disk_test.ts runs once it has mounted a small disk.
 import assert from "node:assert/strict";
+import { rmSync, statfsSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import { App } from "../../kit/app.ts";
-import { exists } from "../../kit/files.ts";
+import { exists, namesIn } from "../../kit/files.ts";
 import { command, release, waitFor } from "../../kit/steps.ts";
 import { ended, pidIn, until } from "../../kit/wait.ts";
 import { finished, hook, notePid, ONCE, passing } from "../../scenarios/lifecycle/support.ts";
 
-const DISK = Deno.env.get("SMALL_DISK");
-const HOG = `${DISK}/hog`;
+const TMPFS_MAGIC = 0x01021994;
+const MOST_BYTES = 32 * 2 ** 20;
+const DISK = smallDisk();
+
+/** Any other disk is the machine's own, which must never be filled. */
+function smallDisk() {
+  const path = Deno.env.get("SMALL_DISK");
+  const refusal = "SMALL_DISK is not a small, empty tmpfs. Run tests/real/full_disk_test.ts";
+  assert.ok(path && isAbsolute(path) && exists(path), refusal);
+  const { type, blocks, bsize } = statfsSync(path);
+  const isMountPoint = Deno.statSync(path).dev !== Deno.statSync(`${path}/..`).dev;
+  assert.ok(type === TMPFS_MAGIC && isMountPoint && namesIn(path).length === 0, refusal);
+  // A tmpfs with no limit has no blocks.
+  assert.ok(blocks > 0 && blocks * bsize <= MOST_BYTES, refusal);
+  return path;
+}
 
 /** Fills the disk and, like a runaway build, takes whatever room appears on it. */
 async function fillDisk() {
-  const script = `while [ -d "$1" ]; do cat /dev/zero >> "$1/hog"; : > "$1/full"; sleep 0.01; done`;
-  const args = ["-c", script, "sh", DISK];
-  const hog = new Deno.Command("sh", { args, stderr: "null", detached: true }).spawn();
+  const script = "while [ -e grow ]; do cat /dev/zero >> hog; : > full; sleep 0.01; done";
+  Deno.writeTextFileSync(`${DISK}/grow`, "");
+  const hog = new Deno.Command("sh", { args: ["-c", script], cwd: DISK, stderr: "null" }).spawn();
   await until("the disk to fill", () => exists(`${DISK}/full`));
   const stopGrowing = async () => {
-    try {
-      Deno.kill(-hog.pid, "SIGKILL");
-    } catch { /* It was stopped before. */ }
+    rmSync(`${DISK}/grow`, { force: true });
     await hog.status;
   };
   return {
     stopGrowing,
     async [Symbol.asyncDispose]() {
       await stopGrowing();
-      for (const file of [HOG, `${DISK}/full`]) Deno.removeSync(file);
+      for (const name of ["hog", "full"]) Deno.removeSync(`${DISK}/${name}`);
     },
   };
 }

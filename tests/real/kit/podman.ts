@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { dirname } from "node:path";
 import { writeFile } from "../../kit/installation.ts";
+import { REQUIRE_CONFINEMENT } from "./confined.ts";
 
 export const IMAGE = "localhost/vincent-test";
 
@@ -28,15 +29,20 @@ function run(program, ...args) {
 
 const locate = (program) => run("sh", "-c", 'command -v "$0"', program);
 
-/** A podman with storage and settings of its own, and one image: busybox, git and an agent. */
+/**
+ * A podman with storage and settings of its own, and one image: busybox, git and an agent. As the
+ * real root it would change the machine's cgroups, mounts and firewall, so every call is guarded.
+ */
 export function startPodman() {
+  run("sh", "-c", REQUIRE_CONFINEMENT);
   const root = Deno.makeTempDirSync({ prefix: "vincent-podman-" });
   writeFile(
     `${root}/containers.conf`,
     `[containers]
+cgroups = "disabled"
 default_ulimits = ["nofile=1024:1024", "nproc=1024:1024"]
 [engine]
-runtime = "runc"
+runtime = "crun"
 cgroup_manager = "cgroupfs"
 events_logger = "none"
 tmp_dir = "${root}/tmp"
@@ -47,6 +53,7 @@ network_config_dir = "${root}/networks"
   const program = writeFile(
     `${root}/podman`,
     `#!/bin/sh
+${REQUIRE_CONFINEMENT}
 [ "$1" = pull ] && echo "tests pull nothing" >&2 && exit 125
 export HOME=${root} CONTAINERS_CONF=${root}/containers.conf PATH="$PATH:/usr/sbin:/sbin"
 unset CONTAINER_HOST CONTAINER_CONNECTION

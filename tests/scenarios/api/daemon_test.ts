@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
+import { identify } from "../../../src/process/orphans.ts";
 import { startApp } from "../../kit/app.ts";
 import { exists } from "../../kit/files.ts";
 import { Installation, writeFile } from "../../kit/installation.ts";
@@ -26,9 +27,12 @@ Deno.test("a running daemon", async (t) => {
     }
     assert.equal(modeOf(app.configDir), "700");
     assert.match(Deno.readTextFileSync(data("token")), /^[0-9a-f]{64}\n$/);
-    const { started_at, ...where } = JSON.parse(Deno.readTextFileSync(data("daemon.json")));
+    const { started_at, identity, ...where } = JSON.parse(
+      Deno.readTextFileSync(data("daemon.json")),
+    );
     assert.deepEqual(where, { port: Number(new URL(app.url).port), pid: app.daemon.pid });
     assert.match(started_at, SECONDS);
+    assert.equal(identity, await identify(app.daemon.pid));
   });
 
   await t.step("turns a second daemon away, and stays findable", async () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { startApp } from "../../kit/app.ts";
 import { agent } from "../../kit/steps.ts";
-import { ended, until } from "../../kit/wait.ts";
+import { ended, signalOurs, until } from "../../kit/wait.ts";
 
 const COLOUR = `Which colour? ${"Think it over. ".repeat(30)}`;
 const question = (text, more) => ({
@@ -116,7 +116,7 @@ Deno.test("an agent asks a person", async (t) => {
       pids.push((await task.reaches("awaiting_input")).steps[0].pid);
     }
 
-    Deno.kill(pids[0], "SIGKILL");
+    assert.ok(signalOurs(app.root, pids[0], "SIGKILL"));
     assert.equal((await killed.blocks("nonzero_exit")).pending_input, undefined);
     assert.equal((await canceled.act("cancel")).pending_input, undefined);
     await ended(pids[1]);
