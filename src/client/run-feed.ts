@@ -1,4 +1,5 @@
 import { VincentError } from "../base/errors.ts";
+import { afterDone } from "../display/task/checked.ts";
 import type { Client } from "./client.ts";
 import { TranscriptCursor } from "./transcript.ts";
 import type { TranscriptRecord } from "../contract/records.ts";
@@ -102,7 +103,12 @@ export class RunFeed {
       if (lane.state === "queued" || this.#lanes.get(lane.id) === lane.state) continue;
       this.#lanes.set(lane.id, lane.state);
       const state = [inStateColour(lane.state), lane.block_reason && `: ${lane.block_reason}`];
-      this.#say(run, [[`lane ${lane.lane_id} `, paint.dim(`(task ${lane.id}) `), state]]);
+      this.#say(run, [[
+        `lane ${lane.lane_id} `,
+        paint.dim(`(task ${lane.id}) `),
+        state,
+        afterDone(lane),
+      ]]);
     }
   }
 

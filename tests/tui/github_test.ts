@@ -23,7 +23,7 @@ Deno.test("an issue becomes a task, and the task a merged pull request", async (
 
   tui.press("shift+tab");
   await tui.shows("No pull request. Press enter to open or link one.");
-  tui.type("\rOpen\r\r\r\r");
+  tui.type("\rOpen\r\r\r\ry");
   await tui.shows(`✓ Opened ${REPO}#2`);
   const details_url = `https://github.com/${REPO}/actions/runs/7/job/1`;
   github.edit(2, {

@@ -1,6 +1,7 @@
 import { notFound } from "../../base/errors.ts";
 import type { StepRun, Task, TaskDetail } from "../../contract/tasks/tasks.ts";
 import { inStateColour } from "../../display/format.ts";
+import { afterDone } from "../../display/task/checked.ts";
 import { currentStepName, newestRun, totals } from "../../display/task/facts.ts";
 import { type JsonOption, printResult, warn } from "../output/messages.ts";
 import type { Text } from "../../display/text.ts";
@@ -33,7 +34,7 @@ export function detailJson(task: TaskDetail) {
 }
 
 export function stateLine(task: Task): Text {
-  return [`task ${task.id} is now `, inStateColour(task.state)];
+  return [`task ${task.id} is now `, inStateColour(task.state), afterDone(task)];
 }
 
 export function findRun(task: TaskDetail, runId: number): StepRun {

@@ -30,6 +30,12 @@ export function checkDetail({ checked, check_detail }: Known): string {
   return check_detail ?? "";
 }
 
+/** `check passed: npm test` */
+export function checkedLine(task: Known): Text {
+  const detail = checkDetail(task);
+  return [checkedWord(task), detail && `: ${detail}`];
+}
+
 /** `passed: npm test`, for a row that is labelled "checked". */
 export function checkedFact(task: Known): Text {
   const detail = checkDetail(task);

@@ -7,6 +7,7 @@ import type { Ui } from "../core/view.ts";
 import { type Deed, named, type Some, type TaskAction } from "./action.ts";
 import {
   asParagraph,
+  printSuspects,
   type Review,
   reviewLines,
   reviewOf,
@@ -20,18 +21,38 @@ interface Plan {
   files?: FileChoices;
 }
 
-/** Asks about the suspect files of each task whose last landing stopped at some. */
 async function planFor(ui: Ui, tasks: Some<Task>): Promise<Plan[]> {
   const plans: Plan[] = [];
-  for (const task of tasks) {
-    const review = await reviewOf(ui, task);
-    const { reason, paths = [], detail: why = "" } = task.land_failure ?? {};
-    const files = reason === "suspect_files"
-      ? await settleFiles(ui, task, { paths, why }, ui.reviews.choices.get(task.id))
-      : undefined;
-    plans.push({ review, files });
+  for (const review of await Promise.all(tasks.map((task) => reviewOf(ui, task)))) {
+    plans.push({ review, files: await askAboutSuspects(ui, review) });
   }
   return plans;
+}
+
+/** Asks about the suspect files at which the task's last landing stopped, if it did. */
+async function askAboutSuspects(ui: Ui, review: Review): Promise<FileChoices | undefined> {
+  const { task } = review;
+  if (task.land_failure?.reason !== "suspect_files") return undefined;
+  const before = earlierChoices(ui, review);
+  const { paths, detail, hint } = task.land_failure;
+  if (paths.length === 0) return before;
+  printSuspects(ui, detail, hint);
+  const isMended = await ui.ask.pick({
+    label: `The suspect files of task ${task.id}`,
+    choices: [
+      { value: false, label: "Include or leave out each" },
+      { value: true, label: "They are mended: look again" },
+    ],
+  });
+  return isMended ? before : await settleFiles(ui, task, paths, before);
+}
+
+/** Less those for paths that have left the diff, which the daemon would refuse. */
+function earlierChoices(ui: Ui, { task, diff }: Review): FileChoices {
+  const { include, exclude } = ui.reviews.choices.get(task.id) ?? {};
+  const isInDiff = (chosen: string) =>
+    !diff || diff.files.some(({ path }) => `${path}/`.startsWith(chosen.replace(/\/?$/, "/")));
+  return { include: include?.filter(isInDiff), exclude: exclude?.filter(isInDiff) };
 }
 
 function confirm(ui: Ui, tasks: Some<Task>, plans: Plan[], how?: string): Promise<void> {
@@ -47,13 +68,12 @@ function confirm(ui: Ui, tasks: Some<Task>, plans: Plan[], how?: string): Promis
 function queueing(ui: Ui, plans: Plan[], options: Body<"task_land">): Deed {
   return async ({ id, base_branch }) => {
     const { review, files } = plans.find(({ review }) => review.task.id === id)!;
-    ui.reviews.choices.delete(id);
     await sendReviewed(
       ui,
       review,
       (tree) => ui.client.call("task_land", { id, body: { ...options, ...files, tree } }),
     );
-    if (files) ui.reviews.choices.set(id, files);
+    ui.reviews.choices.set(id, files ?? {});
     return `Queued task ${id} to land on ${base_branch}`;
   };
 }

@@ -1,8 +1,7 @@
-import { VincentError } from "../../base/errors.ts";
+import { conflict, VincentError } from "../../base/errors.ts";
 import { readDiff } from "../../client/diff.ts";
 import type { Task } from "../../contract/tasks/tasks.ts";
-import { joined } from "../../display/format.ts";
-import { checkDetail, checkedWord } from "../../display/task/checked.ts";
+import { checkedLine } from "../../display/task/checked.ts";
 import { sizeText } from "../../display/task/patch.ts";
 import { noteText } from "../../display/task/review-notes.ts";
 import { indented, paint, type Text } from "../../display/text.ts";
@@ -18,19 +17,23 @@ export interface Review {
   wasOpened: boolean;
 }
 
-/** The diff that was last on show, or else the present one, which the prompt must then describe. */
+/** The present diff, which the prompt must describe. Refuses once if another was last on show. */
 export async function reviewOf(ui: Ui, task: Task): Promise<Review> {
   if (!task.worktree_path || task.state === "archived") return { task, wasOpened: false };
   const seen = ui.reviews.seen.get(task.id);
-  return { task, diff: seen ?? outlineOf(await readDiff(ui.client, task.id)), wasOpened: !!seen };
+  const diff = outlineOf(await readDiff(ui.client, task.id));
+  if (!seen || seen.tree === diff.tree) return { task, diff, wasOpened: !!seen };
+  ui.reviews.seen.delete(task.id);
+  throw conflict(`the files of task ${task.id} have changed since you opened its diff`, {
+    hint: "Nothing was done. Read the diff as it is now, and try again.",
+  });
 }
 
 /** Lines for a prompt: the diff's size and notes, its check, and how its files were settled. */
 export function reviewLines({ task, diff, wasOpened }: Review, files: FileChoices = {}): Text[] {
-  const detail = checkDetail(task);
   return [
-    diff && [sizeText(diff.files), !wasOpened && paint.dim(" (you have not opened the diff)")],
-    [checkedWord(task), detail && `: ${detail}`],
+    diff && [sizeText(diff.files), !wasOpened && paint.dim(" (you have not opened this diff)")],
+    checkedLine(task),
     ...diff?.notes.map(noteText) ?? [],
     files.include?.length && `includes ${files.include.join(", ")}`,
     files.exclude?.length && `leaves out ${files.exclude.join(", ")}`,
@@ -59,21 +62,24 @@ export async function sendReviewed<Answer>(
   }
 }
 
-interface Suspects {
-  paths: string[];
-  /** The daemon's words, which say what is suspect about each. */
-  why: string;
+/** Prints why the files are suspect, in the daemon's words. */
+export function printSuspects(ui: Ui, why: string, hint = ""): void {
+  ui.print(["", ...indented(why, "", "yellow"), ...namesFlags(hint) ? [] : [paint.dim(hint)]]);
+}
+
+/** Whether a hint only says how the command line settles suspect files. */
+export function namesFlags(hint: string): boolean {
+  return hint.includes("--include PATH");
 }
 
 /** Asks which suspect files to include, among them those that were settled `before`. */
 export async function settleFiles(
   ui: Ui,
   { id }: Task,
-  { paths, why }: Suspects,
-  before: FileChoices = {},
+  paths: readonly string[],
+  before: FileChoices,
 ): Promise<FileChoices> {
   const all = [...new Set([...paths, ...before.include ?? [], ...before.exclude ?? []])];
-  ui.print(["", ...indented(joined(": ", `task ${id}`, why), "", "yellow")]);
   const include = await ui.ask.pickMany({
     label: `Tick the files of task ${id} to include; the rest are left out`,
     choices: all.map((path) => ({ value: path, label: path })),

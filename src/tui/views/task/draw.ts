@@ -1,7 +1,7 @@
 import { plural } from "../../../base/text.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { joined } from "../../../display/format.ts";
-import { checkDetail, checkedWord } from "../../../display/task/checked.ts";
+import { checkedLine } from "../../../display/task/checked.ts";
 import { currentStepName, position, totals } from "../../../display/task/facts.ts";
 import {
   hasFailedToLand,
@@ -12,6 +12,7 @@ import {
 import { holdLine } from "../../../display/task/run-lines.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import { summarizeRequest } from "../../../task/input.ts";
+import { namesFlags } from "../../actions/review.ts";
 import { warningLines } from "../../core/commands.ts";
 import { type Frame, SHORT } from "../../core/view.ts";
 import { money } from "../../layout/figures.ts";
@@ -70,7 +71,12 @@ export function wants(task: TaskDetail): Text[] {
     return [paint.cyan(`Landing on ${task.base_branch}: ${PHASE_WORDS[task.landing.phase]}`)];
   }
   if (failure && hasFailedToLand(task)) {
-    return [paint.red(`${failure.reason}: `, failure.detail), paint.dim(failure.hint)];
+    const [cause, ...rest] = failure.detail.split("\n");
+    const next = namesFlags(failure.hint)
+      ? "Mend that, or land again to include or leave out each"
+      : failure.hint;
+    // The next step comes before the particulars, which the head may have no room for.
+    return [paint.red(`${failure.reason}: `, cause), paint.dim(next), ...rest];
   }
   if (task.block_reason) {
     return [paint.red(joined(": ", task.block_reason, withoutCommands(task.block_detail ?? "")))];
@@ -91,8 +97,7 @@ export function wants(task: TaskDetail): Text[] {
 
 /** How far its work can be trusted: which check saw it or why none did, and its warnings. */
 function assurance(task: TaskDetail): Text[] {
-  const detail = checkDetail(task);
-  return [...detail ? [[checkedWord(task), ": ", detail]] : [], ...warningLines(task.warnings)];
+  return [...task.check_detail ? [checkedLine(task)] : [], ...warningLines(task.warnings)];
 }
 
 /** Everything about the task that the head has no room for. */

@@ -1,6 +1,7 @@
 import type { DurableEvent } from "../../../contract/events.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { RunFeed } from "../../../client/run-feed.ts";
+import { afterDone } from "../../../display/task/checked.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import { taskCommands } from "../../actions/commands.ts";
 import { offered } from "../../core/commands.ts";
@@ -149,7 +150,7 @@ export class TaskView implements View {
       .map((lane) => ({
         value: lane.id,
         label: lane.lane_id ?? lane.title,
-        note: stateWord(lane),
+        note: [stateWord(lane), afterDone(lane)],
       }));
     await ui.open(new TaskView(ui, await ui.ask.pick({ label: "Lane", choices })));
   }

@@ -2,10 +2,11 @@ import { connect } from "../../../../client/discovery.ts";
 import type { CliCommand } from "../../../command.ts";
 import { advise, printResult } from "../../../output/messages.ts";
 import { type FileChoices, withFileChoices } from "../../../shared/file-choices.ts";
+import { TREE_FLAG, type TreeOption } from "../../../shared/seen.ts";
 import { type TaskOptions, withTask } from "../options.ts";
 import { pullName } from "../../../../display/task/pull.ts";
 
-interface Options extends TaskOptions, FileChoices {
+interface Options extends TaskOptions, FileChoices, TreeOption {
   title: string;
   body?: string;
   draft?: boolean;
@@ -21,12 +22,13 @@ export default {
     withFileChoices(withTask(command))
       .requiredOption("--title <text>", "its title")
       .option("--body <text>", "its description")
-      .option("--draft", "open it as a draft"),
+      .option("--draft", "open it as a draft")
+      .option(...TREE_FLAG),
   async run(options: Options) {
-    const { task: id, title, body, draft, include, exclude } = options;
+    const { task: id, title, body, draft, include, exclude, tree } = options;
     const result = await connect().call("task_github_pull_create", {
       id,
-      body: { title, body, draft, include, exclude },
+      body: { title, body, draft, include, exclude, tree },
     });
     const outcome = result.created
       ? [`opened ${pullName(result.pull)}`, result.pull.url]

@@ -5,6 +5,7 @@ import type { CliCommand } from "../../../command.ts";
 import { textOrFile } from "../../../input/files.ts";
 import { id, requireOne } from "../../../input/values.ts";
 import { printResult } from "../../../output/messages.ts";
+import { TREE_FLAG, type TreeOption } from "../../../shared/seen.ts";
 import { type TaskOptions, withTask } from "../options.ts";
 import { pullName, pullState } from "../../../../display/task/pull.ts";
 
@@ -20,9 +21,10 @@ export const merge = {
         new Option("--method <method>", "how to merge")
           .choices(["merge", "squash", "rebase"]).makeOptionMandatory(),
       )
-      .requiredOption("--head-sha <sha>", "the commit that you reviewed, in full (see `pr show`)"),
-  async run(options: TaskOptions & { method: MergeMethod; headSha: string }) {
-    const body = { method: options.method, head_sha: options.headSha };
+      .requiredOption("--head-sha <sha>", "the commit that you reviewed, in full (see `pr show`)")
+      .option(...TREE_FLAG),
+  async run(options: TaskOptions & TreeOption & { method: MergeMethod; headSha: string }) {
+    const body = { method: options.method, head_sha: options.headSha, tree: options.tree };
     const pull = await connect().call("task_github_pull_merge", { id: options.task, body });
     printPull(options, pull, !pull.merged && "GitHub accepted the merge, and may have queued it.");
   },

@@ -7,9 +7,10 @@ import { each, id } from "../../../input/values.ts";
 import { catchInterruption } from "../../../live/interruption.ts";
 import { JSON_FLAG, type JsonOption, warn } from "../../../output/messages.ts";
 import { type FileChoices, withFileChoices } from "../../../shared/file-choices.ts";
+import { TREE_FLAG, type TreeOption } from "../../../shared/seen.ts";
 import { cancelLandings, landTasks } from "../../../task/land.ts";
 
-interface Options extends JsonOption, FileChoices {
+interface Options extends JsonOption, FileChoices, TreeOption {
   strategy?: LandStrategy;
   message?: string;
   check: boolean;
@@ -35,10 +36,12 @@ export default {
       .option("-m, --message <text>", "of the squash or merge commit (default: the task's title)")
       .option("--no-check", "do not run the project's check")
       .option("--resolve", "let an agent try any conflict")
+      .option(...TREE_FLAG)
       .option("--archive", "archive each task that lands")
       .addOption(
         new Option("--cancel", "give up landings that are queued or under way")
-          .conflicts(["strategy", "message", "check", "resolve", "archive", "include", "exclude"]),
+          .conflicts(["strategy", "message", "check", "resolve", "archive"])
+          .conflicts(["include", "exclude", "tree"]),
       )
       .option(...JSON_FLAG),
   async run(given: number[], { json, cancel, ...body }: Options) {
@@ -48,8 +51,8 @@ export default {
         hint: "Land them one by one, or leave it out to use their titles",
       });
     }
-    if ((body.include || body.exclude) && ids.length > 1) {
-      throw invalid("--include and --exclude name the files of one task", {
+    if ((body.include ?? body.exclude ?? body.tree) !== undefined && ids.length > 1) {
+      throw invalid("--include, --exclude and --tree name the files of one task", {
         hint: "Land that one by itself",
       });
     }

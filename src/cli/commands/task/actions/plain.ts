@@ -2,7 +2,7 @@ import { connect } from "../../../../client/discovery.ts";
 import type { CliCommand } from "../../../command.ts";
 import { TASK_ID } from "../../../input/task-options.ts";
 import { advise, JSON_FLAG, type JsonOption } from "../../../output/messages.ts";
-import { DECISION_FLAG, type DecisionOption } from "../../../shared/decision.ts";
+import { DECISION_FLAG, type DecisionOption } from "../../../shared/seen.ts";
 import { printTask, stateLine } from "../../../task/report.ts";
 
 /** The command for an action that takes nothing but the task. */

@@ -4,7 +4,7 @@ import { textOrFile } from "../../../input/files.ts";
 import * as shared from "../../../input/task-options.ts";
 import { each } from "../../../input/values.ts";
 import { JSON_FLAG, type JsonOption } from "../../../output/messages.ts";
-import { DECISION_FLAG, type DecisionOption } from "../../../shared/decision.ts";
+import { DECISION_FLAG, type DecisionOption } from "../../../shared/seen.ts";
 import { printTask, stateLine } from "../../../task/report.ts";
 
 interface Options extends JsonOption, DecisionOption, shared.RestraintOptions {

@@ -4,8 +4,9 @@ import type { CliCommand } from "../../../command.ts";
 import { TASK_ID } from "../../../input/task-options.ts";
 import { advise, JSON_FLAG, type JsonOption, printResult } from "../../../output/messages.ts";
 import { paint } from "../../../../display/text.ts";
+import { TREE_FLAG, type TreeOption } from "../../../shared/seen.ts";
 
-interface Options extends JsonOption {
+interface Options extends JsonOption, TreeOption {
   side?: "new" | "old";
 }
 
@@ -26,9 +27,10 @@ export default {
         new Option("--side <side>", "old is the file before the task (default: new)")
           .choices(["new", "old"]),
       )
+      .option(...TREE_FLAG)
       .option(...JSON_FLAG),
   async run(id: number, at: Place, text: string, options: Options) {
-    const body = { ...at, side: options.side, body: text };
+    const body = { ...at, side: options.side, tree: options.tree, body: text };
     const comment = await connect().call("task_comment_create", { id, body });
     printResult(
       options,

@@ -5,6 +5,7 @@ import { pullName } from "../../../../display/task/pull.ts";
 import {
   asParagraph,
   isRefusal,
+  printSuspects,
   type Review,
   reviewLines,
   reviewOf,
@@ -127,8 +128,8 @@ async function pushing<Answer>(
       return await sendReviewed(ui, review, (tree) => send({ ...files, tree }));
     } catch (error) {
       if (!isRefusal(error, "suspect_files")) throw error;
-      const suspects = { paths: JSON.parse(error.details!.paths!), why: error.message };
-      files = await settleFiles(ui, review.task, suspects, files);
+      printSuspects(ui, error.message, error.hint);
+      files = await settleFiles(ui, review.task, JSON.parse(error.details!.paths!), files);
     }
   }
 }
