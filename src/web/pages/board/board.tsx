@@ -12,7 +12,7 @@ import { useProjects } from "../../ui/task/queries.ts";
 import { BulkBar } from "./bulk.tsx";
 import { type Filter, groupsOf } from "./groups.ts";
 import { Health } from "./health.tsx";
-import { TaskGroup } from "./rows.tsx";
+import { type Marks, TaskGroup } from "./rows.tsx";
 import { useBoardTasks } from "./tasks.ts";
 
 export function BoardPage() {
@@ -73,12 +73,20 @@ export function BoardPage() {
 }
 
 function Tasks({ tasks, filter }: { tasks: TaskRow[]; filter: Filter }) {
-  const [marks, setMarks] = useState<ReadonlySet<number>>(new Set());
+  const [marks, setMarks] = useState<Marks>(new Map());
   const groups = useMemo(() => groupsOf(tasks, filter), [tasks, ...Object.values(filter)]);
   const mark = (ids: number[], on: boolean) =>
-    setMarks((old) => on ? old.union(new Set(ids)) : old.difference(new Set(ids)));
-  // What a filter hides is not acted on.
-  const marked = groups.flatMap((group) => group.tasks).filter(({ id }) => marks.has(id));
+    setMarks((old) => {
+      const next = new Map(old);
+      for (const { id, decision } of tasks.filter(({ id }) => ids.includes(id))) {
+        if (on) next.set(id, decision);
+        else next.delete(id);
+      }
+      return next;
+    });
+  // What a filter hides is not acted on. A tick is for what the task waited on at the time.
+  const marked = groups.flatMap((group) => group.tasks).filter(({ id }) => marks.has(id))
+    .map((task) => ({ ...task, decision: marks.get(task.id)! }));
 
   if (groups.length === 0) return Object.values(filter).some(Boolean) ? <NoMatch /> : <NoTasks />;
   return (

@@ -4,13 +4,16 @@ import { href } from "../../shell/router.ts";
 import { Button } from "../../ui/controls/button.tsx";
 import { Panel } from "../../ui/layout/page.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
-import { Cost, Progress, Standing, TaskBadge } from "../../ui/task/standing.tsx";
+import { CheckedBadge, Cost, Progress, Standing, TaskBadge } from "../../ui/task/standing.tsx";
 import type { Group } from "./groups.ts";
 
 const PAGE = 50;
 
+/** The ticked tasks by id, each with its `decision` when it was ticked. */
+export type Marks = ReadonlyMap<number, string>;
+
 interface Marking {
-  marks: ReadonlySet<number>;
+  marks: Marks;
   mark(ids: number[], on: boolean): void;
 }
 
@@ -65,8 +68,9 @@ function Row({ task, marks, mark }: Marking & { task: TaskRow }) {
         </p>
       </div>
       <div class="task-row-facts small muted numeric">
-        <span>
+        <span class="row">
           <TaskBadge task={task} />
+          {task.state === "done" && <CheckedBadge task={task} />}
         </span>
         <Progress task={task} name={task.step_name} />
         <Cost usd={task.cost_usd} />

@@ -20,7 +20,7 @@ interface ReplyProps {
 
 /** What a person can say next. */
 export function Reply(props: ReplyProps) {
-  const { id, state, pending_input, handoff_task_id: task } = props.chat;
+  const { id, state, handoff_task_id: task } = props.chat;
   if (hasEnded(state)) {
     return (
       <p class="muted chat-end">
@@ -31,12 +31,7 @@ export function Reply(props: ReplyProps) {
   }
   return (
     <>
-      {pending_input && (
-        <AnswerForm
-          request={pending_input}
-          send={(body) => api.call("chat_answer", { id, body })}
-        />
-      )}
+      <AnswerForm asker={props.chat} send={(body) => api.call("chat_answer", { id, body })} />
       <Composer {...props} />
     </>
   );

@@ -45,8 +45,9 @@ export const MEASURES: Measure[] = [{
   name: "First-try pass rate",
   of: (figures) => figures.first_try_rate,
   format: (rate) => `${Math.round(rate * 100)}%`,
-  otherwise: "None",
-  note: ({ first_try_passes, first_tries }) => `${first_try_passes} of ${first_tries} passed`,
+  otherwise: "None checked",
+  note: ({ first_try_passes, first_tries }) =>
+    `${first_try_passes} of ${first_tries} checked first tries`,
   mark: "dot",
   top: 1,
 }, {

@@ -3,7 +3,7 @@ import type { Project } from "../../../contract/projects.ts";
 import { api } from "../../api/session.ts";
 import { href, navigate, useSearchParam } from "../../shell/router.ts";
 import { filled, useDraft } from "../../ui/controls/draft.ts";
-import { Select, TextField } from "../../ui/controls/fields.tsx";
+import { Check, Select, TextField } from "../../ui/controls/fields.tsx";
 import { Form } from "../../ui/controls/form.tsx";
 import { useKeptText } from "../../ui/controls/kept.ts";
 import { Failure, Loaded } from "../../ui/feedback/states.tsx";
@@ -66,6 +66,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
 
   const [title, description] = [useKeptText("title"), useKeptText("description")];
   const place = useDraft({ base_branch: "", branch_name: "", priority: "" });
+  const check = useDraft({ command: "", none: false });
   const [selection, restraints] = [useDraft(NO_SELECTION), useDraft(NO_RESTRAINTS)];
   const [entered, setEntered] = useState<Record<string, string>>({});
   const [source, setSource] = useState<Source>();
@@ -82,6 +83,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
   const body = {
     ...resolvable,
     description: description.value,
+    check: check.values.none ? false as const : check.values.command.trim() || undefined,
     ...priority && { priority: Number(priority) },
     ...source && { [`github_${source.kind}`]: source.number },
     ...restraintsOf(restraints),
@@ -147,8 +149,20 @@ function TaskForm({ projects }: { projects: Project[] }) {
         />
         <SelectionFields draft={selection} />
         <details class="more-options">
-          <summary>Branch, priority and limits</summary>
+          <summary>Check, branch, priority and limits</summary>
           <div class="stack">
+            <div class="stack tight">
+              <Check label="Run no check" {...check.flag("none")} />
+              {!check.values.none && (
+                <TextField
+                  mono
+                  label="Check command"
+                  placeholder="The project's check"
+                  hint="Runs when the agent has changed files. A failure goes back to the agent."
+                  {...check.text("command")}
+                />
+              )}
+            </div>
             <div class="field-row">
               <TextField
                 mono

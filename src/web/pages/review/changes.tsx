@@ -1,14 +1,16 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { plural } from "../../../base/text.ts";
+import type { Diff } from "../../../client/diff.ts";
 import type { Comment } from "../../../contract/tasks/review.ts";
 import { Button, Segmented } from "../../ui/controls/button.tsx";
 import { moveFocus, useShortcut } from "../../ui/controls/shortcuts.tsx";
 import { Empty } from "../../ui/feedback/states.tsx";
+import { ReviewNotes, Stat, totalOf } from "../../ui/task/diff-summary.tsx";
 import type { TaskView } from "../task/frame.tsx";
-import { CommentCard, Commenting, useThreads } from "./comments.tsx";
+import { CommentCard, Commenting, Displaced, useThreads } from "./comments.tsx";
 import type { Layout } from "./diff/block.tsx";
-import { FileDiff, Stat } from "./diff/file.tsx";
-import { type DiffFile, parseDiff } from "./diff/parse.ts";
+import { FileDiff } from "./diff/file.tsx";
+import { parseDiff } from "./diff/parse.ts";
 import { fileId, FileList } from "./file-list.tsx";
 
 const LAYOUTS: Record<Layout, string> = { unified: "Unified", split: "Side by side" };
@@ -17,9 +19,10 @@ const LAYOUT_KEY = "vincent.diff";
 /** Up to this many lines are drawn at once; of more, only those near the screen. */
 const EAGER_LINES = 1_500;
 
-export function Changes({ task, comments, patch }: TaskView & { patch: string }) {
+export function Changes({ task, comments, diff }: TaskView & { diff: Diff }) {
+  const { patch, tree } = diff;
   const files = useMemo(() => parseDiff(patch), [patch]);
-  const threads = useThreads(task.id, files, comments, task.state !== "archived");
+  const threads = useThreads(task.id, { files, tree }, comments, task.state !== "archived");
   const [layout, setLayout] = useState<Layout>(
     localStorage.getItem(LAYOUT_KEY) === "split" ? "split" : "unified",
   );
@@ -65,6 +68,7 @@ export function Changes({ task, comments, patch }: TaskView & { patch: string })
 
   return (
     <Commenting.Provider value={threads}>
+      <ReviewNotes patch={patch} />
       {files.length > 0 && (
         <div class="row review-bar">
           <h2>{plural(files.length, "file")} changed</h2>
@@ -87,6 +91,7 @@ export function Changes({ task, comments, patch }: TaskView & { patch: string })
       <div class="review">
         {files.length > 1 && <FileList files={files} comments={comments} />}
         <div class="stack grow">
+          <Displaced />
           <Adrift comments={threads.adrift} />
           {diffs}
           {files.length === 0 && (
@@ -98,11 +103,6 @@ export function Changes({ task, comments, patch }: TaskView & { patch: string })
       </div>
     </Commenting.Provider>
   );
-}
-
-function totalOf(files: DiffFile[]) {
-  const sum = (key: "added" | "removed") => files.reduce((total, file) => total + file[key], 0);
-  return { added: sum("added"), removed: sum("removed"), binary: false };
 }
 
 function Adrift({ comments }: { comments: Comment[] }) {

@@ -1,9 +1,9 @@
 import { VincentError } from "../../../base/errors.ts";
-import { usePolling, useQuery } from "../../api/query.ts";
-import { api } from "../../api/session.ts";
 import type { PageProps } from "../../shell/router.ts";
+import { Button } from "../../ui/controls/button.tsx";
 import { explain } from "../../ui/feedback/explain.ts";
-import { Empty, Loaded } from "../../ui/feedback/states.tsx";
+import { Empty, Loaded, Notice } from "../../ui/feedback/states.tsx";
+import { showNewestDiff, useShownDiff } from "../../ui/task/seen-diff.ts";
 import { TaskFrame, type TaskView } from "../task/frame.tsx";
 import { Changes } from "./changes.tsx";
 import { PullRequest } from "./pull/pull.tsx";
@@ -13,15 +13,8 @@ export function ReviewPage({ params }: PageProps) {
 }
 
 function Review({ task, comments }: TaskView) {
-  const { id } = task;
-  const patch = useQuery(
-    async (signal) => await api.text(await api.send("task_diff", { id, signal })),
-    [id],
-    ({ type, task_id }) =>
-      task_id === id && type !== "task.comments_changed" && type !== "task.status_changed",
-  );
-  usePolling(patch, (task.state === "running" || !!task.open_chat_id) && 5_000);
-  const { error } = patch;
+  const shown = useShownDiff(task);
+  const { error } = shown;
   const hasNoWorktree = error instanceof VincentError && error.code === "invalid_state" &&
     !task.worktree_path;
   return (
@@ -34,10 +27,19 @@ function Review({ task, comments }: TaskView) {
           </Empty>
         )
         : (
-          <Loaded query={patch}>
-            {(text) => <Changes task={task} comments={comments} patch={text} />}
+          <Loaded query={shown}>
+            {(diff) => <Changes task={task} comments={comments} diff={diff} />}
           </Loaded>
         )}
+      {shown.isOutdated && (
+        <div class="review-outdated" role="status">
+          <Notice tone="attention" title="The diff has changed since it was drawn here">
+            <div>
+              <Button onClick={showNewestDiff}>Show the new diff</Button>
+            </div>
+          </Notice>
+        </div>
+      )}
     </>
   );
 }

@@ -1,4 +1,6 @@
+import { useState } from "preact/hooks";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
+import { currentStepName } from "../../../display/task/facts.ts";
 import {
   hasFailedToLand,
   isLanded,
@@ -6,18 +8,19 @@ import {
   PHASE_WORDS,
 } from "../../../display/task/landing.ts";
 import { render } from "../../../display/text.ts";
+import type { LandReason } from "../../../task/landing.ts";
 import { needsPerson } from "../../../task/states.ts";
-import { api } from "../../api/session.ts";
 import { href } from "../../shell/router.ts";
+import { Button } from "../../ui/controls/button.tsx";
 import { Notice } from "../../ui/feedback/states.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
-import { AnswerForm } from "../../ui/task/answer.tsx";
 import { spaced } from "../../ui/task/standing.tsx";
+import { Land } from "./actions/finish.tsx";
 import { LaneList, useLanes } from "./lanes.tsx";
 
 /** What the task waits for, or what went wrong. */
 export function Attention({ task }: { task: TaskDetail }) {
-  const { id, state, pending_input, block_reason, queued_reason, admit_not_before } = task;
+  const { id, state, block_reason, queued_reason, admit_not_before } = task;
   const stuck = useLanes(id).filter((lane) => needsPerson(lane.state));
   if (task.open_chat_id) {
     return (
@@ -26,14 +29,6 @@ export function Attention({ task }: { task: TaskDetail }) {
           <a href={href(`/chats/${task.open_chat_id}`)}>Close the chat</a> to act on the task.
         </p>
       </Notice>
-    );
-  }
-  if (pending_input) {
-    return (
-      <AnswerForm
-        request={pending_input}
-        send={(body) => api.call("task_answer", { id, body })}
-      />
     );
   }
   if (state === "blocked" && block_reason) {
@@ -49,7 +44,10 @@ export function Attention({ task }: { task: TaskDetail }) {
       run.step_type === "manual" && run.state === "running"
     );
     return (
-      <Notice tone="attention" title="Waiting for your approval">
+      <Notice
+        tone="attention"
+        title={`Waiting for your approval: ${gate?.step_name ?? currentStepName(task)}`}
+      >
         <Detail text={gate?.result_summary} />
       </Notice>
     );
@@ -82,6 +80,13 @@ export function Attention({ task }: { task: TaskDetail }) {
   return <Landing task={task} />;
 }
 
+/** For the reasons whose names do not speak for themselves. */
+const FAILURE_WORDS: Partial<Record<LandReason, string>> = {
+  suspect_files: "some files may not belong in the repository",
+  hook_refused: "your pre-commit hook did not accept the uncommitted work",
+  diff_changed: "what would land is not the diff that was shown",
+};
+
 function Landing({ task }: { task: TaskDetail }) {
   const { landing, land_failure: failure, base_branch } = task;
   if (landing) {
@@ -94,13 +99,28 @@ function Landing({ task }: { task: TaskDetail }) {
       return <Notice tone="plain" title="The landing was stopped" />;
     }
     return (
-      <Notice tone="bad" title={`Not landed: ${spaced(failure.reason)}`}>
+      <Notice
+        tone="bad"
+        title={`Not landed: ${FAILURE_WORDS[failure.reason] ?? spaced(failure.reason)}`}
+      >
         <Detail text={failure.detail} />
-        <Detail text={failure.hint} />
+        {failure.reason === "suspect_files"
+          ? <ChooseFiles task={task} />
+          : <Detail text={failure.hint} />}
       </Notice>
     );
   }
   return isLanded(task) ? <Notice tone="good" title={`Landed ${landedWords(task)}`} /> : null;
+}
+
+function ChooseFiles({ task }: { task: TaskDetail }) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <div>
+      <Button onClick={() => setOpen(true)}>Choose what lands</Button>
+      {isOpen && <Land task={task} onClose={() => setOpen(false)} />}
+    </div>
+  );
 }
 
 function Detail({ text }: { text?: string | null }) {

@@ -7,9 +7,11 @@ import { api } from "../../api/session.ts";
 import { href, navigate } from "../../shell/router.ts";
 import { Icon } from "../../ui/controls/icon.tsx";
 import { useShortcut } from "../../ui/controls/shortcuts.tsx";
+import { Notice } from "../../ui/feedback/states.tsx";
 import { Absent } from "../../ui/layout/detail.tsx";
 import { Page, Tabs } from "../../ui/layout/page.tsx";
-import { TaskBadge } from "../../ui/task/standing.tsx";
+import { AnswerForm } from "../../ui/task/answer.tsx";
+import { CheckedLine, TaskBadge } from "../../ui/task/standing.tsx";
 import { ActionBar } from "./actions/bar.tsx";
 import { Attention } from "./attention.tsx";
 
@@ -67,7 +69,13 @@ export function TaskFrame({ id, tab, children }: FrameProps) {
       lead={<Lead task={task} />}
       actions={<ActionBar task={task} openComments={open} />}
     >
+      <AnswerForm asker={task} send={(body) => api.call("task_answer", { id: task.id, body })} />
       <Attention task={task} />
+      {task.warnings?.map((warning) => (
+        <Notice key={warning} tone="attention" title="Warning">
+          <p class="prose">{warning}</p>
+        </Notice>
+      ))}
       <Tabs
         label="Views of the task"
         tabs={[
@@ -95,6 +103,7 @@ function Lead({ task }: { task: TaskDetail }) {
   return (
     <>
       <TaskBadge task={task} />
+      {task.state === "done" && <CheckedLine task={task} />}
       <span>{task.project_name}</span>
       {parent && <a href={href(`/tasks/${parent}`)}>Lane {task.lane_id} of #{parent}</a>}
       <span>

@@ -11,9 +11,9 @@ export interface KeptText {
  * Text that is being written. Until it is sent, it outlasts a reload, a look at another page and a
  * dialog closed by mistake. Give the component a `key` if `name` can change.
  */
-export function useKeptText(name: string): KeptText {
+export function useKeptText(name: string, initial = ""): KeptText {
   const key = `vincent.draft.${name}`;
-  const [value, setValue] = useState(sessionStorage.getItem(key) ?? "");
+  const [value, setValue] = useState(sessionStorage.getItem(key) ?? initial);
   const onChange = (text: string) => {
     setValue(text);
     if (text) sessionStorage.setItem(key, text);

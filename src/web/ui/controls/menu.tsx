@@ -3,6 +3,7 @@ import { Icon } from "./icon.tsx";
 
 export interface MenuItem {
   label: string;
+  disabled?: boolean;
   onClick(): void;
 }
 
@@ -28,8 +29,15 @@ export function Menu({ label, items }: { label: string; items: MenuItem[] }) {
         <Icon name="more" />
       </summary>
       <div class="menu-items">
-        {items.map(({ label, onClick }) => (
-          <button key={label} type="button" onClick={() => (close(), onClick())}>{label}</button>
+        {items.map(({ label, disabled, onClick }) => (
+          <button
+            key={label}
+            type="button"
+            disabled={disabled}
+            onClick={() => (close(), onClick())}
+          >
+            {label}
+          </button>
         ))}
       </div>
     </details>

@@ -1,6 +1,14 @@
 import { messageOf, VincentError } from "../../../base/errors.ts";
 import { DaemonUnreachable } from "../../../client/client.ts";
 
+/** The daemon's hints for these name commands and flags, where a page has controls. */
+const HINTS: Record<string, string> = {
+  stale_decision: "Look at what it waits on now, and decide again.",
+  stale_tree: "Look at the new diff, and try again.",
+  suspect_files: "Include or exclude each, and try again.",
+  unpushed_work: "Push it first, so that what is merged is what you reviewed.",
+};
+
 /** What went wrong and what to do about it, for any error. */
 export function explain(error: unknown): { message: string; hint?: string } {
   const message = messageOf(error).replace(
@@ -8,5 +16,10 @@ export function explain(error: unknown): { message: string; hint?: string } {
     (word) => word[0]!.toUpperCase() + word.slice(1),
   );
   if (error instanceof DaemonUnreachable) return { message, hint: "Start it with: vincent web" };
-  return { message, hint: error instanceof VincentError ? error.hint : undefined };
+  if (!(error instanceof VincentError)) return { message };
+  return { message, hint: HINTS[error.details?.reason ?? ""] ?? error.hint };
+}
+
+export function isRefusal(error: unknown, reason: string): error is VincentError {
+  return error instanceof VincentError && error.details?.reason === reason;
 }

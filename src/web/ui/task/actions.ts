@@ -1,4 +1,5 @@
 import type { Task } from "../../../contract/tasks/tasks.ts";
+import { api } from "../../api/session.ts";
 
 interface ActionWords {
   label: string;
@@ -41,4 +42,18 @@ export function wordsFor(action: PlainAction): ActionWords {
 
 export function can(task: Task, action: string): boolean {
   return task.available_actions.includes(action);
+}
+
+const DECISIONS = ["approve", "reject", "skip", "retry"] as const;
+
+/** It answers one gate or block, and must not reach the next. */
+export function isDecision(action: string): action is typeof DECISIONS[number] {
+  return DECISIONS.some((each) => each === action);
+}
+
+/** `task` is as the person saw it. Landing is left out, as it needs the diff that they saw too. */
+export function perform(action: Exclude<PlainAction, "land">, { id, decision }: Task) {
+  return isDecision(action)
+    ? api.call(`task_${action}`, { id, body: { decision } })
+    : api.call(`task_${action}`, { id });
 }

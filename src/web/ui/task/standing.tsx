@@ -1,6 +1,7 @@
 import type { Task, TaskRow } from "../../../contract/tasks/tasks.ts";
 import { dollars, joined } from "../../../display/format.ts";
 import { STATE_WORDS } from "../../../display/states.ts";
+import { CHECKED_WORDS } from "../../../display/task/checked.ts";
 import { position } from "../../../display/task/facts.ts";
 import { hasFailedToLand, isLanded, PHASE_WORDS } from "../../../display/task/landing.ts";
 import { summarizeRequest } from "../../../task/input.ts";
@@ -33,6 +34,20 @@ export function TaskBadge({ task }: { task: Task }) {
     );
   }
   return <StateBadge state="done" />;
+}
+
+export function CheckedBadge({ task }: { task: Task }) {
+  const { label, tone } = CHECKED_WORDS[task.checked];
+  return <Badge tone={tone}>{label}</Badge>;
+}
+
+/** What checks say of the task's files, with which checks, or why there were none. */
+export function CheckedLine({ task }: { task: Task }) {
+  return (
+    <p class="prose">
+      <CheckedBadge task={task} /> <span class="muted small">{task.check_detail}</span>
+    </p>
+  );
 }
 
 /** `check_failed` as `check failed`. */

@@ -1,5 +1,6 @@
 import { joined } from "../../../../display/format.ts";
 import { Icon } from "../../../ui/controls/icon.tsx";
+import { Stat } from "../../../ui/task/diff-summary.tsx";
 import { DiffBlock, type Layout } from "./block.tsx";
 import { Lazy } from "./lazy.tsx";
 import type { Block, DiffFile } from "./parse.ts";
@@ -44,15 +45,5 @@ export function FileDiff({ file, id, layout, eager, folded, onFold }: FileProps)
         </section>
       )}
     </Lazy>
-  );
-}
-
-export function Stat({ file }: { file: Pick<DiffFile, "added" | "removed" | "binary"> }) {
-  if (file.binary) return <span class="diff-stat muted">binary</span>;
-  return (
-    <span class="diff-stat">
-      {file.added > 0 && <span class="ink-green">+{file.added.toLocaleString("en")}</span>}{" "}
-      {file.removed > 0 && <span class="ink-red">−{file.removed.toLocaleString("en")}</span>}
-    </span>
   );
 }

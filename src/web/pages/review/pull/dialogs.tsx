@@ -1,23 +1,26 @@
 import { useState } from "preact/hooks";
 import type { MergeMethod, Pull } from "../../../../contract/github/github.ts";
+import type { Task } from "../../../../contract/tasks/tasks.ts";
 import { api } from "../../../api/session.ts";
-import { Segmented } from "../../../ui/controls/button.tsx";
-import { useDraft } from "../../../ui/controls/draft.ts";
+import { Button, Segmented } from "../../../ui/controls/button.tsx";
 import { Check, TextField } from "../../../ui/controls/fields.tsx";
 import { useKeptText } from "../../../ui/controls/kept.ts";
 import { OutsideLink } from "../../../ui/controls/outside-link.tsx";
+import { isRefusal } from "../../../ui/feedback/explain.ts";
 import { toast } from "../../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
+import { ShipDialog, type Shipment } from "../../../ui/task/ship-dialog.tsx";
 import { STRATEGIES } from "../../task/actions/finish.tsx";
 
 export type Asking =
   | { kind: "open"; compareUrl: string }
   | { kind: "merge"; pull: Pull }
-  | { kind: "link" | "comment" | "close" };
+  | { kind: "push" | "link" | "comment" | "close" };
 
 interface Props {
-  /** The task's. */
-  id: number;
+  task: Task;
+  /** Puts another dialog in this one's place. */
+  ask(asking: Asking): void;
   onClose(): void;
 }
 
@@ -27,6 +30,8 @@ export function PullDialog({ asking, ...props }: Props & { asking: Asking }) {
       return <Open {...props} compareUrl={asking.compareUrl} />;
     case "merge":
       return <Merge {...props} pull={asking.pull} />;
+    case "push":
+      return <Push {...props} />;
     case "link":
       return <Link {...props} />;
     case "comment":
@@ -36,62 +41,98 @@ export function PullDialog({ asking, ...props }: Props & { asking: Asking }) {
   }
 }
 
-function Open({ id, compareUrl, onClose }: Props & { compareUrl: string }) {
+function Open({ task, compareUrl, onClose }: Props & { compareUrl: string }) {
+  const { id } = task;
   // GitHub's own form is filled in from the same address.
   const suggested = new URL(compareUrl).searchParams;
-  const draft = useDraft({
-    title: suggested.get("title") ?? "",
-    body: suggested.get("body") ?? "",
-    draft: false,
-  });
+  const title = useKeptText(`pull-title.${id}`, suggested.get("title") ?? "");
+  const description = useKeptText(`pull-body.${id}`, suggested.get("body") ?? "");
+  const [draft, setDraft] = useState(false);
   const [fallback, setFallback] = useState<string>();
-  async function open() {
-    const outcome = await api.call("task_github_pull_create", { id, body: draft.values });
-    if (outcome.created) return toast(`Opened pull request #${outcome.pull.number}`);
+  async function open(shipment: Shipment) {
+    const body = { title: title.value, body: description.value, draft, ...shipment };
+    const outcome = await api.call("task_github_pull_create", { id, body });
+    if (outcome.created) {
+      title.forget();
+      description.forget();
+      return toast(`Opened pull request #${outcome.pull.number}`);
+    }
     setFallback(outcome.compare_url);
     throw new Error(`The branch was pushed, but no pull request was opened: ${outcome.message}`);
   }
   return (
-    <FormDialog
+    <ShipDialog
+      task={task}
       title="Open a pull request"
       submit="Push and open"
       onSubmit={open}
       onClose={onClose}
     >
-      <TextField required autofocus label="Title" {...draft.text("title")} />
-      <TextField label="Description" rows={6} {...draft.text("body")} />
-      <Check label="As a draft" {...draft.flag("draft")} />
+      <TextField required autofocus label="Title" {...title} />
+      <TextField label="Description" rows={6} {...description} />
+      <Check label="As a draft" checked={draft} onChange={setDraft} />
       {fallback && (
         <p>
           <OutsideLink url={fallback}>Open it on GitHub instead</OutsideLink>
         </p>
       )}
-    </FormDialog>
+    </ShipDialog>
+  );
+}
+
+function Push({ task, onClose }: Props) {
+  async function push(body: Shipment) {
+    const { branch, remote } = await api.call("task_github_pull_push", { id: task.id, body });
+    toast(`Pushed ${branch} to ${remote}`);
+  }
+  return (
+    <ShipDialog
+      task={task}
+      title="Push to the pull request"
+      submit="Push"
+      onSubmit={push}
+      onClose={onClose}
+    >
+      <p>What is uncommitted is committed first, so that the pull request has the whole diff.</p>
+    </ShipDialog>
   );
 }
 
 /** It names the head that was on show, so that commits pushed since are not merged unseen. */
-function Merge(
-  { id, pull: { number, head_sha = "", base_branch }, onClose }: Props & { pull: Pull },
-) {
+function Merge({ task, pull, ask, onClose }: Props & { pull: Pull }) {
+  const { number, head_sha = "", base_branch } = pull;
   const [method, setMethod] = useState<MergeMethod>("squash");
+  const [isUnpushed, setUnpushed] = useState(false);
+  async function merge({ tree }: Shipment) {
+    try {
+      await api.call("task_github_pull_merge", { id: task.id, body: { method, head_sha, tree } });
+    } catch (error) {
+      setUnpushed(isRefusal(error, "unpushed_work"));
+      throw error;
+    }
+  }
   return (
-    <FormDialog
+    <ShipDialog
+      task={task}
       title={`Merge pull request #${number}`}
       submit="Merge on GitHub"
-      onSubmit={() => api.call("task_github_pull_merge", { id, body: { method, head_sha } })}
+      onSubmit={merge}
       onClose={onClose}
     >
       <p>
-        GitHub merges <code>{head_sha.slice(0, 7)}</code> into{" "}
-        {base_branch}. What was not pushed is left out.
+        GitHub merges <code>{head_sha.slice(0, 7)}</code> into {base_branch}.
       </p>
       <Segmented label="Method" options={STRATEGIES} value={method} onChange={setMethod} />
-    </FormDialog>
+      {isUnpushed && (
+        <div>
+          <Button onClick={() => ask({ kind: "push" })}>Push the new work</Button>
+        </div>
+      )}
+    </ShipDialog>
   );
 }
 
-function Link({ id, onClose }: Props) {
+function Link({ task: { id }, onClose }: Props) {
   const [number, setNumber] = useState("");
   const link = () => api.call("task_github_pull_link", { id, body: { number: Number(number) } });
   return (
@@ -109,7 +150,7 @@ function Link({ id, onClose }: Props) {
   );
 }
 
-function Comment({ id, onClose }: Props) {
+function Comment({ task: { id }, onClose }: Props) {
   const text = useKeptText(`pull-comment.${id}`);
   async function post() {
     await api.call("task_github_pull_comment", { id, body: { body: text.value } });
@@ -128,7 +169,7 @@ function Comment({ id, onClose }: Props) {
   );
 }
 
-function Close({ id, onClose }: Props) {
+function Close({ task: { id }, onClose }: Props) {
   const close = () => api.call("task_github_pull_close", { id });
   return (
     <FormDialog

@@ -68,6 +68,9 @@ export function PullRequest({ task }: { task: TaskDetail }) {
             Open a pull request
           </Button>
         )}
+        {pull?.state === "open" && task.worktree_path && (
+          <Button onClick={() => setAsking({ kind: "push" })}>Push</Button>
+        )}
         {pull?.state === "open" && !pull.draft && (
           <Button onClick={() => setAsking({ kind: "merge", pull })}>Merge</Button>
         )}
@@ -80,8 +83,9 @@ export function PullRequest({ task }: { task: TaskDetail }) {
       )}
       {asking && (
         <PullDialog
-          id={id}
+          task={task}
           asking={asking}
+          ask={setAsking}
           onClose={() => {
             setAsking(undefined);
             query.reload();

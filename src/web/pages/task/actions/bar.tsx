@@ -6,11 +6,12 @@ import type { TaskState } from "../../../../task/states.ts";
 import { api } from "../../../api/session.ts";
 import { Button } from "../../../ui/controls/button.tsx";
 import { Menu } from "../../../ui/controls/menu.tsx";
+import { useJustChanged } from "../../../ui/controls/repeats.ts";
 import { toast, toastError } from "../../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
-import { can, type PlainAction, wordsFor } from "../../../ui/task/actions.ts";
+import { can, isDecision, perform, type PlainAction, wordsFor } from "../../../ui/task/actions.ts";
 import { Chat, FollowUp, Repair, Revise } from "./agent-work.tsx";
-import type { ActionProps } from "./dialog.ts";
+import { type ActionProps, taskAtStep } from "./dialog.ts";
 import { Archive, Delete, Land } from "./finish.tsx";
 import { Priority, RetryChanged } from "./steer.tsx";
 
@@ -19,6 +20,8 @@ interface Offer {
   label: string;
   /** Otherwise it is in the menu. */
   shown?: boolean;
+  /** It decides the gate or block that is on show. */
+  decides?: boolean;
   act?(): Promise<unknown>;
   dialog?: ComponentType<ActionProps>;
 }
@@ -27,13 +30,15 @@ interface Offer {
 const UNDER_WAY: TaskState[] = ["queued", "running", "awaiting_input", "awaiting_children"];
 
 export function ActionBar({ task, openComments }: Omit<ActionProps, "onClose">) {
-  const [asking, setAsking] = useState<Offer>();
+  const [asking, setAsking] = useState<Offer & { task: TaskDetail }>();
+  const isNew = useJustChanged(task.decision);
   const [busy, setBusy] = useState(false);
   const choose = (offer: Offer) => () => {
-    if (!offer.act) return setAsking(offer);
+    if (!offer.act) return setAsking({ ...offer, task });
     setBusy(true);
     offer.act().catch(toastError).finally(() => setBusy(false));
   };
+  const isHeld = (offer: Offer) => busy || (isNew && !!offer.decides);
   const offers = offersFor(task, openComments);
   const rest = offers.filter(({ shown }) => !shown);
   const needsPress = !UNDER_WAY.includes(task.state) && !task.landing;
@@ -41,9 +46,10 @@ export function ActionBar({ task, openComments }: Omit<ActionProps, "onClose">) 
     <>
       {offers.filter(({ shown }) => shown).map((offer, index) => (
         <Button
-          key={offer.label}
+          // A press that began on one gate's button must not end on the next one's.
+          key={offer.decides ? `${offer.label} ${task.decision}` : offer.label}
           kind={index === 0 && needsPress ? "primary" : undefined}
-          disabled={busy}
+          disabled={isHeld(offer)}
           onClick={choose(offer)}
         >
           {offer.label}
@@ -52,12 +58,16 @@ export function ActionBar({ task, openComments }: Omit<ActionProps, "onClose">) 
       {rest.length > 0 && (
         <Menu
           label="More actions"
-          items={rest.map((offer) => ({ ...offer, onClick: choose(offer) }))}
+          items={rest.map((offer) => ({
+            ...offer,
+            disabled: isHeld(offer),
+            onClick: choose(offer),
+          }))}
         />
       )}
       {asking?.dialog && (
         <asking.dialog
-          task={task}
+          task={asking.task}
           openComments={openComments}
           onClose={() => setAsking(undefined)}
         />
@@ -70,8 +80,8 @@ export function ActionBar({ task, openComments }: Omit<ActionProps, "onClose">) 
 function offersFor(task: TaskDetail, openComments: number): Offer[] {
   const { id, state } = task;
   const when = (action: string, offer: Offer) => can(task, action) && offer;
-  const plain = (action: PlainAction, shown: boolean) =>
-    when(action, { ...plainOffer(id, action), shown });
+  const plain = (action: Exclude<PlainAction, "land">, shown: boolean) =>
+    when(action, { ...plainOffer(task, action), shown });
   const revise = when("revise", { label: "Revise", shown: true, dialog: Revise });
   return [
     openComments > 0 && revise,
@@ -100,16 +110,17 @@ function offersFor(task: TaskDetail, openComments: number): Offer[] {
   ].filter((offer) => offer !== false);
 }
 
-function plainOffer(id: number, action: PlainAction): Offer {
+function plainOffer(task: TaskDetail, action: Exclude<PlainAction, "land">): Offer {
+  const decides = isDecision(action);
   const { label: verb, done, warning } = wordsFor(action);
   // Alone, the word would read as "never mind".
   const label = action === "cancel" ? "Cancel task" : verb;
-  const act = () => api.call(`task_${action}`, { id }).then(() => toast(`Task ${id} ${done}`));
-  if (!warning) return { label, act };
+  const act = () => perform(action, task).then(() => toast(`Task ${task.id} ${done}`));
+  if (!warning) return { label, decides, act };
   const dialog = ({ onClose }: ActionProps) => (
     <FormDialog
       danger
-      title={`${verb}: task ${id}`}
+      title={`${verb}: ${decides ? taskAtStep(task) : `task ${task.id}`}`}
       submit={label}
       onSubmit={act}
       onClose={onClose}
@@ -117,5 +128,5 @@ function plainOffer(id: number, action: PlainAction): Offer {
       <p>{warning}</p>
     </FormDialog>
   );
-  return { label, dialog };
+  return { label, decides, dialog };
 }

@@ -1,40 +1,76 @@
 import { useState } from "preact/hooks";
-import { VincentError } from "../../../../base/errors.ts";
 import { branchLines } from "../../../../display/task/facts.ts";
 import { api } from "../../../api/session.ts";
 import { href, navigate } from "../../../shell/router.ts";
 import { Segmented } from "../../../ui/controls/button.tsx";
 import { useDraft } from "../../../ui/controls/draft.ts";
 import { Check, TextField } from "../../../ui/controls/fields.tsx";
+import { useKeptText } from "../../../ui/controls/kept.ts";
+import { isRefusal } from "../../../ui/feedback/explain.ts";
 import { toast } from "../../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
 import { PLAIN_ACTIONS } from "../../../ui/task/actions.ts";
+import {
+  ShipDialog,
+  type Shipment,
+  type Suspects,
+  withSuspects,
+} from "../../../ui/task/ship-dialog.tsx";
 import { showWarnings } from "../../../ui/task/warnings.ts";
 import type { ActionProps } from "./dialog.ts";
 
 export const STRATEGIES = { squash: "Squash", merge: "Merge", rebase: "Rebase" };
 
-export function Land({ task, onClose }: ActionProps) {
-  const [strategy, setStrategy] = useState<keyof typeof STRATEGIES>("squash");
-  const draft = useDraft({ message: "", check: true, archive: false, resolve: false });
-  const { message, ...flags } = draft.values;
-  const takesMessage = strategy !== "rebase";
-  const body = { strategy, ...flags, ...takesMessage && message && { message } };
+const USUAL = {
+  options: {
+    strategy: "squash" as keyof typeof STRATEGIES,
+    check: true,
+    archive: false,
+    resolve: false,
+  },
+  message: "",
+  suspects: new Map() as Suspects,
+};
+
+/** By task. A landing fails after its dialog has closed, and going again starts from these. */
+const LAST_ASKED = new Map<number, typeof USUAL>();
+
+export function Land({ task, onClose }: Omit<ActionProps, "openComments">) {
+  const { id, land_failure: failure } = task;
+  const last = (failure && LAST_ASKED.get(id)) ?? USUAL;
+  const draft = useDraft(last.options);
+  const message = useKeptText(`land.${id}`, last.message);
+  const options = draft.values;
+  const takesMessage = options.strategy !== "rebase";
+  async function land(shipment: Shipment, suspects: Suspects) {
+    const text = takesMessage && message.value ? message.value : undefined;
+    await api.call("task_land", { id, body: { ...options, ...shipment, message: text } });
+    LAST_ASKED.set(id, { options, message: message.value, suspects });
+    message.forget();
+  }
+  const named = failure?.reason === "suspect_files" ? failure.paths ?? [] : [];
   return (
-    <FormDialog
+    <ShipDialog
+      task={task}
       title={`Land on ${task.base_branch}`}
       submit="Land"
-      onSubmit={() => api.call("task_land", { id: task.id, body })}
+      suspects={withSuspects(last.suspects, named)}
+      onSubmit={land}
       onClose={onClose}
     >
       <p>The work goes onto your local {task.base_branch}. Nothing is pushed.</p>
-      <Segmented label="Strategy" options={STRATEGIES} value={strategy} onChange={setStrategy} />
+      <Segmented
+        label="Strategy"
+        options={STRATEGIES}
+        value={options.strategy}
+        onChange={(strategy) => draft.set({ strategy })}
+      />
       {takesMessage && (
         <TextField
           label="Commit message"
           rows={3}
-          placeholder={task.title}
-          {...draft.text("message")}
+          placeholder="From the task's title and commits"
+          {...message}
         />
       )}
       <div class="stack tight">
@@ -42,7 +78,7 @@ export function Land({ task, onClose }: ActionProps) {
         <Check label="Let an agent try to resolve conflicts" {...draft.flag("resolve")} />
         <Check label="Archive the task afterwards" {...draft.flag("archive")} />
       </div>
-    </FormDialog>
+    </ShipDialog>
   );
 }
 
@@ -51,9 +87,7 @@ export function Archive({ task: { id }, onClose }: ActionProps) {
   const [force, setForce] = useState(false);
   async function archive() {
     const archived = await api.call("task_archive", { id, body: { force } }).catch((error) => {
-      if (error instanceof VincentError && error.details?.reason === "worktree_dirty") {
-        setDirty(true);
-      }
+      if (isRefusal(error, "worktree_dirty")) setDirty(true);
       throw error;
     });
     toast([`Task ${id} archived`, ...branchLines(archived.branch)].join(";"));

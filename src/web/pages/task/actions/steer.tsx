@@ -2,9 +2,10 @@ import { useState } from "preact/hooks";
 import { api } from "../../../api/session.ts";
 import { filled, useDraft } from "../../../ui/controls/draft.ts";
 import { TextField } from "../../../ui/controls/fields.tsx";
+import { useKeptText } from "../../../ui/controls/kept.ts";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
 import { NO_RESTRAINTS, RestraintFields, restraintsOf } from "../../../ui/task/options.tsx";
-import type { ActionProps } from "./dialog.ts";
+import { type ActionProps, taskAtStep } from "./dialog.ts";
 
 export function RetryChanged({ task, onClose }: ActionProps) {
   const step = task.workflow_steps?.[task.current_step];
@@ -14,10 +15,13 @@ export function RetryChanged({ task, onClose }: ActionProps) {
   );
   const type = step?.type === "loop" ? failed?.step_type : step?.type;
   const written = step?.prompt ?? step?.run ?? "";
-  const draft = useDraft({ text: written, branch: "", lanes: "" });
+  const edited = useKeptText(`retry.${task.id}.${step?.id}.${type}`, written);
+  const text = edited.value;
+  const draft = useDraft({ branch: "", lanes: "" });
   const restraints = useDraft(NO_RESTRAINTS);
-  const { text, branch, lanes } = draft.values;
+  const { branch, lanes } = draft.values;
   const body = {
+    decision: task.decision,
     ...text !== written &&
       filled({ [type === "agent" ? "prompt_override" : "run_override"]: text }),
     ...filled({ branch_override: branch }),
@@ -26,9 +30,9 @@ export function RetryChanged({ task, onClose }: ActionProps) {
   };
   return (
     <FormDialog
-      title="Retry with changes"
+      title={`Retry with changes: ${taskAtStep(task)}`}
       submit="Retry"
-      onSubmit={() => api.call("task_retry", { id: task.id, body })}
+      onSubmit={() => api.call("task_retry", { id: task.id, body }).then(edited.forget)}
       onClose={onClose}
     >
       {(type === "agent" || type === "command") && (
@@ -38,7 +42,7 @@ export function RetryChanged({ task, onClose }: ActionProps) {
           label={type === "agent" ? "Prompt" : "Command"}
           hint="A template, as in the workflow. It changes for this task alone."
           placeholder="Unchanged"
-          {...draft.text("text")}
+          {...edited}
         />
       )}
       {type === "fan_out" && (

@@ -1,0 +1,76 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { VincentError } from "../../../base/errors.ts";
+import { type Diff, readDiff } from "../../../client/diff.ts";
+import type { Task } from "../../../contract/tasks/tasks.ts";
+import { Cell, useCell } from "../../api/cell.ts";
+import { type Query, usePolling, useQuery } from "../../api/query.ts";
+import { api } from "../../api/session.ts";
+
+// Which diff of a task this tab has shown. Only a person's request replaces it with a newer one.
+
+const seenKey = (id: number) => `vincent.seen.${id}`;
+const renewals = new Cell(0);
+
+/** Makes the review page, if it is open, show the diff as it is now. */
+export function showNewestDiff(): void {
+  renewals.value++;
+}
+
+/** The diff for the review page. It stays as it was drawn; `isOutdated` tells of a newer one. */
+export function useShownDiff(task: Task): Query<Diff> & { isOutdated: boolean } {
+  const { id } = task;
+  const renewal = useCell(renewals);
+  const newest = useQuery(
+    (signal) => readDiff(api, id, signal),
+    [id, renewal],
+    ({ type, task_id }) =>
+      task_id === id && type !== "task.comments_changed" && type !== "task.status_changed",
+  );
+  usePolling(newest, (task.state === "running" || !!task.open_chat_id) && 5_000);
+
+  const shown = useRef<{ diff: Diff; renewal: number }>(undefined);
+  const { data, error } = newest;
+  const isOutdated = !!data && shown.current?.renewal === renewal &&
+    shown.current.diff.patch !== data.patch;
+  if (data && !isOutdated) shown.current = { diff: data, renewal };
+  const diff = !data && error !== undefined ? undefined : shown.current?.diff;
+  useLayoutEffect(() => {
+    if (diff) sessionStorage.setItem(seenKey(id), diff.tree);
+  }, [id, diff?.tree]);
+  return { ...newest, data: diff, isOutdated };
+}
+
+/** A task's diff as it is now, beside what the person knows of it. */
+export type Reviewed =
+  | { kind: "seen" | "unopened" | "changed"; diff: Diff }
+  /** As when its worktree is gone, though its branch can still land or be merged. */
+  | { kind: "absent"; why: VincentError };
+
+/** For a dialog: what was seen is what had been seen when it opened. */
+export function useReviewed(ids: number[]): Query<Reviewed[]> {
+  const [seen] = useState(() => ids.map((id) => sessionStorage.getItem(seenKey(id))));
+  return useQuery(async (signal) => {
+    const all = [];
+    for (const [at, id] of ids.entries()) all.push(await compare(id, seen[at], signal));
+    return all;
+  }, []);
+}
+
+async function compare(
+  id: number,
+  seen: string | null | undefined,
+  signal: AbortSignal,
+): Promise<Reviewed> {
+  try {
+    const diff = await readDiff(api, id, signal);
+    return { kind: !seen ? "unopened" : seen === diff.tree ? "seen" : "changed", diff };
+  } catch (error) {
+    if (!(error instanceof VincentError && error.code === "invalid_state")) throw error;
+    return { kind: "absent", why: error };
+  }
+}
+
+/** What to send as `tree`. The diff of a task that has landed and been archived has none. */
+export function treeOf(reviewed: Reviewed): string | undefined {
+  return reviewed.kind === "absent" ? undefined : reviewed.diff.tree || undefined;
+}
