@@ -66,6 +66,16 @@ async function tabIn(context, app) {
       const scope = await page.locator("dialog[open]").count() ? page.getByRole("dialog") : page;
       await scope.getByRole("button", { name, exact: true }).click();
     },
+    /** Keeps the tab from reading `path` anew, as if it slept, until the result is called. */
+    async freeze(path) {
+      const { promise, resolve } = Promise.withResolvers();
+      await page.route((url) => url.pathname === path, async (route) => {
+        if (route.request().method() === "GET") await promise;
+        // The page may have given up on the request by now.
+        await route.continue().catch(() => {});
+      });
+      return resolve;
+    },
     /** Since the last call: no request to another origin, and no console error but `expected`. */
     assertClean(expected) {
       assert.deepEqual(faults.splice(0).filter((fault) => !expected?.test(fault)), []);

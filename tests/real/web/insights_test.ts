@@ -33,6 +33,7 @@ const HISTORY = Array.from({ length: 120 }, (_, step) => {
     model,
     state,
     isFirstTry: state === "failed" || state === "succeeded" && states[0] !== "failed",
+    checkedBy: step % 11 === 3 ? null : "project",
     reason: state === "failed" ? REASONS[step % 5] : null,
     daysAgo: 1 + step * step % 41,
     hour: step * 5 % 24,
@@ -50,14 +51,14 @@ async function plantHistory(app) {
   const db = new DatabaseSync(`${app.dataDir}/vincent.db`);
   const insert = db.prepare(
     `INSERT INTO step_runs (task_id, step_index, step_id, iteration, attempt, step_name, step_type,
-       state, agent, model, failure_reason, cost_usd, started_at, finished_at)
-     VALUES (?, 9, 'work', ?, ?, 'work', 'agent', ?, ?, ?, ?, ?, ?, ?)`,
+       state, agent, model, failure_reason, cost_usd, started_at, finished_at, checked_by)
+     VALUES (?, 9, 'work', ?, ?, 'work', 'agent', ?, ?, ?, ?, ?, ?, ?, ?)`,
   );
   db.exec("BEGIN");
-  for (const { task, step, attempt, state, agent, model, reason, cents, ...time } of HISTORY) {
-    const start = MIDNIGHT - time.daysAgo * DAY + time.hour * HOUR;
-    const [cost, end] = [cents && cents / 100, start + time.seconds * 1000];
-    insert.run(task, step, attempt, state, agent, model, reason, cost, start, end);
+  for (const { task, step, attempt, state, agent, model, reason, cents, ...more } of HISTORY) {
+    const start = MIDNIGHT - more.daysAgo * DAY + more.hour * HOUR;
+    const [cost, end] = [cents && cents / 100, start + more.seconds * 1000];
+    insert.run(task, step, attempt, state, agent, model, reason, cost, start, end, more.checkedBy);
   }
   const turn = db.prepare(
     `INSERT INTO chat_turns (chat_id, seq, state, prompt, cost_usd, started_at, ended_at)
@@ -79,7 +80,7 @@ const sum = (rows, key) => rows.reduce((total, row) => total + row[key], 0);
 /** What the page must say of `rows`, worked out with none of the product's code. */
 function expectedOf(rows) {
   const unknown = rows.filter(({ cents }) => cents === null).length;
-  const firsts = rows.filter(({ isFirstTry }) => isFirstTry);
+  const firsts = rows.filter(({ isFirstTry, checkedBy }) => isFirstTry && checkedBy);
   const passes = firsts.filter(({ state }) => state === "succeeded").length;
   const judged = rows.filter(({ state }) => state !== "interrupted");
   const mean = Math.round(sum(judged, "seconds") / judged.length);
@@ -90,7 +91,7 @@ function expectedOf(rows) {
     cells: [unknown && spend !== "Unknown" ? `${spend} + ${unknown} unknown` : spend, rate, time],
     figures: [
       `${spend} ${rows.length} attempts${unknown ? `, ${unknown} of unknown cost` : ""}`,
-      `${rate} ${passes} of ${firsts.length} passed`,
+      `${rate} ${passes} of ${firsts.length} checked first tries`,
       `${time} per attempt`,
     ],
   };

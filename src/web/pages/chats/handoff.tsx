@@ -18,6 +18,7 @@ export interface EndingProps {
 export function HandOff({ chat: { id, title, project_id }, onClose }: EndingProps) {
   const draft = useDraft({ title, description: "", workflow: "" });
   const selection = useDraft(options.NO_SELECTION);
+  const check = useDraft(options.PROJECT_CHECK);
   const restraints = useDraft(options.NO_RESTRAINTS);
   const [entered, setEntered] = useState<Record<string, string>>({});
   const project = useProjects().data?.find((each) => each.id === project_id);
@@ -30,6 +31,7 @@ export function HandOff({ chat: { id, title, project_id }, onClose }: EndingProp
       ...draft.values,
       workflow,
       fields: fieldValues(fields, entered),
+      check: options.checkOf(check),
       ...filled(selection.values),
       ...options.restraintsOf(restraints),
     };
@@ -65,6 +67,7 @@ export function HandOff({ chat: { id, title, project_id }, onClose }: EndingProp
         onChange={(changed) => setEntered({ ...entered, ...changed })}
       />
       <options.SelectionFields draft={selection} />
+      <options.CheckFields draft={check} />
       <options.RestraintFields draft={restraints} />
     </FormDialog>
   );

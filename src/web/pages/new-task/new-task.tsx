@@ -3,13 +3,13 @@ import type { Project } from "../../../contract/projects.ts";
 import { api } from "../../api/session.ts";
 import { href, navigate, useSearchParam } from "../../shell/router.ts";
 import { filled, useDraft } from "../../ui/controls/draft.ts";
-import { Check, Select, TextField } from "../../ui/controls/fields.tsx";
+import { Select, TextField } from "../../ui/controls/fields.tsx";
 import { Form } from "../../ui/controls/form.tsx";
 import { useKeptText } from "../../ui/controls/kept.ts";
 import { Failure, Loaded } from "../../ui/feedback/states.tsx";
 import { Page, Panel } from "../../ui/layout/page.tsx";
 import {
-  NO_RESTRAINTS,
+  CheckFields, checkOf, PROJECT_CHECK, NO_RESTRAINTS,
   NO_SELECTION,
   RestraintFields,
   restraintsOf,
@@ -66,7 +66,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
 
   const [title, description] = [useKeptText("title"), useKeptText("description")];
   const place = useDraft({ base_branch: "", branch_name: "", priority: "" });
-  const check = useDraft({ command: "", none: false });
+  const check = useDraft(PROJECT_CHECK);
   const [selection, restraints] = [useDraft(NO_SELECTION), useDraft(NO_RESTRAINTS)];
   const [entered, setEntered] = useState<Record<string, string>>({});
   const [source, setSource] = useState<Source>();
@@ -83,7 +83,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
   const body = {
     ...resolvable,
     description: description.value,
-    check: check.values.none ? false as const : check.values.command.trim() || undefined,
+    check: checkOf(check),
     ...priority && { priority: Number(priority) },
     ...source && { [`github_${source.kind}`]: source.number },
     ...restraintsOf(restraints),
@@ -148,21 +148,10 @@ function TaskForm({ projects }: { projects: Project[] }) {
           onChange={(changed) => setEntered({ ...entered, ...changed })}
         />
         <SelectionFields draft={selection} />
+<CheckFields draft={check} />
         <details class="more-options">
-          <summary>Check, branch, priority and limits</summary>
+          <summary>Branch, priority and limits</summary>
           <div class="stack">
-            <div class="stack tight">
-              <Check label="Run no check" {...check.flag("none")} />
-              {!check.values.none && (
-                <TextField
-                  mono
-                  label="Check command"
-                  placeholder="The project's check"
-                  hint="Runs when the agent has changed files. A failure goes back to the agent."
-                  {...check.text("command")}
-                />
-              )}
-            </div>
             <div class="field-row">
               <TextField
                 mono

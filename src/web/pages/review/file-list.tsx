@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Comment } from "../../../contract/tasks/review.ts";
 import { TextField } from "../../ui/controls/fields.tsx";
-import { Stat } from "./diff/file.tsx";
+import { Stat } from "../../ui/task/diff-summary.tsx";
 import type { DiffFile } from "./diff/parse.ts";
 
 const [FEW, MOST] = [12, 300];

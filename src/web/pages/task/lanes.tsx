@@ -1,7 +1,7 @@
 import type { TaskRow } from "../../../contract/tasks/tasks.ts";
 import { useLiveTasks } from "../../shell/live-tasks.tsx";
 import { href } from "../../shell/router.ts";
-import { Standing, TaskBadge } from "../../ui/task/standing.tsx";
+import { CheckedBadge, Standing, TaskBadge } from "../../ui/task/standing.tsx";
 
 /** A task's lanes, theirs included, that are not archived. Oldest first. */
 export function useLanes(id: number): TaskRow[] {
@@ -17,6 +17,7 @@ export function LaneList({ lanes }: { lanes: TaskRow[] }) {
       {lanes.map((lane) => (
         <li key={lane.id} class="row">
           <TaskBadge task={lane} />
+          {lane.state === "done" && <CheckedBadge task={lane} />}
           <a href={href(`/tasks/${lane.id}`)}>{lane.lane_id} #{lane.id}</a>
           <span class="muted small truncate">
             {lane.step_name}

@@ -1,7 +1,12 @@
+import { readDiff } from "../../../client/diff.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
+import type { TaskState } from "../../../task/states.ts";
+import { useQuery } from "../../api/query.ts";
+import { api } from "../../api/session.ts";
 import { href, navigate, type PageProps, useSearchParam } from "../../shell/router.ts";
 import { useShortcut } from "../../ui/controls/shortcuts.tsx";
 import { Empty } from "../../ui/feedback/states.tsx";
+import { ReviewNotes } from "../../ui/task/diff-summary.tsx";
 import { About } from "./about.tsx";
 import { TaskFrame } from "./frame.tsx";
 import { TaskGraph } from "./graph.tsx";
@@ -30,6 +35,7 @@ function Activity({ task }: { task: TaskDetail }) {
 
   return (
     <>
+      {RESTING.includes(task.state) && task.worktree_path && <Notes task={task} />}
       <TaskGraph task={task} runs={runs} selected={run} />
       <div class="activity">
         {run && <Timeline task={task} runs={runs} selected={run} />}
@@ -42,6 +48,14 @@ function Activity({ task }: { task: TaskDetail }) {
       </div>
     </>
   );
+}
+
+/** Where the work can be approved or landed without a look at the review page. */
+const RESTING: TaskState[] = ["awaiting_gate", "blocked", "done"];
+
+function Notes({ task: { id, decision } }: { task: TaskDetail }) {
+  const { data } = useQuery((signal) => readDiff(api, id, signal), [id, decision]);
+  return data ? <ReviewNotes patch={data.patch} /> : null;
 }
 
 function NothingYet({ task: { state } }: { task: TaskDetail }) {

@@ -1,4 +1,5 @@
 import type { Task } from "../../../contract/tasks/tasks.ts";
+import type { TaskState } from "../../../task/states.ts";
 import { api } from "../../api/session.ts";
 
 interface ActionWords {
@@ -42,6 +43,13 @@ export function wordsFor(action: PlainAction): ActionWords {
 
 export function can(task: Task, action: string): boolean {
   return task.available_actions.includes(action);
+}
+
+const UNDER_WAY: TaskState[] = ["queued", "running", "awaiting_input", "awaiting_children"];
+
+/** Its workflow has more to do, with no action of a person's to start it. */
+export function isUnderWay({ state }: Task): boolean {
+  return UNDER_WAY.includes(state);
 }
 
 const DECISIONS = ["approve", "reject", "skip", "retry"] as const;

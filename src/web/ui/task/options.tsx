@@ -76,3 +76,31 @@ export function RestraintFields({ draft }: { draft: Draft<typeof NO_RESTRAINTS> 
 export function restraintsOf({ values: { cap, ...flags } }: Draft<typeof NO_RESTRAINTS>) {
   return { ...filled(flags), ...cap !== "" && { max_task_cost_usd: Number(cap) } };
 }
+
+export const PROJECT_CHECK = { kind: "project" as keyof typeof CHECKS, command: "" };
+
+const CHECKS = { project: "The project's", own: "A command of my own", none: "None" };
+
+/** What judges the agent's work. Send `checkOf(draft)` as `check`. */
+export function CheckFields({ draft }: { draft: Draft<typeof PROJECT_CHECK> }) {
+  const { kind } = draft.values;
+  return (
+    <div class="field-row">
+      <Select
+        label="Check"
+        options={Object.entries(CHECKS)}
+        hint={kind === "none"
+          ? "Checks in the workflow still run"
+          : "A failure goes back to the agent"}
+        {...draft.text("kind")}
+      />
+      {kind === "own" && (
+        <TextField required mono label="Check command" {...draft.text("command")} />
+      )}
+    </div>
+  );
+}
+
+export function checkOf({ values: { kind, command } }: Draft<typeof PROJECT_CHECK>) {
+  return ({ project: undefined, own: command, none: false } as const)[kind];
+}

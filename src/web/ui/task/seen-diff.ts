@@ -5,34 +5,45 @@ import type { Task } from "../../../contract/tasks/tasks.ts";
 import { Cell, useCell } from "../../api/cell.ts";
 import { type Query, usePolling, useQuery } from "../../api/query.ts";
 import { api } from "../../api/session.ts";
+import { isUnderWay } from "./actions.ts";
 
-// Which diff of a task this tab has shown. Only a person's request replaces it with a newer one.
+// Which diff of a task this tab has shown, so that a landing is of that diff and no other.
 
 const seenKey = (id: number) => `vincent.seen.${id}`;
 const renewals = new Cell(0);
 
-/** Makes the review page, if it is open, show the diff as it is now. */
+/** Makes the review page, if it is open, show the diff as it is now, and follow work under way. */
 export function showNewestDiff(): void {
   renewals.value++;
 }
 
-/** The diff for the review page. It stays as it was drawn; `isOutdated` tells of a newer one. */
+/**
+ * The diff for the review page. It follows the work until the task comes to rest. That diff is the
+ * one under review, so it stays, and `isOutdated` tells of a newer one.
+ */
 export function useShownDiff(task: Task): Query<Diff> & { isOutdated: boolean } {
   const { id } = task;
   const renewal = useCell(renewals);
   const newest = useQuery(
-    (signal) => readDiff(api, id, signal),
+    async (signal) => {
+      // In this order, as a diff that was read before the task came to rest may be unfinished.
+      const isFinal = !isUnderWay(await api.call("task_get", { id, signal }));
+      return { diff: await readDiff(api, id, signal), isFinal, renewal };
+    },
     [id, renewal],
     ({ type, task_id }) =>
       task_id === id && type !== "task.comments_changed" && type !== "task.status_changed",
   );
   usePolling(newest, (task.state === "running" || !!task.open_chat_id) && 5_000);
 
-  const shown = useRef<{ diff: Diff; renewal: number }>(undefined);
+  const shown = useRef(newest.data);
   const { data, error } = newest;
-  const isOutdated = !!data && shown.current?.renewal === renewal &&
-    shown.current.diff.patch !== data.patch;
-  if (data && !isOutdated) shown.current = { diff: data, renewal };
+  const isOutdated = !!data && !!shown.current?.isFinal && shown.current.renewal === renewal &&
+    shown.current.diff.patch !== data.diff.patch;
+  if (data && !isOutdated) {
+    const wasFinal = shown.current?.renewal === renewal && shown.current.isFinal;
+    shown.current = { ...data, isFinal: data.isFinal || wasFinal };
+  }
   const diff = !data && error !== undefined ? undefined : shown.current?.diff;
   useLayoutEffect(() => {
     if (diff) sessionStorage.setItem(seenKey(id), diff.tree);

@@ -15,9 +15,16 @@ import {
   SelectionFields,
 } from "../../../ui/task/options.tsx";
 import { useWorkflows } from "../../../ui/task/queries.ts";
+import { showNewestDiff } from "../../../ui/task/seen-diff.ts";
 import { showWarnings } from "../../../ui/task/warnings.ts";
 import { fieldValues, WorkflowFields, workflowOptions } from "../../../ui/task/workflow-fields.tsx";
 import type { ActionProps } from "./dialog.ts";
+
+/** The person has asked for changes, so the diff on show is no longer under review. */
+function started(task: { warnings?: string[] }): void {
+  showWarnings(task);
+  showNewestDiff();
+}
 
 export function Revise({ task: { id }, openComments, onClose }: ActionProps) {
   const prompt = useKeptText(`revise.${id}`);
@@ -28,7 +35,7 @@ export function Revise({ task: { id }, openComments, onClose }: ActionProps) {
     <FormDialog
       title="Revise"
       submit="Send to the agent"
-      onSubmit={() => api.call("task_revise", { id, body }).then(showWarnings).then(prompt.forget)}
+      onSubmit={() => api.call("task_revise", { id, body }).then(started).then(prompt.forget)}
       onClose={onClose}
     >
       <p>An agent gets {given}. What it changes is committed, and the task comes back to you.</p>
@@ -52,7 +59,7 @@ export function Repair({ task: { id }, onClose }: ActionProps) {
     <FormDialog
       title="Repair"
       submit="Send to the agent"
-      onSubmit={() => api.call("task_repair", { id, body }).then(showWarnings).then(prompt.forget)}
+      onSubmit={() => api.call("task_repair", { id, body }).then(started).then(prompt.forget)}
       onClose={onClose}
     >
       <p>An agent works on the files. The task then blocks as before, for you to retry.</p>
@@ -88,8 +95,7 @@ export function FollowUp({ task: { id, project_id }, onClose }: ActionProps) {
     <FormDialog
       title="Follow up"
       submit="Run it"
-      onSubmit={() =>
-        api.call("task_follow_up", { id, body }).then(showWarnings).then(text?.forget)}
+      onSubmit={() => api.call("task_follow_up", { id, body }).then(started).then(text?.forget)}
       onClose={onClose}
     >
       <Segmented label="What to run" options={KINDS} value={kind} onChange={setKind} />

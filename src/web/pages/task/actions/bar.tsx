@@ -2,14 +2,21 @@ import type { ComponentType } from "preact";
 import { useState } from "preact/hooks";
 import type { TaskDetail } from "../../../../contract/tasks/tasks.ts";
 import { isLanded } from "../../../../display/task/landing.ts";
-import type { TaskState } from "../../../../task/states.ts";
 import { api } from "../../../api/session.ts";
 import { Button } from "../../../ui/controls/button.tsx";
 import { Menu } from "../../../ui/controls/menu.tsx";
 import { useJustChanged } from "../../../ui/controls/repeats.ts";
 import { toast, toastError } from "../../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
-import { can, isDecision, perform, type PlainAction, wordsFor } from "../../../ui/task/actions.ts";
+import {
+  can,
+  isDecision,
+  isUnderWay,
+  perform,
+  type PlainAction,
+  wordsFor,
+} from "../../../ui/task/actions.ts";
+import { showNewestDiff } from "../../../ui/task/seen-diff.ts";
 import { Chat, FollowUp, Repair, Revise } from "./agent-work.tsx";
 import { type ActionProps, taskAtStep } from "./dialog.ts";
 import { Archive, Delete, Land } from "./finish.tsx";
@@ -26,9 +33,6 @@ interface Offer {
   dialog?: ComponentType<ActionProps>;
 }
 
-/** In these states no action is the expected one. */
-const UNDER_WAY: TaskState[] = ["queued", "running", "awaiting_input", "awaiting_children"];
-
 export function ActionBar({ task, openComments }: Omit<ActionProps, "onClose">) {
   const [asking, setAsking] = useState<Offer & { task: TaskDetail }>();
   const isNew = useJustChanged(task.decision);
@@ -41,7 +45,7 @@ export function ActionBar({ task, openComments }: Omit<ActionProps, "onClose">) 
   const isHeld = (offer: Offer) => busy || (isNew && !!offer.decides);
   const offers = offersFor(task, openComments);
   const rest = offers.filter(({ shown }) => !shown);
-  const needsPress = !UNDER_WAY.includes(task.state) && !task.landing;
+  const needsPress = !isUnderWay(task) && !task.landing;
   return (
     <>
       {offers.filter(({ shown }) => shown).map((offer, index) => (
@@ -103,7 +107,7 @@ function offersFor(task: TaskDetail, openComments: number): Offer[] {
     (state === "queued" || state === "paused") && { label: "Set priority", dialog: Priority },
     plain("reject", false),
     plain("skip", false),
-    plain("cancel", UNDER_WAY.includes(state)),
+    plain("cancel", isUnderWay(task)),
     task.landing !== null &&
     { label: "Stop landing", shown: true, act: () => api.call("task_land_cancel", { id }) },
     state === "archived" && { label: "Delete", dialog: Delete },
@@ -115,7 +119,10 @@ function plainOffer(task: TaskDetail, action: Exclude<PlainAction, "land">): Off
   const { label: verb, done, warning } = wordsFor(action);
   // Alone, the word would read as "never mind".
   const label = action === "cancel" ? "Cancel task" : verb;
-  const act = () => perform(action, task).then(() => toast(`Task ${task.id} ${done}`));
+  async function act() {
+    if (isUnderWay(await perform(action, task))) showNewestDiff();
+    toast(`Task ${task.id} ${done}`);
+  }
   if (!warning) return { label, decides, act };
   const dialog = ({ onClose }: ActionProps) => (
     <FormDialog

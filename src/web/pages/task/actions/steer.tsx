@@ -5,6 +5,7 @@ import { TextField } from "../../../ui/controls/fields.tsx";
 import { useKeptText } from "../../../ui/controls/kept.ts";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
 import { NO_RESTRAINTS, RestraintFields, restraintsOf } from "../../../ui/task/options.tsx";
+import { showNewestDiff } from "../../../ui/task/seen-diff.ts";
 import { type ActionProps, taskAtStep } from "./dialog.ts";
 
 export function RetryChanged({ task, onClose }: ActionProps) {
@@ -32,7 +33,8 @@ export function RetryChanged({ task, onClose }: ActionProps) {
     <FormDialog
       title={`Retry with changes: ${taskAtStep(task)}`}
       submit="Retry"
-      onSubmit={() => api.call("task_retry", { id: task.id, body }).then(edited.forget)}
+      onSubmit={() =>
+        api.call("task_retry", { id: task.id, body }).then(edited.forget).then(showNewestDiff)}
       onClose={onClose}
     >
       {(type === "agent" || type === "command") && (
