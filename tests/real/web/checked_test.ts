@@ -15,7 +15,7 @@ Deno.test("the pages say how a task's work was checked", async (t) => {
   await using app = await startApp({ files: FILES, agent: [{ run: WORK }] });
   await using browser = await launchBrowser();
   const page = await browser.signIn(app, { reducedMotion: "reduce" });
-  const says = (text) => page.locator("main header").getByText(text).waitFor();
+  const says = (text) => page.locator(".page-lead").getByText(text).waitFor();
   async function start(check, command) {
     await page.visit("/new");
     await page.getByLabel("Title").fill(`Check: ${check}`);
@@ -36,21 +36,24 @@ Deno.test("the pages say how a task's work was checked", async (t) => {
     await says("check passed test ! -e broken");
   });
 
-  await t.step("changes to tests and to .vincent are pointed out wherever it can land", async () => {
-    const assertNotes = async (scope) => {
-      const note = (says, path) => scope.locator(".notice", { hasText: says }).getByText(path);
-      await note("deletes tests", "tests/slow_test.js").waitFor();
-      await note("edits existing tests", "tests/sum_test.js").waitFor();
-      await note("changes vincent's own files", ".vincent/notes").waitFor();
-      await page.assertAccessible();
-    };
-    await assertNotes(page);
-    await page.getByRole("link", { name: "Review", exact: true }).click();
-    await page.shows("3 files changed");
-    await assertNotes(page);
-    await page.push("Land");
-    await assertNotes(page.getByRole("dialog"));
-  });
+  await t.step(
+    "changes to tests and to .vincent are pointed out wherever it can land",
+    async () => {
+      const assertNotes = async (scope) => {
+        const note = (says, path) => scope.getByText(`It ${says}: ${path}`);
+        await note("deletes tests", "tests/slow_test.js").waitFor();
+        await note("edits existing tests", "tests/sum_test.js").waitFor();
+        await note("changes vincent's own files", ".vincent/notes").waitFor();
+        await page.assertAccessible();
+      };
+      await assertNotes(page);
+      await page.getByRole("link", { name: "Review", exact: true }).click();
+      await page.shows("3 files changed");
+      await assertNotes(page);
+      await page.push("Land");
+      await assertNotes(page.getByRole("dialog"));
+    },
+  );
 
   await t.step("an edit by hand makes the check stale, on the board too", async () => {
     writeFile(`${app.task(3).worktree}/broken`, "");

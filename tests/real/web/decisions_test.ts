@@ -49,7 +49,7 @@ Deno.test("a decision applies only to what the page showed", async (t) => {
   const clickOnSight = (name, next) =>
     page.evaluate(([name, next]) => {
       new MutationObserver((_, observer) => {
-        if (!document.body.textContent.includes(next)) return;
+        if (!document.querySelector(".notice")?.textContent.includes(next)) return;
         observer.disconnect();
         [...document.querySelectorAll("button")].find((b) => b.textContent === name).click();
       }).observe(document.body, { subtree: true, childList: true, characterData: true });
@@ -119,8 +119,8 @@ Deno.test("a decision applies only to what the page showed", async (t) => {
   await t.step("a dialog names its step, and decides no other", async () => {
     const task = await atGates();
     await open(task, "approval: design");
-    for (const [at, action] of ["Reject", "Skip the step"].entries()) {
-      if (at > 0) await page.getByLabel("More actions").click();
+    for (const [at, action] of ["Reject", "Skip step"].entries()) {
+      await page.getByLabel("More actions").click();
       await page.push(action);
       await task.act("approve");
       await page.shows(`approval: ${GATES[at + 1].id}`);
@@ -172,14 +172,14 @@ Deno.test("a decision applies only to what the page showed", async (t) => {
     app.scriptAgent([asking("Go on?")]);
     const chat = await startChat(app);
     const ask = async () => {
-      await app.ok("POST", `${chat.path}/messages`, { text: "Hello" });
+      await chat.send("Hello");
       return await chat.reaches("awaiting_input");
     };
     await ask();
     await page.visit(`/chats/${chat.id}`);
     await page.locator(".notice").getByRole("textbox").fill("Only on Tuesdays");
     const thaw = await page.freeze(chat.path);
-    await app.ok("POST", `${chat.path}/answer`, { answers: { "Go on?": "Yes" } });
+    await chat.act("answer", { answers: { "Go on?": "Yes" } });
     await chat.reaches("idle");
     const { decision } = await ask();
     await page.push("Send answer");

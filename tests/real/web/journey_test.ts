@@ -91,7 +91,7 @@ Deno.test("a task goes from the form to the base branch without leaving the brow
 
   await page.push("Approve");
   await page.push("Land");
-  await page.getByRole("dialog").waitFor();
+  await page.getByRole("dialog").getByText("A diff of 1 file").waitFor();
   await page.keyboard.press("Control+Enter");
   await page.getByRole("dialog").waitFor({ state: "detached" });
   await page.push("Stop landing");

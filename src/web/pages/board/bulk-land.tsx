@@ -7,7 +7,6 @@ import { FormDialog } from "../../ui/layout/dialog.tsx";
 import { PLAIN_ACTIONS } from "../../ui/task/actions.ts";
 import { DiffSummary } from "../../ui/task/diff-summary.tsx";
 import { treeOf, useReviewed } from "../../ui/task/seen-diff.ts";
-import { CheckedLine } from "../../ui/task/standing.tsx";
 
 interface BulkLandProps {
   tasks: TaskRow[];
@@ -38,7 +37,6 @@ export function BulkLand({ tasks, perform, onClose }: BulkLandProps) {
           tasks.map((task, at) => (
             <div key={task.id} class="stack tight">
               <a class="prose" href={href(`/tasks/${task.id}/review`)}>#{task.id} {task.title}</a>
-              <CheckedLine task={task} />
               <DiffSummary reviewed={all[at]!} />
               {all[at]!.kind === "changed" && (
                 <strong>It will not land until you have opened the new diff.</strong>

@@ -9,8 +9,11 @@ import { useKeptText } from "../../ui/controls/kept.ts";
 import { Failure, Loaded } from "../../ui/feedback/states.tsx";
 import { Page, Panel } from "../../ui/layout/page.tsx";
 import {
-  CheckFields, checkOf, PROJECT_CHECK, NO_RESTRAINTS,
+  CheckFields,
+  checkOf,
+  NO_RESTRAINTS,
   NO_SELECTION,
+  PROJECT_CHECK,
   RestraintFields,
   restraintsOf,
   SelectionFields,
@@ -148,7 +151,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
           onChange={(changed) => setEntered({ ...entered, ...changed })}
         />
         <SelectionFields draft={selection} />
-<CheckFields draft={check} />
+        <CheckFields draft={check} />
         <details class="more-options">
           <summary>Branch, priority and limits</summary>
           <div class="stack">

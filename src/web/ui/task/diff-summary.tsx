@@ -5,6 +5,7 @@ import { reviewNotes } from "../../../display/task/review-notes.ts";
 import { explain } from "../feedback/explain.ts";
 import { Notice } from "../feedback/states.tsx";
 import type { Reviewed } from "./seen-diff.ts";
+import { CheckedLine } from "./standing.tsx";
 
 type Counts = Omit<FileStat, "path">;
 
@@ -18,10 +19,14 @@ const ACQUAINTANCE = {
 
 /** What a dialog is about to send on its way. */
 export function DiffSummary({ reviewed }: { reviewed: Reviewed }) {
-  if (reviewed.kind === "absent") {
-    return <p class="prose muted">No diff can be shown. {explain(reviewed.why).message}</p>;
-  }
-  return <PatchSummary patch={reviewed.diff.patch} known={ACQUAINTANCE[reviewed.kind]} />;
+  return (
+    <>
+      <CheckedLine task={reviewed.task} />
+      {reviewed.kind === "absent"
+        ? <p class="prose muted">No diff can be shown. {explain(reviewed.why).message}</p>
+        : <PatchSummary patch={reviewed.diff.patch} known={ACQUAINTANCE[reviewed.kind]} />}
+    </>
+  );
 }
 
 function PatchSummary({ patch, known }: { patch: string; known: string }) {
@@ -39,17 +44,16 @@ function PatchSummary({ patch, known }: { patch: string; known: string }) {
 /** What in a diff can make a passed check say less than it seems to. */
 export function ReviewNotes({ patch }: { patch: string }) {
   const notes = useMemo(() => reviewNotes(patch), [patch]);
+  if (notes.length === 0) return null;
   return (
-    <>
+    <Notice tone="attention" title="Look closely at what this task changes">
       {notes.map(({ says, paths }) => (
-        <Notice key={says} tone="attention" title={`This task ${says}`}>
-          <p class="prose small">
-            <code>{paths.slice(0, NAMED_PATHS).join(", ")}</code>
-            {paths.length > NAMED_PATHS && ` and ${paths.length - NAMED_PATHS} more`}
-          </p>
-        </Notice>
+        <p key={says} class="prose">
+          It {says}: <code>{paths.slice(0, NAMED_PATHS).join(", ")}</code>
+          {paths.length > NAMED_PATHS && ` and ${paths.length - NAMED_PATHS} more`}
+        </p>
       ))}
-    </>
+    </Notice>
   );
 }
 

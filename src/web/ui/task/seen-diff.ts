@@ -51,11 +51,11 @@ export function useShownDiff(task: Task): Query<Diff> & { isOutdated: boolean } 
   return { ...newest, data: diff, isOutdated };
 }
 
-/** A task's diff as it is now, beside what the person knows of it. */
+/** A task and its diff as they are now, beside what the person knows of that diff. */
 export type Reviewed =
-  | { kind: "seen" | "unopened" | "changed"; diff: Diff }
+  | { kind: "seen" | "unopened" | "changed"; task: Task; diff: Diff }
   /** As when its worktree is gone, though its branch can still land or be merged. */
-  | { kind: "absent"; why: VincentError };
+  | { kind: "absent"; task: Task; why: VincentError };
 
 /** For a dialog: what was seen is what had been seen when it opened. */
 export function useReviewed(ids: number[]): Query<Reviewed[]> {
@@ -72,12 +72,13 @@ async function compare(
   seen: string | null | undefined,
   signal: AbortSignal,
 ): Promise<Reviewed> {
+  const task = await api.call("task_get", { id, signal });
   try {
     const diff = await readDiff(api, id, signal);
-    return { kind: !seen ? "unopened" : seen === diff.tree ? "seen" : "changed", diff };
+    return { kind: !seen ? "unopened" : seen === diff.tree ? "seen" : "changed", task, diff };
   } catch (error) {
     if (!(error instanceof VincentError && error.code === "invalid_state")) throw error;
-    return { kind: "absent", why: error };
+    return { kind: "absent", task, why: error };
   }
 }
 

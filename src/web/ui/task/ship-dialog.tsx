@@ -10,7 +10,6 @@ import { Loaded, Notice } from "../feedback/states.tsx";
 import { Dialog } from "../layout/dialog.tsx";
 import { DiffSummary } from "./diff-summary.tsx";
 import { showNewestDiff, treeOf, useReviewed } from "./seen-diff.ts";
-import { CheckedLine } from "./standing.tsx";
 
 const CHOICES = { exclude: "Exclude", include: "Include" };
 type Choice = keyof typeof CHOICES;
@@ -66,12 +65,11 @@ export function ShipDialog(props: ShipProps) {
   return (
     <Dialog title={title} onClose={onClose}>
       <Form submit={submit} disabled={!reviewed || hasChanged} onSubmit={ship} onCancel={onClose}>
-        <div class="stack tight">
-          <CheckedLine task={task} />
-          {!hasChanged && (
+        {!hasChanged && (
+          <div class="stack tight">
             <Loaded query={query}>{([only]) => <DiffSummary reviewed={only!} />}</Loaded>
-          )}
-        </div>
+          </div>
+        )}
         {children}
         {[...suspects].map(([path, choice]) => (
           <Suspect
