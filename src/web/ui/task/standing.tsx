@@ -1,7 +1,7 @@
 import type { Task, TaskRow } from "../../../contract/tasks/tasks.ts";
 import { dollars, joined } from "../../../display/format.ts";
 import { STATE_WORDS } from "../../../display/states.ts";
-import { CHECKED_WORDS } from "../../../display/task/checked.ts";
+import { checkDetail, CHECKED_WORDS } from "../../../display/task/checked.ts";
 import { position } from "../../../display/task/facts.ts";
 import { hasFailedToLand, isLanded, PHASE_WORDS } from "../../../display/task/landing.ts";
 import { summarizeRequest } from "../../../task/input.ts";
@@ -45,7 +45,7 @@ export function CheckedBadge({ task }: { task: Task }) {
 export function CheckedLine({ task }: { task: Task }) {
   return (
     <p class="prose">
-      <CheckedBadge task={task} /> <span class="muted small">{task.check_detail}</span>
+      <CheckedBadge task={task} /> <span class="muted small">{checkDetail(task)}</span>
     </p>
   );
 }
