@@ -33,7 +33,7 @@ const HISTORY = Array.from({ length: 120 }, (_, step) => {
     model,
     state,
     isFirstTry: state === "failed" || state === "succeeded" && states[0] !== "failed",
-    checkedBy: step % 11 === 3 ? null : "project",
+    checkedBy: step % 11 === 3 || state === "interrupted" ? null : "project",
     reason: state === "failed" ? REASONS[step % 5] : null,
     daysAgo: 1 + step * step % 41,
     hour: step * 5 % 24,

@@ -33,6 +33,7 @@ Deno.test("a task goes from the form to the base branch without leaving the brow
   await using app = await startApp({ files, workflows: { paint: WORKFLOW }, agent: TURNS });
   await using browser = await launchBrowser();
   writeFile(`${app.scratch}/page.html`, `${markup("diff")}\n<p>Blue</p>\n<p>\u202eevil</p>\n`);
+  release(app, "checked");
   const page = await browser.open(app);
   const showsAsText = async (where) => {
     await page.shows(markup(where));
@@ -90,6 +91,7 @@ Deno.test("a task goes from the form to the base branch without leaving the brow
   await showsAsText("said");
 
   await page.push("Approve");
+  Deno.removeSync(`${app.scratch}/checked`);
   await page.push("Land");
   await page.getByRole("dialog").getByText("A diff of 1 file").waitFor();
   await page.keyboard.press("Control+Enter");

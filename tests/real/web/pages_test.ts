@@ -101,7 +101,8 @@ Deno.test("the pages of a busy installation", async (t) => {
     await page.getByLabel("Ticket").fill("SHOP-1");
     await page.push("Start the task");
     await page.shows("Resume it to start");
-    assert.equal(await page.evaluate(() => sessionStorage.length), 0);
+    const kept = await page.evaluate(() => Object.keys(sessionStorage));
+    assert.deepEqual(kept.filter((key) => key.startsWith("vincent.draft.")), []);
     await fromMenu("Set priority");
     await page.getByRole("spinbutton").fill("7");
     await page.push("Save");

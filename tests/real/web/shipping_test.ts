@@ -166,11 +166,13 @@ Deno.test("a pull request is merged only with the work that was reviewed", async
   await task.reaches("done");
   await page.push("Merge");
   await page.push("Merge on GitHub");
-  await page.shows("Push it first");
+  await page.shows("push it, so that");
   await page.assertAccessible();
   await page.push("Push the new work");
+  const reloaded = page.waitForResponse("**/pull/checks");
   await page.push("Push");
   await page.shows("Pushed");
+  await (await reloaded).finished();
   assert.equal(app.github.git(["show", `${branch_name}:answer`]), "revised");
 
   await page.push("Merge");

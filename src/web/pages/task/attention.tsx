@@ -1,21 +1,11 @@
-import { useState } from "preact/hooks";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { currentStepName } from "../../../display/task/facts.ts";
-import {
-  hasFailedToLand,
-  isLanded,
-  landedWords,
-  PHASE_WORDS,
-} from "../../../display/task/landing.ts";
-import { render } from "../../../display/text.ts";
-import type { LandReason } from "../../../task/landing.ts";
 import { needsPerson } from "../../../task/states.ts";
 import { href } from "../../shell/router.ts";
-import { Button } from "../../ui/controls/button.tsx";
-import { Notice } from "../../ui/feedback/states.tsx";
+import { Detail, Notice } from "../../ui/feedback/states.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
 import { spaced } from "../../ui/task/standing.tsx";
-import { Land } from "./actions/finish.tsx";
+import { Landing } from "./landing.tsx";
 import { LaneList, useLanes } from "./lanes.tsx";
 
 /** What the task waits for, or what went wrong. */
@@ -78,51 +68,4 @@ export function Attention({ task }: { task: TaskDetail }) {
     return <Notice tone="plain" title="It will pause before its next step" />;
   }
   return <Landing task={task} />;
-}
-
-/** For the reasons whose names do not speak for themselves. */
-const FAILURE_WORDS: Partial<Record<LandReason, string>> = {
-  suspect_files: "some files may not belong in the repository",
-  hook_refused: "your pre-commit hook did not accept the uncommitted work",
-  diff_changed: "what would land is not the diff that was shown",
-};
-
-function Landing({ task }: { task: TaskDetail }) {
-  const { landing, land_failure: failure, base_branch } = task;
-  if (landing) {
-    return (
-      <Notice tone="active" title={`Landing on ${base_branch}: ${PHASE_WORDS[landing.phase]}`} />
-    );
-  }
-  if (failure && hasFailedToLand(task)) {
-    if (failure.reason === "canceled") {
-      return <Notice tone="plain" title="The landing was stopped" />;
-    }
-    return (
-      <Notice
-        tone="bad"
-        title={`Not landed: ${FAILURE_WORDS[failure.reason] ?? spaced(failure.reason)}`}
-      >
-        <Detail text={failure.detail} />
-        {failure.reason === "suspect_files"
-          ? <ChooseFiles task={task} />
-          : <Detail text={failure.hint} />}
-      </Notice>
-    );
-  }
-  return isLanded(task) ? <Notice tone="good" title={`Landed ${landedWords(task)}`} /> : null;
-}
-
-function ChooseFiles({ task }: { task: TaskDetail }) {
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <div>
-      <Button onClick={() => setOpen(true)}>Choose what lands</Button>
-      {isOpen && <Land task={task} onClose={() => setOpen(false)} />}
-    </div>
-  );
-}
-
-function Detail({ text }: { text?: string | null }) {
-  return text ? <p class="prose">{render(text.trim(), false)}</p> : null;
 }

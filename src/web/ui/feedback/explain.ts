@@ -6,7 +6,7 @@ const HINTS: Record<string, string> = {
   stale_decision: "Look at what it waits on now, and decide again.",
   stale_tree: "Look at the new diff, and try again.",
   suspect_files: "Include or exclude each, and try again.",
-  unpushed_work: "Push it first, so that what is merged is what you reviewed.",
+  unpushed_work: "Once the work is finished, push it, so that what is merged is what you reviewed.",
 };
 
 /** What went wrong and what to do about it, for any error. */

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { render } from "../../../display/text.ts";
 import type { Tone } from "../../../display/states.ts";
 import type { Query } from "../../api/query.ts";
 import { Button } from "../controls/button.tsx";
@@ -66,4 +67,9 @@ export function Notice({ tone, title, children }: NoticeProps) {
       </div>
     </div>
   );
+}
+
+/** What a step or a program said, without its colours. */
+export function Detail({ text }: { text?: string | null }) {
+  return text ? <p class="prose">{render(text.trim(), false)}</p> : null;
 }

@@ -5,6 +5,7 @@ import type { Task } from "../../../contract/tasks/tasks.ts";
 import { Cell, useCell } from "../../api/cell.ts";
 import { type Query, usePolling, useQuery } from "../../api/query.ts";
 import { api } from "../../api/session.ts";
+import { href, navigate } from "../../shell/router.ts";
 import { isUnderWay } from "./actions.ts";
 
 // Which diff of a task this tab has shown, so that a landing is of that diff and no other.
@@ -15,6 +16,11 @@ const renewals = new Cell(0);
 /** Makes the review page, if it is open, show the diff as it is now, and follow work under way. */
 export function showNewestDiff(): void {
   renewals.value++;
+}
+
+export function reviewAnew(id: number): void {
+  showNewestDiff();
+  navigate(href(`/tasks/${id}/review`));
 }
 
 /**

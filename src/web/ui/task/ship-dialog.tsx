@@ -1,7 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
 import type { Task } from "../../../contract/tasks/tasks.ts";
-import { href, navigate } from "../../shell/router.ts";
 import { Button } from "../controls/button.tsx";
 import { Check } from "../controls/fields.tsx";
 import { Form } from "../controls/form.tsx";
@@ -9,7 +8,7 @@ import { isRefusal } from "../feedback/explain.ts";
 import { Loaded, Notice } from "../feedback/states.tsx";
 import { Dialog } from "../layout/dialog.tsx";
 import { DiffSummary } from "./diff-summary.tsx";
-import { showNewestDiff, treeOf, useReviewed } from "./seen-diff.ts";
+import { reviewAnew, treeOf, useReviewed } from "./seen-diff.ts";
 
 const CHOICES = { exclude: "Exclude", include: "Include" };
 type Choice = keyof typeof CHOICES;
@@ -58,8 +57,7 @@ export function ShipDialog(props: ShipProps) {
   }
   function review() {
     onClose();
-    showNewestDiff();
-    navigate(href(`/tasks/${task.id}/review`));
+    reviewAnew(task.id);
   }
 
   return (

@@ -48,13 +48,14 @@ export function Land({ task, onClose }: Omit<ActionProps, "openComments">) {
     LAST_ASKED.set(id, { options, message: message.value, suspects });
     message.forget();
   }
+  // Earlier choices last only while suspects remain: one for a file that has gone is refused.
   const named = failure?.reason === "suspect_files" ? failure.paths ?? [] : [];
   return (
     <ShipDialog
       task={task}
       title={`Land on ${task.base_branch}`}
       submit="Land"
-      suspects={withSuspects(last.suspects, named)}
+      suspects={named.length > 0 ? withSuspects(last.suspects, named) : undefined}
       onSubmit={land}
       onClose={onClose}
     >
