@@ -38,7 +38,7 @@ export async function adoptPullHead(repo: Repo, head: Head): Promise<string> {
 
 export async function fetchHead(
   repo: Repo,
-  { number, fork, branch, signal }: Head,
+  { number, fork, branch, signal }: Omit<Head, "path">,
 ): Promise<string> {
   const source = fork
     ? { ref: `refs/pull/${number}/head`, tracking: `refs/vincent/pull/${number}` }

@@ -16,7 +16,7 @@ Deno.test("a running daemon", async (t) => {
   const configFile = `${app.configDir}/config.yaml`;
   const config = () => app.ok("GET", "/v1/config");
 
-  await t.step("keeps its files private, and says where it listens", () => {
+  await t.step("keeps its files private, and says where it listens", async () => {
     for (const name of ["", "logs", "worktrees", "transcripts"]) {
       assert.equal(modeOf(data(name)), "700", name);
     }

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
-import type { LandFailure, TaskDetail } from "../../../contract/tasks/tasks.ts";
+import type { LandFailure } from "../../../contract/tasks/landing.ts";
+import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import {
   hasFailedToLand,
   isLanded,
