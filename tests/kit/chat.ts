@@ -11,7 +11,7 @@ export async function openChat(task, request) {
   return new ChatHandle(task.app, await task.act("chat", request));
 }
 
-class ChatHandle {
+export class ChatHandle {
   /** `opened` is the chat as it was first answered. */
   constructor(app, opened) {
     this.app = app;
