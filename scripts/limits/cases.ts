@@ -1,4 +1,5 @@
 import { MIB } from "../../src/base/text.ts";
+import { MAX_LINES } from "../../src/yaml/limits.ts";
 
 export interface Case {
   name: string;
@@ -15,6 +16,8 @@ const ANY_VERDICT = /\.yaml: (ok|invalid)/;
 
 /** As many of `unit` as leave room, in a file of the largest size, for a workflow around them. */
 const fill = (unit: string) => unit.repeat((MIB - 1000) / unit.length);
+/** As many of the line `unit` as leave room for a few more. */
+const lines = (unit: string) => unit.repeat(MAX_LINES - 10);
 const times = (count: number, each: (i: number) => string) =>
   Array.from({ length: count }, (_, i) => each(i)).join("");
 const quoted = (text: string) => `'${text.replaceAll("'", "''")}'`;
@@ -45,12 +48,13 @@ export const CASES: Case[] = [
     "size: one byte over": () => "#".repeat(MIB + 1),
     "size: 64 MiB": () => "#".repeat(64 * MIB),
   }),
+  ...group("validate", /50,000 lines/, { "lines: 1 MiB of them": () => fill("\n") }),
   ...group("validate", /10,000 nodes/, {
     "nodes: 1 MiB of flow items": () => `[${fill("a,")}]`,
-    "nodes: 1 MiB of block items": () => fill("-\n"),
-    "nodes: 1 MiB of keys": () => fill("a:\n"),
+    "nodes: block items": () => lines("-\n"),
+    "nodes: keys": () => lines("a:\n"),
     "nodes: 1 MiB of empty maps": () => `[${fill("{},")}]`,
-    "nodes: after blank lines": () => `${"\n".repeat(1_000_000)}[${"a,".repeat(10_000)}]`,
+    "nodes: after blank lines": () => `${lines("\n")}[${"a,".repeat(10_000)}]`,
     "nodes: billion laughs": () =>
       "k0: &k0 lol\n" + times(40, (i) => `k${i + 1}: &k${i + 1} [${`*k${i},`.repeat(10)}]\n`),
     "nodes: merges": () =>
@@ -66,17 +70,17 @@ export const CASES: Case[] = [
     "YAML nesting: indentation": () => times(1400, (i) => `${" ".repeat(i)}a:\n`),
   }),
   ...group("validate", ANY_VERDICT, {
-    "YAML within limits: blank lines": () => fill("\n"),
-    "YAML within limits: comments": () => fill("#\n"),
-    "YAML within limits: tabs": () => fill("\t\n"),
-    "YAML within limits: block lines": () => `a: |\n${fill(" a\n")}`,
-    "YAML within limits: blank block": () => `a: >\n a\n${fill("\n")} a`,
-    "YAML within limits: folded lines": () => `a: b\n${fill(" a\n")}`,
-    "YAML within limits: quoted lines": () => `a: "${fill(" a\n")} "`,
+    "YAML within limits: blank lines": () => lines("\n"),
+    "YAML within limits: comments": () => lines("#\n"),
+    "YAML within limits: tabs": () => lines("\t\n"),
+    "YAML within limits: block lines": () => `a: |\n${lines(" a\n")}`,
+    "YAML within limits: blank block": () => `a: >\n a\n${lines("\n")} a`,
+    "YAML within limits: folded lines": () => `a: b\n${lines(" a\n")}`,
+    "YAML within limits: quoted lines": () => `a: "${lines(" a\n")} "`,
     "YAML within limits: spaces": () => `a: "a${fill(" ")}a\n a"\nb: c: d`,
     "YAML within limits: stray brackets": () => "]".repeat(79_000),
     "YAML within limits: stray commas": () => `[${",".repeat(79_000)}]`,
-    "YAML within limits: documents": () => fill("---\n"),
+    "YAML within limits: documents": () => lines("---\n"),
     "YAML within limits: unknown keys": () => times(4900, (i) => `descriptio${i}: 1\n`),
     "YAML within limits: long aliases": () =>
       `a: &${"a".repeat(500_000)}b 1\nb: *${"a".repeat(500_000)}c`,

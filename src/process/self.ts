@@ -12,17 +12,11 @@ type Environment = Record<string, string>;
 
 const WINDOWS = Deno.build.os === "windows";
 
-/**
- * How to start this same program with `args`. `env` goes on top of the child's environment, and
- * holds `settings`, which the child keeps from its own children.
- */
-export function selfCommand(
-  args: readonly string[],
-  settings: Environment = {},
-): { argv: string[]; env: Environment } {
+/** How to start this same program with `args`. `env` goes on top of the child's environment. */
+export function selfCommand(args: readonly string[]): { argv: string[]; env: Environment } {
   const user = userEnvironment();
   const env: Environment = {};
-  for (const [name, value] of Object.entries({ ...runtimeSettings(), ...settings })) {
+  for (const [name, value] of Object.entries(runtimeSettings())) {
     env[name] = value;
     env[SAVED_PREFIX + name] = name in user ? `=${user[name]}` : "";
   }

@@ -2,7 +2,6 @@ import { messageOf } from "../base/errors.ts";
 import type { Stream } from "../contract/records.ts";
 import { Pipes } from "./pipes.ts";
 import { HOST_PLACE, type Place, type Program, type Unstartable } from "./place.ts";
-import { spawnInOwnGroup } from "./system/spawn.ts";
 
 const DEFAULT_GRACE = 10_000;
 
@@ -93,7 +92,7 @@ function spawn(place: Place, program: Program, stdin: boolean): Deno.ChildProces
   if (command.kind === "unstartable") return command;
   const { file, args, cwd, env } = command;
   try {
-    return spawnInOwnGroup(file, {
+    return new Deno.Command(file, {
       args,
       cwd,
       env,
@@ -101,7 +100,9 @@ function spawn(place: Place, program: Program, stdin: boolean): Deno.ChildProces
       stdin: stdin ? "piped" : "null",
       stdout: "piped",
       stderr: "piped",
-    });
+      // A group of its own. Windows has none to gain, and would open a console for each grandchild.
+      detached: Deno.build.os !== "windows",
+    }).spawn();
   } catch (error) {
     return { kind: "unstartable", missing: false, message: messageOf(error) };
   }

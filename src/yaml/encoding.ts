@@ -7,26 +7,24 @@ type Decoded =
   | { ok: true; text: string; encoding: Encoding }
   | { ok: false; fault: YamlFault };
 
-const BOM = "\ufeff";
-const CTRL_Z = "\x1a";
+const HAS_NUL = "found a NUL byte, as in a binary file, UTF-16 without a byte order mark or a " +
+  "file cut short by a crash; see that it is whole, and save it as UTF-8";
 
-/** The text of a file, without the marks at its start and end, and with its line ends as they were. */
+/** The text of a file, in the encoding that its byte order mark names, or else in UTF-8. */
 export function decodeText(bytes: Uint8Array): Decoded {
-  const encoding = detectEncoding(bytes);
-  const label = encoding === "utf-8-bom" ? "utf-8" : encoding;
+  const encoding = encodingOf(bytes);
+  const label = encoding.replace("-bom", "");
   const text = new TextDecoder(label).decode(bytes);
-  const nul = text.indexOf("\0");
-  if (nul !== -1) return refuse(text, nul, explainNul(text.slice(nul)));
+  if (text.includes("\0")) return refuse(text, "\0", HAS_NUL);
   try {
     new TextDecoder(label, { fatal: true }).decode(bytes);
   } catch {
-    const guess = label === "utf-8" ? ', not "ANSI" or another code page' : "";
-    const cause = `these bytes are not valid ${label.toUpperCase()}`;
-    return refuse(text, text.indexOf("\ufffd"), `${cause}; save the file as UTF-8${guess}`);
+    const mend = 'save the file as UTF-8, not "ANSI" or another code page';
+    return refuse(text, "\ufffd", `these bytes are not valid ${label.toUpperCase()}; ${mend}`);
   }
-  // A tool may add a byte order mark to one that it took for text, and `copy a+b` adds a Ctrl-Z.
-  const unmarked = text.replace(/^\ufeff+/, "");
-  return { ok: true, text: text.endsWith(CTRL_Z) ? unmarked.slice(0, -1) : unmarked, encoding };
+  // Old tools repeat the mark, or end a file with Ctrl-Z.
+  // deno-lint-ignore no-control-regex
+  return { ok: true, text: text.replace(/^\ufeff+|\x1a$/g, ""), encoding };
 }
 
 /** CR CR LF is what a second conversion makes of CRLF. */
@@ -34,15 +32,9 @@ export function withLineFeeds(text: string): string {
   return text.replace(/\r\r\n|\r\n?/g, "\n");
 }
 
-function explainNul(rest: string): string {
-  return /^\0{2,}$/.test(rest)
-    ? "the file ends in NUL bytes, as after a crash while saving; see that it is whole, and remove them"
-    : "found a NUL byte, as in a binary file or UTF-16 without a byte order mark; save the file as UTF-8";
-}
-
 export function encodeText(text: string, encoding: Encoding): Uint8Array {
   if (encoding === "utf-8") return new TextEncoder().encode(text);
-  const marked = BOM + text;
+  const marked = `\ufeff${text}`;
   if (encoding === "utf-8-bom") return new TextEncoder().encode(marked);
   const units = new DataView(new ArrayBuffer(marked.length * 2));
   for (let i = 0; i < marked.length; i++) {
@@ -51,12 +43,12 @@ export function encodeText(text: string, encoding: Encoding): Uint8Array {
   return new Uint8Array(units.buffer);
 }
 
-function detectEncoding([first, second, third]: Uint8Array): Encoding {
+function encodingOf([first, second, third]: Uint8Array): Encoding {
   if (first === 0xff && second === 0xfe) return "utf-16le";
   if (first === 0xfe && second === 0xff) return "utf-16be";
   return first === 0xef && second === 0xbb && third === 0xbf ? "utf-8-bom" : "utf-8";
 }
 
-function refuse(text: string, offset: number, message: string): Decoded {
-  return { ok: false, fault: { line: text.slice(0, offset).split("\n").length, message } };
+function refuse(text: string, at: string, message: string): Decoded {
+  return { ok: false, fault: { line: text.split(at, 1)[0]!.split("\n").length, message } };
 }

@@ -1,7 +1,21 @@
-import { Composer, type CST, type Document, LineCounter, Parser } from "yaml";
-import type { ErrorCode, YAMLError } from "yaml";
-import { lexemesOf } from "./lexemes.ts";
-import { MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY_NODES } from "./limits.ts";
+import {
+  Composer,
+  CST,
+  type Document,
+  type ErrorCode,
+  Lexer,
+  LineCounter,
+  Parser,
+  type YAMLError,
+} from "yaml";
+import {
+  MAX_DEPTH,
+  MAX_LINES,
+  MAX_NODES,
+  TOO_DEEP,
+  TOO_MANY_LINES,
+  TOO_MANY_NODES,
+} from "./limits.ts";
 import { slipAmong, slipInPlainText, TAB_INDENT } from "./slips.ts";
 import type { YamlFault } from "./tree.ts";
 
@@ -33,6 +47,9 @@ const MENDS: Partial<Record<ErrorCode, string>> = {
 
 /** Parses text with LF line ends as one YAML 1.2 document, its aliases not yet expanded. */
 export function readSyntax(text: string, bounded: boolean): Syntax {
+  if (bounded && text.split("\n", MAX_LINES + 2).length > MAX_LINES + 1) {
+    return { ok: false, faults: [{ line: MAX_LINES + 1, message: TOO_MANY_LINES }] };
+  }
   const lines = new LineCounter();
   const lineAt = (offset: number) => lines.linePos(offset).line;
   const { tokens, faults } = scan(text, lines, bounded);
@@ -80,12 +97,6 @@ function scan(text: string, lines: LineCounter, bounded: boolean) {
   let previous = "";
   lines.addNewLine(0);
   for (const { source, kind } of lexemesOf(text)) {
-    if (kind === "idle") {
-      // The parser would keep a token for each, which a million of them make costly.
-      for (let at = 0; (at = source.indexOf("\n", at) + 1);) lines.addNewLine(parser.offset + at);
-      parser.offset += source.length;
-      continue;
-    }
     if (source === "{" && previous === "{") report(UNQUOTED_TEMPLATE);
     if (kind === "other" && hasBadEscape(source)) report(BAD_ESCAPE);
     const slip = bounded && kind === "plain" && slipInPlainText(source);
@@ -100,6 +111,18 @@ function scan(text: string, lines: LineCounter, bounded: boolean) {
   }
   tokens.push(...parser.end());
   return { tokens, faults };
+}
+
+/** The library's lexemes. `plain` and `block` are a scalar's own text. */
+function* lexemesOf(text: string) {
+  let scalar: "plain" | "block" = "plain";
+  let inScalar = false;
+  for (const source of new Lexer().lex(text)) {
+    yield { source, kind: inScalar ? scalar : "other" };
+    if (inScalar) scalar = "plain";
+    else if (/^[|>]/.test(source)) scalar = "block";
+    inScalar = !inScalar && source === CST.SCALAR;
+  }
 }
 
 /** Found here because the library would build an error for every one of them. */

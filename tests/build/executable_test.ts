@@ -38,7 +38,7 @@ Deno.test("the executable does the whole job alone, and leaves steps the user's 
   assert.equal((await show()).state, "done", user.log());
 
   const seen = Deno.readTextFileSync(`${user.scratch}/env`);
-  assert.deepEqual(seen.match(/\w*(DENO|PACKED|MALLOC)_\w+/g), ["DENO_DIR"]);
+  assert.deepEqual(seen.match(/\w*(DENO|PACKED)_\w+/g), ["DENO_DIR"]);
   assert.match(seen, /DENO_DIR=.\/the\/user.*s own/);
   assert.equal(Deno.readTextFileSync(`${user.scratch}/found`), "");
   await vincent("daemon", "stop");

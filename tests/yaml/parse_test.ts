@@ -105,7 +105,7 @@ Deno.test("what a clipboard or an editor changed is named, and quotes keep it", 
   assertFault("a: 1\n\u200bb: 2\n", 2, /invisible character/);
   assertFault("steps:\n  – id: a\n    run: b\n", 2, /word processor/);
   assertFault(encodeText("é: 1", "utf-16be").subarray(2), 1, /UTF-16 without/);
-  assertFault(encodeText("a: 1\n\0\0\0", "utf-8"), 2, /ends in NUL bytes/);
+  assertFault(encodeText("a: 1\n\0\0\0", "utf-8"), 2, /NUL.*crash/);
   assertFault("!!pairs\n- a\n", 2, /tag/);
   const kept = "a: '“x”'\nb: “x” or “y”\nc: |\n \u00a0“x”\nd: x\u00a0y";
   assert.deepEqual(Object.values(plain(root(kept))), [
@@ -132,6 +132,8 @@ Deno.test("each limit is named, and a file just within it is read", () => {
   assertFault(nest(500_000), 1, /100 levels/);
   assertFault("- ".repeat(500_000), 1, /100 levels/);
   assertFault(`a: ${"x".repeat(1024 * 1024)}`, undefined, /1 MiB/);
+  assert.equal(root(`${"\n".repeat(49_999)}a`).line, 50_000);
+  assertFault(`${"\n".repeat(50_000)}a`, 50_001, /50,000 lines/);
   assert.equal(root(list(30_000), { unbounded: true }).items.length, 30_000);
 });
 

@@ -9,9 +9,6 @@ import { selfCommand, userEnvironment } from "../../process/self.ts";
 const PATIENCE_MS = 10_000;
 const POLL_MS = 25;
 
-/** Left alone, glibc raises both with each large block that is freed, and gives little back. */
-const ALLOCATOR_SETTINGS = { MALLOC_MMAP_THRESHOLD_: "262144", MALLOC_TRIM_THRESHOLD_: "1048576" };
-
 interface Started {
   daemon: FoundDaemon;
   /** Absent if the daemon was running already. */
@@ -37,7 +34,7 @@ export async function ensureDaemon(dirs: Dirs, env = userEnvironment()): Promise
 }
 
 function spawn(dirs: Dirs, env: Record<string, string>): Deno.ChildProcess {
-  const self = selfCommand(["daemon"], ALLOCATOR_SETTINGS);
+  const self = selfCommand(["daemon"]);
   return new Deno.Command(self.argv[0]!, {
     args: self.argv.slice(1),
     env: { ...env, ...self.env, ...dirsEnvironment(dirs) },
