@@ -3,19 +3,15 @@
 import { KIB } from "../base/text.ts";
 import type { AgentEvent, Spend } from "../contract/records.ts";
 import type { Answer, InputRequest } from "../task/input.ts";
+import type { Capabilities } from "../workflow/catalog.ts";
 import type { Verdict } from "../workflow/model.ts";
 import type { AgentFailure, AgentRequest } from "./run-types.ts";
 import type { Json } from "./stream/json.ts";
 
-export interface Adapter {
+export interface Adapter extends Capabilities {
   name: string;
   /** The program looked up on `PATH`, if it is not called `name`. */
   program?: string;
-  /** Whether it can ask a person mid-run. A function has the version probed before each run. */
-  input: boolean | ((version: string) => boolean);
-  restricted: boolean;
-  /** Null if only a probe can tell. */
-  resume: boolean | null;
   /** Its result alone decides whether a run succeeded. */
   ignoresExitCode?: boolean;
   /** Tells a user who is logged out what to do. */

@@ -5,7 +5,7 @@ import { allTemplates } from "../workflow/language/templates.ts";
 import type { Workflow } from "../workflow/model.ts";
 import { readSnapshot } from "../workflow/snapshot.ts";
 import { allSteps } from "../workflow/walk.ts";
-import { applyOps, setText } from "./edit/apply.ts";
+import { applyOps, setText } from "../yaml/edit/apply.ts";
 
 const GO_TEST = "go test ./...";
 const GO_VET = "go vet ./...";

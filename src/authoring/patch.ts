@@ -4,8 +4,8 @@ import { replaceKeepingMode } from "../disk/write.ts";
 import type { ProjectRef, Registry } from "../registry/registry.ts";
 import { formatFinding, formatFindings } from "../workflow/finding.ts";
 import { parseWorkflow, type Rules } from "../workflow/parse.ts";
+import { applyOps } from "../yaml/edit/apply.ts";
 import { decodeText, encodeText } from "../yaml/encoding.ts";
-import { applyOps } from "./edit/apply.ts";
 import { assertNameFree, scopeEntries, written } from "./files.ts";
 import { bytesOf, requireEntry } from "./lookup.ts";
 

@@ -1,5 +1,5 @@
 import source from "../../embedded/starter.yaml" with { type: "text" };
-import { applyOps, setText } from "./edit/apply.ts";
+import { applyOps, setText } from "../yaml/edit/apply.ts";
 
 /** A commented workflow of one agent step. */
 export function starter(name: string, check?: string): string {

@@ -1,7 +1,7 @@
 import { invalid } from "../base/errors.ts";
 import { isRecord } from "../base/json.ts";
 import { type Data, fromData } from "../yaml/data.ts";
-import { setKey } from "../yaml/edit.ts";
+import { setKey } from "../yaml/edit/set-key.ts";
 import { decodeText, encodeText } from "../yaml/encoding.ts";
 import { parseYaml } from "../yaml/parse.ts";
 import { checkTemplate, invalidFile } from "./load.ts";

@@ -1,10 +1,10 @@
 import { stringify } from "yaml";
-import { applyOps } from "../authoring/edit/apply.ts";
 import { conflict, invalid, messageOf, VincentError } from "../base/errors.ts";
 import type { Body } from "../contract/operations.ts";
 import { readUserFile } from "../disk/user-file.ts";
 import { formatFindings } from "../workflow/finding.ts";
 import type { Finding } from "../workflow/model.ts";
+import { applyOps } from "../yaml/edit/apply.ts";
 import { decodeText, encodeText } from "../yaml/encoding.ts";
 import { EXTENSION, parseTrigger } from "./file/parse.ts";
 import type { Shelf, TriggerFile } from "./shelf.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { Document, isCollection, isScalar, parse, visit } from "yaml";
-import { applyOps } from "../../src/authoring/edit/apply.ts";
+import { applyOps } from "../../src/yaml/edit/apply.ts";
 
 const key = fc.constantFrom("id", "run", "env", "steps", "if");
 const text = fc.array(

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { applyOps } from "../../src/authoring/edit/apply.ts";
+import { applyOps } from "../../src/yaml/edit/apply.ts";
 
 const set = (path, value) => ({ op: "set", path, value });
 const block = (path, value) => ({ op: "set", path, value, block: true });

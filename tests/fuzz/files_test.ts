@@ -4,7 +4,7 @@ import { VincentError } from "../../src/base/errors.ts";
 import { loadConfig } from "../../src/config/load.ts";
 import { DEFAULT_RULES, parseWorkflow } from "../../src/workflow/parse.ts";
 import { toData } from "../../src/yaml/data.ts";
-import { setKey } from "../../src/yaml/edit.ts";
+import { setKey } from "../../src/yaml/edit/set-key.ts";
 import { parseYaml } from "../../src/yaml/parse.ts";
 import { damaged, fuzz, soup } from "./kit.ts";
 

@@ -1,7 +1,7 @@
-import * as fc from "fast-check";
 import assert from "node:assert/strict";
+import * as fc from "fast-check";
 import { bindingsFault, DEFAULT_KEYS } from "../../src/config/schema/bindings.ts";
-import { patchFiles, patchLines } from "../../src/display/task/hunks.ts";
+import { hunksOf, parsePatch } from "../../src/display/task/patch.ts";
 import { render } from "../../src/display/text.ts";
 import { fit, widthOf, wrap } from "../../src/tui/layout/fit.ts";
 import { tallList } from "../../src/tui/layout/list.ts";
@@ -88,12 +88,13 @@ Deno.test("tui.keys lists every fault, and tolerates overlaps only on the defaul
 Deno.test("a patch's lines are numbered on their own side", () => {
   const patch = "diff --git a/x b/x\n--- a/x\n+++ b/x\n@@ -7,2 +9,2 @@ f\n same\n--- old\n" +
     "\\ No newline at end of file\n+diff --git new\ndiff --git a/y z b/y z\nBinary files differ\n";
-  const [text, binary] = patchFiles(patch);
-  assert.deepEqual([binary.path, patchLines(binary.patch)], ["y z", []]);
-  assert.deepEqual(
-    patchLines(text.patch).map(({ sign, line }) => [sign, line]),
-    [["@", undefined], [" ", 9], ["-", 8], ["\\", undefined], ["+", 10]],
-  );
+  const [text, binary] = parsePatch(patch);
+  assert.deepEqual([binary.path, hunksOf(binary)], ["y z", []]);
+  assert.deepEqual(hunksOf(text)[0].lines, [
+    { kind: "same", text: "same", old: 7, new: 9 },
+    { kind: "del", text: "-- old", old: 8, unended: true },
+    { kind: "add", text: "diff --git new", new: 10 },
+  ]);
 });
 
 Deno.test("of 10,000 tasks the board draws, and even reads, only those in sight", () => {
@@ -101,6 +102,7 @@ Deno.test("of 10,000 tasks the board draws, and even reads, only those in sight"
   const tasks = Array.from({ length: 10_000 }, (_, n) => ({
     ...{ id: n + 1, state: "done", project_name: "repo", workflow: "adhoc", land_failure: null },
     ...{ created_at: "2026-01-01T00:00:00Z", step_total: 1, current_step: 1, landed_at: null },
+    checked: "passed",
     get title() {
       read.add(n);
       return `Task ${n + 1}`;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { parseDiff, sideBySide } from "../../src/web/pages/review/diff/parse.ts";
+import { layOutDiff, sideBySide } from "../../src/web/pages/review/diff/layout.ts";
 import { tokenize } from "../../src/web/pages/review/diff/tokens.ts";
 import { Installation, writeFile } from "../kit/installation.ts";
 
@@ -20,7 +20,7 @@ Deno.test("both views of git's patch spell out both versions, line for line", as
   home.commit(write(0));
   home.commit(write(1));
 
-  const files = parseDiff(home.git(["diff", "-U1000", "HEAD~"]));
+  const files = layOutDiff(home.git(["diff", "-U1000", "HEAD~"]));
 
   assert.deepEqual(files.map(({ path }) => path), pairs.map((_, at) => nameOf(at)));
   for (const [at, { path, blocks }] of files.entries()) {
@@ -48,7 +48,7 @@ Deno.test("a diff says what became of each file, and which words changed", async
   writeFile(`${home.repo}/logo.png`, new Uint8Array([0, 1]));
   home.commit({ "a.go": "return subtotal(1)\n" });
 
-  const parsed = parseDiff(home.git(["diff", "--binary", "-M", "HEAD~"]));
+  const parsed = layOutDiff(home.git(["diff", "--binary", "-M", "HEAD~"]));
 
   assert.deepEqual(parsed.map(({ path, notes, binary }) => [path, ...notes, binary]), [
     ["a.go", false],

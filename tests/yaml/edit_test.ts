@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { setKey } from "../../src/yaml/edit.ts";
+import { setKey } from "../../src/yaml/edit/set-key.ts";
 
 /** Each case holds with either line end. */
 function assertEdit(before, key, value, after) {
@@ -20,12 +20,15 @@ Deno.test("an existing key changes where it stands", () => {
 
 Deno.test("a new key joins its section, or ends the file", () => {
   assertEdit("", "a.b", 1, "a:\n  b: 1\n");
-  assertEdit("---\na: 1", "b", true, "---\na: 1\nb: true\n");
+  assertEdit("# only\n", "a", 1, "# only\na: 1\n");
+  assertEdit("{}\n", "a", 1, "{a: 1}\n");
+  assertEdit("---\n", "a", 1, "---\na: 1\n");
+  assertEdit("---\na: 1", "b", true, "---\na: 1\nb: true");
   assertEdit("a:\n   b: 1\n\n# next\nc: 2\n", "a.d", 3, "a:\n   b: 1\n   d: 3\n\n# next\nc: 2\n");
   assertEdit("a:\nc: 2\n", "a.b.d", 3, "a:\n  b:\n    d: 3\nc: 2\n");
   assertEdit("a: {}\n", "a.b", 1, "a: {b: 1}\n");
-  assertEdit("a: null\n", "a.b", 1, "a: {b: 1}\n");
-  assertEdit('{"a": 1}\n', "b.c", 2, '{b: {c: 2}, "a": 1}\n');
+  assertEdit("a: null\n", "a.b", 1, "a:\n  b: 1\n");
+  assertEdit('{"a": 1}\n', "b.c", 2, '{"a": 1, b: {c: 2}}\n');
 });
 
 Deno.test("a commented example is uncommented where it stands", () => {

@@ -1,6 +1,6 @@
-import { HOST } from "../../base/host.ts";
 import { isRecord } from "../../base/json.ts";
 import type { AgentEvent } from "../../contract/records.ts";
+import { CAPABILITIES } from "../../workflow/catalog.ts";
 import type { Adapter, Identity, Offer, Program, Reader, Report } from "../adapter.ts";
 import { outputOf } from "../probe/version.ts";
 import { BlockJoiner } from "../stream/events.ts";
@@ -24,15 +24,13 @@ export const cursor: Adapter = {
   name: "cursor",
   // `cursor` is the editor.
   program: "cursor-agent",
-  input: false,
-  restricted: HOST.os !== "windows",
-  resume: true,
+  ...CAPABILITIES.cursor,
   mcp: { file: { directory: ".cursor", name: "mcp.json", content: MCP_CONFIG } },
   probes: { identify, catalog, loggedIn },
   args: (turn) => [
     ...["-p", "--output-format", "stream-json", "--trust"],
     // The CLI remembers the last model it was given, so leaving this out would inherit another run's.
-    ...["--model", turn.model || "auto"],
+    ...["--model", turn.model || CAPABILITIES.cursor.defaultModel],
     ...turn.restricted ? ["--sandbox", "enabled"] : ["--force"],
     ...turn.mcp ? ["--approve-mcps"] : [],
     ...cursorGuardArgs(turn.guard),

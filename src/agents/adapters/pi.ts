@@ -1,4 +1,5 @@
 import type { AgentEvent, Spend } from "../../contract/records.ts";
+import { CAPABILITIES } from "../../workflow/catalog.ts";
 import type { Adapter, Diagnosis, Program, Reader, Report } from "../adapter.ts";
 import { byVersionFlag, outputOf } from "../probe/version.ts";
 import { amount, type Json, object, objects, string } from "../stream/json.ts";
@@ -24,10 +25,7 @@ const EXTENSION = {
 
 export const pi: Adapter = {
   name: "pi",
-  input: false,
-  // Its shell can be taken away, but its `write` tool reaches outside the worktree regardless.
-  restricted: false,
-  resume: true,
+  ...CAPABILITIES.pi,
   loginHint: "Start `pi` and type /login, or give the daemon the provider's API key",
   mcp: { file: EXTENSION },
   probes: {

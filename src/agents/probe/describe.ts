@@ -1,35 +1,23 @@
 import { timestamp } from "../../base/time.ts";
 import type { AgentInfo } from "../../contract/agents.ts";
-import { CURATED_CATALOGS } from "../../workflow/catalog.ts";
-import type { AgentCatalog, Verdict } from "../../workflow/model.ts";
-import type { Adapter, Identity, Offer } from "../adapter.ts";
+import { curatedCatalog } from "../../workflow/catalog.ts";
+import type { AgentCatalog } from "../../workflow/model.ts";
+import type { Identity, Offer } from "../adapter.ts";
 import type { Agent } from "../registry.ts";
 import type { Findings } from "./installation.ts";
 import { valueOf } from "./memo.ts";
 
 export type AgentDescription = Omit<AgentInfo, "quota">;
 
-function verdict(supported: boolean): Verdict {
-  return supported ? "supported" : "unsupported";
-}
-
-export function inputVerdict({ input }: Adapter, identity?: Identity): Verdict {
-  if (typeof input === "boolean") return verdict(input);
-  return identity?.version ? verdict(input(identity.version)) : "unknown";
-}
-
 export function catalogOf(
   agent: Agent,
   { identity, offer }: { identity?: Identity; offer?: Offer },
 ): AgentCatalog {
-  const curated = CURATED_CATALOGS.find(({ name }) => name === agent.name);
+  const curated = curatedCatalog(agent.name, agent.adapter, identity?.version);
   return {
-    name: agent.name,
-    models: [...new Set([...offer?.models ?? [], ...curated?.models ?? []])],
-    efforts: [...new Set([...offer?.efforts ?? [], ...curated?.efforts ?? []])],
-    defaultModel: curated?.defaultModel ?? "",
-    input: inputVerdict(agent.adapter, identity),
-    restricted: verdict(agent.adapter.restricted),
+    ...curated,
+    models: [...new Set([...offer?.models ?? [], ...curated.models])],
+    efforts: [...new Set([...offer?.efforts ?? [], ...curated.efforts])],
   };
 }
 

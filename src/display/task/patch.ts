@@ -8,35 +8,77 @@ export interface FileStat {
   binary: boolean;
 }
 
-/** One file's part of a git patch: the lines before its first hunk, and the rest. */
-export interface Section {
+/** One file's part of a git patch. A renamed file goes by its new path. */
+export interface PatchFile extends FileStat {
+  formerPath: string;
+  /** The lines before its first hunk, and the rest. */
   head: string[];
   body: string[];
 }
 
-export function patchSections(patch: string): Section[] {
+export interface Hunk {
+  /** The `@@` line. */
+  header: string;
+  lines: PatchLine[];
+}
+
+export interface PatchLine {
+  kind: "add" | "del" | "same";
+  text: string;
+  /** Its number on each side that has it. */
+  old?: number;
+  new?: number;
+  /** The file ends with it, and no newline. */
+  unended?: boolean;
+}
+
+export function parsePatch(patch: string): PatchFile[] {
   return patch.split(/(?:^|\n)diff --git /).slice(1).map((section) => {
     const lines = section.split("\n");
     // Past the first hunk header, `--- x` is a removed line and no longer a file's name.
     const firstHunk = lines.findIndex((line) => line.startsWith("@@ "));
     const head = firstHunk < 0 ? lines : lines.slice(0, firstHunk);
-    return { head, body: lines.slice(head.length) };
+    const body = lines.slice(head.length);
+    const count = (sign: string) => body.filter((line) => line[0] === sign).length;
+    return {
+      path: pathOf(head, "to"),
+      formerPath: pathOf(head, "from"),
+      added: count("+"),
+      removed: count("-"),
+      binary: head.some((line) => /^(GIT binary patch$|Binary files )/.test(line)),
+      head,
+      body,
+    };
   });
 }
 
-/** Counts a file's lines. A renamed file goes by its new path. */
-export function statOf({ head, body }: Section): FileStat {
-  const count = (sign: string) => body.filter((line) => line[0] === sign).length;
-  const binary = head.some((line) => /^(GIT binary patch$|Binary files )/.test(line));
-  return { path: pathOf(head), added: count("+"), removed: count("-"), binary };
-}
-
 export function fileStats(patch: string): FileStat[] {
-  return patchSections(patch).map(statOf);
+  return parsePatch(patch).map(({ path, added, removed, binary }) => ({
+    path,
+    added,
+    removed,
+    binary,
+  }));
 }
 
-/** A file's path after the change, or before it. */
-export function pathOf([names = "", ...head]: string[], end: "to" | "from" = "to"): string {
+export function hunksOf({ body }: PatchFile): Hunk[] {
+  const hunks: Hunk[] = [];
+  let lines: PatchLine[] = [];
+  let [old, next] = [0, 0];
+  for (const raw of body) {
+    const text = raw.slice(1);
+    if (raw[0] === "@") {
+      [old, next] = /-(\d+)\S* \+(\d+)/.exec(raw)!.slice(1).map(Number) as [number, number];
+      hunks.push({ header: raw, lines: lines = [] });
+    } else if (raw[0] === "+") lines.push({ kind: "add", text, new: next++ });
+    else if (raw[0] === "-") lines.push({ kind: "del", text, old: old++ });
+    else if (raw[0] === " ") lines.push({ kind: "same", text, old: old++, new: next++ });
+    else if (raw[0] === "\\") lines.at(-1)!.unended = true;
+  }
+  return hunks;
+}
+
+function pathOf([names = "", ...head]: string[], end: "to" | "from"): string {
   const moving = new RegExp(`^(?:rename|copy) ${end} (.*)`, "s");
   const moved = head.map((line) => moving.exec(line)?.[1]).find(Boolean);
   // Otherwise both halves of `a/PATH b/PATH` are alike, which settles where a spaced path ends.

@@ -1,5 +1,5 @@
 import { paint, type Text } from "../text.ts";
-import { patchSections, pathOf, type Section, statOf } from "./patch.ts";
+import { parsePatch, type PatchFile } from "./patch.ts";
 
 /** Something in a task's diff that can make its checks say less than they seem to. */
 export interface ReviewNote {
@@ -46,13 +46,11 @@ function isPutAway(from: string, to: string): boolean {
   return isNamedAsTest(from) ? !isNamedAsTest(to) : !isTest(to);
 }
 
-function changeOf(section: Section) {
-  const { path, added, removed, binary } = statOf(section);
-  const has = (line: string) => section.head.some((each) => each.startsWith(line));
+function changeOf({ path, formerPath: former, added, removed, binary, head, body }: PatchFile) {
+  const has = (line: string) => head.some((each) => each.startsWith(line));
   if (has("new file") || has("copy from")) return { path, former: path };
-  const former = pathOf(section.head, "from");
   const touchesTests = isTest(former) ||
-    TEST_LINES.some(([file, line]) => file.test(former) && section.body.some((l) => line.test(l)));
+    TEST_LINES.some(([file, line]) => file.test(former) && body.some((l) => line.test(l)));
   const deleted = has("deleted file") ? touchesTests : isTest(former) && isPutAway(former, path);
   // Even a line that is only added can skip a test.
   const edited = touchesTests && !deleted && (binary || added + removed > 0);
@@ -60,7 +58,7 @@ function changeOf(section: Section) {
 }
 
 export function reviewNotes(patch: string): ReviewNote[] {
-  const files = patchSections(patch).map(changeOf);
+  const files = parsePatch(patch).map(changeOf);
   const touched = new Set(files.flatMap(({ former, path }) => [former, path]));
   const notes: ReviewNote[] = [
     { says: "deletes tests", paths: files.filter((f) => f.deleted).map((f) => f.former) },

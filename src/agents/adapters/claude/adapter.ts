@@ -1,3 +1,4 @@
+import { CAPABILITIES } from "../../../workflow/catalog.ts";
 import type { Adapter, Offer, Program } from "../../adapter.ts";
 import { byVersionFlag, outputOf } from "../../probe/version.ts";
 import { parseObject } from "../../stream/json.ts";
@@ -22,9 +23,7 @@ const TWO_WAY = ["--input-format", "stream-json", "--permission-prompt-tool", "s
 
 export const claude: Adapter = {
   name: "claude",
-  input: (version) => /^2\.[1-9]/.test(version),
-  restricted: true,
-  resume: true,
+  ...CAPABILITIES.claude,
   loginHint: "Run `claude auth login`, or give the daemon a working ANTHROPIC_API_KEY",
   mcp: {},
   probes: { identify: byVersionFlag(["2.1.358"]), catalog, loggedIn },

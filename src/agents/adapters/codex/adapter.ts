@@ -1,3 +1,5 @@
+import { BUILD } from "../../../base/version.ts";
+import { CAPABILITIES } from "../../../workflow/catalog.ts";
 import type {
   Adapter,
   Channel,
@@ -7,7 +9,6 @@ import type {
   QuotaWindow,
   Turn,
 } from "../../adapter.ts";
-import { BUILD } from "../../../base/version.ts";
 import { byVersionFlag } from "../../probe/version.ts";
 import { amount, type Json, object, objects, parseObject, string } from "../../stream/json.ts";
 import { flag } from "../flags.ts";
@@ -19,9 +20,7 @@ const RESTRICTED = ["--sandbox", "workspace-write", "-c", 'approval_policy="neve
 
 export const codex: Adapter = {
   name: "codex",
-  input: false,
-  restricted: true,
-  resume: true,
+  ...CAPABILITIES.codex,
   loginHint: "Run `codex login`, or give the daemon the API key that codex is set up to use",
   mcp: {},
   probes: {

@@ -10,7 +10,7 @@ import type { TaskView } from "../task/frame.tsx";
 import { CommentCard, Commenting, Displaced, useThreads } from "./comments.tsx";
 import type { Layout } from "./diff/block.tsx";
 import { FileDiff } from "./diff/file.tsx";
-import { parseDiff } from "./diff/parse.ts";
+import { layOutDiff } from "./diff/layout.ts";
 import { fileId, FileList } from "./file-list.tsx";
 
 const LAYOUTS: Record<Layout, string> = { unified: "Unified", split: "Side by side" };
@@ -21,7 +21,7 @@ const EAGER_LINES = 1_500;
 
 export function Changes({ task, comments, diff }: TaskView & { diff: Diff }) {
   const { patch, tree } = diff;
-  const files = useMemo(() => parseDiff(patch), [patch]);
+  const files = useMemo(() => layOutDiff(patch), [patch]);
   const threads = useThreads(task.id, { files, tree }, comments, task.state !== "archived");
   const [layout, setLayout] = useState<Layout>(
     localStorage.getItem(LAYOUT_KEY) === "split" ? "split" : "unified",

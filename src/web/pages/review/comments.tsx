@@ -11,7 +11,7 @@ import { isRefusal } from "../../ui/feedback/explain.ts";
 import { Notice } from "../../ui/feedback/states.tsx";
 import { toast, toastError } from "../../ui/feedback/toast.tsx";
 import { showNewestDiff } from "../../ui/task/seen-diff.ts";
-import type { DiffFile, Line } from "./diff/parse.ts";
+import type { DiffFile, Line } from "./diff/layout.ts";
 
 export type Anchor = Pick<Comment, "path" | "side" | "line">;
 

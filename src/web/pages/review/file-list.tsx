@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import type { Comment } from "../../../contract/tasks/review.ts";
 import { TextField } from "../../ui/controls/fields.tsx";
 import { Stat } from "../../ui/task/diff-summary.tsx";
-import type { DiffFile } from "./diff/parse.ts";
+import type { DiffFile } from "./diff/layout.ts";
 
 const [FEW, MOST] = [12, 300];
 

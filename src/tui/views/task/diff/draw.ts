@@ -1,16 +1,21 @@
 import { plural } from "../../../../base/text.ts";
-import type { PatchLine } from "../../../../display/task/hunks.ts";
-import { statCells } from "../../../../display/task/patch.ts";
+import { type PatchLine, statCells } from "../../../../display/task/patch.ts";
 import { noteText, type ReviewNote } from "../../../../display/task/review-notes.ts";
 import { paint, type Text } from "../../../../display/text.ts";
 import type { Frame } from "../../../core/view.ts";
 import { fit, widthOf, wrap } from "../../../layout/fit.ts";
 import { tallList } from "../../../layout/list.ts";
-import type { DiffRow } from "./rows.ts";
+import { type DiffRow, placeOf } from "./rows.ts";
 
 /** A minified file is one line. */
 const MOST_WRAPPED = 6;
 const GUTTER = 5;
+const UNENDED = "\\ No newline at end of file";
+const SIGNS = {
+  add: ["+", paint.green],
+  del: ["-", paint.red],
+  same: [" ", (plain: Text) => plain],
+} as const;
 
 export function drawDiff(
   rows: readonly DiffRow[],
@@ -36,8 +41,10 @@ function rowLines(row: DiffRow, width: number): Text[] {
       const name = fit(paint.bold(row.path), width - 2 - widthOf(figures));
       return [[paint.dim(row.unfolded ? "▾ " : "▸ "), name, figures]];
     }
+    case "hunk":
+      return [remark(row.header)];
     case "line":
-      return codeLines(row.line, width);
+      return [...codeLines(row.line, width), ...row.line.unended ? [remark(UNENDED)] : []];
     case "comment": {
       const { path, line, quote, body, state } = row.comment;
       const bar = [" ".repeat(GUTTER), paint.yellow(" ┃ ")];
@@ -54,11 +61,14 @@ function rowLines(row: DiffRow, width: number): Text[] {
   }
 }
 
-function codeLines({ sign, text, line }: PatchLine, width: number): Text[] {
-  if (line === undefined) return [paint.dim(" ".repeat(GUTTER + 1), text)];
-  const colour = sign === "+" ? paint.green : sign === "-" ? paint.red : (plain: Text) => plain;
-  const margin = [paint.dim(String(line).padStart(GUTTER)), " ", colour(sign), " "];
-  const lines = wrap(colour(text.slice(0, width * MOST_WRAPPED)), width, margin);
+function remark(text: string): Text {
+  return paint.dim(" ".repeat(GUTTER + 1), text);
+}
+
+function codeLines(line: PatchLine, width: number): Text[] {
+  const [sign, colour] = SIGNS[line.kind];
+  const margin = [paint.dim(String(placeOf(line).line).padStart(GUTTER)), " ", colour(sign), " "];
+  const lines = wrap(colour(line.text.slice(0, width * MOST_WRAPPED)), width, margin);
   if (lines.length <= MOST_WRAPPED) return lines;
   return [
     ...lines.slice(0, MOST_WRAPPED - 1),

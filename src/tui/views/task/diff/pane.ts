@@ -2,8 +2,12 @@ import { VincentError } from "../../../../base/errors.ts";
 import { readDiff } from "../../../../client/diff.ts";
 import type { Comment } from "../../../../contract/tasks/review.ts";
 import type { TaskDetail } from "../../../../contract/tasks/tasks.ts";
-import { type PatchFile, patchFiles, type PatchLine } from "../../../../display/task/hunks.ts";
-import { patchPainter } from "../../../../display/task/patch.ts";
+import {
+  parsePatch,
+  type PatchFile,
+  type PatchLine,
+  patchPainter,
+} from "../../../../display/task/patch.ts";
 import { paint, type Text } from "../../../../display/text.ts";
 import { isRefusal } from "../../../actions/review.ts";
 import { moves, offered } from "../../../core/commands.ts";
@@ -13,7 +17,7 @@ import { wrap } from "../../../layout/fit.ts";
 import { clamp, toggled } from "../../../layout/list.ts";
 import type { Pane } from "../pane.ts";
 import { drawDiff } from "./draw.ts";
-import { type DiffRow, diffRows, rowKey, sideOf } from "./rows.ts";
+import { type DiffRow, diffRows, placeOf, rowKey } from "./rows.ts";
 
 /** How often git is asked while the task stays as it is: a step or a person may be editing. */
 const FRESH_MS = 3000;
@@ -22,6 +26,7 @@ export class DiffPane implements Pane {
   readonly name = "Diff";
   readonly everyMs = 2 * FRESH_MS;
   readonly #ui: Ui;
+  #patch = "";
   #files?: PatchFile[];
   #outline?: Outline;
   /** Why there is no diff, as before the task has a worktree. */
@@ -51,13 +56,14 @@ export class DiffPane implements Pane {
       const diff = await readDiff(client, id, signal);
       // Whoever answers a prompt is not reading, and answers about the diff as it was.
       if (ask.isOpen) return;
-      this.#files = patchFiles(diff.patch);
+      this.#patch = diff.patch;
+      this.#files = parsePatch(diff.patch);
       this.#outline = outlineOf(diff);
       this.#absence = undefined;
       reviews.seen.set(id, this.#outline);
     } catch (error) {
       if (!(error instanceof VincentError)) throw error;
-      [this.#files, this.#absence] = [[], error.message];
+      [this.#patch, this.#files, this.#absence] = ["", [], error.message];
     }
     this.#read = { at: Date.now(), state };
   }
@@ -79,10 +85,9 @@ export class DiffPane implements Pane {
     const isFolded = !this.#unfolded.has(row.path);
     const fold = () => this.#fold(toggled(this.#unfolded, row.path), row.path);
     const all = new Set(this.#unfolded.size > 0 ? [] : this.#files?.map(({ path }) => path));
-    const patch = () => this.#files?.map((file) => file.patch).join("") ?? "";
     return offered(
       ...moves(this.#cursor, this.#rows.length, (index) => this.#cursor = index),
-      row.kind === "line" && row.line.line !== undefined && {
+      row.kind === "line" && {
         key: "free_text",
         label: "Comment on this line",
         hint: "comment",
@@ -105,12 +110,12 @@ export class DiffPane implements Pane {
       {
         key: ">",
         label: "Print the whole diff",
-        run: () => ui.print(patch().split("\n").map(patchPainter())),
+        run: () => ui.print(this.#patch.split("\n").map(patchPainter())),
       },
       {
         key: "editor",
         label: "Read the diff in the editor",
-        run: () => ui.edit(patch(), `task-${id}.diff`),
+        run: () => ui.edit(this.#patch, `task-${id}.diff`),
       },
     );
   }
@@ -128,7 +133,7 @@ export class DiffPane implements Pane {
   }
 
   async #comment(id: number, path: string, on: PatchLine, tree?: string): Promise<void> {
-    const line = on.line!;
+    const { line, side } = placeOf(on);
     const body = await this.#ui.ask.text({
       label: `${path}:${line}`,
       // Once the diff has changed, the line may have another number.
@@ -137,7 +142,7 @@ export class DiffPane implements Pane {
       required: true,
     });
     try {
-      const comment = { path, line, side: sideOf(on), body, tree };
+      const comment = { path, line, side, body, tree };
       await this.#ui.client.call("task_comment_create", { id, body: comment });
     } catch (error) {
       if (isRefusal(error, "stale_tree")) this.forget();

@@ -1,13 +1,15 @@
 import type { Comment } from "../../../../contract/tasks/review.ts";
-import { type PatchFile, type PatchLine, patchLines } from "../../../../display/task/hunks.ts";
+import { hunksOf, type PatchFile, type PatchLine } from "../../../../display/task/patch.ts";
 
 export type DiffRow =
   | { kind: "file"; path: string; file: PatchFile; unfolded: boolean; comments: number }
+  | { kind: "hunk"; path: string; header: string }
   | { kind: "line"; path: string; line: PatchLine }
   | { kind: "comment"; path: string; comment: Comment; adrift: boolean };
 
-export function sideOf({ sign }: PatchLine): Comment["side"] {
-  return sign === "-" ? "old" : "new";
+/** Where a comment on the line goes: in the old file if it was removed, else in the new one. */
+export function placeOf(line: PatchLine): Pick<Comment, "side" | "line"> {
+  return line.kind === "del" ? { side: "old", line: line.old! } : { side: "new", line: line.new! };
 }
 
 /** Each file, with the lines of those unfolded. A comment whose line is gone is shown all the same. */
@@ -34,19 +36,26 @@ export function diffRows(
   return [...rows, ...adrift(strays)];
 }
 
-function fileRows({ path, patch }: PatchFile, comments: readonly Comment[]): DiffRow[] {
+function fileRows(file: PatchFile, comments: readonly Comment[]): DiffRow[] {
+  const { path } = file;
   const unplaced = new Set(comments);
-  const rows = patchLines(patch).flatMap((line): DiffRow[] => [
+  const lineRows = (line: PatchLine): DiffRow[] => [
     { kind: "line", path, line },
     ...comments.filter((comment) => isOn(comment, line) && unplaced.delete(comment))
       .map((comment) => ({ kind: "comment", path, comment, adrift: false } as const)),
+  ];
+  const rows = hunksOf(file).flatMap(({ header, lines }): DiffRow[] => [
+    { kind: "hunk", path, header },
+    ...lines.flatMap(lineRows),
   ]);
   return [...adrift([...unplaced]), ...rows];
 }
 
 /** A long line is quoted only in part. */
-function isOn({ line: number, side, quote }: Comment, line: PatchLine): boolean {
-  return number === line.line && side === sideOf(line) && line.text.startsWith(quote);
+function isOn(comment: Comment, line: PatchLine): boolean {
+  const place = placeOf(line);
+  return comment.line === place.line && comment.side === place.side &&
+    line.text.startsWith(comment.quote);
 }
 
 function adrift(comments: readonly Comment[]): DiffRow[] {
@@ -61,8 +70,6 @@ function adrift(comments: readonly Comment[]): DiffRow[] {
 /** The same for a row from one reading of the diff to the next. */
 export function rowKey(row: DiffRow): string {
   if (row.kind === "comment") return String(row.comment.id);
-  return JSON.stringify([
-    row.path,
-    row.kind === "line" && [row.line.sign, row.line.line ?? row.line.text],
-  ]);
+  if (row.kind === "line") return JSON.stringify([row.path, placeOf(row.line)]);
+  return JSON.stringify([row.path, row.kind === "hunk" && row.header]);
 }

@@ -2,7 +2,7 @@ import { Fragment } from "preact";
 import { useContext, useMemo } from "preact/hooks";
 import { clipped } from "../../../ui/output/styled.tsx";
 import { type Anchor, anchorsOf, Commenting, Thread } from "../comments.tsx";
-import { type Block, type Line, sideBySide } from "./parse.ts";
+import { type Block, type Line, sideBySide } from "./layout.ts";
 import { type Token, tokenize } from "./tokens.ts";
 
 export type Layout = "unified" | "split";

@@ -2,8 +2,8 @@ import { joined } from "../../../../display/format.ts";
 import { Icon } from "../../../ui/controls/icon.tsx";
 import { Stat } from "../../../ui/task/diff-summary.tsx";
 import { DiffBlock, type Layout } from "./block.tsx";
+import type { Block, DiffFile } from "./layout.ts";
 import { Lazy } from "./lazy.tsx";
-import type { Block, DiffFile } from "./parse.ts";
 
 const [LINE_PX, HEAD_PX] = [20, 42];
 

@@ -1,5 +1,5 @@
 import { highlighter } from "./languages.ts";
-import type { Line } from "./parse.ts";
+import type { Line } from "./layout.ts";
 
 export interface Token {
   text: string;

@@ -1,15 +1,13 @@
-import { type FileStat, patchSections, statOf } from "../../../../display/task/patch.ts";
+import {
+  type FileStat,
+  hunksOf,
+  parsePatch,
+  type PatchLine,
+} from "../../../../display/task/patch.ts";
 
-export interface Line {
-  kind: "add" | "del" | "same";
-  text: string;
-  /** Its number on each side that has it. */
-  old?: number;
-  new?: number;
+export interface Line extends PatchLine {
   /** The line that it replaces, or that replaces it. */
   twin?: Line;
-  /** The file ends with it, and no newline. */
-  unended?: boolean;
 }
 
 /** A stretch of one hunk that is short enough to draw at once. */
@@ -27,11 +25,11 @@ export interface DiffFile extends FileStat {
 
 const BLOCK_LINES = 120;
 
-export function parseDiff(patch: string): DiffFile[] {
-  return patchSections(patch).map((section) => ({
-    ...statOf(section),
-    notes: section.head.flatMap(noteOf),
-    blocks: hunksOf(section.body).flatMap(split),
+export function layOutDiff(patch: string): DiffFile[] {
+  return parsePatch(patch).map((file) => ({
+    ...file,
+    notes: file.head.flatMap(noteOf),
+    blocks: hunksOf(file).flatMap(split),
   }));
 }
 
@@ -42,23 +40,6 @@ function noteOf(line: string): string[] {
   if (line.startsWith("new mode")) return [`mode ${line.slice(-3)}`];
   const [, verb, from] = /^(rename|copy) from (.*)/s.exec(line) ?? [];
   return verb ? [`${verb === "copy" ? "copied" : "renamed"} from ${from}`] : [];
-}
-
-function hunksOf(body: string[]): Block[] {
-  const hunks: Block[] = [];
-  let lines: Line[] = [];
-  let [old, next] = [0, 0];
-  for (const raw of body) {
-    const text = raw.slice(1);
-    if (raw[0] === "@") {
-      [old, next] = /-(\d+)\S* \+(\d+)/.exec(raw)!.slice(1).map(Number) as [number, number];
-      hunks.push({ header: raw, lines: lines = [] });
-    } else if (raw[0] === "+") lines.push({ kind: "add", text, new: next++ });
-    else if (raw[0] === "-") lines.push({ kind: "del", text, old: old++ });
-    else if (raw[0] === " ") lines.push({ kind: "same", text, old: old++, new: next++ });
-    else if (raw[0] === "\\") lines.at(-1)!.unended = true;
-  }
-  return hunks;
 }
 
 /** Pairs each removed line with the one added in its place, and cuts the hunk into blocks. */

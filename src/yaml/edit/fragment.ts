@@ -2,7 +2,7 @@
 
 import { isMap } from "yaml";
 import { invalid } from "../../base/errors.ts";
-import type { Data } from "../../yaml/data.ts";
+import type { Data } from "../data.ts";
 import { meaningOf, readSource } from "./source.ts";
 
 export type Fragment =

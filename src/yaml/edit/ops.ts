@@ -4,15 +4,37 @@ import { isMap, isSeq } from "yaml";
 import { invalid } from "../../base/errors.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { plural } from "../../base/text.ts";
-import type { PatchOp } from "../../contract/workflows.ts";
-import { type Data, toData } from "../../yaml/data.ts";
-import { parseYaml } from "../../yaml/parse.ts";
+import { type Data, toData } from "../data.ts";
+import { parseYaml } from "../parse.ts";
 import * as block from "./block.ts";
 import * as flow from "./flow.ts";
 import { dataOf, type Fragment, leaf, quoted } from "./fragment.ts";
-import { dataAt, formatPath, parsePath, type Path } from "./path.ts";
-import { type Collection, container, descend, isNull, keysOf, type Source } from "./source.ts";
+import {
+  type Collection,
+  container,
+  dataAt,
+  descend,
+  formatPath,
+  isNull,
+  keysOf,
+  parsePath,
+  type Path,
+  type Source,
+} from "./source.ts";
 import { splice } from "./spans.ts";
+
+/** One line of YAML or, with `block`, any text. */
+interface Value {
+  value?: string;
+  block?: boolean;
+}
+
+export interface PatchOp extends Value {
+  op: "set" | "insert" | "remove" | "move";
+  path: string;
+  item?: ({ key: string } & Value)[];
+  to?: number;
+}
 
 export interface Edit {
   /** The collection that changes. */
@@ -47,7 +69,7 @@ function itemOf(op: PatchOp): Fragment {
   return leaf(op);
 }
 
-function set(source: Source, path: Path, given: Fragment): Edit {
+export function set(source: Source, path: Path, given: Fragment): Edit {
   const { slots, node, missing } = descend(source, path);
   if (missing.some((part) => typeof part === "number")) throw absent(source, path);
   const [key, ...deeper] = missing.map(String);
@@ -88,7 +110,7 @@ function insert(source: Source, path: Path, item: Fragment): Edit {
   };
 }
 
-function remove(source: Source, path: Path): Edit {
+export function remove(source: Source, path: Path): Edit {
   const slot = existing(source, path);
   const { parent, index } = slot;
   const at = path.slice(0, -1);
@@ -127,7 +149,7 @@ function spellings(value: Fragment): Fragment[] {
   return [value, quoted(value)];
 }
 
-function nested(keys: Path, value: Fragment): Fragment {
+export function nested(keys: Path, value: Fragment): Fragment {
   return keys.reduceRight<Fragment>(
     (inner, key) => ({ kind: "map", entries: [[String(key), inner]] }),
     value,
