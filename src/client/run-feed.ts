@@ -1,12 +1,12 @@
 import { VincentError } from "../base/errors.ts";
-import { afterDone } from "../display/task/checked.ts";
-import type { Client } from "./client.ts";
-import { TranscriptCursor } from "./transcript.ts";
 import type { TranscriptRecord } from "../contract/records.ts";
 import type { StepRun, TaskDetail } from "../contract/tasks/tasks.ts";
-import { inStateColour } from "../display/format.ts";
-import { paint, type Text } from "../display/text.ts";
+import { stateInSentence } from "../display/format.ts";
+import { afterDone } from "../display/task/checked.ts";
 import { holdLine, recordLines, runHeading, runOutcome } from "../display/task/run-lines.ts";
+import { paint, type Text } from "../display/text.ts";
+import type { Client } from "./client.ts";
+import { TranscriptCursor } from "./transcript.ts";
 
 interface Options {
   print(lines: Text[]): void;
@@ -102,7 +102,7 @@ export class RunFeed {
     for (const lane of await this.#client.call("task_list", { query: { parent_id: task.id } })) {
       if (lane.state === "queued" || this.#lanes.get(lane.id) === lane.state) continue;
       this.#lanes.set(lane.id, lane.state);
-      const state = [inStateColour(lane.state), lane.block_reason && `: ${lane.block_reason}`];
+      const state = stateInSentence(lane);
       this.#say(run, [[
         `lane ${lane.lane_id} `,
         paint.dim(`(task ${lane.id}) `),

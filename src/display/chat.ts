@@ -1,6 +1,7 @@
 import { plural } from "../base/text.ts";
 import type { Chat, Turn } from "../contract/chats/chats.ts";
 import { dollars, inStateColour, joined, roughly, tokens } from "./format.ts";
+import { reasonWords } from "./states.ts";
 import { totals } from "./task/facts.ts";
 import { indented, paint, type Text } from "./text.ts";
 
@@ -40,7 +41,7 @@ export function endingLines(turn: Turn): Text[] {
 }
 
 export function whyTurnFailed({ state, fail_reason, error_message }: Turn): string {
-  return joined(": ", fail_reason ?? state, error_message);
+  return joined(": ", reasonWords(fail_reason ?? state), error_message);
 }
 
 export function chatFacts(chat: Chat, turns: Turn[]): [string, Text][] {

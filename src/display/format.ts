@@ -1,5 +1,12 @@
 import { formatDuration } from "../base/duration.ts";
-import { type State, STATE_WORDS, type Tone } from "./states.ts";
+import {
+  reasonWords,
+  type State,
+  STATE_WORDS,
+  statePhrase,
+  stateWords,
+  type Tone,
+} from "./states.ts";
 import { paint, type Style, type Text } from "./text.ts";
 
 /** RFC 3339 in the local time zone. */
@@ -49,9 +56,19 @@ const TONE_STYLES: Partial<Record<Tone, Style>> = {
   quiet: "dim",
 };
 
-/** `text`, by default the state's name, in the state's colour. */
-export function inStateColour(state: State, text: Text = state): Text {
+/** `text`, by default the state's words, in the state's colour. */
+export function inStateColour(state: State, text: Text = stateWords(state)): Text {
   return inTone(STATE_WORDS[state].tone, text);
+}
+
+/** Completes "task 7 is …", in the state's colour and with the reason for a block. */
+export function stateInSentence(
+  { state, block_reason }: { state: State; block_reason?: string | null },
+): Text {
+  return [
+    inStateColour(state, statePhrase(state)),
+    block_reason && `: ${reasonWords(block_reason)}`,
+  ];
 }
 
 export function inTone(tone: Tone, text: Text): Text {

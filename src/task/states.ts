@@ -32,9 +32,11 @@ export type Action =
   | "archive"
   | "cancel"
   | "chat"
+  | "delete"
   | "follow_up"
   | "land"
   | "pause"
+  | "priority"
   | "reject"
   | "repair"
   | "resume"
@@ -50,7 +52,7 @@ interface StateRules {
 }
 
 const RULES: Record<TaskState, StateRules> = {
-  queued: { actions: ["cancel", "pause"], next: ["running", "paused", "aborted"] },
+  queued: { actions: ["cancel", "pause", "priority"], next: ["running", "paused", "aborted"] },
   running: {
     actions: ["cancel", "pause"],
     next: [
@@ -77,13 +79,13 @@ const RULES: Record<TaskState, StateRules> = {
     actions: ["cancel", "chat", "repair", "retry", "skip"],
     next: ["queued", "paused", "awaiting_gate", "done", "aborted"],
   },
-  paused: { actions: ["cancel", "resume"], next: ["queued", "aborted"] },
+  paused: { actions: ["cancel", "priority", "resume"], next: ["queued", "aborted"] },
   done: {
     actions: ["archive", "chat", "follow_up", "land", "revise"],
     next: ["queued", "paused", "archived"],
   },
   aborted: { actions: ["archive", "chat", "follow_up"], next: ["queued", "paused", "archived"] },
-  archived: { actions: [], next: [] },
+  archived: { actions: ["delete"], next: [] },
 };
 
 export function availableActions(state: TaskState): readonly Action[] {

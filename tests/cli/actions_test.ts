@@ -75,7 +75,7 @@ Deno.test("lanes are waited for, retried, told apart in the diff and deleted fir
   const task = await app.addTask({ steps: [{ id: "split", type: "fan_out", lanes }] });
 
   const { code, stdout } = await app.cli(["task", "wait", 1]);
-  assert.deepEqual([code, stdout], [3, "task 1 is awaiting_children\n"]);
+  assert.deepEqual([code, stdout], [3, "task 1 is waiting for its lanes\n"]);
   assert.match(await output(app, ["task", "retry", 1]), /\n1 blocked descendants re-admitted\n$/);
   assert.equal(await output(app, ["task", "wait", 1]), "task 1 is done\n");
 

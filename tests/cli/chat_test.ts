@@ -23,7 +23,7 @@ Deno.test("vincent chat", async (t) => {
     assert.deepEqual([piped.seq, piped.prompt], [2, "From a pipe"]);
     const failed = await chat("send", 1, "fail");
     assert.deepEqual([failed.code, failed.stdout], [1, ""]);
-    assert.match(failed.stderr, /agent_error: claude: It went wrong\./);
+    assert.match(failed.stderr, /the agent failed: claude: It went wrong\./);
 
     assert.match((await chat("show", 1)).stdout, /--- turn 1 \(done\) ---\n> Hi\nHello\.\nBye\.\n/);
     assert.match((await chat("list")).stdout, /1 +idle +repo +claude .* Plan the cache/);

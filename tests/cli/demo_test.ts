@@ -14,7 +14,7 @@ Deno.test("the demo tells its whole story, whatever git's settings, and leaves n
   const beats = [
     "The agent is a small script",
     "  FAIL  2000 is a leap year",
-    "  ✗ failed: check_failed (exit 1)\n\n● fix  scripted · attempt 2\n",
+    "  ✗ failed: the check failed (exit 1)\n\n● fix  scripted · attempt 2\n",
     'My prompt has the failure: "2000 is a leap year',
     "● commit\n",
     "vincent task approve 1\n  ✓ approved\n\ntask 1 is done\n",

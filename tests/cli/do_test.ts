@@ -29,7 +29,7 @@ checked in repo, on vincent/1-fix-login from main
   Done.
   check $ ${check}
   [stderr] it is wrong
-  ✗ failed: check_failed (exit 2)  $0.0100
+  ✗ failed: the check failed (exit 2)  $0.0100
 
 ● fix  claude · attempt 2
   > Bash echo right > answer
@@ -41,7 +41,7 @@ checked in repo, on vincent/1-fix-login from main
 
 ● review  gate
 
-task 1 is awaiting_gate
+task 1 is waiting for review
   cost      $0.0200 (tokens: 200 in / 40 out)
   changes   1 file, +1 -0
   worktree  ${home.dataDir}/worktrees/1
@@ -125,6 +125,6 @@ Deno.test("do tells someone with no agent installed what to do", async () => {
   assert.equal(code, 3);
   assert.match(
     stdout,
-    /is blocked: agent_unavailable\n.*agents\.codex\.path.*Next:\n +vincent agents/s,
+    /is blocked: the agent cannot be started\n.*agents\.codex\.path.*Next:\n +vincent agents/s,
   );
 });

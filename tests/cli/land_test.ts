@@ -16,8 +16,14 @@ Deno.test("task land", async (t) => {
     assert.equal(code, 1);
     assert.match(stdout, /Landing without a check/);
     assert.ok(stdout.includes(`task 1 landed on main as ${tip(app).slice(0, 7)}, and is archived`));
-    assert.match(stderr, /task 9 not found.*task 2 did not land \(merge_conflict\).* in: same\n/s);
-    assert.match(await output(app, ["task", "show", 2]), /landing +merge_conflict.*--resolve/s);
+    assert.match(
+      stderr,
+      /task 9 not found.*task 2 did not land \(the merge has conflicts\).* in: same\n/s,
+    );
+    assert.match(
+      await output(app, ["task", "show", 2]),
+      /landing +the merge has conflicts \(merge_conflict\).*--resolve/s,
+    );
     const states = (await output(app, ["task", "ls", "--archived"])).match(/^\d +\w+( \(.*\))?/gm);
     assert.deepEqual(states.map((row) => row.replace(/ +/, " ")), [
       "3 done",

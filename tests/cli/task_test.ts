@@ -44,7 +44,7 @@ Deno.test("show and transcript tell what a task did and what it waits for", asyn
     await output(app, ["task", "show", 1]),
     `id        1
 title     Fix login
-state     awaiting_gate
+state     needs review
 project   repo
 workflow  flow-1
 origin    global workflows/flow-1.yaml ${workflow_origin.digest}

@@ -14,7 +14,7 @@ Deno.test("task wait exits by how its tasks came to rest", async () => {
   };
 
   assert.deepEqual(await wait(1), [0, "task 1 is done\n"]);
-  assert.deepEqual(await wait(2, 1), [3, lines("task 2 is awaiting_gate", "task 1 is done")]);
+  assert.deepEqual(await wait(2, 1), [3, lines("task 2 is waiting for review", "task 1 is done")]);
   await slow.runs("slow");
   assert.deepEqual(await wait(3, "--timeout", "100ms"), [5, "task 3 is running\n"]);
   await slow.act("cancel");

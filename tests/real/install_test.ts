@@ -24,7 +24,7 @@ function newcomer() {
 
 async function assertDemoPasses(user) {
   assert.equal(await user.sh("command -v vincent"), `${user.bin}/vincent\n`);
-  assert.match(await user.sh("vincent demo"), /check_failed.*task 1 is done/s);
+  assert.match(await user.sh("vincent demo"), /the check failed.*task 1 is done/s);
 }
 
 Deno.test("the demo passes from a copy of dist/vincent", async () => {

@@ -61,7 +61,7 @@ Deno.test("task actions", async (t) => {
     await take("c give up", "y");
     app.commit({ "README.md": "theirs\n" });
     await take("L land", "y");
-    await tui.shows(/Clash {2}not landed\n.*\nmerge_conflict: .*README\.md/s);
+    await tui.shows(/Clash {2}not landed\n.*\nthe merge has conflicts: .*README\.md/s);
     tui.press("L", "y");
     await tui.shows("Let an agent resolve that?");
   });

@@ -32,7 +32,7 @@ Deno.test("the board", async (t) => {
       "",
       "  ID  STATE    STEP  AGE  TITLE",
       "Needs you  2",
-      "❯  2  at gate  2/2    1s  Fix login",
+      "❯  2  needs review  2/2    1s  Fix login",
       "   3  blocked  1/1    1s  Bump the parser",
       "repo › quick  1",
       "   1  done     1/1    1s  日本語のタイトル, and then more t…",
@@ -48,8 +48,8 @@ Deno.test("the board", async (t) => {
       const wide = [
         "  ID  STATE    STEP  STATUS        AGE  TITLE",
         "Needs you  2",
-        "❯  2  at gate  2/2   look           1s  Fix login",
-        "   3  blocked  1/1   nonzero_exit   1s  Bump the parser",
+        "❯  2  needs review  2/2   look           1s  Fix login",
+        "   3  blocked  1/1   the command failed   1s  Bump the parser",
         "repo › quick  1",
         "   1  done     1/1                  1s  日本語のタイトル, and then more than a narrow line holds",
         "",
@@ -119,7 +119,7 @@ Deno.test("the board", async (t) => {
     const lanes = [{ id: "api", workflow: "broken" }, { id: "docs", workflow: "quick" }];
     await app.addTask({ title: "Split", steps: [{ id: "fan", type: "fan_out", lanes }] });
     await using tui = await openTui(app);
-    await tui.shows(/Needs you {2}1\n. +4 +in lanes 1 blocked .* Split \(2 lanes\)/);
+    await tui.shows(/Needs you {2}1\n. +4 +lanes running 1 blocked .* Split \(2 lanes\)/);
     tui.press("home", "l");
     await tui.shows(/5 +blocked .* └ api\n +6 +done .* └ docs/);
   });

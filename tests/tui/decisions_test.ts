@@ -105,11 +105,11 @@ Deno.test("a key decides only what was on show", async (t) => {
       await tasks.at(-1).reaches("awaiting_gate");
     }
     tui.type("1/Pair\r");
-    await tui.shows(/(at gate.*Pair.*\n.*){2}/);
+    await tui.shows(/(needs review.*Pair.*\n.*){2}/);
     tui.press("V", "a");
     await tui.shows(`step "design" of task ${tasks[1].id} "Pair two"`);
     await tasks[0].act("approve");
-    await tui.shows(/at gate +2\/2 .*Pair one/);
+    await tui.shows(/needs review +2\/2 .*Pair one/);
     tui.press("y");
     await tui.shows("Approve: 1 task; 1 refused and still marked");
     for (const task of tasks) assert.equal((await task.reaches("awaiting_gate")).current_step, 1);

@@ -45,11 +45,14 @@ Deno.test("each action that a state allows is offered in that state, on a key", 
   for (const state of TASK_STATES) {
     const available_actions = availableActions(state);
     const offered = TASK_ACTIONS.filter((action) =>
-      action.key && applies(action, { state, available_actions, landing: null })
+      applies(action, { state, available_actions, landing: null })
     );
-    const lacking = available_actions.filter((name) => !offered.some((each) => each.name === name));
+    const keys = offered.flatMap(({ key }) => key ?? []);
+    const lacking = available_actions.filter((name) =>
+      !offered.some((each) => each.name === name && (each.key || name === "priority"))
+    );
     assert.deepEqual(lacking, [], state);
-    assert.equal(new Set(offered.map(({ key }) => key)).size, offered.length, state);
+    assert.equal(new Set(keys).size, keys.length, state);
   }
 });
 

@@ -67,7 +67,11 @@ Deno.test("what lands from the TUI is what it showed", async (t) => {
   await t.step("suspect files are included or left out, each by itself", async () => {
     await openDone(app, tui, "echo a > b.txt; echo KEY=1 | tee .env .env.test");
     tui.press("L", "y");
-    await tui.shows(atEnd("suspect_files: .*\nMend that, or land again to include or leave out"));
+    await tui.shows(
+      atEnd(
+        "some files may not belong in the repository: .*\nMend that, or land again to include or leave out",
+      ),
+    );
     tui.press("L", "enter", "down", "tab");
     await tui.shows(/\[ \] +\.env\n.*\[x\] +\.env\.test/);
     tui.press("enter");
@@ -80,7 +84,7 @@ Deno.test("what lands from the TUI is what it showed", async (t) => {
   await t.step("one that has been mended needs no choice", async () => {
     const task = await openDone(app, tui, "printf '<<<<<<< a\\n=======\\n>>>>>>> b\\n' > c.txt");
     tui.press("L", "y");
-    await tui.shows(atEnd("suspect_files: Task 4"));
+    await tui.shows(atEnd("some files may not belong in the repository: Task 4"));
     task.write("c.txt", "mended\n");
     tui.type("Lmended\ry");
     await tui.shows("task 4  Fix login  landed");

@@ -1,5 +1,5 @@
 import type { Chat } from "../../contract/chats/chats.ts";
-import { inStateColour } from "../../display/format.ts";
+import { stateInSentence } from "../../display/format.ts";
 import type { Text } from "../../display/text.ts";
 import { id } from "../input/values.ts";
 import { advise, type JsonOption, printResult } from "../output/messages.ts";
@@ -7,7 +7,7 @@ import { advise, type JsonOption, printResult } from "../output/messages.ts";
 export const CHAT_ID = ["<id>", "the chat", id] as const;
 
 export function stateLine(chat: Chat): Text {
-  return [`chat ${chat.id} is now `, inStateColour(chat.state)];
+  return [`chat ${chat.id} is now `, stateInSentence(chat)];
 }
 
 export function openingLine({ id, title, agent, branch }: Chat): string {

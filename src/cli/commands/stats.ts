@@ -1,14 +1,15 @@
 import { Option } from "commander";
 import { connect } from "../../client/discovery.ts";
 import type { Figures, Grouping, Stats, TurnSpend } from "../../contract/stats.ts";
-import type { CliCommand } from "../command.ts";
-import { A_PROJECT, optionalProjectId, PROJECT_FLAG } from "../input/project.ts";
-import { moment } from "../input/values.ts";
 import { dollars, joined, localTime, roughly, tokens } from "../../display/format.ts";
-import { JSON_FLAG, type JsonOption, printJson } from "../output/messages.ts";
+import { reasonWords } from "../../display/states.ts";
 import { printTable } from "../../display/table.ts";
 import { stdout } from "../../display/terminal.ts";
 import { paint, type Text } from "../../display/text.ts";
+import type { CliCommand } from "../command.ts";
+import { A_PROJECT, optionalProjectId, PROJECT_FLAG } from "../input/project.ts";
+import { moment } from "../input/values.ts";
+import { JSON_FLAG, type JsonOption, printJson } from "../output/messages.ts";
 
 export default {
   summary:
@@ -34,7 +35,10 @@ export default {
     await printTurns(stats);
     if (stats.failures.length === 0) return;
     stdout.line("");
-    await printTable(["FAILURE", "COUNT"], stats.failures.map((each) => [each.reason, each.count]));
+    await printTable(
+      ["FAILURE", "COUNT"],
+      stats.failures.map((each) => [reasonWords(each.reason), each.count]),
+    );
   },
 } satisfies CliCommand;
 

@@ -4,17 +4,19 @@ import type { Client } from "../../client/client.ts";
 import { connect } from "../../client/discovery.ts";
 import { dirsEnvironment } from "../../config/dirs.ts";
 import type { TaskDetail } from "../../contract/tasks/tasks.ts";
+import { joined } from "../../display/format.ts";
+import { reasonWords, statePhrase } from "../../display/states.ts";
+import { align } from "../../display/table.ts";
+import { landedLine } from "../../display/task/landing.ts";
+import { patchPainter } from "../../display/task/patch.ts";
+import { stdout } from "../../display/terminal.ts";
+import { paint, type Text } from "../../display/text.ts";
 import type { TaskState } from "../../task/states.ts";
 import { EXIT } from "../command.ts";
 import { catchInterruption } from "../live/interruption.ts";
 import { printOpening } from "../live/summary.ts";
 import { LiveView } from "../live/view.ts";
-import { align } from "../../display/table.ts";
-import { stdout } from "../../display/terminal.ts";
-import { paint, type Text } from "../../display/text.ts";
 import { waitingFor } from "../task/attention.ts";
-import { patchPainter } from "../../display/task/patch.ts";
-import { landedLine } from "../../display/task/landing.ts";
 import { SCRIPTED_AGENT, Stage } from "./stage.ts";
 
 export interface DemoOptions {
@@ -95,7 +97,7 @@ function typed(command: string): Text {
 
 function expect(state: TaskState, task: TaskDetail): TaskDetail {
   if (task.state === state) return task;
-  const standing = task.block_reason ? `blocked (${task.block_reason})` : task.state;
+  const standing = joined(": ", statePhrase(task.state), reasonWords(task.block_reason));
   throw conflict(`the demo's task is ${standing}`, { hint: task.block_detail ?? undefined });
 }
 

@@ -1,14 +1,14 @@
 import type { Client } from "../../client/client.ts";
 import type { Task, TaskDetail } from "../../contract/tasks/tasks.ts";
-import { dollars, inStateColour, tokens } from "../../display/format.ts";
+import { dollars, stateInSentence, tokens } from "../../display/format.ts";
 import { labelled } from "../../display/table.ts";
-import { stdout } from "../../display/terminal.ts";
-import { paint, type Text } from "../../display/text.ts";
-import { waitingFor } from "../task/attention.ts";
-import { changeRows } from "../task/changes.ts";
 import { checkedFact } from "../../display/task/checked.ts";
 import { totals } from "../../display/task/facts.ts";
+import { stdout } from "../../display/terminal.ts";
+import { paint, type Text } from "../../display/text.ts";
 import { warn } from "../output/messages.ts";
+import { waitingFor } from "../task/attention.ts";
+import { changeRows } from "../task/changes.ts";
 import { nextCommands } from "../task/next-commands.ts";
 
 export function printOpening(task: Task, projectName: string): void {
@@ -22,8 +22,7 @@ export function printOpening(task: Task, projectName: string): void {
 
 /** How a task stands, what it cost and changed, and what can be done with it. */
 export async function printSummary(client: Client, task: TaskDetail, warned: string[] = []) {
-  const state = [inStateColour(task.state), task.block_reason && `: ${task.block_reason}`];
-  stdout.lines(["", paint.bold(`task ${task.id} is `, state)]);
+  stdout.lines(["", paint.bold(`task ${task.id} is `, stateInSentence(task))]);
   stdout.lines(labelled(
     [
       ["checked", checkedFact(task)],

@@ -6,15 +6,16 @@ import type {
   WorkflowOrigin,
 } from "../../contract/tasks/tasks.ts";
 import { dollars, inStateColour, joined, localTime, tokens } from "../../display/format.ts";
+import { reasonWords, stateCounts } from "../../display/states.ts";
 import { align, labelled, printTable } from "../../display/table.ts";
+import { checkedFact } from "../../display/task/checked.ts";
+import { currentStepName, position, totals } from "../../display/task/facts.ts";
+import { landedWords, PHASE_WORDS } from "../../display/task/landing.ts";
 import { stdout } from "../../display/terminal.ts";
 import { indented, paint, type Text } from "../../display/text.ts";
-import { landedWords, PHASE_WORDS } from "../../display/task/landing.ts";
-import { checkedFact } from "../../display/task/checked.ts";
 import { warn } from "../output/messages.ts";
 import { waitingFor } from "./attention.ts";
 import { changeRows } from "./changes.ts";
-import { currentStepName, position, totals } from "../../display/task/facts.ts";
 import { nextCommands } from "./next-commands.ts";
 import { isStuck } from "./standing.ts";
 
@@ -62,10 +63,13 @@ function facts(task: TaskDetail): [string, Text][] {
     ["issue", task.github_issue?.url],
     ["pr", pull && !pull.suppressed && `${pull.repo}#${pull.number}`],
     ["landed", landedWords(task)],
-    ["landing", task.landing ? PHASE_WORDS[task.landing.phase] : task.land_failure?.reason],
-    ["blocked", task.block_reason],
-    ["hold", joined(" ", task.queued_reason, until)],
-    ["lanes", lanes(task)],
+    [
+      "landing",
+      task.landing ? PHASE_WORDS[task.landing.phase] : withCode(task.land_failure?.reason),
+    ],
+    ["blocked", withCode(task.block_reason)],
+    ["hold", joined(", ", reasonWords(task.queued_reason), until)],
+    ["lanes", stateCounts(task.children?.by_state ?? {})],
     ["chat", task.open_chat_id && `${task.open_chat_id}, which locks the task`],
     [
       "from",
@@ -92,12 +96,12 @@ function pass({ loop }: TaskDetail): string | undefined {
 function refreshTrouble({ fetch, fast_forward }: BaseRefresh): string | undefined {
   if (fetch.result === "error") return joined(": ", "fetch failed", fetch.error);
   if (fast_forward.result !== "skipped") return undefined;
-  return joined(": ", "fast-forward skipped", fast_forward.reason, fast_forward.error);
+  return joined(": ", "fast-forward skipped", reasonWords(fast_forward.reason), fast_forward.error);
 }
 
-function lanes({ children }: TaskDetail): string {
-  const counts = Object.entries(children?.by_state ?? {});
-  return joined(", ", ...counts.map(([state, count]) => count > 0 && `${count} ${state}`));
+/** The code is what the manual lists it under. */
+function withCode(reason: string | null | undefined): Text {
+  return reason && [reasonWords(reason), paint.dim(` (${reason})`)];
 }
 
 function runCells(run: StepRun): Text[] {
@@ -106,7 +110,7 @@ function runCells(run: StepRun): Text[] {
     run.step_id,
     inStateColour(run.state),
     run.agent,
-    run.failure_reason ?? run.skip_reason,
+    reasonWords(run.failure_reason ?? run.skip_reason),
     run.status_message,
   ];
 }

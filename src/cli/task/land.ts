@@ -2,6 +2,7 @@ import { VincentError } from "../../base/errors.ts";
 import type { Client } from "../../client/client.ts";
 import type { Body } from "../../contract/operations.ts";
 import type { Task, TaskDetail } from "../../contract/tasks/tasks.ts";
+import { reasonWords } from "../../display/states.ts";
 import { newestRun } from "../../display/task/facts.ts";
 import { landedLine } from "../../display/task/landing.ts";
 import { stdout } from "../../display/terminal.ts";
@@ -89,7 +90,10 @@ async function follow(watching: Watching, queued: Queued, body: Body<"task_land"
   if (!result.landed) {
     // The rest has just been shown, with the transcript.
     const cause = json ? result.error : result.error?.split("\n")[0];
-    printError(`task ${id} did not land (${result.reason}). ${cause}`, task.land_failure?.hint);
+    printError(
+      `task ${id} did not land (${reasonWords(result.reason)}). ${cause}`,
+      task.land_failure?.hint,
+    );
   } else if (!json) {
     stdout.line(landedLine(task), result.archived && ", and is archived");
   }

@@ -1,10 +1,10 @@
 import { notFound } from "../../base/errors.ts";
 import type { StepRun, Task, TaskDetail } from "../../contract/tasks/tasks.ts";
-import { inStateColour } from "../../display/format.ts";
+import { stateInSentence } from "../../display/format.ts";
 import { afterDone } from "../../display/task/checked.ts";
 import { currentStepName, newestRun, totals } from "../../display/task/facts.ts";
-import { type JsonOption, printResult, warn } from "../output/messages.ts";
 import type { Text } from "../../display/text.ts";
+import { type JsonOption, printResult, warn } from "../output/messages.ts";
 
 /** Scripts find these keys on every task, whichever route it came from. */
 const ALWAYS = {
@@ -34,7 +34,7 @@ export function detailJson(task: TaskDetail) {
 }
 
 export function stateLine(task: Task): Text {
-  return [`task ${task.id} is now `, inStateColour(task.state), afterDone(task)];
+  return [`task ${task.id} is now `, stateInSentence(task), afterDone(task)];
 }
 
 export function findRun(task: TaskDetail, runId: number): StepRun {

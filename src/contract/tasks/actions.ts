@@ -121,4 +121,7 @@ export const actionOperations = {
     agents: "none",
     output: Task,
   },
-} as const satisfies Record<`task_${Action | "land_cancel"}`, Operation>;
+} as const satisfies Record<
+  `task_${Exclude<Action, "delete" | "priority"> | "land_cancel"}`,
+  Operation
+>;

@@ -202,6 +202,8 @@ export const TaskDetail = TaskInContext.extend({
     instructions: optional,
     resolved_from: z.array(z.string()).optional(),
   })).optional(),
+  editable_step: z.object({ id: z.string(), type: z.enum(["agent", "command"]), text: z.string() })
+    .optional().describe("The step whose prompt or command a retry can replace"),
   steps: z.array(StepRun).optional(),
   children: z.object({
     total: Count,

@@ -1,6 +1,7 @@
 import { formatDuration } from "../../base/duration.ts";
 import type { StepRun, TaskDetail } from "../../contract/tasks/tasks.ts";
 import { dollars, joined, localTime, roughly, tokens } from "../format.ts";
+import { reasonWords } from "../states.ts";
 import type { Text } from "../text.ts";
 
 type Rows = [string, Text][];
@@ -67,8 +68,8 @@ function outcome(run: StepRun): Rows {
     ["input wait", run.input_wait_ms > 0 && roughly(run.input_wait_ms)],
     ["exit code", run.exit_code],
     ["check exit code", run.check_exit_code],
-    ["failure reason", run.failure_reason],
-    ["skip reason", run.skip_reason],
+    ["failure reason", reasonWords(run.failure_reason)],
+    ["skip reason", reasonWords(run.skip_reason)],
     ["status", run.status_message],
     ["human edit", joined(", ", run.prompt_override && "prompt", run.run_override && "run")],
     ["transcript", run.transcript_path],

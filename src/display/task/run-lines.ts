@@ -3,6 +3,7 @@ import type { StepRun, TaskDetail } from "../../contract/tasks/tasks.ts";
 import type { HoldReason } from "../../task/reasons.ts";
 import type { RunState } from "../../task/states.ts";
 import { dollars, inStateColour, joined, localTime, roughly } from "../format.ts";
+import { reasonWords, statePhrase } from "../states.ts";
 import { paint, type Text } from "../text.ts";
 import { newestRun } from "./facts.ts";
 import { PHASE_WORDS } from "./landing.ts";
@@ -41,7 +42,11 @@ export const MARKS: Partial<Record<RunState, string>> = {
 
 export function runOutcome(run: StepRun): Text {
   const why = whyItFailed(run);
-  const verdict = joined(": ", `${MARKS[run.state] ?? "–"} ${run.state}`, why !== run.state && why);
+  const verdict = joined(
+    ": ",
+    `${MARKS[run.state] ?? "–"} ${run.state}`,
+    run.failure_reason !== run.state && why,
+  );
   const ms = Date.parse(run.finished_at ?? run.started_at) - Date.parse(run.started_at);
   // Times are recorded in whole seconds, so a single one may have been an instant.
   const spent = joined(" · ", ms > 1_000 && roughly(ms), run.cost_usd && dollars(run.cost_usd));
@@ -49,7 +54,7 @@ export function runOutcome(run: StepRun): Text {
 }
 
 export function holdLine(reason: HoldReason | null, until: string): Text {
-  const cause = reason === "usage_limit" ? "the agent's usage limit is reached" : "backing off";
+  const cause = reasonWords(reason);
   return paint.yellow(`${cause}; trying again at ${localTime(until)}`);
 }
 
@@ -57,7 +62,7 @@ export function holdLine(reason: HoldReason | null, until: string): Text {
 export function activity(task: TaskDetail, now: number): Text {
   if (task.landing) return paint.dim(`  … ${PHASE_WORDS[task.landing.phase]}`);
   const run = newestRun(task);
-  if (run?.state !== "running") return paint.dim(`  … ${task.state}`);
+  if (run?.state !== "running") return paint.dim(`  … ${statePhrase(task.state)}`);
   const seconds = Math.max(1, Math.floor((now - Date.parse(run.started_at)) / 1000));
   return paint.dim(`  … working for ${roughly(seconds * 1000)}`);
 }

@@ -1,6 +1,7 @@
 import { plural } from "../../base/text.ts";
 import type * as records from "../../contract/records.ts";
 import { dollars, joined, roughly } from "../format.ts";
+import { reasonWords } from "../states.ts";
 import { indented, paint, type Text } from "../text.ts";
 
 /** One record of a transcript, for a person to read. Bookkeeping gives no lines. */
@@ -109,7 +110,7 @@ function annotationLines(record: records.Annotation): Text[] {
     case "vincent.join_started":
       return note(`merging lanes: ${record.lanes.join(", ")}`);
     case "vincent.join_finished":
-      return note(joined(": ", `merge ${record.state}`, record.reason));
+      return note(joined(": ", `merge ${record.state}`, reasonWords(record.reason)));
     case "vincent.transcript_limit":
       return trouble(`the transcript reached its limit of ${record.max_bytes} bytes`);
     case "vincent.debug":
@@ -131,8 +132,8 @@ interface Ending {
   check_exit_code?: number | null;
 }
 
-/** `check_failed (exit 1)`, or nothing. */
+/** `the check failed (exit 1)`, or nothing. */
 export function whyItFailed({ failure_reason, exit_code, check_exit_code }: Ending): string {
   const code = check_exit_code || exit_code;
-  return failure_reason ? joined(" ", failure_reason, code && `(exit ${code})`) : "";
+  return failure_reason ? joined(" ", reasonWords(failure_reason), code && `(exit ${code})`) : "";
 }

@@ -3,7 +3,7 @@ import type { Body } from "../../contract/operations.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { readAnswer } from "../../task/input.ts";
-import { isSettled } from "../../task/states.ts";
+import { availableActions, isSettled } from "../../task/states.ts";
 import { closeChat } from "../chat-transition.ts";
 import type { Engine } from "../engine.ts";
 import { requireTask } from "../lookup.ts";
@@ -58,7 +58,7 @@ export function answer({ store, questions }: Engine, id: number, reply: Body<"ta
 export function setPriority({ store }: Engine, id: number, priority: number): TaskRecord {
   const task = requireTask(store, id);
   const { state, priority: previous } = task;
-  if (state !== "queued" && state !== "paused") {
+  if (!availableActions(state).includes("priority")) {
     throw conflict(`task ${id} is ${state}; only a queued or paused task's priority can change`, {
       details: { state },
     });

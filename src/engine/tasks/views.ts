@@ -16,7 +16,7 @@ import { isSettled, type TaskState } from "../../task/states.ts";
 import type { Step } from "../../workflow/model.ts";
 import { readSnapshot } from "../../workflow/snapshot.ts";
 import type { Resources } from "../services.ts";
-import { currentStep } from "./position.ts";
+import { currentStep, editTarget } from "./position.ts";
 
 // How tasks and runs look to clients.
 
@@ -32,7 +32,7 @@ export function taskJson(task: TaskRecord, ofRequest: string[] = []): Task {
     workflow_origin: task.workflow_origin,
     ...Object.keys(task.fields).length > 0 && { fields: task.fields },
     state: task.state,
-    available_actions: actionsOf(task),
+    available_actions: [...actionsOf(task), ...canEdit(task) ? ["edit_retry"] : []].sort(),
     decision: decisionOf(task),
     checked: checkedOf(task.checked),
     check_detail: checkDetailOf(task.checked),
@@ -81,6 +81,20 @@ export function taskJson(task: TaskRecord, ofRequest: string[] = []): Task {
   };
 }
 
+/** Whether a retry can bring a new prompt or command. */
+function canEdit(task: TaskRecord): boolean {
+  const type = task.outline[task.current_step]?.type;
+  return task.state === "blocked" && actionsOf(task).includes("retry") && !task.follow_up &&
+    (type === "agent" || type === "command" || type === "loop");
+}
+
+function editableStep(store: Store, task: TaskRecord): TaskDetail["editable_step"] {
+  const top = canEdit(task) && currentStep(store, task);
+  const step = top && editTarget(store, task, top);
+  if (!step || (step.type !== "agent" && step.type !== "command")) return undefined;
+  return { id: step.id, type: step.type, text: step.type === "agent" ? step.prompt : step.run };
+}
+
 function standingWarnings({ base_refresh, base_branch, state }: TaskRecord): string[] {
   if (state === "archived" || base_refresh?.fast_forward.reason !== "diverged") return [];
   return [
@@ -106,6 +120,7 @@ export function taskDetail(resources: Resources, task: TaskRecord): TaskDetail {
     ...inContext(resources, task),
     workflow_snapshot,
     workflow_steps,
+    editable_step: editableStep(store, task),
     ...steps.length > 0 && { steps },
     children: childrenOf(store, task),
   };

@@ -1,5 +1,6 @@
 import { messageOf } from "../../base/errors.ts";
 import { plural } from "../../base/text.ts";
+import { statePhrase } from "../../display/states.ts";
 import { paint, type Text } from "../../display/text.ts";
 import { succeeded } from "../core/commands.ts";
 import type { Command, Ui } from "../core/view.ts";
@@ -37,7 +38,7 @@ async function actOnAll(ui: Ui, action: TaskAction, marked: ShownTask[], unmark:
   for (const task of marked) {
     try {
       if (!applies(action, task)) {
-        throw new Error(`cannot ${action.name} while it is ${task.state}`);
+        throw new Error(`cannot ${action.name} while it is ${statePhrase(task.state)}`);
       }
       await deed(task);
       unmark(task.id);

@@ -102,7 +102,6 @@ export const remove: TaskAction = {
   key: "delete",
   hint: "delete",
   bulk: true,
-  applies: (task) => task.state === "archived",
   async prepare(ui, tasks) {
     await ui.ask.confirm(`Delete ${named(tasks)}?`, "Its record and transcripts go for good.");
     const delete_branch = await askToDeleteBranch(ui);
@@ -117,7 +116,6 @@ export const priority: TaskAction = {
   name: "priority",
   label: "Change the priority",
   bulk: true,
-  applies: ({ state }) => state === "queued" || state === "paused",
   async prepare(ui, [first]) {
     const text = await ui.ask.text({
       label: "Priority (higher runs first)",

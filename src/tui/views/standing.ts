@@ -1,20 +1,14 @@
 import type { LoopProgress, Task } from "../../contract/tasks/tasks.ts";
 import { inStateColour, joined } from "../../display/format.ts";
+import { stateWords } from "../../display/states.ts";
 import { afterDone } from "../../display/task/checked.ts";
 import { colourState, landingWord } from "../../display/task/landing.ts";
 import { paint, type Text } from "../../display/text.ts";
-import type { TaskState } from "../../task/states.ts";
 import { clock } from "../layout/figures.ts";
-
-const WORDS: Partial<Record<TaskState, string>> = {
-  awaiting_input: "asking",
-  awaiting_gate: "at gate",
-  awaiting_children: "in lanes",
-};
 
 export function stateWord(task: Task): string {
   const { state } = task;
-  return (state === "done" ? landingWord(task) : WORDS[state]) ?? state;
+  return (state === "done" && landingWord(task)) || stateWords(state);
 }
 
 /** A task's state in a word or three: `running loop 4/10`, `queued → 14:05`. */

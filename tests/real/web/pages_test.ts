@@ -147,7 +147,7 @@ Deno.test("the pages of a busy installation", async (t) => {
       await page.locator(".notice").getByText("the tail").waitFor();
       await page.push("Deny");
       await page.getByRole("log").getByText("answered: deny").waitFor();
-      await page.shows("Blocked: nonzero exit");
+      await page.shows("Blocked: the command failed");
       await fromMenu("Retry with changes");
       await page.getByLabel("Command").fill("echo mended");
       await page.push("Retry");

@@ -26,6 +26,13 @@ const TABLE = {
 };
 /** A chat moves nothing. */
 const CHATTABLE = ["awaiting_gate", "blocked", "done", "aborted"];
+/** These have no route of their own name. */
+const OTHERS = {
+  queued: "priority",
+  paused: "priority",
+  blocked: "edit_retry",
+  archived: "delete",
+};
 const ACTIONS = new Set(Object.values(TABLE).flatMap(Object.keys));
 const BODIES = {
   revise: { prompt: "Again." },
@@ -63,6 +70,7 @@ Deno.test("each state allows its own actions and no others", async (t) => {
     await t.step(state, async () => {
       const task = await taskIn(app, state);
       const offered = [...Object.keys(moves), ...CHATTABLE.includes(state) ? ["chat"] : []];
+      if (state in OTHERS) offered.push(OTHERS[state]);
       assert.deepEqual((await task.get()).available_actions, offered.toSorted());
       for (const action of [...ACTIONS].filter((action) => !(action in moves))) {
         const error = await app.refused(409, "POST", `${task.path}/${action}`, BODIES[action]);
@@ -186,4 +194,25 @@ Deno.test("cancel and pause", async (t) => {
     }
     assert.doesNotMatch(app.log(), /error/i);
   });
+});
+
+Deno.test("a blocked task names the step that a retry would edit", async () => {
+  await using app = await startApp();
+  const steps = [passing("first"), {
+    id: "second",
+    type: "command",
+    run: "exit 3",
+    max_retries: 0,
+  }];
+  const task = await app.addTask({ steps: [{ id: "twice", type: "loop", count: 2, steps }] });
+  const { editable_step } = await task.reaches("blocked");
+  assert.deepEqual(editable_step, { id: "second", type: "command", text: "exit 3" });
+
+  await task.act("retry", { run_override: "true" });
+  assert.equal((await task.reaches("done")).editable_step, undefined);
+
+  await task.act("follow_up", { run: "exit 1" });
+  const followUp = await task.reaches("blocked");
+  assert.equal(followUp.editable_step, undefined);
+  assert.ok(!followUp.available_actions.includes("edit_retry"));
 });

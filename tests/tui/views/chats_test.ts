@@ -41,9 +41,9 @@ Deno.test("the Chats view", async (t) => {
     await tui.shows("It asks: Which store?");
     tui.press("1");
     await tui.shows(
-      /Needs you {2}1\n❯ +asking +Which store\? .*chat 1 {2}Slow login\n\nenter open {2}a answer/,
+      /Needs you {2}1\n❯ +question +Which store\? .*chat 1 {2}Slow login\n\nenter open {2}a answer/,
     );
-    assert.match((await app.cli([])).stdout, /asking .*chat 1 {2}Slow login/);
+    assert.match((await app.cli([])).stdout, /question .*chat 1 {2}Slow login/);
     tui.press("!", "a", "2");
     await tui.shows(/answered: Cookie.*idle/s);
     tui.type("\rLinger\r");

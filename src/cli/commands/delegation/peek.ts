@@ -1,4 +1,6 @@
 import { connect } from "../../../client/discovery.ts";
+import { statePhrase } from "../../../display/states.ts";
+import { paint } from "../../../display/text.ts";
 import type { CliCommand } from "../../command.ts";
 import {
   assertInProject,
@@ -7,7 +9,6 @@ import {
 } from "../../delegation/caller.ts";
 import { id, positive } from "../../input/values.ts";
 import { JSON_FLAG, printResult } from "../../output/messages.ts";
-import { paint } from "../../../display/text.ts";
 
 export default {
   summary: "Show the end of a subagent's newest turn",
@@ -21,6 +22,11 @@ export default {
     const client = connect();
     await assertInProject(client, id, options);
     const tail = await client.call("subagent_peek", { id, query: { lines: options.lines } });
-    printResult(options, tail, paint.bold(`subagent ${id}: ${tail.state}`), ...tail.lines);
+    printResult(
+      options,
+      tail,
+      paint.bold(`subagent ${id}: ${statePhrase(tail.state)}`),
+      ...tail.lines,
+    );
   },
 } satisfies CliCommand;

@@ -1,16 +1,17 @@
 import { Option } from "commander";
 import { connect } from "../../../client/discovery.ts";
 import type { Task } from "../../../contract/tasks/tasks.ts";
-import { TASK_STATES, type TaskState } from "../../../task/states.ts";
-import type { CliCommand } from "../../command.ts";
-import { A_PROJECT, optionalProjectId, PROJECT_FLAG } from "../../input/project.ts";
-import { count, id } from "../../input/values.ts";
 import { inStateColour } from "../../../display/format.ts";
-import { advise, JSON_FLAG, type JsonOption, printJson } from "../../output/messages.ts";
+import { stateWords } from "../../../display/states.ts";
 import { printTable } from "../../../display/table.ts";
 import { afterDone } from "../../../display/task/checked.ts";
 import { position } from "../../../display/task/facts.ts";
 import { colourState, landingWord } from "../../../display/task/landing.ts";
+import { TASK_STATES, type TaskState } from "../../../task/states.ts";
+import type { CliCommand } from "../../command.ts";
+import { A_PROJECT, optionalProjectId, PROJECT_FLAG } from "../../input/project.ts";
+import { count, id } from "../../input/values.ts";
+import { advise, JSON_FLAG, type JsonOption, printJson } from "../../output/messages.ts";
 
 interface Options extends JsonOption {
   project?: string;
@@ -63,6 +64,6 @@ export default {
 
 function stateCell(task: Task) {
   const word = landingWord(task);
-  const state = word ? `${task.state} (${word})` : task.state;
+  const state = stateWords(task.state) + (word ? ` (${word})` : "");
   return [inStateColour(colourState(task), state), afterDone(task)];
 }

@@ -1,10 +1,10 @@
 import { connect } from "../../../client/discovery.ts";
 import type { Task } from "../../../contract/tasks/tasks.ts";
-import { type CliCommand, EXIT } from "../../command.ts";
-import { duration, each, id } from "../../input/values.ts";
-import { inStateColour } from "../../../display/format.ts";
+import { stateInSentence } from "../../../display/format.ts";
 import { afterDone } from "../../../display/task/checked.ts";
 import type { Text } from "../../../display/text.ts";
+import { type CliCommand, EXIT } from "../../command.ts";
+import { duration, each, id } from "../../input/values.ts";
 import { JSON_FLAG, type JsonOption, printError, printResult } from "../../output/messages.ts";
 import { detailJson } from "../../task/report.ts";
 import { exitCode, isAtRest } from "../../task/standing.ts";
@@ -28,5 +28,5 @@ export default {
 } satisfies CliCommand;
 
 function standingLine(task: Task): Text {
-  return [`task ${task.id} is `, inStateColour(task.state), afterDone(task)];
+  return [`task ${task.id} is `, stateInSentence(task), afterDone(task)];
 }

@@ -2,7 +2,8 @@ import { plural } from "../../../base/text.ts";
 import type { Chat } from "../../../contract/chats/chats.ts";
 import type { Info } from "../../../contract/daemon.ts";
 import type { TaskRow } from "../../../contract/tasks/tasks.ts";
-import { joined } from "../../../display/format.ts";
+import { inStateColour, joined } from "../../../display/format.ts";
+import { reasonWords } from "../../../display/states.ts";
 import { position } from "../../../display/task/facts.ts";
 import { hasFailedToLand } from "../../../display/task/landing.ts";
 import { paint, type Text } from "../../../display/text.ts";
@@ -13,7 +14,6 @@ import { age, money } from "../../layout/figures.ts";
 import { flow, wrap } from "../../layout/fit.ts";
 import { pointer, visible } from "../../layout/list.ts";
 import { agentHealth } from "../agents.ts";
-import { stateWord } from "../chats/draw.ts";
 import { standing } from "../standing.ts";
 import { type Arrangement, NEEDS_YOU, type Row, type TaskLine } from "./rows.ts";
 
@@ -121,14 +121,23 @@ function taskCells({ task, depth, lanes, stuck }: TaskLine, now: number, project
 function chatCells(chat: Chat, now: number): Text[] {
   const question = paint.dim(chat.pending_input && summarizeRequest(chat.pending_input));
   const title = [paint.dim(`chat ${chat.id}  `), chat.title];
-  return ["", stateWord(chat), "", question, "", paint.dim(age(chat.updated_at, now)), "", title];
+  return [
+    "",
+    inStateColour(chat.state),
+    "",
+    question,
+    "",
+    paint.dim(age(chat.updated_at, now)),
+    "",
+    title,
+  ];
 }
 
 /** Why it stands still, or else what its step last said. */
 function status(task: TaskRow): string {
   if (task.pending_input) return summarizeRequest(task.pending_input);
   if (task.landing) return task.landing.phase;
-  if (hasFailedToLand(task)) return task.land_failure!.reason;
-  return task.block_reason ?? task.queued_reason ??
+  if (hasFailedToLand(task)) return reasonWords(task.land_failure!.reason);
+  return reasonWords(task.block_reason ?? task.queued_reason) ||
     joined(": ", task.step_name, task.status_message);
 }

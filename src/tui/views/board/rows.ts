@@ -1,5 +1,6 @@
 import type { Chat } from "../../../contract/chats/chats.ts";
 import type { TaskRow } from "../../../contract/tasks/tasks.ts";
+import { reasonWords } from "../../../display/states.ts";
 import { hasFailedToLand } from "../../../display/task/landing.ts";
 import { needsPerson, type TaskState } from "../../../task/states.ts";
 import type { Settings } from "../../core/view.ts";
@@ -127,5 +128,5 @@ function groupOf(task: TaskRow, groupBy: Arrangement["groupBy"]): string {
 function isFound(task: TaskRow, filter: string): boolean {
   const { id, title, state, project_name, workflow, branch_name, block_reason } = task;
   const words = [`#${id}`, title, state, stateWord(task), project_name, workflow, branch_name];
-  return matches(filter, [...words, block_reason].join(" "));
+  return matches(filter, [...words, block_reason, reasonWords(block_reason)].join(" "));
 }

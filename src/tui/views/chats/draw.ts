@@ -40,7 +40,7 @@ export function drawChats({ rows, projects, archived, reports }: ChatsState, fra
     rows,
     cells: ({ chat, isNested }) => [
       chat.id,
-      stateWord(chat),
+      inStateColour(chat.state),
       chat.agent,
       paint.dim(projects.find(({ id }) => id === chat.project_id)?.name),
       paint.dim(owner(chat)),
@@ -53,15 +53,6 @@ export function drawChats({ rows, projects, archived, reports }: ChatsState, fra
       : "No open chats. In a chat you talk to an agent that has a worktree of its own. " +
         `Press ${keys.add} to start one.`,
   }, frame);
-}
-
-const WORDS: Partial<Record<Chat["state"], string>> = {
-  awaiting_input: "asking",
-  handed_off: "handed off",
-};
-
-export function stateWord({ state }: Chat): Text {
-  return inStateColour(state, WORDS[state] ?? state);
 }
 
 function owner({ coordinator, linked_task_id, handoff_task_id }: Chat): string | undefined {
@@ -89,7 +80,7 @@ export function drawChat(chat: Chat, turns: Turn[], { width, now, keys }: Frame)
   const name = [paint.bold(`chat ${chat.id}`), "  ", chat.title];
   const turn = turns.at(-1);
   const time = chat.state === "running" && turn && paint.dim(` for ${age(turn.started_at, now)}`);
-  const state = [stateWord(chat), time];
+  const state = [inStateColour(chat.state), time];
   const facts = joined(
     " · ",
     joined(" ", chat.agent, chat.model, chat.effort),

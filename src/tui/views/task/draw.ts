@@ -1,6 +1,7 @@
 import { plural } from "../../../base/text.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { joined } from "../../../display/format.ts";
+import { reasonWords, stateCounts } from "../../../display/states.ts";
 import { checkedLine } from "../../../display/task/checked.ts";
 import { currentStepName, position, totals } from "../../../display/task/facts.ts";
 import {
@@ -76,10 +77,14 @@ export function wants(task: TaskDetail): Text[] {
       ? "Mend that, or land again to include or leave out each"
       : failure.hint;
     // The next step comes before the particulars, which the head may have no room for.
-    return [paint.red(`${failure.reason}: `, cause), paint.dim(next), ...rest];
+    return [paint.red(`${reasonWords(failure.reason)}: `, cause), paint.dim(next), ...rest];
   }
   if (task.block_reason) {
-    return [paint.red(joined(": ", task.block_reason, withoutCommands(task.block_detail ?? "")))];
+    return [
+      paint.red(
+        joined(": ", reasonWords(task.block_reason), withoutCommands(task.block_detail ?? "")),
+      ),
+    ];
   }
   if (task.state === "awaiting_gate") {
     const gate = task.steps?.find((run) => run.step_type === "manual" && run.state === "running");
@@ -89,8 +94,7 @@ export function wants(task: TaskDetail): Text[] {
     return [holdLine(task.queued_reason, task.admit_not_before)];
   }
   if (task.state === "awaiting_children" && children) {
-    const counts = Object.entries(children.by_state).map(([state, n]) => n > 0 && `${n} ${state}`);
-    return [`${plural(children.total, "lane")}: ${joined(", ", ...counts)}`];
+    return [`${plural(children.total, "lane")}: ${stateCounts(children.by_state)}`];
   }
   return isLanded(task) ? [paint.green(`Landed ${landedWords(task)}`)] : [];
 }

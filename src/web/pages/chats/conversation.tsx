@@ -3,13 +3,14 @@ import { useState } from "preact/hooks";
 import { plural } from "../../../base/text.ts";
 import type { Chat, Turn } from "../../../contract/chats/chats.ts";
 import { roughly } from "../../../display/format.ts";
+import { reasonWords } from "../../../display/states.ts";
 import { api } from "../../api/session.ts";
 import { useSearchParam } from "../../shell/router.ts";
 import { Button } from "../../ui/controls/button.tsx";
 import { Notice } from "../../ui/feedback/states.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
 import { Output } from "../../ui/output/output.tsx";
-import { Cost, spaced } from "../../ui/task/standing.tsx";
+import { Cost } from "../../ui/task/standing.tsx";
 import { Message } from "./message.tsx";
 import { Prompt } from "./prompt.tsx";
 import { useReadingPlace } from "./reading-place.ts";
@@ -103,7 +104,7 @@ function Mishap({ turn: { state, fail_reason, error_message } }: { turn: Turn })
   if (fail_reason === "canceled") return <p class="message muted">You stopped this turn.</p>;
   return (
     <div class="message">
-      <Notice tone="bad" title={`The turn ended early: ${spaced(fail_reason ?? state)}`}>
+      <Notice tone="bad" title={`The turn ended early: ${reasonWords(fail_reason ?? state)}`}>
         {error_message && <p class="prose">{error_message}</p>}
       </Notice>
     </div>

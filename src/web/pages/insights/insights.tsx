@@ -1,4 +1,5 @@
 import type { Stats, TurnSpend } from "../../../contract/stats.ts";
+import { reasonWords } from "../../../display/states.ts";
 import { usePolling, useQuery } from "../../api/query.ts";
 import { api } from "../../api/session.ts";
 import { href } from "../../shell/router.ts";
@@ -7,7 +8,6 @@ import { useChoice } from "../../ui/controls/choice.ts";
 import { Empty, Loaded } from "../../ui/feedback/states.tsx";
 import { Page, Panel } from "../../ui/layout/page.tsx";
 import { ProjectFilter, useProjectFilter } from "../../ui/task/project-filter.tsx";
-import { spaced } from "../../ui/task/standing.tsx";
 import { AccountFigures, Figure } from "./account.tsx";
 import { spendNote, spendOf } from "./measures.ts";
 
@@ -113,7 +113,7 @@ function Failures({ failures }: Pick<Stats, "failures">) {
           <ol class="failures small">
             {failures.map(({ reason, count }) => (
               <li key={reason}>
-                <span>{spaced(reason)}</span> <span class="numeric">{count}</span>
+                <span>{reasonWords(reason)}</span> <span class="numeric">{count}</span>
                 <svg aria-hidden="true" height="10">
                   <rect width={`${100 * count / failures[0]!.count}%`} height="10" rx="2" />
                 </svg>

@@ -1,10 +1,10 @@
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
+import { reasonWords } from "../../../display/states.ts";
 import { currentStepName } from "../../../display/task/facts.ts";
 import { needsPerson } from "../../../task/states.ts";
 import { href } from "../../shell/router.ts";
 import { Detail, Notice } from "../../ui/feedback/states.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
-import { spaced } from "../../ui/task/standing.tsx";
 import { Landing } from "./landing.tsx";
 import { LaneList, useLanes } from "./lanes.tsx";
 
@@ -23,7 +23,7 @@ export function Attention({ task }: { task: TaskDetail }) {
   }
   if (state === "blocked" && block_reason) {
     return (
-      <Notice tone="bad" title={`Blocked: ${spaced(block_reason)}`}>
+      <Notice tone="bad" title={`Blocked: ${reasonWords(block_reason)}`}>
         <Detail text={task.block_detail} />
         <LaneList lanes={stuck} />
       </Notice>
@@ -43,15 +43,12 @@ export function Attention({ task }: { task: TaskDetail }) {
     );
   }
   if (queued_reason && admit_not_before) {
-    const cause = queued_reason === "usage_limit"
-      ? "The agent's usage limit is reached"
-      : "Backing off after a failure";
     return (
       <Notice
         tone="plain"
         title={
           <>
-            {cause}; trying again <Ago time={admit_not_before} />
+            On hold: {reasonWords(queued_reason)}; trying again <Ago time={admit_not_before} />
           </>
         }
       />

@@ -1,25 +1,17 @@
 import { useState } from "preact/hooks";
 import type { LandFailure } from "../../../contract/tasks/landing.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
+import { reasonWords } from "../../../display/states.ts";
 import {
   hasFailedToLand,
   isLanded,
   landedWords,
   PHASE_WORDS,
 } from "../../../display/task/landing.ts";
-import type { LandReason } from "../../../task/landing.ts";
 import { Button } from "../../ui/controls/button.tsx";
 import { Detail, Notice } from "../../ui/feedback/states.tsx";
 import { reviewAnew } from "../../ui/task/seen-diff.ts";
-import { spaced } from "../../ui/task/standing.tsx";
 import { Land } from "./actions/finish.tsx";
-
-/** For the reasons whose names do not speak for themselves. */
-const FAILURE_WORDS: Partial<Record<LandReason, string>> = {
-  suspect_files: "some files may not belong in the repository",
-  hook_refused: "your pre-commit hook did not accept the uncommitted work",
-  diff_changed: "what would land is not the diff that was shown",
-};
 
 /** How the task's landing stands, and after a failure what to do next. */
 export function Landing({ task }: { task: TaskDetail }) {
@@ -36,7 +28,7 @@ export function Landing({ task }: { task: TaskDetail }) {
     return (
       <Notice
         tone="bad"
-        title={`Not landed: ${FAILURE_WORDS[failure.reason] ?? spaced(failure.reason)}`}
+        title={`Not landed: ${reasonWords(failure.reason)}`}
       >
         <Detail text={failure.detail} />
         <NextStep task={task} failure={failure} />

@@ -8,7 +8,7 @@ import { Button } from "../../ui/controls/button.tsx";
 import { StateIcon } from "../../ui/feedback/badge.tsx";
 import { Panel } from "../../ui/layout/page.tsx";
 import { useNow } from "../../ui/layout/time.tsx";
-import { Cost, spaced } from "../../ui/task/standing.tsx";
+import { Cost } from "../../ui/task/standing.tsx";
 import { stateOf } from "./marks.ts";
 
 const PAGE = 30;
@@ -51,9 +51,7 @@ export function Timeline({ task, runs, selected }: TimelineProps) {
                 {run.cost_usd !== null && <Cost usd={run.cost_usd} />}
               </span>
               <span class="muted numeric">{seconds(took(run))}</span>
-              {run.failure_reason && (
-                <span class="timeline-note toned">{spaced(whyItFailed(run))}</span>
-              )}
+              {run.failure_reason && <span class="timeline-note toned">{whyItFailed(run)}</span>}
               {work.includes(run) && took(run) > 0 && (
                 <span class="timeline-bar" style={{ width: `${100 * took(run) / longest}%` }} />
               )}

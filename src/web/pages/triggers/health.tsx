@@ -2,7 +2,6 @@ import type { Outcome, TriggerRow } from "../../../contract/triggers.ts";
 import type { Tone } from "../../../display/states.ts";
 import { Badge, ToneIcon } from "../../ui/feedback/badge.tsx";
 import { Notice } from "../../ui/feedback/states.tsx";
-import { spaced } from "../../ui/task/standing.tsx";
 
 /** Most polls and deliveries announce nothing. */
 export const REFRESH_MS = 3_000;
@@ -42,7 +41,7 @@ export function OutcomeBadge({ outcome }: { outcome: Outcome }) {
 
 /** `schedule → create task`. */
 export function wiring({ source_type, action_type }: TriggerRow): string | undefined {
-  return source_type && action_type && spaced(`${source_type} → ${action_type}`);
+  return source_type && action_type && `${source_type} → ${action_type}`.replaceAll("_", " ");
 }
 
 export function SwitchedOff() {

@@ -1,6 +1,6 @@
 import type { Task, TaskRow } from "../../../contract/tasks/tasks.ts";
 import { dollars, joined } from "../../../display/format.ts";
-import { STATE_WORDS } from "../../../display/states.ts";
+import { reasonWords, STATE_WORDS } from "../../../display/states.ts";
 import { checkDetail, CHECKED_WORDS } from "../../../display/task/checked.ts";
 import { position } from "../../../display/task/facts.ts";
 import { hasFailedToLand, isLanded, PHASE_WORDS } from "../../../display/task/landing.ts";
@@ -50,18 +50,13 @@ export function CheckedLine({ task }: { task: Task }) {
   );
 }
 
-/** `check_failed` as `check failed`. */
-export function spaced(word: string): string {
-  return word.replaceAll("_", " ");
-}
-
 /** What the task is doing or waiting for, in a few words. */
 export function Standing({ task, before }: { task: TaskRow; before: string }) {
   if (task.queued_reason && task.admit_not_before) {
     return (
       <>
         {before}
-        {spaced(task.queued_reason)}, resumes <Ago time={task.admit_not_before} />
+        {reasonWords(task.queued_reason)}, resumes <Ago time={task.admit_not_before} />
       </>
     );
   }
@@ -69,7 +64,7 @@ export function Standing({ task, before }: { task: TaskRow; before: string }) {
   const reason = task.block_reason ?? task.land_failure?.reason;
   const words = joined(
     " · ",
-    reason && spaced(reason),
+    reasonWords(reason),
     pending_input && summarizeRequest(pending_input),
     task.landing && PHASE_WORDS[task.landing.phase],
     task.pause_requested && "pausing",

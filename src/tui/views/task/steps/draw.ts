@@ -1,6 +1,7 @@
 import { lastLines } from "../../../../base/text.ts";
 import type { StepRun, TaskDetail } from "../../../../contract/tasks/tasks.ts";
 import { inStateColour, joined, roughly } from "../../../../display/format.ts";
+import { reasonWords } from "../../../../display/states.ts";
 import { MARKS } from "../../../../display/task/run-lines.ts";
 import { whyItFailed } from "../../../../display/task/transcript-text.ts";
 import { paint, type Text } from "../../../../display/text.ts";
@@ -45,7 +46,7 @@ function runCells(run: StepRun, now: number): Text[] {
   const mark = MARKS[run.state] ?? (run.state === "running" ? "●" : "–");
   const ms = (run.finished_at ? Date.parse(run.finished_at) : now) - Date.parse(run.started_at);
   const isGate = run.step_type === "manual";
-  const why = whyItFailed(run) || run.skip_reason || run.status_message;
+  const why = whyItFailed(run) || reasonWords(run.skip_reason) || run.status_message;
   const state = isGate && run.state === "running" ? "waiting" : run.state;
   return [
     [inStateColour(run.state, mark), " ", run.step_id],

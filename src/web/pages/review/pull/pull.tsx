@@ -3,6 +3,7 @@ import type { CheckRun, Pull } from "../../../../contract/github/github.ts";
 import type { TaskDetail } from "../../../../contract/tasks/tasks.ts";
 import type { Tone } from "../../../../display/states.ts";
 import { pullState } from "../../../../display/task/pull.ts";
+import { GitHubError, type GitHubReason } from "../../../../github/errors.ts";
 import { usePolling, useQuery } from "../../../api/query.ts";
 import { api } from "../../../api/session.ts";
 import { Button } from "../../../ui/controls/button.tsx";
@@ -10,7 +11,6 @@ import { Menu } from "../../../ui/controls/menu.tsx";
 import { OutsideLink } from "../../../ui/controls/outside-link.tsx";
 import { Badge, ToneIcon } from "../../../ui/feedback/badge.tsx";
 import { toast, toastError } from "../../../ui/feedback/toast.tsx";
-import { spaced } from "../../../ui/task/standing.tsx";
 import { type Asking, PullDialog } from "./dialogs.tsx";
 
 /** The task's pull request, or the offer of one. Nothing, where GitHub is not in use. */
@@ -60,7 +60,12 @@ export function PullRequest({ task }: { task: TaskDetail }) {
       <div class="row">
         <div class="row pull-title">
           {pull && <PullTitle pull={pull} />}
-          {!pull && linked && <span>Cannot read {repo}#{number}: {spaced(reason ?? "")}</span>}
+          {!pull && linked && (
+            <span>
+              Cannot read {repo}#{number}:{" "}
+              {reason && new GitHubError(reason as GitHubReason).message}
+            </span>
+          )}
           {!linked && <span class="muted">No pull request on {repo} yet</span>}
         </div>
         {!linked && (
@@ -130,7 +135,7 @@ function CheckItem(
   return (
     <li>
       <ToneIcon tone={tone} /> <OutsideLink url={url}>{name}</OutsideLink>{" "}
-      <span class="muted">{spaced(state)}</span>
+      <span class="muted">{state.replaceAll("_", " ")}</span>
       {tone === "bad" && run_id && (
         <Button kind="quiet" onClick={() => rerun(run_id)}>Run again</Button>
       )}

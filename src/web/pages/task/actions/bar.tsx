@@ -104,13 +104,13 @@ function offersFor(task: TaskDetail, openComments: number): Offer[] {
     plain("pause", true),
     when("retry", { label: "Retry with changes", dialog: RetryChanged }),
     task.worktree_path !== null && when("chat", { label: "Chat in the worktree", dialog: Chat }),
-    (state === "queued" || state === "paused") && { label: "Set priority", dialog: Priority },
+    when("priority", { label: "Set priority", dialog: Priority }),
     plain("reject", false),
     plain("skip", false),
     plain("cancel", isUnderWay(task)),
     task.landing !== null &&
     { label: "Stop landing", shown: true, act: () => api.call("task_land_cancel", { id }) },
-    state === "archived" && { label: "Delete", dialog: Delete },
+    when("delete", { label: "Delete", dialog: Delete }),
   ].filter((offer) => offer !== false);
 }
 

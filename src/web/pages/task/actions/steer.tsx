@@ -9,13 +9,8 @@ import { showNewestDiff } from "../../../ui/task/seen-diff.ts";
 import { type ActionProps, taskAtStep } from "./dialog.ts";
 
 export function RetryChanged({ task, onClose }: ActionProps) {
-  const step = task.workflow_steps?.[task.current_step];
-  // In a loop, an edit goes to the member that failed last.
-  const failed = task.steps?.findLast((run) =>
-    run.step_index === task.current_step && run.state === "failed"
-  );
-  const type = step?.type === "loop" ? failed?.step_type : step?.type;
-  const written = step?.prompt ?? step?.run ?? "";
+  const step = task.editable_step;
+  const { type, text: written = "" } = step ?? {};
   const edited = useKeptText(`retry.${task.id}.${step?.id}.${type}`, written);
   const text = edited.value;
   const draft = useDraft({ branch: "", lanes: "" });
@@ -37,7 +32,7 @@ export function RetryChanged({ task, onClose }: ActionProps) {
         api.call("task_retry", { id: task.id, body }).then(edited.forget).then(showNewestDiff)}
       onClose={onClose}
     >
-      {(type === "agent" || type === "command") && (
+      {step && (
         <TextField
           mono
           rows={8}
@@ -47,7 +42,7 @@ export function RetryChanged({ task, onClose }: ActionProps) {
           {...edited}
         />
       )}
-      {type === "fan_out" && (
+      {task.workflow_steps?.[task.current_step]?.type === "fan_out" && (
         <TextField
           label="Lanes to give up"
           hint="Their names, with commas between"
