@@ -1,9 +1,16 @@
+import source from "../../embedded/starter.yaml" with { type: "text" };
 import { invalid } from "../base/errors.ts";
 import type { Written } from "../contract/workflows.ts";
 import type { ProjectRef, Registry } from "../registry/registry.ts";
-import { newFilePath, scopeEntries, writeNewFile, written } from "./files.ts";
-import { bytesOf, requireEntry } from "./lookup.ts";
-import { starter } from "./starter.ts";
+import { applyOps, setText } from "../yaml/edit/apply.ts";
+import {
+  bytesOf,
+  newFilePath,
+  requireEntry,
+  scopeEntries,
+  writeNewFile,
+  written,
+} from "./files.ts";
 
 interface CreateRequest {
   scope: "global" | "project";
@@ -26,4 +33,10 @@ export function createWorkflow(
   const content = original ? bytesOf(original) : new TextEncoder().encode(starter(name));
   writeNewFile(file, content, original?.name ?? name, scopeEntries(registry, home));
   return written(registry, file, home);
+}
+
+/** A commented workflow of one agent step. */
+export function starter(name: string, check?: string): string {
+  const checked = check === undefined ? [] : [setText("steps[0].check", check)];
+  return applyOps(source, [setText("name", name), ...checked]);
 }

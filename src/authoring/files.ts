@@ -1,6 +1,8 @@
 import { basename, join } from "node:path";
-import { conflict, invalid, messageOf } from "../base/errors.ts";
+import { conflict, invalid, messageOf, notFound } from "../base/errors.ts";
+import { didYouMean } from "../base/suggest.ts";
 import type { Written } from "../contract/workflows.ts";
+import { readUserFile } from "../disk/user-file.ts";
 import { type Entry, PROJECT_WORKFLOWS } from "../registry/entry.ts";
 import type { ProjectRef, Registry } from "../registry/registry.ts";
 import { SLUG } from "../workflow/language/key.ts";
@@ -61,4 +63,21 @@ export function written(registry: Registry, file: string, project?: ProjectRef):
   if (!entry) throw conflict(`${file} was removed just after it was written`);
   const { name, version = "", errors, warnings } = entry;
   return { name, scope: project ? "project" : "global", file, version, errors, warnings };
+}
+
+export function requireEntry(registry: Registry, name: string, project?: ProjectRef): Entry {
+  const entry = registry.find(name, project);
+  if (entry) return entry;
+  const names = registry.list(project).map((known) => known.name);
+  throw notFound(`workflow "${name}" not found${didYouMean(name, names)}`, {
+    hint: "List the workflows with: vincent workflow ls",
+  });
+}
+
+/** An entry's content exactly as it is stored. */
+export function bytesOf({ file, source }: Entry): Uint8Array {
+  if (!file) return new TextEncoder().encode(source);
+  const read = readUserFile(file);
+  if (read.ok) return read.bytes;
+  throw invalid(`${file}: ${read.message}`, { details: { file } });
 }

@@ -8,10 +8,10 @@ import type { Scope } from "../workflow/model.ts";
 import { DEFAULT_RULES, parseWorkflow } from "../workflow/parse.ts";
 import { includedNames } from "../workflow/walk.ts";
 import { adaptExample, takesCheck } from "./adapt.ts";
+import { starter } from "./create.ts";
 import { EXAMPLES } from "./examples.ts";
 import { newFilePath, scopeEntries, writeNewFile } from "./files.ts";
 import { impliedCheck } from "./project.ts";
-import { starter } from "./starter.ts";
 
 interface InitRequest {
   name: string;

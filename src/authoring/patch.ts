@@ -6,8 +6,7 @@ import { formatFinding, formatFindings } from "../workflow/finding.ts";
 import { parseWorkflow, type Rules } from "../workflow/parse.ts";
 import { applyOps } from "../yaml/edit/apply.ts";
 import { decodeText, encodeText } from "../yaml/encoding.ts";
-import { assertNameFree, scopeEntries, written } from "./files.ts";
-import { bytesOf, requireEntry } from "./lookup.ts";
+import { assertNameFree, bytesOf, requireEntry, scopeEntries, written } from "./files.ts";
 
 interface PatchRequest {
   name: string;

@@ -1,7 +1,7 @@
 import { type Dirs, resolveDirs } from "../config/dirs.ts";
 import { type DaemonInfo, discoveryFault, readDaemonInfo, readToken } from "../config/presence.ts";
+import { CALLER_HEADERS } from "../contract/routes.ts";
 import { Client, DaemonUnreachable, type Transport } from "./client.ts";
-import { directTransport } from "./direct.ts";
 
 const HEALTH_TIMEOUT_MS = 5_000;
 
@@ -28,4 +28,19 @@ export function connect(dirs: Dirs = resolveDirs()): Client {
     if (daemon) return daemon.transport;
     throw discoveryFault(dirs) ?? new DaemonUnreachable("no vincent daemon is answering");
   });
+}
+
+/** A transport to a loopback port. Plain `fetch` would send even that through `HTTP_PROXY`. */
+function directTransport(hostname: string, port: number, token: string): Transport {
+  const client = Deno.createHttpClient({ proxy: { transport: "tcp", hostname, port } });
+  const origin = `http://${hostname}:${port}`;
+  return (path, init) => {
+    const headers = new Headers(init.headers);
+    if (path !== "/v1/health") headers.set("authorization", `Bearer ${token}`);
+    for (const [variable, header] of Object.entries(CALLER_HEADERS)) {
+      const id = Deno.env.get(variable) ?? "";
+      if (/^\d+$/.test(id)) headers.set(header, id);
+    }
+    return fetch(origin + path, { ...init, headers, client });
+  };
 }

@@ -8,7 +8,7 @@ import { formatFindings } from "../workflow/finding.ts";
 import type { Workflow } from "../workflow/model.ts";
 import type { Rules } from "../workflow/parse.ts";
 import { type Entry, type Home, PROJECT_WORKFLOWS } from "./entry.ts";
-import { Shelf } from "./shelf.ts";
+import { WorkflowScope } from "./scope.ts";
 import { builtinSources, DirectoryReader, type Source } from "./sources.ts";
 
 export type { Entry };
@@ -34,7 +34,7 @@ interface Usable {
 }
 
 interface Layer {
-  shelf: Shelf;
+  scope: WorkflowScope;
   read(): Source[];
   dir?: string;
   watch?: Disposable;
@@ -50,10 +50,10 @@ export class Registry implements Disposable {
   constructor(private options: RegistryOptions) {
     const builtins = builtinSources();
     const global = this.#directory({ scope: "global", projectId: null }, options.globalDir);
-    const shelf = new Shelf({ scope: "builtin", projectId: null });
-    this.#shared = [global, { shelf, read: () => builtins }];
-    global.watch = watchDirectory(options.globalDir, () => this.#shelves());
-    this.#shelves();
+    const scope = new WorkflowScope({ scope: "builtin", projectId: null });
+    this.#shared = [global, { scope, read: () => builtins }];
+    global.watch = watchDirectory(options.globalDir, () => this.#scopes());
+    this.#scopes();
   }
 
   /** Loads and watches these projects' workflows, and forgets those of any other. */
@@ -66,27 +66,27 @@ export class Registry implements Disposable {
     for (const project of projects) {
       const layer = this.#layerOf(project);
       if (layer.watch) continue;
-      layer.watch = watchDirectory(layer.dir!, () => this.#shelves(project));
-      this.#shelves(project);
+      layer.watch = watchDirectory(layer.dir!, () => this.#scopes(project));
+      this.#scopes(project);
     }
   }
 
   /** By name, without what a higher scope hides. A file that repeats a name follows its owner. */
   list(project?: ProjectRef): Entry[] {
-    return this.#shelves(project)
-      .flatMap((shelf, rank, shelves) =>
-        shelf.entries.filter(({ name }) => !shelves.slice(0, rank).some((up) => up.find(name)))
+    return this.#scopes(project)
+      .flatMap((scope, rank, scopes) =>
+        scope.entries.filter(({ name }) => !scopes.slice(0, rank).some((up) => up.find(name)))
       )
       .sort((a, b) => a.name < b.name ? -1 : Number(a.name > b.name));
   }
 
   find(name: string, project?: ProjectRef): Entry | undefined {
-    return this.#shelves(project).map((shelf) => shelf.find(name)).find(Boolean);
+    return this.#scopes(project).map((scope) => scope.find(name)).find(Boolean);
   }
 
   /** What a task that asks for `name` starts from. Throws if there is nothing that it can. */
   usable(name: string, project?: ProjectRef): Usable {
-    return pickUsable(name, this.#shelves(project));
+    return pickUsable(name, this.#scopes(project));
   }
 
   [Symbol.dispose](): void {
@@ -96,31 +96,31 @@ export class Registry implements Disposable {
   }
 
   /** The scopes that `project` sees, highest first, freshly read. */
-  #shelves(project?: ProjectRef): Shelf[] {
+  #scopes(project?: ProjectRef): WorkflowScope[] {
     const layers = project ? [this.#layerOf(project), ...this.#shared] : this.#shared;
-    const shelves = layers.map(({ shelf }) => shelf);
+    const scopes = layers.map(({ scope }) => scope);
     const rules = this.options.rules();
     let changed = false;
     const updates = layers.map((layer) => {
-      const fresh = layer.shelf.update(layer.read(), rules);
+      const fresh = layer.scope.update(layer.read(), rules);
       if (fresh && layer.loaded) changed = true;
       layer.loaded = true;
       return fresh ?? [];
     });
     for (const [rank, fresh] of updates.entries()) {
-      for (const entry of fresh) this.#logFaults(entry, shelves.slice(rank));
+      for (const entry of fresh) this.#logFaults(entry, scopes.slice(rank));
     }
     if (changed) this.options.onChange();
-    return shelves;
+    return scopes;
   }
 
-  #logFaults({ name, file, workflow, errors }: Entry, shelves: readonly Shelf[]): void {
+  #logFaults({ name, file, workflow, errors }: Entry, scopes: readonly WorkflowScope[]): void {
     const { log } = this.options;
     if (!workflow) {
       return log.warn("invalid workflow", { name, file, error: formatFindings(errors) });
     }
     try {
-      loadReferences(workflow, (target) => pickUsable(target, shelves).workflow);
+      loadReferences(workflow, (target) => pickUsable(target, scopes).workflow);
     } catch (error) {
       // Not the file's error: a project may bring the missing workflow, or break the cycle.
       log.warn("workflow cannot be expanded as it stands", { name, file, error: messageOf(error) });
@@ -139,21 +139,21 @@ export class Registry implements Disposable {
 
   #directory(home: Home, dir: string): Layer {
     const reader = new DirectoryReader(dir, this.options.log);
-    return { shelf: new Shelf(home), dir, read: () => reader.read() };
+    return { scope: new WorkflowScope(home), dir, read: () => reader.read() };
   }
 }
 
-function pickUsable(name: string, shelves: readonly Shelf[]): Usable {
-  const shelf = shelves.find((candidate) => candidate.find(name));
-  const entry = shelf?.find(name);
-  if (!shelf || !entry) {
-    const names = shelves.flatMap(({ entries }) => entries.map((known) => known.name));
+function pickUsable(name: string, scopes: readonly WorkflowScope[]): Usable {
+  const scope = scopes.find((candidate) => candidate.find(name));
+  const entry = scope?.find(name);
+  if (!scope || !entry) {
+    const names = scopes.flatMap(({ entries }) => entries.map((known) => known.name));
     throw invalid(`workflow "${name}" not found${didYouMean(name, names)}`, {
       hint:
         "Workflows go by their name, not their file. List them: vincent workflow ls --project .",
     });
   }
-  const { workflow, source, origin } = entry.workflow ? entry : shelf.lastGood(entry) ?? entry;
+  const { workflow, source, origin } = entry.workflow ? entry : scope.lastGood(entry) ?? entry;
   const fault = `workflow "${name}" (${entry.file ?? "built in"}) is invalid`;
   const errors = formatFindings(entry.errors);
   if (!workflow) throw invalid(`${fault}: ${errors}`, { hint: "Mend the file and try again" });

@@ -83,10 +83,10 @@ async function vacate(path: string, skill: Skill, request: InstallRequest): Prom
     return await Deno.remove(path, { recursive: true });
   }
   // Not within `skills`, where an agent would load it as a second skill of the same name.
-  const shelf = `${dirname(path)}.bak`;
-  await Deno.mkdir(shelf, { recursive: true });
-  let aside = join(shelf, basename(path));
-  for (let n = 2; await entryAt(aside); n++) aside = join(shelf, `${basename(path)}-${n}`);
+  const backups = `${dirname(path)}.bak`;
+  await Deno.mkdir(backups, { recursive: true });
+  let aside = join(backups, basename(path));
+  for (let n = 2; await entryAt(aside); n++) aside = join(backups, `${basename(path)}-${n}`);
   await Deno.rename(path, aside);
   request.onMovedAside(path, aside);
 }

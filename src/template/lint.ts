@@ -1,8 +1,8 @@
 import { located, TemplateError } from "./error.ts";
 import { FUNCTIONS } from "./language/functions.ts";
 import { parse } from "./language/parser.ts";
+import type { Template } from "./language/syntax.ts";
 import { commandWarnings } from "./lint/commands.ts";
-import { guardWarning } from "./lint/guards.ts";
 import { type MemberOptions, memberWarnings } from "./lint/members.ts";
 import type { Dialect } from "./shell/command.ts";
 
@@ -33,4 +33,12 @@ export function lintStepTemplate(
     if (error instanceof TemplateError) return { error: error.message, warnings: [] };
     throw error;
   }
+}
+
+/** Why a guard can never give a verdict: it prints other text, as in `${{ x }}` or `{{ x }} == 0`. */
+function guardWarning({ body }: Template): string | undefined {
+  const text = body.map((node) => node.kind === "text" ? node.text : "").join("").trim();
+  if (["", "true", "false"].includes(text)) return undefined;
+  return "text outside {{ }} is printed as it is, so this guard never gives true or false; " +
+    "write one comparison, such as {{ eq .Steps.test.ExitCode 0 }}";
 }

@@ -4,11 +4,11 @@ import type { Judgement } from "../contract/triggers.ts";
 import type { Engine } from "../engine/engine.ts";
 import { faulty } from "./edit.ts";
 import { cursorOwner, type Trigger, type TriggerEvent } from "./file/model.ts";
+import type { TriggerFile } from "./files.ts";
 import { judge } from "./judge/judge.ts";
 import { PASS_CAP, passFault } from "./run/armed.ts";
 import { listItems } from "./run/github-pass.ts";
 import { historyOf } from "./run/history.ts";
-import type { TriggerFile } from "./shelf.ts";
 import { pollCommand } from "./sources/command.ts";
 import { changesSince, reachOf, type Snapshot } from "./sources/github-snapshot.ts";
 

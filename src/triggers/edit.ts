@@ -7,11 +7,11 @@ import type { Finding } from "../workflow/model.ts";
 import { applyOps } from "../yaml/edit/apply.ts";
 import { decodeText, encodeText } from "../yaml/encoding.ts";
 import { EXTENSION, parseTrigger } from "./file/parse.ts";
-import type { Shelf, TriggerFile } from "./shelf.ts";
+import type { TriggerFile, TriggerFiles } from "./files.ts";
 
 // The changes that the API makes to trigger files. None of them leaves a file invalid.
 
-export function createTrigger(shelf: Shelf, request: Body<"trigger_create">): void {
+export function createTrigger(triggerFiles: TriggerFiles, request: Body<"trigger_create">): void {
   const { id, project_id, poll_interval, command, workflow, title } = request;
   const source = stringify({
     id,
@@ -29,23 +29,27 @@ export function createTrigger(shelf: Shelf, request: Body<"trigger_create">): vo
     },
   }, { lineWidth: 0 });
   assertValid(id, source, "the trigger would be invalid");
-  const file = shelf.pathOf(id);
-  if (shelf.list().some((entry) => entry.id === id)) {
+  const file = triggerFiles.pathOf(id);
+  if (triggerFiles.list().some((entry) => entry.id === id)) {
     throw conflict(`${file} already exists`, {
       details: { file },
       hint: "Choose another id, or edit that file",
     });
   }
-  changing(file, () => shelf.write(id, source));
+  changing(file, () => triggerFiles.write(id, source));
 }
 
-export function patchTrigger(shelf: Shelf, id: string, { version, ops }: Body<"trigger_patch">) {
-  const entry = shelf.require(id);
+export function patchTrigger(
+  triggerFiles: TriggerFiles,
+  id: string,
+  { version, ops }: Body<"trigger_patch">,
+) {
+  const entry = triggerFiles.require(id);
   if (version !== entry.version) throw stale(entry);
   const read = readUserFile(entry.file);
   const decoded = read.ok ? decodeText(read.bytes) : undefined;
   if (!decoded?.ok) throw faulty(`${entry.file} cannot be edited`, entry.errors);
-  if (decoded.text !== entry.text) throw stale(shelf.require(id));
+  if (decoded.text !== entry.text) throw stale(triggerFiles.require(id));
   let text: string;
   try {
     text = applyOps(decoded.text, ops);
@@ -55,11 +59,11 @@ export function patchTrigger(shelf: Shelf, id: string, { version, ops }: Body<"t
   }
   const content = encodeText(text, decoded.encoding);
   assertValid(id, content, `the edit would leave ${entry.file} invalid`);
-  changing(entry.file, () => shelf.write(id, content));
+  changing(entry.file, () => triggerFiles.write(id, content));
 }
 
-export function deleteTrigger(shelf: Shelf, id: string, version: string): void {
-  const entry = shelf.require(id);
+export function deleteTrigger(triggerFiles: TriggerFiles, id: string, version: string): void {
+  const entry = triggerFiles.require(id);
   if (version !== entry.version) throw stale(entry);
   changing(entry.file, () => Deno.removeSync(entry.file));
 }

@@ -5,7 +5,7 @@ import { readUserFile } from "../disk/user-file.ts";
 import { formatFinding } from "../workflow/finding.ts";
 import { decodeText } from "../yaml/encoding.ts";
 import { EXTENSION, type ParsedTrigger, parseTrigger, projectOf } from "./file/parse.ts";
-import type { Shelf, TriggerFile } from "./shelf.ts";
+import type { TriggerFile, TriggerFiles } from "./files.ts";
 
 const MANIFEST = "manifest.json";
 const ABSENT = "absent";
@@ -19,11 +19,11 @@ interface Staged extends ParsedTrigger {
 }
 
 /** Installs the trigger files staged in `dir`, or none of them, and gives the paths written. */
-export function applyProposal(dir: string, shelf: Shelf, project: number): string[] {
+export function applyProposal(dir: string, triggerFiles: TriggerFiles, project: number): string[] {
   const names = namesIn(dir);
   const staged = names.filter((name) => name.endsWith(EXTENSION)).map((name) => stage(dir, name));
   const manifest = names.length === 0 ? {} : readManifest(dir);
-  const installed = new Map(shelf.list().map((file) => [file.id, file]));
+  const installed = new Map(triggerFiles.list().map((file) => [file.id, file]));
   const faults = [
     ...names.filter((name) => name !== MANIFEST && !name.endsWith(EXTENSION))
       .map((name) => `${name}: a proposal holds only ID${EXTENSION} files and ${MANIFEST}`),
@@ -38,7 +38,7 @@ export function applyProposal(dir: string, shelf: Shelf, project: number): strin
       hint: `Mend the files in ${dir}, then apply it again.`,
     });
   }
-  const written = install(shelf, staged);
+  const written = install(triggerFiles, staged);
   Deno.removeSync(dir, { recursive: true });
   return written;
 }
@@ -101,12 +101,12 @@ function fileFaults(file: Staged, installed: TriggerFile | undefined, project: n
   return faults;
 }
 
-function install(shelf: Shelf, staged: Staged[]): string[] {
+function install(triggerFiles: TriggerFiles, staged: Staged[]): string[] {
   const written: string[] = [];
   for (const { id, bytes } of staged) {
-    const path = shelf.pathOf(id);
+    const path = triggerFiles.pathOf(id);
     try {
-      shelf.write(id, bytes);
+      triggerFiles.write(id, bytes);
     } catch (cause) {
       const hint = written.length > 0 ? `Already written: ${written.join(", ")}` : undefined;
       throw invalid(`cannot write ${path}: ${messageOf(cause)}`, { hint, cause });

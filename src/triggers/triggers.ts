@@ -10,13 +10,13 @@ import type { Engine } from "../engine/engine.ts";
 import { isSettled } from "../task/states.ts";
 import { formatFindings } from "../workflow/finding.ts";
 import { isGitHub } from "./file/model.ts";
+import { type TriggerFile, TriggerFiles } from "./files.ts";
 import { Armed, type Workplace } from "./run/armed.ts";
 import { commandPass } from "./run/command-pass.ts";
 import type { Send } from "./run/deliver.ts";
 import { githubPasses } from "./run/github-pass.ts";
 import { supersede } from "./run/holding.ts";
 import { schedulePass } from "./run/schedule-pass.ts";
-import { Shelf, type TriggerFile } from "./shelf.ts";
 import { disarmedReason } from "./view.ts";
 
 const KEPT_MS = 30 * 24 * HOUR_MS;
@@ -26,7 +26,7 @@ const GITHUB = ":github";
 
 /** Keeps the triggers that are running in step with their files and the two switches. */
 export class Triggers implements Background {
-  readonly shelf: Shelf;
+  readonly triggerFiles: TriggerFiles;
   readonly #workplace: Workplace;
   readonly #armed = new Map<string, Armed>();
   /** By trigger id, so that the pass of an edited file waits for that of its last version. */
@@ -36,13 +36,13 @@ export class Triggers implements Background {
   #versions?: Map<string, string>;
 
   constructor(readonly engine: Engine, send: Send) {
-    this.shelf = new Shelf(paths(engine.dirs).triggers, engine.log);
+    this.triggerFiles = new TriggerFiles(paths(engine.dirs).triggers, engine.log);
     this.#workplace = { engine, send, deliveries: new KeyedLock(), warned: new Set() };
   }
 
   start(): void {
     const { store, githubTick } = this.engine;
-    this.#resources.use(watchDirectory(this.shelf.dir, () => this.refresh()));
+    this.#resources.use(watchDirectory(this.triggerFiles.dir, () => this.refresh()));
     this.#resources.use(store.events.subscribe((event) => this.#hear(event)));
     this.#resources.use(githubTick.onTick(() => this.#pollGitHub(() => true)));
     this.#resources.adopt(setInterval(() => this.#prune(), HOUR_MS), clearInterval);
@@ -52,7 +52,7 @@ export class Triggers implements Background {
 
   /** The files as they are now, having armed and disarmed to match. */
   refresh(): TriggerFile[] {
-    const files = this.shelf.list();
+    const files = this.triggerFiles.list();
     if (this.#resources.disposed) return files;
     const enabled = this.engine.config().triggers.enabled;
     const due = files.filter((file) => !disarmedReason(file, enabled));
@@ -135,7 +135,7 @@ export class Triggers implements Background {
     const { store } = this.engine;
     for (const id of new Set([...store.triggerStates.triggerIds(), ...store.held.triggerIds()])) {
       const file = files.find((file) => file.id === id);
-      const isOff = file ? file.trigger?.enabled === false : this.shelf.isDeleted(id);
+      const isOff = file ? file.trigger?.enabled === false : this.triggerFiles.isDeleted(id);
       if (enabled && !isOff) continue;
       store.transaction(() => {
         store.triggerStates.drop(id);

@@ -4,7 +4,7 @@ import type { Store } from "../store/store.ts";
 import type { DeliveryRecord } from "../store/triggers/ledger.ts";
 import { cursorOwner } from "./file/model.ts";
 import { projectOf } from "./file/parse.ts";
-import type { TriggerFile } from "./shelf.ts";
+import type { TriggerFile } from "./files.ts";
 
 /** Why a trigger does not run, if it does not. `enabled` is the switch in config.yaml. */
 export function disarmedReason({ trigger }: TriggerFile, enabled: boolean): string | undefined {

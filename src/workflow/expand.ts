@@ -1,10 +1,18 @@
 import { invalid } from "../base/errors.ts";
 import { Budget } from "./expansion/budget.ts";
-import { inheritDefaults } from "./expansion/inherit.ts";
 import { loadReferences, type Lookup } from "./expansion/references.ts";
 import { formatFindings } from "./finding.ts";
 import type { Place } from "./language/key.ts";
-import type { Defaults, FanOutStep, IncludeStep, Lane, Step, Workflow } from "./model.ts";
+import { STEP_TYPES } from "./language/steps.ts";
+import type {
+  Defaults,
+  FanOutStep,
+  IncludeStep,
+  Lane,
+  Selection,
+  Step,
+  Workflow,
+} from "./model.ts";
 import { brokenRules, type Rules } from "./parse.ts";
 import { supportsHost } from "./platform.ts";
 
@@ -157,4 +165,21 @@ function claimId(id: string, { ids, owner }: Site): void {
     });
   }
   ids.set(id, owner);
+}
+
+/** `step` with the gaps filled from the `defaults` of a workflow that it is being taken out of. */
+function inheritDefaults<S extends Step>(step: S, defaults: Defaults, place: Place): S {
+  const { agent, model, effort, ...settings } = defaults;
+  // A resolver may not declare `require`, and `wait` treats its questions the same way.
+  if (place === "merge" && settings.on_input === "require") settings.on_input = "wait";
+  const { keys } = STEP_TYPES[step.type];
+  const taken = Object.entries(settings).filter(([name]) => keys[name] && !keys[name].ownOnly);
+  const filled = { ...Object.fromEntries(taken), ...step };
+  if (step.type !== "agent" || !(agent || model || effort)) return filled;
+  const level: Selection = {
+    ...agent && { agent },
+    ...model && { model },
+    ...effort && { effort },
+  };
+  return { ...filled, inherited: [...step.inherited ?? [], level] };
 }

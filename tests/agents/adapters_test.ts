@@ -1,7 +1,7 @@
 /** What sets each CLI apart, where no recording shows it. */
 
 import assert from "node:assert/strict";
-import { readResetTime } from "../../src/agents/adapters/codex/reset-time.ts";
+import { readResetTime } from "../../src/agents/adapters/codex/reader.ts";
 import { exists } from "../kit/files.ts";
 import { isAlive, pidIn, until } from "../kit/wait.ts";
 import { Bench } from "./kit/bench.ts";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { adaptExample, takesCheck } from "../../src/authoring/adapt.ts";
 import { EXAMPLES } from "../../src/authoring/examples.ts";
 import { impliedCheck } from "../../src/authoring/project.ts";
-import initCommand from "../../src/cli/commands/workflow/init.ts";
+import workflowCommand from "../../src/cli/commands/workflow.ts";
 import { GO_CHECK } from "../../src/config/manifests.ts";
 import { DEFAULT_RULES, parseWorkflow } from "../../src/workflow/parse.ts";
 import { previewWorkflow } from "../../src/workflow/render/preview.ts";
@@ -125,5 +125,5 @@ Deno.test("every example file is offered, and named in the help", () => {
   const files = [...Deno.readDirSync(`${ROOT}/examples`)].map(({ name }) => name);
   const names = files.flatMap((file) => /^(.*)\.yaml$/.exec(file)?.[1] ?? []).sort();
   assert.deepEqual([...EXAMPLES.keys()], names);
-  assert.deepEqual(initCommand.details.match(/(?<=^ {2})\S+/gm), names);
+  assert.deepEqual(workflowCommand.subcommands.init.details.match(/(?<=^ {2})\S+/gm), names);
 });

@@ -103,6 +103,6 @@ Deno.test("no command loads zod, YAML or a node: module just by being declared",
     }
   };
   visit(join(ROOT, "src/cli/run.ts"));
-  assert.ok(seen.has(join(ROOT, "src/cli/commands/task/actions/retry.ts")));
+  assert.ok(seen.has(join(ROOT, "src/cli/commands/task/land.ts")));
   assert.deepEqual([...libraries], ["commander"]);
 });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { LIMITS, TOP_LEVEL } from "../../src/triggers/file/keys.ts";
 import { parseTrigger } from "../../src/triggers/file/parse.ts";
 import { judge } from "../../src/triggers/judge/judge.ts";
-import { parseFeed } from "../../src/triggers/sources/feed.ts";
+import { parseFeed } from "../../src/triggers/sources/command.ts";
 import { changesOf } from "../../src/triggers/sources/github-changes.ts";
 import { occurrenceEvent } from "../../src/triggers/sources/schedule.ts";
 import { ROOT } from "../kit/program.ts";

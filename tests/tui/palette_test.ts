@@ -5,7 +5,7 @@ import { ROOT } from "../kit/program.ts";
 
 const FOLDERS = ["board", "projects", "workflows", "triggers", "chats", "daemon"];
 /** The files whose commands are a screen's own. */
-const OWN = /(view|upkeep|chats\/commands)\.ts$/;
+const OWN = /(view|daemon\/commands|chats\/commands)\.ts$/;
 /** Ways of moving about a view, and a task's actions, which are offered only where they apply. */
 const LOCAL =
   /^(Filter|Clear|Unmark|Mark|Fold|Unfold|Refresh|Open|Show or hide|Answer|Print the end|Project|None|Title)/;

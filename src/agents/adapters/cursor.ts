@@ -2,11 +2,10 @@ import { isRecord } from "../../base/json.ts";
 import type { AgentEvent } from "../../contract/records.ts";
 import { CAPABILITIES } from "../../workflow/catalog.ts";
 import type { Adapter, Identity, Offer, Program, Reader, Report } from "../adapter.ts";
-import { outputOf } from "../probe/version.ts";
 import { BlockJoiner } from "../stream/events.ts";
 import { amount, type Json, object, string } from "../stream/json.ts";
 import { contentText, lineCounts, mainArgument, toolResult, toolUse } from "../stream/summaries.ts";
-import { flag } from "./flags.ts";
+import { flag, outputOf } from "./common.ts";
 import { cursorGuardArgs } from "./guard.ts";
 import { MCP_SERVER, MCP_TOKEN, MCP_URL } from "./mcp.ts";
 

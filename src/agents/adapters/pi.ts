@@ -1,11 +1,10 @@
 import type { AgentEvent, Spend } from "../../contract/records.ts";
 import { CAPABILITIES } from "../../workflow/catalog.ts";
 import type { Adapter, Diagnosis, Program, Reader, Report } from "../adapter.ts";
-import { byVersionFlag, outputOf } from "../probe/version.ts";
 import { amount, type Json, object, objects, string } from "../stream/json.ts";
 import { sumSpend } from "../stream/spend.ts";
 import { contentText, mainArgument, toolResult, toolUse } from "../stream/summaries.ts";
-import { flag } from "./flags.ts";
+import { byVersionFlag, flag, outputOf } from "./common.ts";
 import { MCP_CALL_SECONDS, MCP_SERVER, MCP_TOKEN, MCP_URL } from "./mcp.ts";
 
 // In the worktree, which a container sees too. A pi from before MCP runs without it.

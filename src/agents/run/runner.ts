@@ -8,7 +8,7 @@ import { type Channel, type Reader, RESULT_TEXT_LIMIT, type Turn } from "../adap
 import type { Agent } from "../registry.ts";
 import type { AgentFailure, AgentIo, AgentOutcome, AgentVerdict, Usage } from "../run-types.ts";
 import type { Json } from "../stream/json.ts";
-import { InputDesk } from "./input-desk.ts";
+import { PendingQuestions } from "./pending-questions.ts";
 import { StdoutRecorder } from "./stdout.ts";
 import { judge, unavailable } from "./verdict.ts";
 
@@ -20,7 +20,7 @@ export class AgentRun {
   readonly #reader: Reader;
   readonly #stdout: StdoutRecorder;
   readonly #stderr: OutputRecorder;
-  readonly #desk: InputDesk;
+  readonly #questions: PendingQuestions;
   /** Ends the process. It is also aborted once the process has exited. */
   readonly #stop = new AbortController();
   /** Aborts as soon as there is any reason to stop. */
@@ -44,7 +44,7 @@ export class AgentRun {
     this.#stdout = new StdoutRecorder(io.transcript, this.#reader);
     this.#stderr = new OutputRecorder(io.transcript, "run");
     this.#over = AbortSignal.any([io.signal, io.transcript.signal, this.#stop.signal]);
-    this.#desk = new InputDesk(io, turn.onInput, this.#over);
+    this.#questions = new PendingQuestions(io, turn.onInput, this.#over);
   }
 
   async run(): Promise<AgentOutcome> {
@@ -62,7 +62,7 @@ export class AgentRun {
     }
     this.#stdout.end();
     this.#stderr.end();
-    await this.#desk.settled();
+    await this.#questions.settled();
     const { result, sessionId } = this.#reader.report();
     return {
       verdict: this.#verdict(exit),
@@ -162,7 +162,7 @@ export class AgentRun {
       interruptWith: (text) => this.#interruption = text,
       ask: async (request, withdrawn) => {
         try {
-          if (this.#stdin) return await this.#desk.ask(request, withdrawn);
+          if (this.#stdin) return await this.#questions.ask(request, withdrawn);
           const error = "the agent asked after its final result, when it could no longer be told";
           this.io.transcript.record("input_response_failed", { error });
         } catch (error) {

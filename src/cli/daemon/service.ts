@@ -1,12 +1,11 @@
 import { homeDirectory, paths, resolveDirs } from "../../config/dirs.ts";
 import { loadStrictly, readConfigFile } from "../../config/load.ts";
 import { isDaemonLockHeld } from "../../config/presence.ts";
+import { labelled } from "../../display/table.ts";
 import { userEnvironment } from "../../process/self.ts";
 import type { ServiceManager, ServiceStatus } from "../../service/manager.ts";
-import { lastingProgram } from "../../service/program.ts";
-import { serviceManager } from "../../service/service.ts";
+import { lastingProgram, serviceManager } from "../../service/service.ts";
 import { type JsonOption, printResult, warn } from "../output/messages.ts";
-import { labelled } from "../../display/table.ts";
 import { stopDaemon } from "./stop.ts";
 
 export async function install(options: JsonOption): Promise<void> {

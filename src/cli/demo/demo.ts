@@ -17,7 +17,7 @@ import { catchInterruption } from "../live/interruption.ts";
 import { printOpening } from "../live/summary.ts";
 import { LiveView } from "../live/view.ts";
 import { waitingFor } from "../task/attention.ts";
-import { SCRIPTED_AGENT, Stage } from "./stage.ts";
+import { DemoInstallation, SCRIPTED_AGENT } from "./installation.ts";
 
 export interface DemoOptions {
   agent?: string;
@@ -30,12 +30,17 @@ const READING_PAUSE_SECONDS = 0.5;
 
 export async function runDemo({ agent, keep = false }: DemoOptions): Promise<number> {
   using interruption = catchInterruption();
-  await using stage = new Stage({ keep });
+  await using installation = new DemoInstallation({ keep });
   stdout.lines(introduction(agent));
   try {
-    await stage.setUp(stdout.isTerminal ? READING_PAUSE_SECONDS : 0);
+    await installation.setUp(stdout.isTerminal ? READING_PAUSE_SECONDS : 0);
     interruption.signal.throwIfAborted();
-    await play(connect(stage.dirs), stage.repo, agent ?? SCRIPTED_AGENT, interruption.signal);
+    await play(
+      connect(installation.dirs),
+      installation.repo,
+      agent ?? SCRIPTED_AGENT,
+      interruption.signal,
+    );
     stdout.lines(await farewell());
     return EXIT.ok;
   } catch (error) {
@@ -43,7 +48,7 @@ export async function runDemo({ agent, keep = false }: DemoOptions): Promise<num
     stdout.lines(["", paint.dim("Interrupted; cleaning up.")]);
     return EXIT.interrupted;
   } finally {
-    if (keep) stdout.lines(keptFiles(stage));
+    if (keep) stdout.lines(keptFiles(installation));
   }
 }
 
@@ -109,7 +114,7 @@ async function farewell(): Promise<Text[]> {
   return ["", paint.bold("Next:"), ...await align(commands)];
 }
 
-function keptFiles({ root, dirs }: Stage): Text[] {
+function keptFiles({ root, dirs }: DemoInstallation): Text[] {
   const settings = Object.entries(dirsEnvironment(dirs));
   return [
     "",

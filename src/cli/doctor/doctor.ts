@@ -3,13 +3,13 @@ import { Client } from "../../client/client.ts";
 import { findDaemon } from "../../client/discovery.ts";
 import { resolveDirs } from "../../config/dirs.ts";
 import type { Repair, Report } from "../../contract/maintenance/doctor.ts";
-import { seenFromThisBinary } from "../../maintenance/update/report.ts";
-import { EXIT } from "../command.ts";
+import { reportText } from "../../display/doctor.ts";
 import { size } from "../../display/format.ts";
-import { type JsonOption, printError, printJson } from "../output/messages.ts";
 import { printTable } from "../../display/table.ts";
 import { stdout } from "../../display/terminal.ts";
-import { reportText } from "../../display/doctor/text.ts";
+import { seenFromThisBinary } from "../../maintenance/update/report.ts";
+import { EXIT } from "../command.ts";
+import { type JsonOption, printError, printJson } from "../output/messages.ts";
 
 export interface DoctorOptions extends JsonOption {
   fix?: boolean;

@@ -5,7 +5,7 @@ import { type Answer, type InputRequest, readAnswer } from "../../task/input.ts"
 import { readText } from "../input/files.ts";
 import { each, pair, requireOne } from "../input/values.ts";
 import { JSON_FLAG, type JsonOption } from "../output/messages.ts";
-import { DECISION_FLAG, type DecisionOption } from "./seen.ts";
+import { DECISION_FLAG, type DecisionOption } from "./review-options.ts";
 
 type Noun = "task" | "chat";
 

@@ -1,14 +1,14 @@
 import { basename, join } from "node:path";
 import { paths, resolveDirs } from "../../config/dirs.ts";
 import { readUserFile } from "../../disk/user-file.ts";
+import { stderr } from "../../display/terminal.ts";
+import { paint } from "../../display/text.ts";
 import { type ParsedTrigger, parseTrigger, projectOf } from "../../triggers/file/parse.ts";
+import { TriggerFiles } from "../../triggers/files.ts";
 import { applyProposal } from "../../triggers/proposal.ts";
-import { Shelf } from "../../triggers/shelf.ts";
 import { formatFinding, formatFindings } from "../../workflow/finding.ts";
 import { EXIT } from "../command.ts";
 import { type JsonOption, printResult, warn } from "../output/messages.ts";
-import { stderr } from "../../display/terminal.ts";
-import { paint } from "../../display/text.ts";
 
 // The trigger commands that work on files alone.
 
@@ -29,8 +29,8 @@ export function validate(file: string, options: JsonOption): number {
 }
 
 export function list(project: number, options: JsonOption): number {
-  const shelf = installed();
-  const files = shelf.list();
+  const triggerFiles = installed();
+  const files = triggerFiles.list();
   for (const { file, errors } of files.filter((file) => projectOf(file) === undefined)) {
     warn(`${file} names no project: ${formatFindings(errors)}`);
   }
@@ -48,7 +48,7 @@ export function list(project: number, options: JsonOption): number {
     }));
   printResult(options, rows, ...rows.map(({ file }) => file));
   if (rows.length > 0) return EXIT.ok;
-  stderr.line(`Project ${project} has no trigger in ${shelf.dir}`);
+  stderr.line(`Project ${project} has no trigger in ${triggerFiles.dir}`);
   return EXIT.refused;
 }
 
@@ -59,9 +59,9 @@ export function apply(taskId: number, project: number, options: JsonOption): voi
   printResult(options, { written, removed }, ...lines);
 }
 
-function installed(): Shelf {
+function installed(): TriggerFiles {
   const log = {
     warn: (message: string, fields?: object) => warn(`${message}: ${JSON.stringify(fields)}`),
   };
-  return new Shelf(paths(resolveDirs()).triggers, log);
+  return new TriggerFiles(paths(resolveDirs()).triggers, log);
 }

@@ -7,9 +7,9 @@ import { checkSelections } from "../../workflow/selection.ts";
 import { EXIT } from "../command.ts";
 import type { FieldOptions, SelectionOptions } from "../input/task-options.ts";
 import { type JsonOption, printJson } from "../output/messages.ts";
+import { type RenderInputs, renderInputs } from "./render-inputs.ts";
 import { printRendering, type Remark, type Rendering } from "./render-text.ts";
 import { parseFile } from "./sources.ts";
-import { type Surroundings, surroundingsOf } from "./surroundings.ts";
 
 export interface RenderOptions extends JsonOption, SelectionOptions, FieldOptions {
   task?: number;
@@ -21,10 +21,10 @@ export interface RenderOptions extends JsonOption, SelectionOptions, FieldOption
 type Result = Pick<Rendering, "steps" | "errors" | "warnings">;
 
 export async function render(file: string, options: RenderOptions): Promise<number> {
-  const surroundings = await surroundingsOf(options);
-  const parsed = await parseFile(file, surroundings.rules);
+  const inputs = await renderInputs(options);
+  const parsed = await parseFile(file, inputs.rules);
   const { steps, errors, warnings } = parsed.workflow
-    ? await rehearse(parsed.workflow, surroundings).catch(refused)
+    ? await rehearse(parsed.workflow, inputs).catch(refused)
     : { steps: [], errors: parsed.errors, warnings: [] };
   const foreseen = parsed.warnings.filter((each) => !hasComeTrue(each, errors, parsed.workflow));
   const rendering: Rendering = {
@@ -33,7 +33,7 @@ export async function render(file: string, options: RenderOptions): Promise<numb
     ok: errors.length === 0,
     steps,
     errors,
-    warnings: [...surroundings.warnings, ...foreseen, ...warnings],
+    warnings: [...inputs.warnings, ...foreseen, ...warnings],
   };
   if (options.json) printJson(rendering);
   else printRendering(rendering);
@@ -43,7 +43,7 @@ export async function render(file: string, options: RenderOptions): Promise<numb
 /** Throws what would refuse a task of this workflow with the values that were given. */
 async function rehearse(
   written: Workflow,
-  { known, rules, expand }: Surroundings,
+  { known, rules, expand }: RenderInputs,
 ): Promise<Result> {
   const workflow = await expand(written);
   const given = known.fields ?? {};

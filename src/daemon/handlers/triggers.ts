@@ -4,7 +4,7 @@ import { dryPoll, testEvent } from "../../triggers/dry-run.ts";
 import { createTrigger, deleteTrigger, patchTrigger } from "../../triggers/edit.ts";
 import { EXTENSION, parseTrigger } from "../../triggers/file/parse.ts";
 import { triggerSchema } from "../../triggers/file/schema.ts";
-import type { TriggerFile } from "../../triggers/shelf.ts";
+import type { TriggerFile } from "../../triggers/files.ts";
 import { deliveryJson, triggerRow } from "../../triggers/view.ts";
 import type { Daemon } from "../daemon.ts";
 import { readBytes } from "../http/body.ts";
@@ -14,17 +14,17 @@ const DELIVERIES_SHOWN = 100;
 
 export function triggerHandlers({ engine, triggers, drained }: Daemon) {
   const { store, config } = engine;
-  const { shelf } = triggers;
+  const { triggerFiles } = triggers;
   const row = (file: TriggerFile) => triggerRow(store, file, config().triggers.enabled);
   const current = (id: string) => {
     triggers.refresh();
-    return shelf.require(id);
+    return triggerFiles.require(id);
   };
   const written = ({ id, file, version, errors }: TriggerFile) => ({ id, file, version, errors });
   return {
     trigger_list: () => ({
       enabled: config().triggers.enabled,
-      dir: shelf.dir,
+      dir: triggerFiles.dir,
       triggers: triggers.refresh().map(row),
     }),
     trigger_get({ params }) {
@@ -33,15 +33,15 @@ export function triggerHandlers({ engine, triggers, drained }: Daemon) {
     },
     trigger_create({ body }) {
       requireProject(store, body.project_id);
-      createTrigger(shelf, body);
+      createTrigger(triggerFiles, body);
       return written(current(body.id));
     },
     trigger_patch({ params, body }) {
-      patchTrigger(shelf, params.id, body);
+      patchTrigger(triggerFiles, params.id, body);
       return written(current(params.id));
     },
     trigger_delete({ params, query }) {
-      deleteTrigger(shelf, params.id, query.version);
+      deleteTrigger(triggerFiles, params.id, query.version);
       triggers.refresh();
     },
     trigger_validate({ body }) {
@@ -55,7 +55,7 @@ export function triggerHandlers({ engine, triggers, drained }: Daemon) {
       deliveries: store.ledger.newest(params.id, query.limit ?? DELIVERIES_SHOWN).map(deliveryJson),
     }),
     async trigger_push({ params, request }) {
-      shelf.require(params.id);
+      triggerFiles.require(params.id);
       return await acceptPush(triggers, params.id, await readBytes(request, true), request.headers);
     },
   } satisfies Partial<Handlers>;

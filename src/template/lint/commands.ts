@@ -2,7 +2,7 @@ import type { Piece } from "../language/render.ts";
 import { functionOf, lastCommand, type Node, stringOf, type Template } from "../language/syntax.ts";
 import { MAX_NESTING } from "../limits.ts";
 import { type Dialect, findHazards } from "../shell/command.ts";
-import type { Warning } from "./warning.ts";
+import type { Warning } from "./members.ts";
 
 const MAX_OUTLINES = 4;
 

@@ -2,12 +2,22 @@ import { didYouMean } from "../../base/suggest.ts";
 import { contextValue } from "../context.ts";
 import type { Span } from "../error.ts";
 import { Scope } from "../language/scope.ts";
-import type { Call, Command, Node, Operand, Pipeline, Range } from "../language/syntax.ts";
-import { functionOf, pathOf, stringOf, type Template, type Term } from "../language/syntax.ts";
+import {
+  type Call,
+  type Command,
+  functionOf,
+  type Node,
+  type Operand,
+  pathOf,
+  type Pipeline,
+  type Range,
+  stringOf,
+  type Template,
+  type Term,
+} from "../language/syntax.ts";
 import { is, missingMember, type Value } from "../language/value.ts";
 import { MAX_NESTING } from "../limits.ts";
 import { NO_ISSUE, NO_LOOP, type StepContext } from "../step.ts";
-import type { Warning } from "./warning.ts";
 
 /** A sample value stands for its type, and nil for a type that only a render would tell. */
 type Shape = Value;
@@ -187,4 +197,10 @@ class MemberCheck {
   #warn(explain: () => string): void {
     this.#warnings.push({ span: this.#span, explain });
   }
+}
+
+export interface Warning {
+  span: Span;
+  /** Put off until the warning is known to be shown, since finding a near name is slow. */
+  explain(): string;
 }

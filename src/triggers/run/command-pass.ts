@@ -2,8 +2,7 @@ import { GitHubError } from "../../github/errors.ts";
 import { TemplateError } from "../../template/error.ts";
 import type { CommandSource, TriggerEvent } from "../file/model.ts";
 import { Rendering } from "../judge/render.ts";
-import { pollCommand } from "../sources/command.ts";
-import type { Feed } from "../sources/feed.ts";
+import { type Feed, pollCommand } from "../sources/command.ts";
 import type { Armed } from "./armed.ts";
 
 /**

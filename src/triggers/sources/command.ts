@@ -1,10 +1,11 @@
 import { Buffer } from "node:buffer";
+import { parseRecord } from "../../base/json.ts";
 import { headBytes, KIB, MIB, tailBytes } from "../../base/text.ts";
 import { after } from "../../base/timer.ts";
 import type { Resources } from "../../engine/services.ts";
 import { newMarker } from "../../process/marker.ts";
 import { Stop, supervise } from "../../process/supervise.ts";
-import { type Feed, parseFeed } from "./feed.ts";
+import type { TriggerEvent } from "../file/model.ts";
 
 const TIMEOUT_MS = 60_000;
 const MAX_STDOUT = 8 * MIB;
@@ -60,4 +61,26 @@ async function run(resources: Resources, { trigger, argv, cursor, signal }: Poll
   if (fault || exit.kind === "ended") throw new Error(fault ?? "the command was stopped");
   if (exit.code !== 0) throw new Error(`exit status ${exit.code}: ${stderr.trim()}`.trimEnd());
   return new TextDecoder().decode(Buffer.concat(stdout));
+}
+
+/** What a poll command printed. */
+export interface Feed {
+  events: (TriggerEvent & { line: string })[];
+  /** The lines that are neither blank, an event nor the closing cursor. */
+  refused: string[];
+  cursor?: string;
+}
+
+export function parseFeed(stdout: string): Feed {
+  const feed: Feed = { events: [], refused: [] };
+  const lines = stdout.split("\n").map((line) => line.trim()).filter(Boolean);
+  for (const [index, line] of lines.entries()) {
+    const data = parseRecord(line) ?? {};
+    const { id, cursor } = data;
+    const closes = index === lines.length - 1 && Object.keys(data).length === 1;
+    if (typeof id === "string" && id !== "") feed.events.push({ id, data, line });
+    else if (closes && typeof cursor === "string") feed.cursor = cursor;
+    else feed.refused.push(line);
+  }
+  return feed;
 }

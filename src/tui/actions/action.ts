@@ -25,11 +25,11 @@ export interface TaskAction {
   bulk?: boolean;
   /** By default, whether `available_actions` has its name. */
   applies?(task: Task): boolean;
-  /** Asks what it must, and gives the deed, which says what came of it. */
-  prepare(ui: Ui, tasks: Some<ShownTask>): Promise<Deed> | Deed;
+  /** Asks what it must, and gives the function that does it and says what came of it. */
+  prepare(ui: Ui, tasks: Some<ShownTask>): Promise<Perform> | Perform;
 }
 
-export type Deed = (task: ShownTask) => Promise<Text>;
+export type Perform = (task: ShownTask) => Promise<Text>;
 
 export function applies(action: TaskAction, task: Task): boolean {
   return action.applies?.(task) ?? task.available_actions.includes(action.name);

@@ -33,14 +33,14 @@ export function bulkCommands(ui: Ui, marked: ShownTask[], unmark: Unmark): Comma
 
 async function actOnAll(ui: Ui, action: TaskAction, marked: ShownTask[], unmark: Unmark) {
   const able = marked.filter((task) => applies(action, task));
-  const deed = await action.prepare(ui, able as unknown as Some<ShownTask>);
+  const perform = await action.prepare(ui, able as unknown as Some<ShownTask>);
   const refusals: Text[] = [];
   for (const task of marked) {
     try {
       if (!applies(action, task)) {
         throw new Error(`cannot ${action.name} while it is ${statePhrase(task.state)}`);
       }
-      await deed(task);
+      await perform(task);
       unmark(task.id);
     } catch (error) {
       if (error instanceof Cancelled) throw error;

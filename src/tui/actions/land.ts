@@ -4,7 +4,7 @@ import { isLanded } from "../../display/task/landing.ts";
 import { paint } from "../../display/text.ts";
 import type { FileChoices } from "../core/reviews.ts";
 import type { Ui } from "../core/view.ts";
-import { type Deed, named, type Some, type TaskAction } from "./action.ts";
+import { named, type Perform, type Some, type TaskAction } from "./action.ts";
 import {
   asParagraph,
   printSuspects,
@@ -65,7 +65,7 @@ function confirm(ui: Ui, tasks: Some<Task>, plans: Plan[], how?: string): Promis
   return ui.ask.confirm(question, asParagraph([...lines, ...how ? [paint.dim(how)] : []]));
 }
 
-function queueing(ui: Ui, plans: Plan[], options: Body<"task_land">): Deed {
+function queueing(ui: Ui, plans: Plan[], options: Body<"task_land">): Perform {
   return async ({ id, base_branch }) => {
     const { review, files } = plans.find(({ review }) => review.task.id === id)!;
     await sendReviewed(

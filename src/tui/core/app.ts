@@ -7,7 +7,7 @@ import { openBrowser, runEditor, throughFile } from "../terminal/programs.ts";
 import { Session } from "../terminal/session.ts";
 import { compose, errorText } from "./chrome.ts";
 import { bind, type Bound } from "./commands.ts";
-import { Haste } from "./haste.ts";
+import { KeyTiming } from "./key-timing.ts";
 import { Keyboard } from "./keyboard.ts";
 import type { Layer } from "./layer.ts";
 import type { Memory } from "./memory.ts";
@@ -44,7 +44,7 @@ export class App implements Ui {
   readonly #parts: Parts;
   readonly #ended = new AbortController();
   readonly #stack = new Stack(() => this.#painter.redraw());
-  readonly #haste = new Haste(() => this.#parts.device.now());
+  readonly #keyTiming = new KeyTiming(() => this.#parts.device.now());
   readonly #keyboard = new Keyboard({
     commands: () => this.commands(),
     scene: () => this.#stack.top,
@@ -59,7 +59,7 @@ export class App implements Ui {
       this.say(errorText(error));
     },
     changed: () => this.#painter.redraw(),
-  }, this.#haste);
+  }, this.#keyTiming);
   readonly #painter: Painter;
   #message: Text;
   #lost = false;
@@ -228,7 +228,7 @@ export class App implements Ui {
       this.#message,
     ].filter(Boolean);
     const scene = { view, prompt: this.#keyboard.prompt, commands: this.commands(), notices };
-    this.#haste.offer(scene.commands.find(({ decides }) => decides)?.decides);
+    this.#keyTiming.offer(scene.commands.find(({ decides }) => decides)?.decides);
     this.session.region.hyperlinks = this.settings.hyperlinks;
     return compose(scene, this.frame());
   }

@@ -1,7 +1,7 @@
 import { Cancelled, type Prompt } from "../prompts/prompt.ts";
 import type { Input } from "../terminal/keys.ts";
 import type { Bound } from "./commands.ts";
-import type { Haste, Press } from "./haste.ts";
+import type { KeyTiming, Press } from "./key-timing.ts";
 
 interface Owner {
   commands(): Bound[];
@@ -23,15 +23,15 @@ interface Owner {
  */
 export class Keyboard {
   readonly #owner: Owner;
-  readonly #haste: Haste;
+  readonly #keyTiming: KeyTiming;
   readonly #prompts: Prompt[] = [];
   #queue: Press[] = [];
   /** Commands that have not ended. Each is at work, or waits for one prompt. */
   #running = 0;
 
-  constructor(owner: Owner, haste: Haste) {
+  constructor(owner: Owner, keyTiming: KeyTiming) {
     this.#owner = owner;
-    this.#haste = haste;
+    this.#keyTiming = keyTiming;
   }
 
   get prompt(): Prompt | undefined {
@@ -43,7 +43,7 @@ export class Keyboard {
   }
 
   hear(input: Input): void {
-    this.#queue.push(this.#haste.press(input));
+    this.#queue.push(this.#keyTiming.press(input));
     this.#drain();
   }
 
@@ -92,10 +92,10 @@ export class Keyboard {
     const reachesPastPrompts = command && command.key?.endsWith("_alt");
     const decision = !prompt && command ? command.decides : undefined;
     if (isRepeat && (decision !== undefined || prompt?.decides)) return;
-    if (decision !== undefined && this.#haste.isUnread(press, decision)) {
+    if (decision !== undefined && this.#keyTiming.isUnread(press, decision)) {
       return this.#owner.tooSoon();
     }
-    if (decision === undefined && !prompt && command) this.#haste.navigated();
+    if (decision === undefined && !prompt && command) this.#keyTiming.navigated();
     this.#owner.pressed();
     if (prompt && !reachesPastPrompts) this.run(() => prompt.hear(input));
     else if (command) this.run(prompt ? () => this.#runPast(prompt, command) : command.run);

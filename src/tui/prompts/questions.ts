@@ -1,8 +1,8 @@
-import type { Text } from "../../display/text.ts";
+import { paint, type Text } from "../../display/text.ts";
 import type { Ui } from "../core/view.ts";
-import { confirmLines, confirmPrompt } from "./confirm.ts";
+import { clip, wrap } from "../layout/fit.ts";
 import { pickPrompt, type PickQuestion } from "./pick.ts";
-import { Cancelled, type Finish, type Prompt } from "./prompt.ts";
+import { ASKING, Cancelled, type Finish, hintLine, keyOf, type Prompt } from "./prompt.ts";
 import { textPrompt, type TextQuestion } from "./text.ts";
 
 type Show = <Answer>(create: (finish: Finish<Answer>) => Prompt) => Promise<Answer>;
@@ -81,4 +81,24 @@ export class Questions {
   async confirm(question: string, detail?: Text): Promise<void> {
     if (!await this.yesOrNo(question, detail)) throw new Cancelled();
   }
+}
+
+function confirmLines(question: string, detail: Text, width: number): Text[] {
+  return [...wrap(paint.bold(question), width, ASKING), ...detail ? wrap(detail, width, "  ") : []];
+}
+
+/** Only `y` agrees, so that a second `enter` does no harm. */
+function confirmPrompt(question: string, detail: Text, finish: Finish<boolean>): Prompt {
+  return {
+    decides: true,
+    draw: ({ width, height }) => [
+      ...clip(confirmLines(question, detail, width), height - 1),
+      hintLine([["y", "yes"], ["n", "no"]]),
+    ],
+    hear(input) {
+      const key = keyOf(input).toLowerCase();
+      if (key === "esc") finish(new Cancelled());
+      else if (["y", "n", "enter"].includes(key)) finish(key === "y");
+    },
+  };
 }

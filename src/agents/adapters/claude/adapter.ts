@@ -1,8 +1,7 @@
 import { CAPABILITIES } from "../../../workflow/catalog.ts";
 import type { Adapter, Offer, Program } from "../../adapter.ts";
-import { byVersionFlag, outputOf } from "../../probe/version.ts";
 import { parseObject } from "../../stream/json.ts";
-import { flag } from "../flags.ts";
+import { byVersionFlag, flag, outputOf } from "../common.ts";
 import { claudeGuardArgs } from "../guard.ts";
 import { MCP_SERVER, MCP_TOKEN } from "../mcp.ts";
 import { converse } from "./dialogue.ts";

@@ -9,9 +9,8 @@ import type {
   QuotaWindow,
   Turn,
 } from "../../adapter.ts";
-import { byVersionFlag } from "../../probe/version.ts";
 import { amount, type Json, object, objects, parseObject, string } from "../../stream/json.ts";
-import { flag } from "../flags.ts";
+import { byVersionFlag, flag } from "../common.ts";
 import { MCP_CALL_SECONDS, MCP_SERVER, MCP_TOKEN } from "../mcp.ts";
 import { CodexReader } from "./reader.ts";
 

@@ -1,19 +1,22 @@
 import type { CliCommand } from "../../command.ts";
+import { archive, close, handoff, remove } from "./end.ts";
+import { list, show, transcript } from "./read.ts";
+import { answer, cancel, send, start } from "./talk.ts";
 
 export default {
   summary: "Talk with an agent, in a worktree of its own or a stopped task's",
   guesses: { new: "vincent chat start", logs: "vincent chat transcript" },
   subcommands: {
-    start: () => import("./start.ts"),
-    send: () => import("./send.ts"),
-    answer: () => import("./answer.ts"),
-    list: () => import("./list.ts"),
-    show: () => import("./show.ts"),
-    transcript: () => import("./transcript.ts"),
-    cancel: () => import("./cancel.ts"),
-    handoff: () => import("./handoff.ts"),
-    close: () => import("./close.ts"),
-    archive: () => import("./archive.ts"),
-    delete: () => import("./delete.ts"),
+    start,
+    send,
+    answer,
+    list,
+    show,
+    transcript,
+    cancel,
+    handoff,
+    close,
+    archive,
+    delete: remove,
   },
 } satisfies CliCommand;

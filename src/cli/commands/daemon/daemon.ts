@@ -1,6 +1,8 @@
 import { resolveDirs } from "../../../config/dirs.ts";
 import { hideConsole } from "../../../service/console.ts";
 import { type CliCommand, POWERS } from "../../command.ts";
+import { backup, restore } from "./backup.ts";
+import { logs, start, status, stop } from "./control.ts";
 
 export default {
   summary: "Run the daemon in the foreground, or start, stop and inspect it",
@@ -23,12 +25,5 @@ export default {
     await runDaemon(dirs);
   },
   guesses: { restart: "vincent daemon stop && vincent daemon start" },
-  subcommands: {
-    start: () => import("./start.ts"),
-    stop: () => import("./stop.ts"),
-    status: () => import("./status.ts"),
-    logs: () => import("./logs.ts"),
-    backup: () => import("./backup.ts"),
-    restore: () => import("./restore.ts"),
-  },
+  subcommands: { start, stop, status, logs, backup, restore },
 } satisfies CliCommand;

@@ -1,5 +1,6 @@
 import { Option } from "commander";
 import { messageOf } from "../../../base/errors.ts";
+import { isRecord } from "../../../base/json.ts";
 import { plural } from "../../../base/text.ts";
 import { delay } from "../../../base/timer.ts";
 import { deliveryText, resultsText } from "../../../chats/delegation/result-text.ts";
@@ -7,6 +8,7 @@ import { type Client, DaemonUnreachable } from "../../../client/client.ts";
 import { connect } from "../../../client/discovery.ts";
 import type { InboxItem } from "../../../contract/chats/delegation.ts";
 import type { Output, Query } from "../../../contract/operations.ts";
+import { stderr, stdout } from "../../../display/terminal.ts";
 import type { CliCommand } from "../../command.ts";
 import {
   CALLER_PROJECT_FLAG,
@@ -14,9 +16,26 @@ import {
   callerProjectId,
   coordinator,
 } from "../../delegation/caller.ts";
-import { HOOK_REPLIES, turnWasCutShort } from "../../delegation/hook.ts";
 import { JSON_FLAG, printJson, warn, warnIfDisconnected } from "../../output/messages.ts";
-import { stderr, stdout } from "../../../display/terminal.ts";
+
+const INPUT_MS = 1000;
+
+/** What makes each CLI go on with another turn, instead of stopping. */
+const HOOK_REPLIES = {
+  claude: (reason: string) => ({ decision: "block", reason }),
+  cursor: (followup_message: string) => ({ followup_message }),
+};
+
+/**
+ * Cursor runs its turn-end hooks, and those it imports from Claude Code, after a turn that failed
+ * or that the user stopped too. A report handed over then might never be read.
+ */
+async function turnWasCutShort(): Promise<boolean> {
+  if (Deno.stdin.isTerminal()) return false;
+  const input = new Response(Deno.stdin.readable).json().catch(() => undefined);
+  const turn: unknown = await Promise.race([input, delay(INPUT_MS)]);
+  return isRecord(turn) && (turn.status === "aborted" || turn.status === "error");
+}
 
 const WAIT_SECONDS = 1800;
 const RECONNECT_MS = 200;

@@ -2,17 +2,24 @@ import { Option } from "commander";
 import { invalid } from "../../../base/errors.ts";
 import { connect } from "../../../client/discovery.ts";
 import type { Task } from "../../../contract/tasks/tasks.ts";
+import { oneLine } from "../../../display/text.ts";
 import type { CliCommand } from "../../command.ts";
 import { A_PROJECT, PROJECT_FLAG, resolveProject, withSubfolder } from "../../input/project.ts";
-import * as shared from "../../input/task-options.ts";
+import {
+  BASE_BRANCH_FLAG,
+  type RestraintOptions,
+  restraints,
+  selection,
+  type SelectionOptions,
+  withRestraints,
+  withSelection,
+} from "../../input/task-options.ts";
 import { positive } from "../../input/values.ts";
 import { advise, JSON_FLAG, type JsonOption } from "../../output/messages.ts";
-import { oneLine } from "../../../display/text.ts";
 import { withWork, workOf, type WorkOptions } from "../../shared/new-task.ts";
 import { printTask } from "../../task/report.ts";
 
-interface Options
-  extends JsonOption, shared.SelectionOptions, shared.RestraintOptions, WorkOptions {
+interface Options extends JsonOption, SelectionOptions, RestraintOptions, WorkOptions {
   title?: string;
   githubIssue?: number;
   githubPull?: number;
@@ -32,9 +39,9 @@ export default {
           .argParser(positive).conflicts("githubIssue"),
       )
       .option(PROJECT_FLAG, `${A_PROJECT} (default: the current directory's)`)
-      .option(...shared.BASE_BRANCH_FLAG)
+      .option(...BASE_BRANCH_FLAG)
       .option("--branch <name>", "the name of the task's own branch");
-    return shared.withRestraints(shared.withSelection(command)).option(...JSON_FLAG);
+    return withRestraints(withSelection(command)).option(...JSON_FLAG);
   },
   async run(options: Options) {
     const fromGitHub = (options.githubIssue ?? options.githubPull) !== undefined;
@@ -58,8 +65,8 @@ export default {
         description,
         base_branch: options.baseBranch,
         branch_name: options.branch,
-        ...shared.selection(options),
-        ...shared.restraints(options),
+        ...selection(options),
+        ...restraints(options),
       },
     });
     // Values may be secret, and this line ends up in logs.

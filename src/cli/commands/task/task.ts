@@ -1,5 +1,9 @@
 import type { CliCommand } from "../../command.ts";
-import { plainAction, verdict } from "./actions/plain.ts";
+import { archive, importTask, remove } from "./archive.ts";
+import { chat, followUp, repair } from "./more-work.ts";
+import { ls, path, show, transcript, wait } from "./read.ts";
+import { comment, comments, revise } from "./review.ts";
+import { answer, plainAction, priority, retry, verdict } from "./steer.ts";
 
 export default {
   summary: "Create, inspect and steer tasks",
@@ -10,30 +14,30 @@ export default {
   },
   subcommands: {
     add: () => import("./add.ts"),
-    ls: () => import("./ls.ts"),
-    show: () => import("./show.ts"),
-    transcript: () => import("./transcript.ts"),
+    ls,
+    show,
+    transcript,
     diff: () => import("./diff.ts"),
-    wait: () => import("./wait.ts"),
-    path: () => import("./path.ts"),
-    priority: () => import("./priority.ts"),
-    comment: () => import("./review/comment.ts"),
-    comments: () => import("./review/comments.ts"),
-    revise: () => import("./review/revise.ts"),
+    wait,
+    path,
+    priority,
+    comment,
+    comments,
+    revise,
     approve: verdict("approve", "Pass the gate at which a task waits"),
     reject: verdict("reject", "Refuse that gate, which blocks the task"),
-    answer: () => import("./actions/answer.ts"),
+    answer,
     pause: plainAction("pause", "Hold a task before its next step"),
     resume: plainAction("resume", "Queue a paused task"),
     cancel: plainAction("cancel", "Abort a task, keeping its files and branch"),
-    retry: () => import("./actions/retry.ts"),
-    repair: () => import("./actions/repair.ts"),
-    chat: () => import("./actions/chat.ts"),
+    retry,
+    repair,
+    chat,
     skip: verdict("skip", "Move a task past the step at which it stopped"),
-    "follow-up": () => import("./actions/follow-up.ts"),
-    land: () => import("./actions/land.ts"),
-    archive: () => import("./actions/archive.ts"),
-    delete: () => import("./delete.ts"),
-    import: () => import("./import.ts"),
+    "follow-up": followUp,
+    land: () => import("./land.ts"),
+    archive,
+    delete: remove,
+    import: importTask,
   },
 } satisfies CliCommand;

@@ -1,9 +1,8 @@
 import type { Client } from "../../../client/client.ts";
 import type { Text } from "../../../display/text.ts";
 import { fetchSettings } from "../../core/settings.ts";
-import { askingChats } from "./chats.ts";
 import { drawBoard } from "./draw.ts";
-import { arrange } from "./rows.ts";
+import { arrange, askingChats } from "./rows.ts";
 import { TaskSet } from "./tasks.ts";
 
 const NONE = new Set<never>();

@@ -1,3 +1,4 @@
+import type { Client } from "../../../client/client.ts";
 import type { Chat } from "../../../contract/chats/chats.ts";
 import type { TaskRow } from "../../../contract/tasks/tasks.ts";
 import { reasonWords } from "../../../display/states.ts";
@@ -129,4 +130,13 @@ function isFound(task: TaskRow, filter: string): boolean {
   const { id, title, state, project_name, workflow, branch_name, block_reason } = task;
   const words = [`#${id}`, title, state, stateWord(task), project_name, workflow, branch_name];
   return matches(filter, [...words, block_reason, reasonWords(block_reason)].join(" "));
+}
+
+/** The chats whose agent waits for an answer. */
+export async function askingChats(client: Client, signal?: AbortSignal): Promise<Chat[]> {
+  const { chats } = await client.call("chat_list", {
+    query: { state: ["awaiting_input"] },
+    signal,
+  });
+  return chats;
 }

@@ -1,10 +1,10 @@
 import { VincentError } from "../../../base/errors.ts";
 import type { Client } from "../../../client/client.ts";
+import { taskOf } from "../../../client/events.ts";
 import type { DurableEvent } from "../../../contract/events.ts";
 import type { TaskDetail, TaskRow } from "../../../contract/tasks/tasks.ts";
 import { currentStepName, newestRun, totals } from "../../../display/task/facts.ts";
 import { needsPerson, TASK_STATES } from "../../../task/states.ts";
-import { taskOf } from "../concern.ts";
 import { type List, Listing, PAGE } from "./listing.ts";
 
 /** Reading one task costs about as much as listing this many. */

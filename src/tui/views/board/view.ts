@@ -1,7 +1,7 @@
 import type { Chat } from "../../../contract/chats/chats.ts";
-import type { TaskRow } from "../../../contract/tasks/tasks.ts";
-import type { DurableEvent } from "../../../contract/events.ts";
 import type { Info } from "../../../contract/daemon.ts";
+import type { DurableEvent } from "../../../contract/events.ts";
+import type { TaskRow } from "../../../contract/tasks/tasks.ts";
 import type { Text } from "../../../display/text.ts";
 import { bulkCommands, taskCommands } from "../../actions/commands.ts";
 import { moves, offered } from "../../core/commands.ts";
@@ -11,9 +11,8 @@ import { ChatView } from "../chats/chat.ts";
 import { chatCommands } from "../chats/commands.ts";
 import { TaskView } from "../task/view.ts";
 import { Board } from "./board.ts";
-import { askingChats } from "./chats.ts";
 import { drawBoard } from "./draw.ts";
-import { NEEDS_YOU, type Row, type TaskLine, waitingTasks } from "./rows.ts";
+import { askingChats, NEEDS_YOU, type Row, type TaskLine, waitingTasks } from "./rows.ts";
 import { TaskSet } from "./tasks.ts";
 
 const GROUPINGS: Settings["groupBy"][] = [["project", "workflow"], ["project"], ["workflow"], []];

@@ -7,8 +7,9 @@ import { ARCHIVING, askToDeleteBranch, confirmDiscard } from "../../actions/remo
 import { offered, succeeded, warningLines } from "../../core/commands.ts";
 import type { Command, Ui } from "../../core/view.ts";
 import { AnswerView } from "../answer/view.ts";
+import { emptyDraft } from "../new-task/draft.ts";
+import { describeTask } from "../new-task/view.ts";
 import { TaskView } from "../task/view.ts";
-import { handOff } from "./handoff.ts";
 
 /** What can be done to a chat, from the list or from within it. `ended` hears when it is over. */
 export function chatCommands(ui: Ui, chat: Chat, ended = () => {}): Command[] {
@@ -82,4 +83,14 @@ async function remove(ui: Ui, { id, title, linked_task_id }: Chat): Promise<stri
   const delete_branch = !linked_task_id && await askToDeleteBranch(ui);
   const { branch } = await ui.client.call("chat_delete", { id, body: { delete_branch } });
   return joined(";", `Deleted chat ${id}`, branchLines(branch)[0]?.slice(1));
+}
+
+/** Opens the form for a task that takes over a chat's worktree and branch. */
+export async function handOff(ui: Ui, chat: Chat, ended: () => void): Promise<void> {
+  const project = await ui.client.call("project_get", { id: chat.project_id });
+  await describeTask(ui, { ...emptyDraft(), project, chat, title: chat.title }, async (body) => {
+    const { task } = await ui.client.call("chat_handoff", { id: chat.id, body });
+    ended();
+    return task;
+  });
 }

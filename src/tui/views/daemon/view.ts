@@ -5,10 +5,10 @@ import { Cursor } from "../../core/cursor.ts";
 import type { Command, Frame, Ui, View } from "../../core/view.ts";
 import { matches } from "../../layout/list.ts";
 import { tabs } from "../../layout/listing.ts";
+import { daemonCommands } from "./commands.ts";
 import { drawSettings, drawStatus, type Status } from "./draw.ts";
 import { drawLog, LogTail } from "./log.ts";
 import { changeSetting, resetSetting, type SettingRow, settingRows } from "./settings.ts";
-import { upkeep } from "./upkeep.ts";
 
 const PANES = ["Status", "Settings", "Log"] as const;
 
@@ -75,7 +75,9 @@ export class DaemonView implements View {
         { key: "open_row", label: "Print the end of the log, uncut", hint: "print", run: print },
       { ...show(1), key: "tab", hint: show(1).label.split(" ").at(-1) },
       { ...show(-1), key: "shift+tab" },
-      ...upkeep(this.#ui).map((command) => isStatus ? command : { ...command, hint: undefined }),
+      ...daemonCommands(this.#ui).map((command) =>
+        isStatus ? command : { ...command, hint: undefined }
+      ),
     );
   }
 

@@ -1,12 +1,12 @@
+import { taskOf } from "../../../client/events.ts";
+import { RunFeed } from "../../../client/run-feed.ts";
 import type { DurableEvent } from "../../../contract/events.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
-import { RunFeed } from "../../../client/run-feed.ts";
 import { afterDone } from "../../../display/task/checked.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import { taskCommands } from "../../actions/commands.ts";
 import { offered } from "../../core/commands.ts";
 import type { Command, Frame, Ui, View } from "../../core/view.ts";
-import { taskOf } from "../concern.ts";
 import { stateWord } from "../standing.ts";
 import { DiffPane } from "./diff/pane.ts";
 import { drawHead, fullAccount, summary } from "./draw.ts";

@@ -1,8 +1,13 @@
+import { invalid } from "../../../base/errors.ts";
+import type { Client } from "../../../client/client.ts";
 import type { Project } from "../../../contract/projects.ts";
 import type { WorkflowEntry } from "../../../contract/workflows.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import { paintPiece, workflowStatus } from "../../../display/workflow.ts";
-import type { Line } from "../../../workflow/graph/text.ts";
+import { formatFindings } from "../../../workflow/finding.ts";
+import { buildGraph } from "../../../workflow/graph/graph.ts";
+import { drawText, type Line } from "../../../workflow/graph/text.ts";
+import { readSnapshot } from "../../../workflow/snapshot.ts";
 import type { Frame } from "../../core/view.ts";
 import type { Column } from "../../layout/columns.ts";
 import { fit, wrap } from "../../layout/fit.ts";
@@ -55,4 +60,16 @@ export function wholeWorkflow(entry: WorkflowEntry, graph: Line[], width: number
   const drawn = graph.map((line) => fit(line.map(paintPiece), width));
   const findings = findingLines(entry).flatMap((text) => wrap(text, width));
   return ["", ...drawn.length > 0 ? drawn : [paint.bold(entry.name)], ...findings];
+}
+
+/** Import this when it is wanted: it brings the whole workflow language. */
+export async function graphLines(
+  client: Client,
+  name: string,
+  project_id?: number,
+): Promise<Line[]> {
+  const entry = await client.call("workflow_definition", { query: { name, project_id } });
+  const { workflow, errors } = readSnapshot(JSON.stringify(entry.definition));
+  if (workflow) return drawText(buildGraph(workflow));
+  throw invalid(`cannot draw "${name}": ${entry.error ?? formatFindings(errors)}`);
 }

@@ -66,7 +66,7 @@ export class WorkflowsView implements View {
 
   async #print(entry: WorkflowEntry): Promise<void> {
     const { client } = this.#ui;
-    const { graphLines } = await import("./graph.ts");
+    const { graphLines } = await import("./draw.ts");
     const graph = entry.error ? [] : await graphLines(client, entry.name, this.#project?.id);
     this.#ui.print(wholeWorkflow(entry, graph, this.#ui.frame().width));
   }

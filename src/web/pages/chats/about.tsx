@@ -10,7 +10,6 @@ import { Entry } from "../../ui/layout/entry.tsx";
 import { Facts, Panel } from "../../ui/layout/page.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
 import { Cost } from "../../ui/task/standing.tsx";
-import { coordinatorOf } from "./kinship.ts";
 
 export function About({ chat, turns }: { chat: Chat; turns: Turn[] }) {
   const spent = totals(turns);
@@ -78,4 +77,15 @@ export function Subagents({ chat: { id, project_id } }: { chat: Chat }) {
       )}
     </Panel>
   );
+}
+
+/** The chat that started this subagent, unless a session outside vincent did. */
+function coordinatorOf({ coordinator }: Chat): number | undefined {
+  return coordinator?.startsWith("chat:") ? Number(coordinator.slice("chat:".length)) : undefined;
+}
+
+/** Whom or what a chat works for, if it is not a free one. */
+export function roleOf({ coordinator, linked_task_id }: Chat): string | undefined {
+  if (coordinator) return `subagent of ${coordinator.replace(":", " ")}`;
+  return linked_task_id ? `on task #${linked_task_id}` : undefined;
 }

@@ -8,9 +8,8 @@ import { api } from "../../api/session.ts";
 import { href, navigate } from "../../shell/router.ts";
 import { Button } from "../../ui/controls/button.tsx";
 import { Check } from "../../ui/controls/fields.tsx";
-import { toast } from "../../ui/feedback/toast.tsx";
+import { showWarnings, toast } from "../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../ui/layout/dialog.tsx";
-import { showWarnings } from "../../ui/task/warnings.ts";
 import { type EndingProps, HandOff } from "./handoff.tsx";
 
 type Ending = { label: string; Ask: ComponentType<EndingProps> };

@@ -5,7 +5,7 @@ import { eventsOf, useQuery } from "../../api/query.ts";
 import { api } from "../../api/session.ts";
 import { href, useSearchParam } from "../../shell/router.ts";
 import { Button, Segmented } from "../../ui/controls/button.tsx";
-import { useChoice } from "../../ui/controls/choice.ts";
+import { useChoice } from "../../ui/controls/draft.ts";
 import { useShortcut } from "../../ui/controls/shortcuts.tsx";
 import { StateBadge } from "../../ui/feedback/badge.tsx";
 import { Empty, Loaded } from "../../ui/feedback/states.tsx";
@@ -13,7 +13,7 @@ import { Entry, useEntryKeys } from "../../ui/layout/entry.tsx";
 import { Page, Panel } from "../../ui/layout/page.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
 import { ProjectFilter, useProjectFilter, useProjectNames } from "../../ui/task/project-filter.tsx";
-import { roleOf } from "./kinship.ts";
+import { roleOf } from "./about.tsx";
 import { StartChat } from "./start.tsx";
 
 const PAGE = 100;

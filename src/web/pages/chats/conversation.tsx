@@ -94,13 +94,13 @@ function Exchange({ agent, turn, isOpen, setOpen }: ExchangeProps) {
         )}
         {isAnswer && <Message isMarkdown text={answer} />}
         {state === "done" && !answer && <p class="message muted">It gave no answer.</p>}
-        {!live && state !== "done" && <Mishap turn={turn} />}
+        {!live && state !== "done" && <TurnFailure turn={turn} />}
       </div>
     </article>
   );
 }
 
-function Mishap({ turn: { state, fail_reason, error_message } }: { turn: Turn }) {
+function TurnFailure({ turn: { state, fail_reason, error_message } }: { turn: Turn }) {
   if (fail_reason === "canceled") return <p class="message muted">You stopped this turn.</p>;
   return (
     <div class="message">

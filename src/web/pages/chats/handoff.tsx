@@ -4,10 +4,10 @@ import { api } from "../../api/session.ts";
 import { href, navigate } from "../../shell/router.ts";
 import { filled, useDraft } from "../../ui/controls/draft.ts";
 import { Select, TextField } from "../../ui/controls/fields.tsx";
+import { showWarnings } from "../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../ui/layout/dialog.tsx";
 import * as options from "../../ui/task/options.tsx";
 import { useProjects, useWorkflows } from "../../ui/task/queries.ts";
-import { showWarnings } from "../../ui/task/warnings.ts";
 import { fieldValues, WorkflowFields, workflowOptions } from "../../ui/task/workflow-fields.tsx";
 
 export interface EndingProps {

@@ -1,6 +1,6 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import type { ComponentChildren } from "preact";
-import { OutsideLink } from "../../ui/controls/outside-link.tsx";
+import { OutsideLink } from "../../ui/controls/button.tsx";
 
 /** A longer text could make enough elements to stall the page, so it is left as it was written. */
 const LONGEST = 100_000;

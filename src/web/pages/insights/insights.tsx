@@ -4,7 +4,7 @@ import { usePolling, useQuery } from "../../api/query.ts";
 import { api } from "../../api/session.ts";
 import { href } from "../../shell/router.ts";
 import { Segmented } from "../../ui/controls/button.tsx";
-import { useChoice } from "../../ui/controls/choice.ts";
+import { useChoice } from "../../ui/controls/draft.ts";
 import { Empty, Loaded } from "../../ui/feedback/states.tsx";
 import { Page, Panel } from "../../ui/layout/page.tsx";
 import { ProjectFilter, useProjectFilter } from "../../ui/task/project-filter.tsx";

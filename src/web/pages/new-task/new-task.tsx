@@ -2,11 +2,11 @@ import { useMemo, useState } from "preact/hooks";
 import type { Project } from "../../../contract/projects.ts";
 import { api } from "../../api/session.ts";
 import { href, navigate, useSearchParam } from "../../shell/router.ts";
-import { filled, useDraft } from "../../ui/controls/draft.ts";
+import { filled, useDraft, useKeptText } from "../../ui/controls/draft.ts";
 import { Select, TextField } from "../../ui/controls/fields.tsx";
 import { Form } from "../../ui/controls/form.tsx";
-import { useKeptText } from "../../ui/controls/kept.ts";
 import { Failure, Loaded } from "../../ui/feedback/states.tsx";
+import { showWarnings } from "../../ui/feedback/toast.tsx";
 import { Page, Panel } from "../../ui/layout/page.tsx";
 import {
   CheckFields,
@@ -19,7 +19,6 @@ import {
   SelectionFields,
 } from "../../ui/task/options.tsx";
 import { useProjects, useWorkflows } from "../../ui/task/queries.ts";
-import { showWarnings } from "../../ui/task/warnings.ts";
 import { fieldValues, WorkflowFields, workflowOptions } from "../../ui/task/workflow-fields.tsx";
 import { Plan } from "./plan.tsx";
 import { type Source, SourcePicker, usePrefilledFields } from "./source.tsx";

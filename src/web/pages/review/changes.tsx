@@ -92,7 +92,7 @@ export function Changes({ task, comments, diff }: TaskView & { diff: Diff }) {
         {files.length > 1 && <FileList files={files} comments={comments} />}
         <div class="stack grow">
           <Displaced />
-          <Adrift comments={threads.adrift} />
+          <UnplacedComments comments={threads.unplaced} />
           {diffs}
           {files.length === 0 && (
             <Empty title="No changes">
@@ -105,10 +105,10 @@ export function Changes({ task, comments, diff }: TaskView & { diff: Diff }) {
   );
 }
 
-function Adrift({ comments }: { comments: Comment[] }) {
+function UnplacedComments({ comments }: { comments: Comment[] }) {
   if (comments.length === 0) return null;
   return (
-    <details class="panel adrift" open={comments.some(({ state }) => state === "open")}>
+    <details class="panel unplaced" open={comments.some(({ state }) => state === "open")}>
       <summary>
         {plural(comments.length, "comment")} on lines that have changed or are not shown
       </summary>

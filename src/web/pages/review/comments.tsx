@@ -39,7 +39,7 @@ interface Threads {
   hasThread(anchor: Anchor): boolean;
   placed: Map<string, Comment[]>;
   /** Those whose line has changed since, or is not in the diff. */
-  adrift: Comment[];
+  unplaced: Comment[];
   drafts: Map<string, Unsent>;
   /** Drafts whose line has changed. The next line that is clicked takes the first. */
   displaced: Unsent[];
@@ -79,7 +79,7 @@ export function useThreads(
       placed,
       drafts,
       displaced,
-      adrift: placed.get("") ?? [],
+      unplaced: placed.get("") ?? [],
       ...open && { begin },
       end(draft) {
         unsent.delete(draft);

@@ -2,7 +2,7 @@ import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { joined, tokens } from "../../../display/format.ts";
 import { totals } from "../../../display/task/facts.ts";
 import { href } from "../../shell/router.ts";
-import { OutsideLink } from "../../ui/controls/outside-link.tsx";
+import { OutsideLink } from "../../ui/controls/button.tsx";
 import { Facts, Panel } from "../../ui/layout/page.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
 import { Cost } from "../../ui/task/standing.tsx";

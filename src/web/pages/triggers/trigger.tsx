@@ -3,7 +3,7 @@ import { render } from "../../../display/text.ts";
 import { eventsOf, usePolling, useQuery } from "../../api/query.ts";
 import { api } from "../../api/session.ts";
 import { href, type PageProps } from "../../shell/router.ts";
-import { useChoice } from "../../ui/controls/choice.ts";
+import { useChoice } from "../../ui/controls/draft.ts";
 import { Findings } from "../../ui/feedback/findings.tsx";
 import { Notice } from "../../ui/feedback/states.tsx";
 import { Detail } from "../../ui/layout/detail.tsx";

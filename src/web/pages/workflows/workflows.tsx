@@ -25,7 +25,7 @@ export function WorkflowsPage() {
         {(workflows) =>
           (["project", "global", "builtin"] as const).map((scope) =>
             (project || scope !== "project") && (
-              <Shelf
+              <ScopeList
                 key={scope}
                 scope={scope}
                 project={project}
@@ -38,13 +38,13 @@ export function WorkflowsPage() {
   );
 }
 
-interface ShelfProps {
+interface ScopeListProps {
   scope: WorkflowEntry["scope"];
   project?: number;
   workflows: WorkflowEntry[];
 }
 
-function Shelf({ scope, project, workflows }: ShelfProps) {
+function ScopeList({ scope, project, workflows }: ScopeListProps) {
   const title = (
     <>
       {SCOPES[scope]} <span class="count">{workflows.length}</span>

@@ -44,3 +44,8 @@ export function Toasts() {
     </div>
   );
 }
+
+/** Shows what the daemon accepted with misgivings. */
+export function showWarnings({ warnings = [] }: { warnings?: string[] }): void {
+  if (warnings.length > 0) toast(warnings.join("\n"), "attention");
+}

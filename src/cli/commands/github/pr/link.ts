@@ -1,10 +1,10 @@
 import { connect } from "../../../../client/discovery.ts";
+import { pullName } from "../../../../display/task/pull.ts";
 import type { CliCommand } from "../../../command.ts";
 import { positive } from "../../../input/values.ts";
 import { printResult } from "../../../output/messages.ts";
 import { type TaskOptions, withTask } from "../options.ts";
-import { pullName } from "../../../../display/task/pull.ts";
-import { notLinked } from "../wording.ts";
+import { notLinked } from "./read.ts";
 
 export const link = {
   summary: "Link a task to a pull request",

@@ -1,13 +1,14 @@
+import { conflict } from "../../../../base/errors.ts";
 import { connect } from "../../../../client/discovery.ts";
-import type { CliCommand } from "../../../command.ts";
 import { joined } from "../../../../display/format.ts";
-import { printJson } from "../../../output/messages.ts";
 import { labelled, printTable } from "../../../../display/table.ts";
+import { pullName, pullState } from "../../../../display/task/pull.ts";
 import { stdout } from "../../../../display/terminal.ts";
 import { paint } from "../../../../display/text.ts";
+import { GitHubError, type GitHubReason } from "../../../../github/errors.ts";
+import type { CliCommand } from "../../../command.ts";
+import { printJson } from "../../../output/messages.ts";
 import { type TaskOptions, withTask } from "../options.ts";
-import { pullName, pullState } from "../../../../display/task/pull.ts";
-import { assertRead } from "../wording.ts";
 
 export const show = {
   summary: "Show a task's pull request",
@@ -48,3 +49,21 @@ export const checks = {
     );
   },
 } satisfies CliCommand;
+
+/** The daemon answers a read with 200 whatever happened; a command must say so, and fail. */
+export function assertRead(
+  task: number,
+  answer: { linked: boolean; reason?: string; compare_url?: string },
+): void {
+  if (answer.reason) {
+    const { message, hint } = new GitHubError(answer.reason as GitHubReason);
+    throw conflict(`${message} (${answer.reason})`, { hint });
+  }
+  if (!answer.linked) throw notLinked(task, answer.compare_url);
+}
+
+export function notLinked(task: number, compareUrl?: string) {
+  const open = `Open one with: vincent github pr create --task ${task} --title TITLE`;
+  const hint = compareUrl ? `${open}\nOr push the branch and go to: ${compareUrl}` : open;
+  return conflict(`task ${task} has no pull request`, { hint });
+}

@@ -1,13 +1,13 @@
 import { Option } from "commander";
 import { connect } from "../../../../client/discovery.ts";
 import type { MergeMethod, Pull } from "../../../../contract/github/github.ts";
+import { pullName, pullState } from "../../../../display/task/pull.ts";
 import type { CliCommand } from "../../../command.ts";
 import { textOrFile } from "../../../input/files.ts";
 import { id, requireOne } from "../../../input/values.ts";
 import { printResult } from "../../../output/messages.ts";
-import { TREE_FLAG, type TreeOption } from "../../../shared/seen.ts";
+import { TREE_FLAG, type TreeOption } from "../../../shared/review-options.ts";
 import { type TaskOptions, withTask } from "../options.ts";
-import { pullName, pullState } from "../../../../display/task/pull.ts";
 
 export const merge = {
   summary: "Merge a task's pull request",

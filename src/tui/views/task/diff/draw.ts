@@ -49,7 +49,7 @@ function rowLines(row: DiffRow, width: number): Text[] {
       const { path, line, quote, body, state } = row.comment;
       const bar = [" ".repeat(GUTTER), paint.yellow(" ┃ ")];
       return [
-        ...row.adrift ? [[bar, paint.dim(`${path}:${line}  ${quote.trim()}`)]] : [],
+        ...row.unplaced ? [[bar, paint.dim(`${path}:${line}  ${quote.trim()}`)]] : [],
         ...wrap(
           state === "open" ? paint.yellow(body) : paint.dim(body, " (sent)"),
           width,

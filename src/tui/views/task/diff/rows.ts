@@ -5,7 +5,7 @@ export type DiffRow =
   | { kind: "file"; path: string; file: PatchFile; unfolded: boolean; comments: number }
   | { kind: "hunk"; path: string; header: string }
   | { kind: "line"; path: string; line: PatchLine }
-  | { kind: "comment"; path: string; comment: Comment; adrift: boolean };
+  | { kind: "comment"; path: string; comment: Comment; unplaced: boolean };
 
 /** Where a comment on the line goes: in the old file if it was removed, else in the new one. */
 export function placeOf(line: PatchLine): Pick<Comment, "side" | "line"> {
@@ -33,7 +33,7 @@ export function diffRows(
     return head.unfolded ? [head, ...fileRows(file, own)] : [head];
   });
   const strays = comments.filter(({ path }) => !files.some((file) => file.path === path));
-  return [...rows, ...adrift(strays)];
+  return [...rows, ...unplacedRows(strays)];
 }
 
 function fileRows(file: PatchFile, comments: readonly Comment[]): DiffRow[] {
@@ -42,13 +42,13 @@ function fileRows(file: PatchFile, comments: readonly Comment[]): DiffRow[] {
   const lineRows = (line: PatchLine): DiffRow[] => [
     { kind: "line", path, line },
     ...comments.filter((comment) => isOn(comment, line) && unplaced.delete(comment))
-      .map((comment) => ({ kind: "comment", path, comment, adrift: false } as const)),
+      .map((comment) => ({ kind: "comment", path, comment, unplaced: false } as const)),
   ];
   const rows = hunksOf(file).flatMap(({ header, lines }): DiffRow[] => [
     { kind: "hunk", path, header },
     ...lines.flatMap(lineRows),
   ]);
-  return [...adrift([...unplaced]), ...rows];
+  return [...unplacedRows([...unplaced]), ...rows];
 }
 
 /** A long line is quoted only in part. */
@@ -58,12 +58,12 @@ function isOn(comment: Comment, line: PatchLine): boolean {
     line.text.startsWith(comment.quote);
 }
 
-function adrift(comments: readonly Comment[]): DiffRow[] {
+function unplacedRows(comments: readonly Comment[]): DiffRow[] {
   return comments.map((comment) => ({
     kind: "comment",
     path: comment.path,
     comment,
-    adrift: true,
+    unplaced: true,
   }));
 }
 

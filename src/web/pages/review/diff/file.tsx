@@ -20,7 +20,9 @@ interface FileProps {
 export function FileDiff({ file, id, layout, eager, folded, onFold }: FileProps) {
   const { path, notes, blocks } = file;
   const heightOf = ({ header, lines }: Block) => {
-    const paired = layout === "split" ? lines.filter(({ twin }) => twin).length / 2 : 0;
+    const paired = layout === "split"
+      ? lines.filter(({ counterpart }) => counterpart).length / 2
+      : 0;
     return (lines.length - paired + (header ? 1.4 : 0)) * LINE_PX;
   };
   const height = folded ? HEAD_PX : blocks.reduce((sum, block) => sum + heightOf(block), HEAD_PX);

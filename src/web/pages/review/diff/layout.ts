@@ -7,7 +7,7 @@ import {
 
 export interface Line extends PatchLine {
   /** The line that it replaces, or that replaces it. */
-  twin?: Line;
+  counterpart?: Line;
 }
 
 /** A stretch of one hunk that is short enough to draw at once. */
@@ -58,9 +58,9 @@ function split({ header, lines }: Block): Block[] {
     for (const line of take("same")) add([line]);
     const [removed, added] = [take("del"), take("add")];
     removed.slice(0, added.length).forEach((line, i) =>
-      [line.twin, added[i]!.twin] = [added[i], line]
+      [line.counterpart, added[i]!.counterpart] = [added[i], line]
     );
-    // A long rewrite goes in instalments of both sides, so that twins always share a block.
+    // A long rewrite goes in instalments of both sides, so that counterparts always share a block.
     for (let i = 0; i < Math.max(removed.length, added.length); i += BLOCK_LINES) {
       add([...removed.slice(i, i + BLOCK_LINES), ...added.slice(i, i + BLOCK_LINES)]);
     }
@@ -72,7 +72,7 @@ function split({ header, lines }: Block): Block[] {
 export function sideBySide(lines: readonly Line[]): [left?: Line, right?: Line][] {
   return lines.flatMap((line): [Line?, Line?][] => {
     if (line.kind === "same") return [[line, line]];
-    if (line.kind === "del") return [[line, line.twin]];
-    return line.twin ? [] : [[undefined, line]];
+    if (line.kind === "del") return [[line, line.counterpart]];
+    return line.counterpart ? [] : [[undefined, line]];
   });
 }

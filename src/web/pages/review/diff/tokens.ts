@@ -5,7 +5,7 @@ export interface Token {
   text: string;
   /** Its syntax class. */
   kind?: string;
-  /** It is where the line differs from its twin. */
+  /** It is where the line differs from its counterpart. */
   changed?: boolean;
 }
 
@@ -44,8 +44,10 @@ function collect(nodes: readonly Node[], kind: string | undefined, rows: Token[]
   }
 }
 
-function withChange(tokens: Token[], { text, twin }: Line): Token[] {
-  const [from, to] = twin && text.length <= LONGEST_LINE ? changedRange(text, twin.text) : [0, 0];
+function withChange(tokens: Token[], { text, counterpart }: Line): Token[] {
+  const [from, to] = counterpart && text.length <= LONGEST_LINE
+    ? changedRange(text, counterpart.text)
+    : [0, 0];
   if (from >= to) return tokens;
   let offset = 0;
   return tokens.flatMap(({ text, kind }) => {

@@ -3,9 +3,9 @@ import { plural } from "../../../../base/text.ts";
 import { api } from "../../../api/session.ts";
 import { href, navigate } from "../../../shell/router.ts";
 import { Segmented } from "../../../ui/controls/button.tsx";
-import { filled, useDraft } from "../../../ui/controls/draft.ts";
+import { filled, useDraft, useKeptText } from "../../../ui/controls/draft.ts";
 import { Select, TextField } from "../../../ui/controls/fields.tsx";
-import { useKeptText } from "../../../ui/controls/kept.ts";
+import { showWarnings } from "../../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
 import {
   NO_RESTRAINTS,
@@ -16,7 +16,6 @@ import {
 } from "../../../ui/task/options.tsx";
 import { useWorkflows } from "../../../ui/task/queries.ts";
 import { showNewestDiff } from "../../../ui/task/seen-diff.ts";
-import { showWarnings } from "../../../ui/task/warnings.ts";
 import { fieldValues, WorkflowFields, workflowOptions } from "../../../ui/task/workflow-fields.tsx";
 import type { ActionProps } from "./dialog.ts";
 

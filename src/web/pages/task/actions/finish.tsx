@@ -3,11 +3,10 @@ import { branchLines } from "../../../../display/task/facts.ts";
 import { api } from "../../../api/session.ts";
 import { href, navigate } from "../../../shell/router.ts";
 import { Segmented } from "../../../ui/controls/button.tsx";
-import { useDraft } from "../../../ui/controls/draft.ts";
+import { useDraft, useKeptText } from "../../../ui/controls/draft.ts";
 import { Check, TextField } from "../../../ui/controls/fields.tsx";
-import { useKeptText } from "../../../ui/controls/kept.ts";
 import { isRefusal } from "../../../ui/feedback/explain.ts";
-import { toast } from "../../../ui/feedback/toast.tsx";
+import { showWarnings, toast } from "../../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
 import { PLAIN_ACTIONS } from "../../../ui/task/actions.ts";
 import {
@@ -16,7 +15,6 @@ import {
   type Suspects,
   withSuspects,
 } from "../../../ui/task/ship-dialog.tsx";
-import { showWarnings } from "../../../ui/task/warnings.ts";
 import type { ActionProps } from "./dialog.ts";
 
 export const STRATEGIES = { squash: "Squash", merge: "Merge", rebase: "Rebase" };

@@ -1,8 +1,7 @@
 import { useState } from "preact/hooks";
 import { api } from "../../../api/session.ts";
-import { filled, useDraft } from "../../../ui/controls/draft.ts";
+import { filled, useDraft, useKeptText } from "../../../ui/controls/draft.ts";
 import { TextField } from "../../../ui/controls/fields.tsx";
-import { useKeptText } from "../../../ui/controls/kept.ts";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
 import { NO_RESTRAINTS, RestraintFields, restraintsOf } from "../../../ui/task/options.tsx";
 import { showNewestDiff } from "../../../ui/task/seen-diff.ts";

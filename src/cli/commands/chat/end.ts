@@ -1,0 +1,81 @@
+import { connect } from "../../../client/discovery.ts";
+import { branchLines } from "../../../display/task/facts.ts";
+import { CHAT_ID, stateLine } from "../../chat/report.ts";
+import type { CliCommand } from "../../command.ts";
+import {
+  type RestraintOptions,
+  restraints,
+  selection,
+  type SelectionOptions,
+  withRestraints,
+  withSelection,
+} from "../../input/task-options.ts";
+import { advise, JSON_FLAG, type JsonOption, printResult, warn } from "../../output/messages.ts";
+import { withWork, workOf, type WorkOptions } from "../../shared/new-task.ts";
+import { deleteCommand, suggestForce } from "../../shared/removal.ts";
+
+interface HandoffOptions extends JsonOption, WorkOptions, SelectionOptions, RestraintOptions {
+  title: string;
+}
+
+export const handoff = {
+  summary: "Make a task of a chat's worktree and branch, as they are",
+  details: "The task's agents do not see the conversation, so say what matters in --description.",
+  declare(command) {
+    withWork(
+      command.argument(...CHAT_ID).requiredOption("--title <text>", "what to do, in one line"),
+    );
+    return withRestraints(withSelection(command)).option(...JSON_FLAG);
+  },
+  async run(id: number, options: HandoffOptions) {
+    const body = {
+      title: options.title,
+      ...await workOf(options),
+      ...selection(options),
+      ...restraints(options),
+    };
+    const { task, chat } = await connect().call("chat_handoff", { id, body });
+    task.warnings?.forEach(warn);
+    const facts = `${task.title} (${task.workflow}, branch ${task.branch_name})`;
+    printResult(options, { task, chat }, `chat ${id} handed off to task ${task.id}: ${facts}`);
+    advise(options, `See it with: vincent task show ${task.id}`);
+  },
+} satisfies CliCommand;
+
+export const close = {
+  summary: "End a task's chat, which unlocks the task",
+  details: "A running turn is stopped. The files stay as they are.",
+  declare: (command) => command.argument(...CHAT_ID).option(...JSON_FLAG),
+  async run(id: number, options: JsonOption) {
+    const chat = await connect().call("chat_close", { id });
+    printResult(options, chat, [stateLine(chat), `; task ${chat.linked_task_id} is unlocked`]);
+  },
+} satisfies CliCommand;
+
+export const archive = {
+  summary: "End a chat and remove its worktree",
+  details: "Its turns and transcripts stay, and so does its branch if that holds a commit.",
+  declare: (command) =>
+    command
+      .argument(...CHAT_ID)
+      .option("--force", "discard changes that are not committed")
+      .option(...JSON_FLAG),
+  async run(id: number, options: JsonOption & { force?: boolean }) {
+    const chat = await connect().call("chat_archive", { id, body: { force: options.force } })
+      .catch(suggestForce("chat", id));
+    chat.warnings?.forEach(warn);
+    printResult(options, chat, stateLine(chat), ...branchLines(chat.branch_outcome));
+  },
+} satisfies CliCommand;
+
+export const remove = deleteCommand({
+  noun: "chat",
+  summary: "Delete archived or closed chats, with their transcripts",
+  async archivedBefore(client, archived_before) {
+    const { chats } = await client.call("chat_list", {
+      query: { state: ["archived", "closed"], archived_before },
+    });
+    return chats.map((chat) => chat.id);
+  },
+  ownsBranch: async (client, id) => !(await client.call("chat_get", { id })).chat.linked_task_id,
+});

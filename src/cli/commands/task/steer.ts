@@ -1,0 +1,109 @@
+import { connect } from "../../../client/discovery.ts";
+import type { CliCommand } from "../../command.ts";
+import { textOrFile } from "../../input/files.ts";
+import {
+  type RestraintOptions,
+  restraints,
+  TASK_ID,
+  warnIfCapKept,
+  withRestraints,
+} from "../../input/task-options.ts";
+import { each, integer } from "../../input/values.ts";
+import { advise, JSON_FLAG, type JsonOption } from "../../output/messages.ts";
+import { answerBody, type AnswerOptions, withAnswer } from "../../shared/answer.ts";
+import { DECISION_FLAG, type DecisionOption } from "../../shared/review-options.ts";
+import { printTask, stateLine } from "../../task/report.ts";
+
+/** The command for an action that takes nothing but the task. */
+export function plainAction(action: "cancel" | "pause" | "resume", summary: string): CliCommand {
+  return {
+    summary,
+    declare: (command) => command.argument(...TASK_ID).option(...JSON_FLAG),
+    async run(id: number, options: JsonOption) {
+      const task = await connect().call(`task_${action}`, { id });
+      printTask(options, task, stateLine(task));
+      if (task.pause_requested) advise(options, "It pauses when its current step has ended.");
+    },
+  };
+}
+
+/** The command for a verdict on the step at which a task waits. */
+export function verdict(action: "approve" | "reject" | "skip", summary: string): CliCommand {
+  return {
+    summary,
+    declare: (command) =>
+      command.argument(...TASK_ID).option(...DECISION_FLAG).option(...JSON_FLAG),
+    async run(id: number, options: JsonOption & DecisionOption) {
+      const body = { decision: options.decision };
+      const task = await connect().call(`task_${action}`, { id, body });
+      printTask(options, task, stateLine(task));
+    },
+  };
+}
+
+export const answer = {
+  summary: "Answer what a task's agent has asked",
+  declare: (command) => withAnswer("task", command.argument(...TASK_ID)),
+  async run(id: number, options: AnswerOptions) {
+    const client = connect();
+    const body = await answerBody("task", options, () => client.call("task_get", { id }));
+    const task = await client.call("task_answer", { id, body });
+    printTask(options, task, stateLine(task));
+  },
+} satisfies CliCommand;
+
+interface RetryOptions extends JsonOption, DecisionOption, RestraintOptions {
+  branch?: string;
+  prompt?: string;
+  promptFile?: string;
+  run?: string;
+  runFile?: string;
+  dropLane?: string[];
+}
+
+export const retry = {
+  summary: "Run a blocked step again, as it is or edited",
+  declare(command) {
+    command
+      .argument(...TASK_ID)
+      .option("--prompt <text>", "replace the step's prompt, for this task")
+      .option("--prompt-file <file>", "the same from a file; - is standard input")
+      .option("--run <command>", "replace the step's command, for this task")
+      .option("--run-file <file>", "the same from a file; - is standard input")
+      .option("--branch <name>", "give the task another branch name")
+      .option("--drop-lane <id>", "go on without this lane (repeatable)", each(String));
+    return withRestraints(command).option(...DECISION_FLAG).option(...JSON_FLAG);
+  },
+  async run(id: number, options: RetryOptions) {
+    const body = {
+      prompt_override: await textOrFile("--prompt", options.prompt, options.promptFile),
+      run_override: await textOrFile("--run", options.run, options.runFile),
+      branch_override: options.branch,
+      drop_lanes: options.dropLane,
+      decision: options.decision,
+      ...restraints(options),
+    };
+    const { retried_descendants, ...task } = await connect().call("task_retry", { id, body });
+    warnIfCapKept(options, task.max_task_cost_usd);
+    const cascaded = retried_descendants > 0;
+    printTask(
+      options,
+      { ...task, ...cascaded && { retried_descendants } },
+      stateLine(task),
+      cascaded && `${retried_descendants} blocked descendants re-admitted`,
+    );
+  },
+} satisfies CliCommand;
+
+export const priority = {
+  summary: "Set the priority of a queued or paused task",
+  declare: (command) =>
+    command
+      .argument(...TASK_ID)
+      .argument("<priority>", "a higher one starts sooner; it may be negative", integer)
+      .option(...JSON_FLAG),
+  async run(id: number, priority: number, options: JsonOption) {
+    const task = await connect().call("task_patch", { id, body: { priority } });
+    printTask(options, task, `task ${id} now has priority ${task.priority}`);
+  },
+} satisfies CliCommand;

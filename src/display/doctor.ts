@@ -1,0 +1,168 @@
+import { ADAPTERS } from "../agents/registry.ts";
+import { formatDuration } from "../base/duration.ts";
+import { plural } from "../base/text.ts";
+import type { Report } from "../contract/maintenance/doctor.ts";
+import { joined, localTime, size } from "./format.ts";
+import { labelled } from "./table.ts";
+import { indented, paint, type Text } from "./text.ts";
+
+/** A row with no value is left out. */
+type Row = [label: string, value: Text];
+
+const UNKNOWN = "unknown without a daemon";
+
+const warning = (text: string | false | undefined): Row => ["warning", text && paint.yellow(text)];
+const failure = (text: string | undefined): Row => ["error", text && paint.red(text)];
+const when = (time: string | null) => time && localTime(time);
+
+const SECTIONS: Record<string, (report: Report) => Row[]> = {
+  PATHS: ({ paths }) => [
+    ["config", paths.config_dir],
+    ["data", paths.data_dir],
+    ["settings", `${paths.config_file} (${configState(paths)})`],
+    ...paths.config_permissions.map(({ path, mode, remediation }) =>
+      warning(`${path} is open to others (${mode}). Run: ${remediation}`)
+    ),
+  ],
+  DAEMON: ({ daemon }) => [
+    ["status", joined("; ", daemon.status.replace("_", " "), daemon.detail)],
+    ["process", daemon.pid && `pid ${daemon.pid}, port ${daemon.port}`],
+    ["version", daemon.version],
+    ["started", when(daemon.started_at)],
+    ["uptime", daemon.status === "running" && formatDuration(daemon.uptime_seconds * 1000)],
+    warning(daemon.status === "not_running" && "no task can run. Run: vincent daemon start"),
+  ],
+  LOG: ({ log }) => [
+    ["file", `${log.path} (${log.exists ? size(log.size_bytes) : "not there"})`],
+    ["written", when(log.mod_time)],
+    failure(log.error),
+  ],
+  DATABASE: ({ database: db }) => [
+    ["file", `${db.path} (${db.total_bytes ? size(db.total_bytes) : "not there"})`],
+    ["schema", db.known && `${db.schema_version} (this build has ${db.newest_migration})`],
+    ["integrity", db.known ? db.integrity_check : UNKNOWN],
+    ["rows", tally(db.table_rows ?? {})],
+    ["snapshots", db.known && size(db.workflow_snapshot_bytes)],
+    ["first event", when(db.oldest_event_at)],
+    failure(db.error),
+  ],
+  AGENTS: ({ agents }) => agents.flatMap(agentRows),
+  GITHUB: ({ github }) => [
+    ["gh", github.gh_found ? joined(" ", github.gh_version, `(${github.gh_path})`) : "not found"],
+    ["credential", { gh: "gh's login", token: github.token_var, no: "none" }[github.via ?? "no"]],
+    ["setting", !github.enabled && "off"],
+    ["note", github.message],
+  ],
+  CONTAINER: ({ container }) => [
+    ["runtime", `${container.runtime} (${container.available ? "available" : "not available"})`],
+    ["image", container.image],
+    container.enabled ? warning(container.message) : ["note", container.message],
+  ],
+  SKILLS: ({ skills }) => skills.flatMap(skillRows),
+  UPDATE: ({ update }) => [
+    ["version", update.binary_version],
+    ["check", update.enabled ? joined(", last at ", "on", when(update.checked_at)) : "off"],
+    ["latest", update.latest_version],
+    warning(update.update_available && "a newer version is out. Run: vincent update"),
+    warning(
+      update.daemon_outdated &&
+        `the daemon is still ${update.daemon_version}. Run: vincent daemon stop && vincent daemon start`,
+    ),
+    failure(update.error),
+  ],
+  BACKUP: ({ backup, generated_at }) => [
+    [
+      "schedule",
+      backup.enabled ? `every ${backup.interval}, keeping ${backup.keep || "all"}` : "off",
+    ],
+    ["directory", `${backup.dir} (${plural(backup.retained, "archive")})`],
+    [
+      "latest",
+      backup.last_success_at && `${when(backup.last_success_at)}, ${size(backup.last_bytes)}`,
+    ],
+    ["next", when(backup.next_due_at)],
+    warning(
+      backup.enabled && (backup.last_success_at ?? "") > generated_at &&
+        "the latest archive is dated in the future, so no backup is due. Move it away",
+    ),
+    failure(backup.last_error),
+    warning(backup.prune_error && `old archives were not deleted: ${backup.prune_error}`),
+  ],
+  STORAGE: ({ storage }) => [
+    [
+      "disk",
+      storage.disk_error ??
+        `${size(storage.disk_free_bytes)} free of ${size(storage.disk_total_bytes)}`,
+    ],
+    [
+      "worktrees",
+      `${storage.worktree_count} in ${storage.worktrees_dir} (${size(storage.worktree_bytes)})`,
+    ],
+    [
+      "orphans",
+      storage.orphans_known ? storage.orphans.length || "none" : !storage.scan_error && UNKNOWN,
+    ],
+    ...storage.orphans.map(({ kind, path, size_bytes, skip }): Row => [
+      "",
+      `${kind} ${path} (${joined(", ", size(size_bytes), skip)})`,
+    ]),
+    failure(storage.scan_error),
+  ],
+  TASKS: ({ tasks }) => [
+    ["total", tasks.known ? tasks.total : !tasks.error && UNKNOWN],
+    ["by state", tally(tasks.counts)],
+    failure(tasks.error),
+  ],
+};
+
+function configState({ config_file_exists, config_parses }: Report["paths"]): string {
+  if (!config_parses) return "does not load";
+  return config_file_exists ? "loads" : "not there; the defaults apply";
+}
+
+function tally(counts: Record<string, number>): string {
+  return joined(", ", ...Object.entries(counts).map(([name, n]) => n > 0 && `${name} ${n}`));
+}
+
+function agentRows(agent: Report["agents"][number]): Row[] {
+  const { name, version, version_verdict, logged_in } = agent;
+  if (!agent.available) return [[name, joined(": ", "not available", agent.error)]];
+  const mend = ADAPTERS.find((adapter) => adapter.name === name)?.loginHint ?? "Log in to it";
+  const facts = joined(", ", version, version_verdict, logged_in && "logged in");
+  return [
+    [name, joined(" ", facts, `(${agent.path})`)],
+    warning(logged_in === false && `${name} is not logged in. ${mend}`),
+  ];
+}
+
+function skillRows({ name, state, ...skill }: Report["skills"][number]): Row[] {
+  const agents = skill.links.map(({ agent }) => agent).join(", ");
+  const isStale = state === "older" || state === "differs" || state === "unreadable";
+  return [
+    [name, joined("; ", joined(" ", state, skill.installed_version), agents, skill.message)],
+    warning(
+      isStale && `this build has ${skill.shipped_version}. Run: vincent skills install ${name}`,
+    ),
+  ];
+}
+
+const LABEL_WIDTH = 12;
+
+export function reportText(report: Report): Text[] {
+  const sections = Object.entries(SECTIONS).flatMap(([title, rowsOf]) => {
+    const rows = rowsOf(report);
+    const width = Math.max(LABEL_WIDTH, ...rows.map(([label]) => label.length + 1));
+    const tail = title === "LOG" ? report.log.tail.map((line) => ["    ", paint.dim(line)]) : [];
+    return [paint.bold(title), ...labelled(rows, width, "  "), ...tail, ""];
+  });
+  const problems = report.problems.flatMap(({ group, message }) => {
+    const [first, ...rest] = message.split("\n");
+    const margin = " ".repeat(LABEL_WIDTH + 3);
+    return [
+      ["  ", paint.red(group.padEnd(LABEL_WIDTH)), " ", first],
+      ...rest.flatMap((line) => indented(line, margin)),
+    ];
+  });
+  const verdict = problems.length > 0 ? problems : [["  ", paint.green("none")]];
+  return [...sections, paint.bold("PROBLEMS"), ...verdict];
+}
