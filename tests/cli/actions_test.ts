@@ -11,7 +11,7 @@ Deno.test("a task is steered from its gate to its deletion", async () => {
 
   assert.equal(await act("resume"), "task 1 is now queued\n");
   await task.reaches("awaiting_gate");
-  assert.equal(await act("reject"), "task 1 is now blocked\n");
+  assert.equal(await act("reject"), "task 1 is now blocked: rejected in review\n");
   assert.match(await refusal(app, ["task", "approve", 1]), /^Error: .*blocked/);
   assert.match(await refusal(app, ["task", "delete", 1]), /\n.*task cancel 1 && .*task archive 1/);
   await act("skip");
