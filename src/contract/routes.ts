@@ -140,5 +140,5 @@ export function isIntegerParam(name: string, path: string): boolean {
   return ["id", "n", "run_id", "seq"].includes(name) && !path.startsWith("/v1/triggers/");
 }
 
-/** On a diff: the tree of the task's files that it shows. */
+/** On a diff: its `tree`. */
 export const TREE_HEADER = "X-Tree";

@@ -18,7 +18,7 @@ export interface TreeOption {
 
 export const TREE_FLAG = [
   "--tree <tree>",
-  "only if the task's files are still those of this `task diff --stat`",
+  "only if the diff is still the one that `task diff --stat` gave this for",
 ] as const;
 
 export interface FileChoices {
