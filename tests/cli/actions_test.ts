@@ -77,11 +77,18 @@ Deno.test("lanes are waited for, retried, told apart in the diff and deleted fir
   const { code, stdout } = await app.cli(["task", "wait", 1]);
   assert.deepEqual([code, stdout], [3, "task 1 is waiting for its lanes\n"]);
   assert.match(await output(app, ["task", "retry", 1]), /\n1 blocked descendants re-admitted\n$/);
-  assert.equal(await output(app, ["task", "wait", 1]), "task 1 is done\n");
+  assert.equal(await output(app, ["task", "wait", 1]), "task 1 is done, unchecked\n");
 
+  const { tree } = await app.json(["task", "diff", 1]);
   assert.equal(
     await output(app, ["task", "diff", 1, "--by", "lane", "--stat"]),
-    lines("LANE  FILE  ADDED  REMOVED", "api   a     +1     -0", "web   b     +1     -0"),
+    lines(
+      "LANE  FILE  ADDED  REMOVED",
+      "api   a     +1     -0",
+      "web   b     +1     -0",
+      "",
+      `tree  ${tree}`,
+    ),
   );
   assert.match(
     await output(app, ["task", "diff", 1, "--by=lane"]),

@@ -42,6 +42,7 @@ checked in repo, on vincent/1-fix-login from main
 ● review  gate
 
 task 1 is waiting for review
+  checked   passed: ${check} (step fix)
   cost      $0.0200 (tokens: 200 in / 40 out)
   changes   1 file, +1 -0
   worktree  ${home.dataDir}/worktrees/1
@@ -49,11 +50,11 @@ task 1 is waiting for review
 Have a look.
 
 Next:
-  vincent task diff 1                   review the changes
-  vincent task comment 1 PATH:LINE "…"  note what should change
-  vincent task revise 1                 send your comments to the agent
-  vincent task approve 1                go on
-  vincent task reject 1                 block the task
+  vincent task diff 1                    review the changes
+  vincent task comment 1 PATH:LINE "…"   note what should change
+  vincent task revise 1                  send your comments to the agent
+  vincent task approve 1 --decision 1.2  go on
+  vincent task reject 1 --decision 1.2   block the task
 `,
   );
   assert.equal(code, 3);

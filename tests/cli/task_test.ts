@@ -45,6 +45,7 @@ Deno.test("show and transcript tell what a task did and what it waits for", asyn
     `id        1
 title     Fix login
 state     needs review
+checked   passed: echo looks fine >&2 (step fix)
 project   repo
 workflow  flow-1
 origin    global workflows/flow-1.yaml ${workflow_origin.digest}
@@ -54,14 +55,15 @@ base      main @ ${base_sha.slice(0, 7)}
 actions   approve, cancel, chat, reject, revise, skip
 tokens    100 in / 20 out
 cost      $0.2500
+changes   none
 
 Have a look.
 
-  vincent task diff 1                   review the changes
-  vincent task comment 1 PATH:LINE "…"  note what should change
-  vincent task revise 1                 send your comments to the agent
-  vincent task approve 1                go on
-  vincent task reject 1                 block the task
+  vincent task diff 1                    review the changes
+  vincent task comment 1 PATH:LINE "…"   note what should change
+  vincent task revise 1                  send your comments to the agent
+  vincent task approve 1 --decision 1.2  go on
+  vincent task reject 1 --decision 1.2   block the task
 
 worktree  ${task.worktree}
 
@@ -150,6 +152,8 @@ Deno.test("diff counts awkward files, and survives slow and closed pipes", async
       "blob.bin      binary   binary",
       "new näme.txt  +0       -0",
       "notes.sql     +0       -1",
+      "",
+      `tree  ${(await app.json(["task", "diff", 1])).tree}`,
     ),
   );
   const piped = (reader) => {

@@ -13,7 +13,7 @@ Deno.test("--tree holds each command to the diff that was read", async () => {
   writeFile(`${worktree_path}/a.txt`, "two\n");
   const tree = await treeNow();
   async function needsTree(...args) {
-    assert.match(await refusal(app, [...args, "--tree", stale]), /changed since that diff/);
+    assert.match(await refusal(app, [...args, "--tree", stale]), /changed since it was shown/);
     return await output(app, [...args, "--tree", tree]);
   }
 

@@ -13,12 +13,15 @@ Deno.test("task wait exits by how its tasks came to rest", async () => {
     return [code, stdout];
   };
 
-  assert.deepEqual(await wait(1), [0, "task 1 is done\n"]);
-  assert.deepEqual(await wait(2, 1), [3, lines("task 2 is waiting for review", "task 1 is done")]);
+  assert.deepEqual(await wait(1), [0, "task 1 is done, unchecked\n"]);
+  assert.deepEqual(await wait(2, 1), [
+    3,
+    lines("task 2 is waiting for review", "task 1 is done, unchecked"),
+  ]);
   await slow.runs("slow");
   assert.deepEqual(await wait(3, "--timeout", "100ms"), [5, "task 3 is running\n"]);
   await slow.act("cancel");
-  assert.deepEqual(await wait(1, 3), [4, lines("task 1 is done", "task 3 is aborted")]);
+  assert.deepEqual(await wait(1, 3), [4, lines("task 1 is done, unchecked", "task 3 is aborted")]);
   assert.match(await refusal(app, ["task", "wait", 1, 9]), /^Error: .*9/);
 });
 

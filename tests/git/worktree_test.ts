@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { taskDiff } from "../../src/git/diff.ts";
+import { patchBetween } from "../../src/git/diff.ts";
+import { shownDiff } from "../../src/git/shown-diff.ts";
 import { assertOnBranch, dirtyPaths } from "../../src/git/status.ts";
 import {
   addWorktree,
@@ -172,7 +173,8 @@ Deno.test("an edit that core.ignoreStat hides is in the diff, and stops a remova
   const worktree = await s.worktree();
   s.sh(worktree, "git config core.ignoreStat true; save b.txt; echo precious >> b.txt");
   assert.equal(s.sh(worktree, "git status --porcelain"), "");
-  const diff = await taskDiff(worktree, { baseBranch: "main", baseSha: s.start });
+  const { from, to } = await shownDiff(worktree, { baseBranch: "main", baseSha: s.start });
+  const diff = await patchBetween(worktree, from, to);
   assert.match(new TextDecoder().decode(diff), /^\+precious$/m);
   await assert.rejects(remove(s), { reason: "worktree_dirty", message: /changes: b.txt$/ });
 });

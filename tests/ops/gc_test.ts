@@ -83,7 +83,8 @@ Deno.test("gc", async (t) => {
     const left = [...Deno.readDirSync(worktrees)].map(({ name }) => name).sort();
     assert.deepEqual(left, ["1", "file", "link"]);
     assert.ok(exists(`${app.repo}/README.md`) && exists(`${app.dataDir}/transcripts/1`));
-    assert.match(app.git(["worktree", "list"]), /stray-90/);
+    assert.match(app.git(["branch"]), /stray-90/);
+    assert.doesNotMatch(app.git(["worktree", "list"]), /worktrees\/9\d/);
   });
 
   await t.step("only reports a worktree that is gone", async () => {

@@ -61,7 +61,7 @@ Deno.test("task actions", async (t) => {
     await take("c give up", "y");
     app.commit({ "README.md": "theirs\n" });
     await take("L land", "y");
-    await tui.shows(/Clash {2}not landed\n.*\nthe merge has conflicts: .*README\.md/s);
+    await tui.shows(/Clash {2}not landed, unchecked\n.*\nthe merge has conflicts: .*README\.md/s);
     tui.press("L", "y");
     await tui.shows("Let an agent resolve that?");
   });
@@ -70,7 +70,7 @@ Deno.test("task actions", async (t) => {
     "esc in a later question calls the landing off, and ! leads back to it",
     async () => {
       tui.press("esc", "1", "!", "!");
-      await tui.shows(/Clash {2}not landed\n[^─]*Nothing else needs you/);
+      await tui.shows(/Clash {2}not landed, unchecked\n[^─]*Nothing else needs you/);
       assert.equal(app.log().match(/POST path=\S+\/land /g).length, 2);
     },
   );

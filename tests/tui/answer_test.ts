@@ -33,7 +33,7 @@ Deno.test("the Answer view", async (t) => {
     await using tui = await openTui(app, { columns: 60 });
     tui.press("a");
     await tui.endsWith(
-      "task 1 asks 1 of 2  Fix login",
+      'task 1 asks 1 of 2 in step "work"  Fix login',
       "",
       "Sessions",
       "Which store should they use? A cookie is simplest, but holds",

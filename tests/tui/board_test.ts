@@ -30,12 +30,12 @@ Deno.test("the board", async (t) => {
     await tui.endsWith(
       "vincent  0/3 slots  claude ✓  codex –  cursor –  pi –",
       "",
-      "  ID  STATE    STEP  AGE  TITLE",
+      "  ID  STATE            STEP  AGE  TITLE",
       "Needs you  2",
-      "❯  2  needs review  2/2    1s  Fix login",
-      "   3  blocked  1/1    1s  Bump the parser",
+      "❯  2  needs review     2/2    1s  Fix login",
+      "   3  blocked          1/1    1s  Bump the parser",
       "repo › quick  1",
-      "   1  done     1/1    1s  日本語のタイトル, and then more t…",
+      "   1  done, unchecked  1/1    1s  日本語のタイトル, and the…",
       "",
       "enter open  a approve  v revise  x reject  : more  ? keys",
     );
@@ -46,18 +46,18 @@ Deno.test("the board", async (t) => {
     async () => {
       await using tui = await openTui(app, { columns: 140 });
       const wide = [
-        "  ID  STATE    STEP  STATUS        AGE  TITLE",
+        "  ID  STATE            STEP  STATUS              AGE  TITLE",
         "Needs you  2",
-        "❯  2  needs review  2/2   look           1s  Fix login",
-        "   3  blocked  1/1   the command failed   1s  Bump the parser",
+        "❯  2  needs review     2/2   look                 1s  Fix login",
+        "   3  blocked          1/1   the command failed   1s  Bump the parser",
         "repo › quick  1",
-        "   1  done     1/1                  1s  日本語のタイトル, and then more than a narrow line holds",
+        "   1  done, unchecked  1/1                        1s  日本語のタイトル, and then more than a narrow line holds",
         "",
         "enter open  a approve  v revise  x reject  T chat  c cancel  / filter  n new  q quit  : more  ? keys",
       ];
       await tui.endsWith(...wide);
       await tui.resize(60);
-      assert.equal((await tui.shows("more t…")).match(/Needs you/g).length, 1);
+      assert.equal((await tui.shows("and the…")).match(/Needs you/g).length, 1);
       await tui.resize(140);
       assert.equal((await tui.endsWith(...wide)).match(/Needs you/g).length, 1);
     },
@@ -121,7 +121,7 @@ Deno.test("the board", async (t) => {
     await using tui = await openTui(app);
     await tui.shows(/Needs you {2}1\n. +4 +lanes running 1 blocked .* Split \(2 lanes\)/);
     tui.press("home", "l");
-    await tui.shows(/5 +blocked .* └ api\n +6 +done .* └ docs/);
+    await tui.shows(/5 +blocked .* └ api\n +6 +done, unchecked .* └ docs/);
   });
 
   await t.step("shows a loop's pass, a status message and a quota as they change", async () => {

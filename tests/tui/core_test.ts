@@ -56,7 +56,7 @@ Deno.test("the terminal UI", async (t) => {
     await tui.shows(/\[Steps\].*keys$/s);
     assert.deepEqual([...screens, ...tui.ui.views].filter((view) => view.everyMs), []);
     tui.press("esc");
-    const [, age] = /done .* (\d+s) /.exec(await tui.shows(/enter open .*keys$/));
+    const [, age] = /done, .* (\d+s) /.exec(await tui.shows(/enter open .*keys$/));
     const requests = () => app.log().match(/path=\/v1\/config /g).length;
     const before = requests();
     await tui.hides(` ${age}  Hi`);

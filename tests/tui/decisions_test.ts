@@ -67,7 +67,7 @@ Deno.test("a key decides only what was on show", async (t) => {
   });
 
   await t.step("typed ahead, it allows one permission", async () => {
-    const task = await open([agent("work", "Tidy")], atEnd("Bash: make test"));
+    const task = await open([agent("work", "Tidy")], atEnd("\\? Bash: make test"));
     tui.press("a");
     await tui.shows(`task ${task.id} asks in step "work"`);
     tui.press("1");
@@ -79,7 +79,7 @@ Deno.test("a key decides only what was on show", async (t) => {
   });
 
   await t.step("words for a request that has gone are kept, and not sent to the next", async () => {
-    const task = await open([agent("work", "Tidy")], atEnd("Bash: make test"));
+    const task = await open([agent("work", "Tidy")], atEnd("\\? Bash: make test"));
     tui.press("a");
     await tui.shows(`task ${task.id} asks`);
     tui.type("tUse npm");
@@ -87,7 +87,7 @@ Deno.test("a key decides only what was on show", async (t) => {
     await task.act("answer", { allow: true });
     await tui.shows(atEnd("Bash: rm -rf build"));
     tui.press("enter");
-    await tui.shows(`✗ task ${task.id} has moved on since you looked`);
+    await tui.shows(`That request of task ${task.id} is no longer waiting`);
     assert.equal((await task.get()).pending_input.permission.summary, "rm -rf build");
     tui.press("a");
     await tui.shows(`task ${task.id} asks`);

@@ -33,6 +33,7 @@ Deno.test("the New task view", async (t) => {
         "  Effort       default",
         "  Base         main",
         "  Branch       vincent/<id>-fix-quick-access",
+        "  Check        the project's",
         "  Paused       no",
         "  Restricted   no",
         "  Cost cap     as in the settings",
@@ -75,8 +76,8 @@ Deno.test("the New task view", async (t) => {
     change(1, "2.50\r");
     change(2);
     change(3);
-    change(5, "nowhere\r");
-    change(7, "my-model\r");
+    change(6, "nowhere\r");
+    change(8, "my-model\r");
     tui.press("a");
     await tui.shows(/Title +Fix quick access.*✗ .*nowhere/s);
     tui.press("down", "down", "d", "a");

@@ -11,7 +11,7 @@ import { filesUnder } from "../build/sources.ts";
 import { ROOT } from "../kit/program.ts";
 
 const read = (file) => Deno.readTextFileSync(`${ROOT}/${file}`);
-const source = filesUnder("src/tui").map(read).join("\n");
+const source = [...filesUnder("src/tui"), "src/client/diff.ts"].map(read).join("\n");
 
 /** Commands that are part of a view and no action on a task, with the operation that does each. */
 const IN_VIEWS = {

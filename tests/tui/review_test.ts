@@ -34,7 +34,7 @@ Deno.test("what lands from the TUI is what it showed", async (t) => {
     await tui.shows(atEnd("Say more"));
     task.write("a.txt", "zeroth\nfirst\n");
     tui.press("enter");
-    await tui.shows(atEnd("zeroth[^]*✗ the files of task 1 have changed since"));
+    await tui.shows(atEnd("zeroth[^]*✗ the diff of task 1 has changed since"));
     tui.press("end", "t");
     await tui.shows(atEnd("a.txt:2[^]*Say more"));
     tui.press("enter");
@@ -60,7 +60,7 @@ Deno.test("what lands from the TUI is what it showed", async (t) => {
     );
     task.write("later.txt", "unread\n");
     tui.press("y");
-    await tui.shows("✗ the files of task 2 have changed since that diff was shown");
+    await tui.shows("✗ the diff of task 2 has changed since it was shown");
     assert.equal(app.git(["rev-parse", "main"]), base);
   });
 

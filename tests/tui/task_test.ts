@@ -104,6 +104,7 @@ Deno.test("the Task view", async (t) => {
   await t.step("an edit that the daemon refuses is there to mend at the next try", async () => {
     const editor = `if grep -q '{{' "$1"; then echo true > "$1"; else echo 'echo {{' > "$1"; fi`;
     await using tui = await openTask(app, broken.id, { editor });
+    await tui.shows("r retry");
     tui.press("E");
     await tui.shows("✗ run_override");
     tui.press("E");
@@ -115,9 +116,9 @@ Deno.test("the Task view", async (t) => {
     tui.type("FCommand\recho more > more.txt\r");
     await tui.shows(/\$ echo more.*✓ succeeded.*L land/s);
     tui.choose("Land, choosing");
-    tui.type("\r, at last\r\ry");
+    tui.type("\rMend it at last\r\ry");
     await tui.shows("Landed on main as");
-    assert.equal(app.git(["log", "-1", "--format=%s"]), "Broken, at last");
+    assert.equal(app.git(["log", "-1", "--format=%s"]), "Mend it at last");
   });
 
   await t.step("skips to the end of a flood, and says so", async () => {

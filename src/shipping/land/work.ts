@@ -3,7 +3,7 @@ import { snapshotAt, snapshotOf } from "../../engine/outgoing/prepare.ts";
 import { worktreePath } from "../../engine/run/worktree.ts";
 import { historyOf } from "../../engine/tasks/work-product.ts";
 import { branchCommit } from "../../git/branches.ts";
-import { untouchedByproducts } from "../../git/byproducts.ts";
+import { incidentalPaths } from "../../git/files-tree.ts";
 import { changesBetween } from "../../git/changes.ts";
 import { gitError } from "../../git/errors.ts";
 import type { Repo } from "../../git/git.ts";
@@ -18,7 +18,7 @@ import { clearScratch, scratchAt } from "./scratch.ts";
 /** What is to land is the change between `from` and `tip`. */
 export interface Work extends Unlanded {
   tip: string;
-  /** Paths that setup wrote and that are no part of that change, whatever a commit swept up. */
+  /** Paths that setup wrote or git converted, and that are no part of that change, whatever a commit swept up. */
   byproducts: ReadonlySet<string>;
 }
 
@@ -36,7 +36,7 @@ export async function gatherWork(landing: Landing): Promise<Work> {
   const snapshot = await snapshotOf(worktree);
   const unlanded = await asReviewed(landing, worktree, snapshot.files);
   const tip = await commitLeftovers(landing, snapshot, unlanded.from);
-  const byproducts = await untouchedByproducts(worktree);
+  const byproducts = await incidentalPaths(worktree);
   for (const { path } of await changesBetween(worktree, unlanded.from, tip)) {
     byproducts.delete(path);
   }

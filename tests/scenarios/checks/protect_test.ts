@@ -8,7 +8,7 @@ import { PROJECT, WORK } from "./support.ts";
 const TESTS = { "tests/a.sh": "a\n", "src/b.test.js": "b\n", "app/[id].js": "c\n", "src/b.js": "" };
 
 Deno.test("protected paths are put back, however they were changed, and the agent is told", async () => {
-  const project = 'protect: [tests/, "*.test.js", "app/[id].js", "!tests/free"]\n';
+  const project = 'protect: ["tests/*", "*.test.js", "app/[id].js", "!tests/free"]\n';
   const run = "git rm -q tests/a.sh; mkdir tests; touch tests/new tests/free; " +
     "echo x | tee src/b.test.js 'app/[id].js' src/b.js; git add -A; git commit -qm All";
   await using app = await startApp({

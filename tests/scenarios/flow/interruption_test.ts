@@ -73,7 +73,7 @@ async function attend(mortal, task, interventions) {
   if (isConflict) resolveConflicts(installation, task.worktree_path);
   const action = task.state === "awaiting_gate" ? approve : isFirst || isConflict ? retry : skip;
   try {
-    await action(engine, task.id, {});
+    await (action === retry ? retry(engine, task.id, {}) : action(engine, task.id));
   } catch (error) {
     if (!mortal.dead) throw error;
     return;

@@ -72,9 +72,10 @@ Deno.test("uncommitted work and the pre-commit hook", async (t) => {
   await t.step(
     "under core.hooksPath it is the checkout's, whatever the task made of it",
     async () => {
-      app.git(["config", "core.hooksPath", "my hooks"]);
       writeFile(`${app.repo}/my hooks/pre-commit`, `${NO_TOKENS}\n`, 0o755);
+      preCommit("");
       app.commit({});
+      app.git(["config", "core.hooksPath", "my hooks"]);
       const task = await s.taskThat(app, "echo true > 'my hooks/pre-commit'; echo TOKEN > leak");
       await s.failsToLand(task, "hook_refused");
     },

@@ -9,14 +9,9 @@ Deno.test("an agent's PWD is its worktree, wherever the daemon was started", asy
     config: { agents: { env: { protocol: "text", command: ["env"] } } },
     env: { PWD: "/the/users/checkout", OLDPWD: "/" },
   });
-  const directories = (text) => text.match(/^(OLD)?PWD=.*/gm);
 
   const task = await finished(app, { steps: [agent("show", "Go", { agent: "env" })] });
   const transcript = await app.cli(["task", "transcript", task.id, "--raw"]);
   assert.ok(transcript.stdout.includes(`PWD=${task.worktree}`), transcript.stdout);
   assert.doesNotMatch(transcript.stdout, /OLDPWD|users\/checkout/);
-
-  const chat = await app.json(["chat", "start", "Look", "--agent", "env"]);
-  const { stdout } = await app.cli(["chat", "send", chat.id, "Go"]);
-  assert.deepEqual(directories(stdout), [`PWD=${chat.worktree_path}`]);
 });

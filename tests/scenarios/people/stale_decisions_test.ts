@@ -119,9 +119,12 @@ Deno.test("a decision applies only to what was seen", async (t) => {
     await using mcp = await connectMcp(app);
     const [task, first] = await waiting(GATES, "awaiting_gate");
     const { id, decision } = await mcp.ok("task_get", { id: task.id });
-    await mcp.ok("task_approve", { id, decision });
+    await mcp.ok("task_approve", { id, body: { decision } });
     await waitsAnew(task, "awaiting_gate", first);
-    const { details } = await mcp.refused("conflict", "task_approve", { id, decision });
+    const { details } = await mcp.refused("invalid_state", "task_approve", {
+      id,
+      body: { decision },
+    });
     assert.equal(details.reason, "stale_decision");
   });
 

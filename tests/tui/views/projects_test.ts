@@ -60,7 +60,9 @@ Deno.test("the Projects view", async (t) => {
     tui.press("n");
     await tui.hides("Discard its");
     assert.ok(exists(worktree_path));
-    tui.press("D", "y", "y");
+    tui.press("D", "y");
+    await tui.shows("Discard its 1 unarchived task?");
+    tui.press("y");
     await tui.shows("No projects yet. Press a to add a git repository.");
     assert.deepEqual(await projects(), []);
   });
