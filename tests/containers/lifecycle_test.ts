@@ -82,7 +82,9 @@ Deno.test("a task in a container", async (t) => {
     await ended(pid);
     const run = await until("its exit", async () => (await task.steps()).find((r) => r.exit_code));
     assert.equal(run.exit_code, -1);
-    assert.ok(runtime.calls().some((call) => call.includes(`step-${run.id}.1.stop TERM`)));
+    assert.ok(
+      runtime.calls().some((call) => new RegExp(`step-${run.id}\\.\\S+\\.stop TERM`).test(call)),
+    );
     assert.ok(runtime.idOf(task));
   });
 

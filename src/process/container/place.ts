@@ -25,14 +25,14 @@ interface Options {
 /** A running container, for programs that follow one another under one key. */
 export class ContainerPlace implements Place {
   readonly contained = true;
-  /** Each program has a stop file of its own, or ending an agent would forbid its check. */
-  #programs = 0;
+  /** Names the stop file. Each program has its own, or ending one would forbid the key's next. */
+  #program = crypto.randomUUID();
 
   constructor(private readonly options: Options) {}
 
   command({ argv, cwd, env, marker }: Program): ReturnType<Place["command"]> {
     const { runtime, id, unset } = this.options;
-    this.#programs++;
+    this.#program = crypto.randomUUID();
     const dropped = unset.filter((name) => VARIABLE_NAME.test(name) && !Object.hasOwn(env, name));
     const exec = execArgs(id, {
       argv: shell(START, ...this.#files(), dropped.join(" "), ...argv),
@@ -76,7 +76,7 @@ export class ContainerPlace implements Place {
 
   #files(): [pid: string, stop: string] {
     const stem = `${RUN_DIRECTORY}/${this.options.key}`;
-    return [`${stem}.pid`, `${stem}.${this.#programs}.stop`];
+    return [`${stem}.pid`, `${stem}.${this.#program}.stop`];
   }
 
   #run(argv: string[], options?: Partial<CaptureOptions>) {
