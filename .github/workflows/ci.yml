@@ -49,10 +49,11 @@ jobs:
       - run: deno task test:real
         env:
           CHROMIUM: ${{ matrix.chrome }}
-      # That skips the podman test, which needs Linux and root. macOS never runs it.
+          NEW_GIT: git
+      # That skips the podman test, which needs Linux, and root to map its ids. macOS never runs it.
       - if: runner.os == 'Linux'
         run: |
-          sudo apt-get install -y podman runc busybox-static
+          sudo apt-get install -y podman crun busybox-static
           sudo env "PATH=$PATH" "VINCENT_TEST_EXE=$PWD/dist/vincent" \
             deno test -A --no-check tests/real/containers_test.ts
       - if: runner.os == 'Linux'
