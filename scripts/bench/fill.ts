@@ -22,13 +22,15 @@ export function multiplyTask(rig: Rig, model: number, total: number): void {
       WITH RECURSIVE series (n) AS
         (SELECT max(id) + 1 FROM tasks UNION ALL SELECT n + 1 FROM series WHERE n < ${total})
       SELECT n FROM series`);
-  copy("tasks", "id", {
-    id: "n",
-    branch_name: "'vincent/' || n || '-measure'",
-    archived_at: "archived_at + n",
+  copy("tasks", "id", { id: "n", archived_at: "archived_at + n" });
+  copy("workspaces", "task_id", {
+    id: "NULL",
+    task_id: "n",
+    folder: "'worktrees/' || n",
+    branch: "'vincent/' || n || '-measure'",
   });
   copy("snapshots", "task_id", { task_id: "n" });
-  copy("step_runs", "task_id", { id: "NULL", task_id: "n" });
+  copy("runs", "task_id", { id: "NULL", task_id: "n" });
   db.exec(`
     INSERT INTO events (ts, type, task_id, project_id, payload)
     SELECT ${Date.now()}, 'task.step_advanced', tasks.id, 1, json_object('current_step', key)

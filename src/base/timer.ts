@@ -13,6 +13,27 @@ export function after(ms: number, action: () => void): Disposable {
   return { [Symbol.dispose]: () => clearTimeout(timer) };
 }
 
+/** A timer that fires later than this has found the process stalled. */
+const STALL_MS = 100;
+
+/**
+ * As `after`, for giving up on other processes. When this one has been stalled, as by SIGSTOP, their
+ * exits may be unheard and their pipes full, so they get that time again.
+ */
+export function deadline(ms: number, expire: () => void): Disposable {
+  let timer: Disposable;
+  const arm = (wait: number) => {
+    const due = performance.now() + Math.max(0, wait);
+    timer = after(wait, () => {
+      const late = performance.now() - due;
+      if (late < STALL_MS) expire();
+      else arm(Math.min(late, Math.max(ms, 10 * STALL_MS)));
+    });
+  };
+  arm(ms);
+  return { [Symbol.dispose]: () => timer[Symbol.dispose]() };
+}
+
 /** Resolves after `ms`, or as soon as `signal` aborts. */
 export async function delay(ms: number, signal?: AbortSignal): Promise<void> {
   if (signal?.aborted) return;

@@ -1,22 +1,30 @@
 import { paths } from "../config/dirs.ts";
 import { archiveRefusal } from "../engine/actions/archive.ts";
-import {
-  chatFolder,
-  dropChatBranch,
-  removeChatTranscripts,
-} from "../engine/actions/chat-remains.ts";
-import { removeFolder, retireWorktree } from "../engine/actions/remains.ts";
 import { closeChat, moveChat } from "../engine/chat-transition.ts";
 import type { Engine } from "../engine/engine.ts";
 import { askingGit } from "../engine/lookup.ts";
 import { assertRemovable } from "../git/loss.ts";
-import type { ChatRecord } from "../store/chats/chats.ts";
+import { refuseIfHalted } from "../runs/clock.ts";
+import type { ChatRecord } from "../store/chats.ts";
+import {
+  dropEmptyBranch,
+  markRemoved,
+  removeChatTranscripts,
+  removeFiles,
+  removeFolder,
+} from "../workspaces/remove.ts";
+import { chatFolder, repoOf } from "../workspaces/workspace.ts";
 import type { Chats } from "./chats.ts";
-import { assertNothingLoose, checkoutsOf } from "./checkouts.ts";
 import { assertNoOpenPeer } from "./delegation/refusals.ts";
 import { chatFor, ownedByTask, requireChat } from "./lookup.ts";
 import { sweepChat } from "./work.ts";
-import { tearDownWorktrees } from "./worktrees.ts";
+import {
+  assertNothingLoose,
+  isNested,
+  ownsBranch,
+  ownWorkspaces,
+  tearDownWorktrees,
+} from "./worktrees.ts";
 
 // The ways in which a chat ends, but for a hand-off.
 
@@ -39,32 +47,28 @@ export function archiveLocked(
   id: number,
   { force, keepBranch }: { force: boolean; keepBranch: boolean },
 ) {
-  const { engine } = chats;
-  const { store, git, dirs, config, repoLock, log } = engine;
+  const { engine, work } = chats;
+  const { store, dirs, config, log } = engine;
   return askingGit(archiveRefusal, async () => {
     const open = chatFor(store, id, "archive");
     assertNoOpenPeer(store, id, "archive");
-    // A peer has none.
-    const checkouts = open.worktree_path ? checkoutsOf(store, open) : [];
+    const workspaces = ownWorkspaces(open);
     if (!force) {
       await assertNothingLoose(open);
-      for (const { project, chat } of checkouts) {
-        await assertRemovable(git.at(project.path), chat.worktree_path!);
-      }
+      for (const each of workspaces) await assertRemovable(repoOf(engine, each), each.path);
     }
     await sweepChat(store, id);
-    const torn = await tearDownWorktrees(chats, open);
+    const torn = await work.run(open, (signal) => tearDownWorktrees(engine, open, signal))
+      .catch(refuseIfHalted);
     const warnings = [...torn.values()].flatMap(({ warning }) => warning ?? []);
-    for (const { project, chat } of checkouts) {
-      const path = chat.worktree_path!;
-      const forced = force || torn.has(path);
-      await repoLock.run(
-        project.id,
-        () => retireWorktree(engine, git.at(project.path), path, forced),
-      );
+    for (const each of workspaces) {
+      await removeFiles(engine, each, { force: force || torn.has(each.id) });
     }
-    if (open.checkouts) await removeFolder(log, paths(dirs).worktrees, chatFolder(id));
-    const chat = moveChat(store, open, "archived", { worktree_path: null });
+    if (isNested(open)) await removeFolder(log, paths(dirs).worktrees, chatFolder(id));
+    const chat = store.transaction(() => {
+      for (const each of workspaces) markRemoved(store, each);
+      return moveChat(store, open, "archived");
+    });
     if (keepBranch || !config().delete_empty_branch_on_archive) return { chat, warnings };
     const remote = config().delete_remote_branch_on_archive;
     return { chat, warnings, branch: await dropBranches(engine, chat, remote) };
@@ -72,12 +76,10 @@ export function archiveLocked(
 }
 
 /** Of several repositories' outcomes, gives one that leaves the branch somewhere. */
-async function dropBranches(engine: Engine, whole: ChatRecord, remote = false) {
-  const { store, git, repoLock } = engine;
+async function dropBranches(engine: Engine, chat: ChatRecord, remote = false) {
+  if (!ownsBranch(chat)) return undefined;
   const outcomes = await Promise.all(
-    checkoutsOf(store, whole).map(({ project, chat }) =>
-      repoLock.run(project.id, () => dropChatBranch(engine, git.at(project.path), chat, remote))
-    ),
+    chat.workspaces.map((workspace) => dropEmptyBranch(engine, workspace, { remote })),
   );
   return outcomes.find((outcome) => outcome?.result === "has_commits") ??
     outcomes.find((outcome) => outcome?.result === "error") ?? outcomes[0];

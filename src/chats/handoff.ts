@@ -19,19 +19,19 @@ export function handOff({ engine, lock, work }: Chats, id: number, request: Body
     if (request.github_pull !== undefined) {
       throw invalid("github_pull would give the task another branch than the chat's");
     }
-    const { project_id, base_branch, branch, base_sha, base_refresh, worktree_path } = chat;
-    await askingGit(conflict, () => assertAtRest(id, git.at(worktree_path!)));
+    const [workspace] = chat.workspaces;
+    const { project_id, base_branch, branch, path } = workspace;
+    await askingGit(conflict, () => assertAtRest(id, git.at(path)));
     const started = await createTask(
       engine,
       { ...request, project_id, base_branch, branch_name: branch },
       {
-        adopted: { worktree_path, base_sha, base_refresh, source_chat_id: id },
-        witness: (handoff_task_id) =>
-          moveChat(store, chat, "handed_off", { handoff_task_id, worktree_path: null }),
+        adopted: workspace,
+        alongside: (handoff_task_id) => moveChat(store, chat, "handed_off", { handoff_task_id }),
       },
     );
     // As the task's own work, so that it is not admitted beside what the turns left running.
-    work.run({ id, linked_task_id: started.task.id }, () => sweepChat(store, id));
+    work.begin({ id, linked_task_id: started.task.id }, () => sweepChat(store, id));
     return { ...started, chat: requireChat(store, id) };
   });
 }

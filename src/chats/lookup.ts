@@ -1,5 +1,5 @@
 import { conflict, notFound, VincentError } from "../base/errors.ts";
-import type { ChatRecord } from "../store/chats/chats.ts";
+import type { ChatRecord } from "../store/chats.ts";
 import type { Store } from "../store/store.ts";
 import { type ChatAction, chatActions, hasEnded, isInTurn } from "../task/chat-states.ts";
 

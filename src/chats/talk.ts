@@ -1,20 +1,21 @@
 import { invalid, VincentError } from "../base/errors.ts";
 import type { Body } from "../contract/operations.ts";
-import { CANCELED, moveChat } from "../engine/chat-transition.ts";
+import { moveChat } from "../engine/chat-transition.ts";
 import type { Resources } from "../engine/services.ts";
-import type { TurnRecord } from "../store/chats/turns.ts";
+import { CANCELED, finishRun } from "../runs/record.ts";
+import type { RunRecord } from "../store/runs.ts";
 import { assertCurrent } from "../task/decision.ts";
 import { readAnswer } from "../task/input.ts";
 import type { Chats } from "./chats.ts";
 import { obstacle } from "./delegation/refusals.ts";
 import { deliveryText } from "./delegation/result-text.ts";
 import { chatFor, requireChat } from "./lookup.ts";
-import { endTurn } from "./turn/end.ts";
+import { afterTurn } from "./turn/run.ts";
 import { startTurn } from "./turn/start.ts";
 
 // What a person does in a conversation.
 
-export function send(chats: Chats, id: number, message: string): Promise<TurnRecord> {
+export function send(chats: Chats, id: number, message: string): Promise<RunRecord> {
   if (!message.trim()) throw invalid("message must not be blank");
   return chats.lock.run(id, () => {
     const { store } = chats.engine;
@@ -48,14 +49,14 @@ export function answer(chats: Chats, id: number, reply: Body<"chat_answer">): vo
   const answer = readAnswer(chat.pending_input!, reply);
   if ("fault" in answer) throw invalid(answer.fault);
   moveChat(store, chat, "running");
-  chats.questions.deliver(id, answer);
+  chats.engine.live.answer({ chat_id: id }, answer);
 }
 
 /** Resolves once the turn's processes are gone and the chat is idle. */
 export async function cancelTurn(chats: Chats, id: number): Promise<void> {
   const { store } = chats.engine;
-  const turn = store.turns.latest(chatFor(store, id, "cancel").id)!;
+  const turn = store.runs.latestTurn(chatFor(store, id, "cancel").id)!;
   await chats.work.cancel(id);
   // Still open only if its ending could not be stored.
-  endTurn(chats, turn, CANCELED);
+  finishRun(store, turn, CANCELED, {}, (ended) => afterTurn(store, ended));
 }

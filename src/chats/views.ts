@@ -1,14 +1,17 @@
 import { timestamp } from "../base/time.ts";
 import type { Chat, Turn } from "../contract/chats/chats.ts";
-import type { ChatRecord } from "../store/chats/chats.ts";
-import type { TurnRecord } from "../store/chats/turns.ts";
+import type { ChatRecord } from "../store/chats.ts";
+import { type RunRecord, turnId } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
+import { turnOutcome } from "../task/chat-states.ts";
 import { decisionOf } from "../task/decision.ts";
 import { subagentJson } from "./delegation/views.ts";
+import { directoryOf } from "./worktrees.ts";
 
 // How chats and turns look to clients.
 
 export function chatJson(store: Store, chat: ChatRecord): Chat {
+  const [{ branch, base_branch, base_sha, base_refresh }] = chat.workspaces;
   return {
     id: chat.id,
     project_id: chat.project_id,
@@ -18,11 +21,11 @@ export function chatJson(store: Store, chat: ChatRecord): Chat {
     model: chat.model || undefined,
     effort: chat.effort || undefined,
     restricted: chat.restricted,
-    branch: chat.branch,
-    base_branch: chat.base_branch,
-    base_sha: chat.base_sha ?? undefined,
-    base_refresh: chat.base_refresh,
-    worktree_path: chat.worktree_path ?? undefined,
+    branch,
+    base_branch,
+    base_sha: base_sha ?? undefined,
+    base_refresh,
+    worktree_path: directoryOf(chat) ?? undefined,
     session_id: chat.session_id ?? undefined,
     pending_input: chat.pending_input ?? undefined,
     decision: decisionOf(chat),
@@ -34,17 +37,15 @@ export function chatJson(store: Store, chat: ChatRecord): Chat {
   };
 }
 
-export function turnJson(turn: TurnRecord): Turn {
-  const { started_at, ended_at } = turn;
+export function turnJson(turn: RunRecord): Turn {
+  const { started_at, finished_at: ended_at } = turn;
   return {
-    id: turn.id,
-    chat_id: turn.chat_id,
-    seq: turn.seq,
-    prompt: turn.prompt,
-    state: turn.state,
-    fail_reason: turn.fail_reason ?? undefined,
-    error_message: turn.error_message ?? undefined,
-    result_text: turn.result_text || undefined,
+    id: turnId(turn),
+    chat_id: turn.chat_id!,
+    seq: turn.attempt,
+    prompt: turn.rendered_prompt!,
+    ...turnOutcome(turn),
+    result_text: turn.result || undefined,
     session_id: turn.session_id ?? undefined,
     input_tokens: turn.input_tokens ?? 0,
     output_tokens: turn.output_tokens ?? 0,

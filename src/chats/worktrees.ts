@@ -1,62 +1,135 @@
+// The worktrees that a chat works in. A linked chat and a peer have none of their own.
+import { basename, dirname } from "node:path";
 import { shellWord } from "../base/text.ts";
 import { entryAt } from "../disk/lookup.ts";
-import type { Engine } from "../engine/engine.ts";
-import { prepareChat, tearDownChat } from "../shipping/ready/chat.ts";
-import type { ChatRecord } from "../store/chats/chats.ts";
-import type { Store } from "../store/store.ts";
-import type { Chats } from "./chats.ts";
-import { checkoutsOf } from "./checkouts.ts";
-import { hostOf } from "./delegation/views.ts";
+import { namesIn } from "../disk/tree.ts";
+import type { Services } from "../engine/services.ts";
+import { listPaths, RepositoryError } from "../git/errors.ts";
+import { execute, type Job, openingIn } from "../runs/execute.ts";
+import { sweep } from "../runs/recovery.ts";
+import { runScript, scriptReport } from "../runs/script.ts";
+import type { ChatRecord } from "../store/chats.ts";
+import { Store } from "../store/store.ts";
+import { madePath, type Workspace } from "../store/workspaces.ts";
+import { hasEnded } from "../task/chat-states.ts";
+import { hostWorkplace } from "../workspaces/place/workplace.ts";
+import { makeReady, type Runner, tearDown } from "../workspaces/ready/ready.ts";
+import { chatFolder, repoOf } from "../workspaces/workspace.ts";
 
-// Setup and teardown, for each worktree that is a chat's own. A linked chat and a peer have none.
-
-function ownCheckouts(store: Store, chat: ChatRecord): ChatRecord[] {
-  return chat.worktree_path ? checkoutsOf(store, chat).map((checkout) => checkout.chat) : [];
+/** Whether they lie side by side in the chat's directory, as those of several repositories do. */
+export function isNested({ id, workspaces }: ChatRecord): boolean {
+  return workspaces[0].folder.startsWith(`worktrees/${chatFolder(id)}/`);
 }
 
-/** Says how to put it back, if a worktree that the agent would work in from `cwd` is gone. */
-export async function missingWorktree(store: Store, whole: ChatRecord, cwd: string) {
-  const host = { ...hostOf(store, whole), worktree_path: cwd };
-  for (const { project, chat } of checkoutsOf(store, host)) {
-    const path = chat.worktree_path!;
+/** Where the agent of a chat with worktrees of its own works. */
+export function directoryOf(chat: ChatRecord): string | null {
+  const path = madePath(chat.workspaces[0]);
+  return path && isNested(chat) ? dirname(path) : path;
+}
+
+export function ownWorkspaces({ workspaces }: ChatRecord): Workspace[] {
+  return workspaces.filter(madePath);
+}
+
+/** The chat whose directory this one works in: itself, or an open peer's owner. */
+export function hostOf(store: Store, chat: ChatRecord): ChatRecord {
+  const owner = hasEnded(chat.state) ? null : store.subagents.get(chat.id)?.peer_of;
+  return (owner && store.chats.get(owner)) || chat;
+}
+
+/** Stores a chat that works in the worktree of another. Its own record only names the branch. */
+export function insertGuestChat(
+  { chats, workspaces }: Store,
+  values: Partial<ChatRecord>,
+  names: Pick<Workspace, "branch" | "base_branch"> & Partial<Workspace>,
+): ChatRecord {
+  const now = Date.now();
+  const { id, project_id } = chats.insert({
+    ...values,
+    state: "idle",
+    created_at: now,
+    updated_at: now,
+  });
+  const folder = `worktrees/${chatFolder(id)}`;
+  workspaces.insert({ ...names, kind: "chat", project_id, chat_id: id, folder });
+  return chats.get(id)!;
+}
+
+/** Throws if the directory has files beside its worktrees, which no repository would keep. */
+export async function assertNothingLoose(chat: ChatRecord): Promise<void> {
+  const root = directoryOf(chat);
+  if (!root || !isNested(chat)) return;
+  const loose = (await namesIn(root))
+    .filter((name) => !chat.workspaces.some(({ path }) => basename(path) === name));
+  if (loose.length === 0) return;
+  throw new RepositoryError(
+    "worktree_dirty",
+    `${root} has files that are in no repository: ${listPaths(loose)}`,
+    "Move them away, or discard them with --force",
+  );
+}
+
+/** Says how to put it back, if one of these worktrees is gone. */
+export async function missingWorktree(services: Services, workspaces: Workspace[]) {
+  for (const workspace of workspaces) {
+    const { path, branch } = workspace;
     if (await entryAt(path)) continue;
-    const mend = ["git", "-C", project.path, "worktree", "add", "--force", path, chat.branch];
-    return `The chat's worktree, ${path}, is gone.\nPut it back with: ${
-      mend.map(shellWord).join(" ")
-    }`;
+    const checkout = repoOf(services, workspace).path;
+    const mend = ["git", "-C", checkout, "worktree", "add", "--force", path, branch].map(shellWord);
+    return `The chat's worktree, ${path}, is gone.\nPut it back with: ${mend.join(" ")}`;
   }
 }
 
-/** Says why, if one of them cannot be made ready. */
-export async function prepareWorktrees(
-  engine: Engine,
-  chat: ChatRecord,
-  io: Parameters<typeof prepareChat>[2],
-): Promise<string | undefined> {
-  for (const checkout of ownCheckouts(engine.store, chat)) {
-    const failure = await prepareChat(engine, checkout, io);
+/** At the start of every turn, and as part of it. Says why, if one cannot be made ready. */
+export async function prepareWorktrees(services: Services, chat: ChatRecord, job: Job) {
+  for (const workspace of ownWorkspaces(chat)) {
+    const run: Runner = async (name, script, timeoutMs) => {
+      const workplace = hostWorkplace(services, workspace);
+      const { failure } = await runScript(job, workplace, { name, script, timeoutMs });
+      job.signal.throwIfAborted();
+      return failure;
+    };
+    const failure = await makeReady(services, subjectOf(services, workspace, job.signal), run);
     if (failure) return failure;
   }
 }
 
-/** The ports of the directory where the agent works, or of the first repository in it. */
-export function portVariable(store: Store, chat: ChatRecord, cwd: string): Record<string, string> {
-  const port = store.ports.of(cwd) ??
-    store.ports.of(ownCheckouts(store, chat)[0]?.worktree_path ?? "");
-  return port === undefined ? {} : { VINCENT_PORT: String(port) };
+/** By workspace id, those that ran a teardown. */
+export async function tearDownWorktrees(services: Services, chat: ChatRecord, signal: AbortSignal) {
+  const torn = new Map<number, { warning?: string }>();
+  for (const workspace of ownWorkspaces(chat)) {
+    const run = teardownRunner(services, workspace, signal);
+    const outcome = await tearDown(services, subjectOf(services, workspace, signal), run);
+    if (outcome) torn.set(workspace.id, outcome);
+  }
+  return torn;
 }
 
-/** By worktree, those that ran a teardown. */
-export function tearDownWorktrees({ engine, work }: Chats, chat: ChatRecord) {
-  return work.await(chat, async (signal) => {
-    const torn = new Map<string, { warning?: string }>();
-    for (const checkout of ownCheckouts(engine.store, chat)) {
-      const outcome = await tearDownChat(engine, checkout, signal).catch((error) => {
-        work.assertOpen();
-        throw error;
-      });
-      if (outcome) torn.set(checkout.worktree_path!, outcome);
-    }
-    return torn;
-  });
+function teardownRunner(services: Services, workspace: Workspace, signal: AbortSignal): Runner {
+  const { store } = services;
+  const chat_id = workspace.chat_id!;
+  return async (name, script, timeoutMs) => {
+    const workplace = hostWorkplace(services, workspace);
+    const run = store.runs.insert({
+      ...{ ...openingIn(workplace), kind: name, chat_id, step_type: "command" },
+      attempt: store.runs.ofChat(chat_id, name).length + 1,
+      transcript: `${chatFolder(chat_id)}/teardown.jsonl`,
+    });
+    const body = (job: Job) =>
+      runScript(job, workplace, { name, script, timeoutMs }).then(scriptReport);
+    const variables = { VINCENT_CHAT_ID: String(chat_id) };
+    const { failure_detail } = await execute(services, run, { signal, variables }, body);
+    await sweep(store, [run]);
+    signal.throwIfAborted();
+    return failure_detail ?? undefined;
+  };
+}
+
+function subjectOf({ git }: Services, workspace: Workspace, signal: AbortSignal) {
+  return { workspace, base: workspace.base_branch, worktree: git.at(workspace.path), signal };
+}
+
+/** Those of a linked or handed-off chat are a task's, and only named by the chat. */
+export function ownsBranch({ linked_task_id, handoff_task_id }: ChatRecord): boolean {
+  return linked_task_id === null && handoff_task_id === null;
 }

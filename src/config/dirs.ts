@@ -44,7 +44,8 @@ export function paths({ config, data }: Dirs) {
     landings: join(data, "landings"),
     transcripts: join(data, "transcripts"),
     triggerProposals: join(data, "trigger-proposals"),
-    loans: join(data, "loans"),
+    /** What to put back in worktrees after a crash. */
+    receipts: join(data, "loans"),
     scratch: join(data, "scratch"),
     bin: join(data, "bin"),
   };

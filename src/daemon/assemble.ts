@@ -10,7 +10,6 @@ import { Git } from "../git/git.ts";
 import { newMarker } from "../process/marker.ts";
 import { userEnvironment } from "../process/self.ts";
 import { Registry } from "../registry/registry.ts";
-import { WORKTREE_HOOKS } from "../shipping/hooks.ts";
 import { Store } from "../store/store.ts";
 
 /** The engine and all that it stands on, which lasts as long as `stack`. */
@@ -37,17 +36,7 @@ export function assemble(
   registry.setProjects(store.projects.list());
   // The `environment` setting is for steps; our own git needs the user's credentials regardless.
   const git = new Git({ env: () => own, marker: newMarker() });
-  return createEngine({
-    dirs,
-    config,
-    environment,
-    log,
-    store,
-    git,
-    agents,
-    registry,
-    hooks: WORKTREE_HOOKS,
-  });
+  return createEngine({ dirs, config, environment, log, store, git, agents, registry });
 }
 
 /** For writes that a full disk must not turn into a crash, or into a daemon that cannot stop. */

@@ -1,3 +1,4 @@
+import type { Background } from "../base/background.ts";
 import { conflict, messageOf, VincentError } from "../base/errors.ts";
 import type { Logger } from "../base/logger.ts";
 import { timestamp } from "../base/time.ts";
@@ -7,7 +8,8 @@ import { Dispatcher } from "../chats/delegation/dispatch.ts";
 import { recoverChats } from "../chats/recovery.ts";
 import { type Dirs, paths } from "../config/dirs.ts";
 import { LiveConfig } from "../config/live.ts";
-import { recover } from "../engine/recovery.ts";
+import type { Engine } from "../engine/engine.ts";
+import { recoverTasks } from "../engine/recovery.ts";
 import { adoptRestoredDatabase } from "../maintenance/backup/adopt.ts";
 import { Backups } from "../maintenance/backup/backups.ts";
 import { logOrphans } from "../maintenance/gc/orphans.ts";
@@ -16,10 +18,11 @@ import { removeReplacedExecutable } from "../maintenance/update/swap.ts";
 import { UpdateWatch } from "../maintenance/update/watch.ts";
 import { identify } from "../process/orphans.ts";
 import { installShim } from "../process/shim.ts";
+import { recoverRuns } from "../runs/recovery.ts";
 import { Landings } from "../shipping/land/queue.ts";
 import { Triggers } from "../triggers/triggers.ts";
+import { recoverScratches } from "../workspaces/scratch.ts";
 import { assemble, bestEffort } from "./assemble.ts";
-import { runInBackground } from "./background.ts";
 import { lockDataDir, provideToken, publish } from "./claim.ts";
 import type { Daemon } from "./daemon.ts";
 import { allHandlers } from "./handlers/all.ts";
@@ -78,7 +81,7 @@ async function serve(dirs: Dirs, settings: LiveConfig, log: Logger): Promise<voi
     drained: drained.signal,
   };
   const identifying = identify(Deno.pid);
-  await takeOver(daemon);
+  await takeOver(engine);
   const identity = await identifying ?? undefined;
   await using server = serveApi(daemon);
   const host = server.host === "127.0.0.1" ? undefined : server.host;
@@ -95,24 +98,25 @@ async function serve(dirs: Dirs, settings: LiveConfig, log: Logger): Promise<voi
 }
 
 /** Clears up after the last daemon, before any request is answered or any work begun. */
-async function takeOver({ engine, chats, landings }: Daemon): Promise<void> {
+async function takeOver(engine: Engine): Promise<void> {
   const { store, git, dirs } = engine;
-  await recover(engine, store.note(GIT_MARKER));
+  await recoverRuns(engine, store.note(GIT_MARKER));
   store.saveNote(GIT_MARKER, git.marker);
-  await recoverChats(chats);
+  recoverTasks(engine);
+  await recoverChats(engine);
+  await recoverScratches(engine, store.tasks.landing().map(({ id }) => id));
   installShim(paths(dirs).bin);
   removeReplacedExecutable();
   await logOrphans(engine);
-  await landings.recover();
 }
 
 function serveApi(daemon: Daemon) {
-  const { engine: { dirs, endpoints, log }, settings, sessions } = daemon;
+  const { engine: { dirs, mcp, log }, settings, sessions } = daemon;
   const token = provideToken(dirs);
   const api = createApp(allHandlers(daemon), { token, sessions }, log);
   const served = withMcp(daemon, api.fetch, token);
   const server = listen(settings.current.listen, served.all);
-  endpoints.servedBy({ origin: `http://${server.address}`, fetch: served.steps });
+  mcp.servedBy({ origin: `http://${server.address}`, fetch: served.steps });
   return server;
 }
 
@@ -128,4 +132,17 @@ async function workUntil(stopRequest: Promise<void>, daemon: Daemon): Promise<vo
   await stopRequest;
   log.info("daemon stopping");
   bestEffort(log, () => store.events.append("daemon.shutting_down", {}));
+}
+
+/** Starts each in order. Disposal stops them all at once, since one may be waiting on another. */
+export function runInBackground(settings: LiveConfig, all: Background[]): AsyncDisposable {
+  for (const each of all) {
+    each.start?.();
+    settings.onChange(() => each.onConfigChange?.());
+  }
+  return {
+    async [Symbol.asyncDispose]() {
+      await Promise.all(all.toReversed().map((each) => each.stop()));
+    },
+  };
 }

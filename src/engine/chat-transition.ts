@@ -1,18 +1,13 @@
 import { conflict } from "../base/errors.ts";
-import type { ChatRecord } from "../store/chats/chats.ts";
-import type { TurnRecord } from "../store/chats/turns.ts";
+import { CANCELED, closeRuns } from "../runs/record.ts";
+import type { ChatRecord } from "../store/chats.ts";
+import { type RunRecord, turnId } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
-import { type ChatState, isInTurn } from "../task/chat-states.ts";
+import { type ChatState, isInTurn, turnOutcome } from "../task/chat-states.ts";
 
 // How chats change state. It is the engine's because cancelling a task closes its chat.
 
-type ChatChange = Partial<Omit<ChatRecord, "id" | "state">>;
-
-export const CANCELED = {
-  state: "failed",
-  fail_reason: "canceled",
-  error_message: "The turn was stopped on request.",
-} as const;
+type ChatChange = Partial<Omit<ChatRecord, "id" | "state" | "workspaces">>;
 
 /** A compare-and-swap and its event, in one transaction. */
 export function moveChat(store: Store, chat: ChatRecord, to: ChatState, change: ChatChange = {}) {
@@ -41,29 +36,23 @@ export function announceChat(store: Store, chat: ChatRecord): ChatRecord {
   return chat;
 }
 
-export function announceTurn(store: Store, chat: ChatRecord, turn: TurnRecord): TurnRecord {
-  const { id: turn_id, seq: turn_seq, state: turn_state, fail_reason } = turn;
-  const payload = { ...headline(chat), turn_id, turn_seq, turn_state };
+export function announceTurn(store: Store, chat: ChatRecord, turn: RunRecord): RunRecord {
+  const { state: turn_state, fail_reason } = turnOutcome(turn);
+  const payload = { ...headline(chat), turn_id: turnId(turn), turn_seq: turn.attempt, turn_state };
   store.events.append("chat.turn_changed", { ...payload, ...fail_reason && { fail_reason } }, {
     project_id: chat.project_id,
   });
   return turn;
 }
 
-/** Ends the chat's running turn on the record, and leaves the chat idle. */
-export function finishTurn(store: Store, chat: ChatRecord, ending: Partial<TurnRecord>) {
-  return store.transaction(() => {
-    const { id } = store.turns.latest(chat.id)!;
-    const turn = store.turns.update(id, { ...ending, ended_at: Date.now() })!;
-    return announceTurn(store, moveChat(store, chat, "idle"), turn);
-  });
-}
-
 /** Closes a task's chat and unlocks the task. The process of a live turn is ended on hearing. */
 export function closeChat(store: Store, id: number): ChatRecord {
   return store.transaction(() => {
     const chat = store.chats.get(id)!;
-    if (isInTurn(chat.state)) finishTurn(store, chat, CANCELED);
+    if (isInTurn(chat.state)) {
+      closeRuns(store, [store.runs.latestTurn(id)!], CANCELED);
+      announceTurn(store, moveChat(store, chat, "idle"), store.runs.latestTurn(id)!);
+    }
     const task = store.tasks.get(chat.linked_task_id!)!;
     // The chat may have changed what a gate is about.
     store.tasks.update(task.id, { open_chat_id: null, decision: task.decision + 1 });

@@ -1,13 +1,14 @@
 import type { Background } from "../base/background.ts";
-import { conflict, messageOf } from "../base/errors.ts";
+import { messageOf } from "../base/errors.ts";
+import { Jobs } from "../base/jobs.ts";
 import { after, paced } from "../base/timer.ts";
+import { Halt } from "../runs/clock.ts";
+import { sweep } from "../runs/recovery.ts";
+import type { Store } from "../store/store.ts";
 import type { TaskRecord } from "../store/task-record.ts";
 import { isSettled } from "../task/states.ts";
-import { sweep } from "./recovery.ts";
 import { runAdmission } from "./run/admit.ts";
-import { Halt } from "./run/outcome.ts";
 import type { Services } from "./services.ts";
-import { isParentDue } from "./steps/fan-out/wake.ts";
 import { transition } from "./transition.ts";
 
 /** Timers stand still while a machine sleeps, so a long hold is checked against the clock. */
@@ -18,9 +19,8 @@ const WAIT_AFTER_FAULT_MS = 2_000;
 
 /** Admits queued tasks, and knows which tasks still have processes to their name. */
 export class Scheduler implements Background {
-  readonly #admissions = new Map<number, AbortController>();
   /** By task: its admission, and then the ending of what its steps left running. */
-  readonly #work = new Map<number, Promise<void>>();
+  readonly #jobs = new Jobs<number>();
   #nextPass?: { at: number; timer: Disposable };
   #subscription?: Disposable;
   #admitting = false;
@@ -53,31 +53,20 @@ export class Scheduler implements Background {
   }
 
   /** Resolves once a task that is not running has no process left. */
-  async quiet(taskId: number): Promise<void> {
-    while (this.#work.has(taskId)) await this.#work.get(taskId);
+  quiet(taskId: number): Promise<void> {
+    return this.#jobs.idle(taskId);
   }
 
-  /** Does work for a task that is not running, with no slot. A stop ends it, and it then throws. */
-  attend<T>(taskId: number, job: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const { promise, resolve, reject } = Promise.withResolvers<T>();
-    const stopping = () => conflict("the daemon is stopping", { hint: "Start it, and try again" });
-    this.enqueue(taskId, async () => {
-      if (!this.#admitting) return reject(stopping());
-      const work = new AbortController();
-      this.#admissions.set(taskId, work);
-      await job(work.signal).then(resolve, (error) => reject(this.#admitting ? error : stopping()));
-      this.#admissions.delete(taskId);
-    });
-    return promise;
+  /** Runs `job` after the task's earlier work. Until it ends, the task is not admitted or quiet. */
+  occupy<T>(taskId: number, job: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    return this.#jobs.run(taskId, job).finally(() => this.wake());
   }
 
   /** Ends admission and every running step; their tasks go back to the queue. */
   async stop(): Promise<void> {
     this.#admitting = false;
     this.#nextPass?.timer[Symbol.dispose]();
-    for (const admission of this.#admissions.values()) admission.abort(new Halt("interrupted"));
-    // A task that settles meanwhile adds work of its own.
-    while (this.#work.size > 0) await Promise.all(this.#work.values());
+    await this.#jobs.stop(new Halt("interrupted"));
     this.#subscription?.[Symbol.dispose]();
   }
 
@@ -93,7 +82,8 @@ export class Scheduler implements Background {
       for (let task; (task = this.#next(now));) {
         // With no room to record how it ends, a task is better left in the queue.
         store.reserve.refill();
-        this.#admit(transition(store, task, "running"));
+        const admitted = transition(store, task, "running");
+        this.#start(task.id, (signal) => runAdmission(this.services, admitted, signal));
       }
       const holdEnd = store.tasks.nextHoldEnd(now);
       if (holdEnd !== undefined) this.wake(Math.min(holdEnd - now, LONGEST_WAIT_MS));
@@ -108,7 +98,7 @@ export class Scheduler implements Background {
     const { store, config } = this.services;
     const holders = store.tasks.slotHolders();
     if (holders.length >= config().max_parallel_tasks) return undefined;
-    const busy = [...this.#work.keys()];
+    const busy = this.#jobs.busy;
     return store.projects.list()
       .filter(({ id, max_parallel_tasks: cap }) =>
         cap === null || holders.filter((task) => task.project_id === id).length < cap
@@ -117,34 +107,28 @@ export class Scheduler implements Background {
       .sort((a, b) => b.priority - a.priority || a.id - b.id)[0];
   }
 
-  #admit(task: TaskRecord): void {
-    const admission = new AbortController();
-    this.#admissions.set(task.id, admission);
-    this.enqueue(task.id, async () => {
-      await runAdmission(this.services, task, admission.signal);
-      this.#admissions.delete(task.id);
-    });
-  }
-
   /** A task that settles under a live admission was cancelled. */
-  #settled(taskId: number): void {
+  #settled(task_id: number): void {
     const { store } = this.services;
-    this.#admissions.get(taskId)?.abort(new Halt("canceled"));
-    this.enqueue(taskId, async () => {
+    this.#jobs.abort(task_id, new Halt("canceled"));
+    this.#start(task_id, async () => {
       await this.#sweepTurn();
-      await sweep(store, store.runs.marked(taskId));
+      await sweep(store, store.runs.marked({ task_id }));
     });
   }
 
-  /** Runs `job` after the task's earlier work. Until it ends, the task is not admitted or quiet. */
-  enqueue(taskId: number, job: () => Promise<void>): Promise<void> {
-    const work = (this.#work.get(taskId) ?? Promise.resolve()).then(job).catch((error) => {
+  #start(taskId: number, job: (signal: AbortSignal) => Promise<void>): void {
+    this.occupy(taskId, job).catch((error) => {
       this.services.log.error("task work failed", { task: taskId, error: messageOf(error) });
-    }).then(() => {
-      if (this.#work.get(taskId) === work) this.#work.delete(taskId);
-      this.wake();
     });
-    this.#work.set(taskId, work);
-    return work;
   }
+}
+
+/** Whether a parent in `awaiting_children` has something to look at. */
+export function isParentDue(store: Store, parent: TaskRecord): boolean {
+  const descendants = store.tasks.descendants(parent.id);
+  const settled = descendants.filter((task) => isSettled(task.state));
+  if (settled.length === descendants.length) return true;
+  const seen = parent.lane_progress?.settledSeen ?? Infinity;
+  return settled.filter((task) => task.parent_task_id === parent.id).length > seen;
 }

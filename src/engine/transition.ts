@@ -7,7 +7,7 @@ import type { TaskRecord } from "../store/task-record.ts";
 import { summarizeRequest } from "../task/input.ts";
 import { canMove, isSettled, type TaskState } from "../task/states.ts";
 
-export type TaskChange = Partial<Omit<TaskRecord, "id" | "state">>;
+export type TaskChange = Partial<Omit<TaskRecord, "id" | "state" | "workspace">>;
 
 /** The one way a task changes state: a compare-and-swap and its events, in one transaction. */
 export function transition(
@@ -55,10 +55,6 @@ export function tellAncestors(store: Store, task: TaskRecord): void {
   }
 }
 
-export function closeRuns(store: Store, runs: RunRecord[], values: Partial<RunRecord>): void {
-  for (const run of runs) store.runs.update(run.id, { ...values, finished_at: Date.now() });
-}
-
 /** The open runs that need a live process, unlike a gate or a fan-out round. */
 export function openAttempts(store: Store, taskId: number): RunRecord[] {
   return store.runs.open(taskId).filter((run) => run.marker !== null);
@@ -79,7 +75,7 @@ function onEntering(task: TaskRecord, to: TaskState): TaskChange {
     ...to === "running" && { started_at: task.started_at ?? now },
     ...to === "paused" && { pause_requested: false },
     ...to === "archived" ? { archived_at: now } : { finished_at: isSettled(to) ? now : null },
-    ...isSettled(to) && { pause_requested: false, follow_up: null, repair: null },
+    ...isSettled(to) && { pause_requested: false, extra_work: { ...task.extra_work, open: [] } },
   };
 }
 
@@ -93,4 +89,14 @@ function describeMove(from: TaskState, task: TaskRecord): EventPayloads["task.st
     ...pending_input && { kind: pending_input.kind, summary: summarizeRequest(pending_input) },
     ...queued_reason && { queued_reason, admit_not_before: timestamp(admit_not_before ?? 0) },
   };
+}
+
+/** Makes a change to a task's review comments, and tells of it. */
+export function changeComments<T>(store: Store, task: TaskRecord, change: () => T): T {
+  return store.transaction(() => {
+    const result = change();
+    const open = store.comments.open(task.id).length;
+    store.events.append("task.comments_changed", { open }, subjectOf(task));
+    return result;
+  });
 }

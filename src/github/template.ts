@@ -1,5 +1,6 @@
 import type { Issue } from "../contract/github/github.ts";
-import { NO_ISSUE, type StepContext } from "../template/step.ts";
+import type { StepContext } from "../template/context.ts";
+import { NO_ISSUE } from "../template/step.ts";
 
 /** What templates see as `.Issue`. */
 export function issueValues(issue: Issue | null): StepContext["Issue"] {

@@ -9,7 +9,6 @@ import type { ProjectRecord } from "../store/projects.ts";
 import type { RunRecord } from "../store/runs.ts";
 import { Store } from "../store/store.ts";
 import type { TaskRecord } from "../store/task-record.ts";
-import { localTranscript } from "./backup/adopt.ts";
 import { assertAbsolute } from "./backup/destination.ts";
 import { extract, total } from "./backup/extract.ts";
 import { DATABASE, placeOf, preciseTime, TRANSCRIPTS } from "./backup/format.ts";
@@ -124,26 +123,22 @@ function admit(store: Store, { task, project, parent }: Kept, request: Request):
 }
 
 function insert(
-  { store, dirs }: Resources,
+  { store }: Resources,
   { task, snapshot, runs, comments }: Kept,
-  change: Partial<TaskRecord>,
+  change: Pick<TaskRecord, "project_id" | "archived_at">,
   renumber: boolean,
 ): void {
   store.transaction(() => {
-    const added = store.tasks.insert({
-      ...task,
-      ...change,
-      worktree_path: null,
-      source_chat_id: null,
+    const added = store.tasks.insert({ ...task, ...change, source_chat_id: null });
+    store.workspaces.insert({
+      ...task.workspace,
+      id: undefined,
+      project_id: change.project_id,
+      container: null,
     });
     store.tasks.saveSnapshot(task.id, snapshot);
     for (const run of runs) {
-      store.runs.insert({
-        ...run,
-        id: renumber ? undefined : run.id,
-        marker: null,
-        transcript_path: run.transcript_path && localTranscript(dirs, task.id, run.transcript_path),
-      });
+      store.runs.insert({ ...run, id: renumber ? undefined : run.id, marker: null });
     }
     for (const comment of comments) store.comments.insert({ ...comment, id: undefined });
     store.events.append("task.restored", { id: task.id, title: task.title }, subjectOf(added));

@@ -1,11 +1,11 @@
 import { DAY_MS } from "../base/duration.ts";
 import { paths } from "../config/dirs.ts";
 import { entriesIn } from "../disk/lookup.ts";
-import { chatIdOf } from "../engine/actions/chat-remains.ts";
-import { removeFolder } from "../engine/actions/remains.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Store } from "../store/store.ts";
 import { hasEnded } from "../task/chat-states.ts";
+import { removeFolder } from "../workspaces/remove.ts";
+import { chatIdOf } from "../workspaces/workspace.ts";
 
 /** Deletes the transcripts of tasks and chats that ended long ago. Their rows and events stay. */
 export class Retention {

@@ -1,6 +1,5 @@
 // Windows runs a .cmd or .bat file through cmd, which reads its arguments as code.
 import { win32 } from "node:path";
-import type { Unstartable } from "./place.ts";
 
 /** What npm writes for a package's program: a script and its interpreter, or an executable. */
 const NPM_SHIM = new RegExp(
@@ -47,4 +46,11 @@ function behindNpmShim(file: string, disk: Disk): string[] | undefined {
     : disk.find(beside(target));
   if (!program || isBatchFile(program)) return undefined;
   return runner ? [program, ...flags.split(" ").filter(Boolean), beside(target)] : [program];
+}
+
+export interface Unstartable {
+  kind: "unstartable";
+  /** The program itself is not there. */
+  missing: boolean;
+  message: string;
 }

@@ -1,5 +1,5 @@
 import { concat } from "../base/bytes.ts";
-import { after } from "../base/timer.ts";
+import { deadline } from "../base/timer.ts";
 import type { Stream } from "../contract/records.ts";
 import { newMarker } from "./marker.ts";
 import type { Place } from "./place.ts";
@@ -30,7 +30,7 @@ interface Captured {
 export async function capture(argv: readonly string[], options: CaptureOptions): Promise<Captured> {
   const { env, stdin, place } = options;
   const timeout = new AbortController();
-  using _timer = after(options.timeoutMs, () => timeout.abort(new Stop(GRACE)));
+  using _timer = deadline(options.timeoutMs, () => timeout.abort(new Stop(GRACE)));
   const chunks: Record<Stream, Uint8Array[]> = { stdout: [], stderr: [] };
   const cwd = options.cwd ?? Deno.cwd();
 

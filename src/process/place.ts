@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { batchArgv, isBatchFile } from "./batch.ts";
+import { batchArgv, isBatchFile, type Unstartable } from "./batch.ts";
 import { fallsUnder, MARKER_VARIABLE } from "./marker.ts";
 import { endLeftovers } from "./orphans.ts";
 import { system } from "./system/current.ts";
@@ -13,13 +13,6 @@ export interface Program {
   /** The whole environment. `argv[0]` is looked up on its PATH. */
   env: Record<string, string>;
   marker: string;
-}
-
-export interface Unstartable {
-  kind: "unstartable";
-  /** The program itself is not there. */
-  missing: boolean;
-  message: string;
 }
 
 interface HostCommand {

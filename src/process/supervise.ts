@@ -1,7 +1,8 @@
 import { messageOf } from "../base/errors.ts";
 import type { Stream } from "../contract/records.ts";
+import type { Unstartable } from "./batch.ts";
 import { Pipes } from "./pipes.ts";
-import { HOST_PLACE, type Place, type Program, type Unstartable } from "./place.ts";
+import { HOST_PLACE, type Place, type Program } from "./place.ts";
 
 const DEFAULT_GRACE = 10_000;
 

@@ -37,7 +37,7 @@ export class History {
 
   firstAttemptAt(): number | undefined {
     return this.db.column<number | null>(
-      "SELECT min(started_at) FROM step_runs WHERE agent NOTNULL OR state = 'failed'",
+      "SELECT min(started_at) FROM runs WHERE task_id NOTNULL AND (agent NOTNULL OR state = 'failed')",
     )[0] ?? undefined;
   }
 
@@ -47,8 +47,9 @@ export class History {
       `SELECT count(*) AS turns, round(sum(cost_usd), 8) AS cost_usd,
          count(*) - count(cost_usd) AS cost_unknown,
          total(input_tokens) AS input_tokens, total(output_tokens) AS output_tokens
-       FROM chat_turns INDEXED BY chat_turns_counted JOIN chats ON chats.id = chat_id
-       WHERE started_at >= ? AND ended_at NOTNULL AND project_id = coalesce(?, project_id)
+       FROM runs INDEXED BY runs_turns_counted JOIN chats ON chats.id = chat_id
+       WHERE started_at >= ? AND kind = 'turn' AND finished_at NOTNULL
+         AND project_id = coalesce(?, project_id)
          AND chat_id ${of === "subagents" ? "IN" : "NOT IN"} (SELECT id FROM subagents)`,
       since,
       projectId ?? null,
@@ -62,13 +63,14 @@ export class History {
       const page = this.db.all<PastAttempt & { project_id: number }>(
         `SELECT run.id, run.state, agent, model, failure_reason, checked_by, cost_usd, input_tokens,
            output_tokens, input_wait_ms, run.started_at, run.finished_at, workflow, project_id,
-           EXISTS (SELECT 1 FROM step_runs AS earlier
+           EXISTS (SELECT 1 FROM runs AS earlier
              WHERE (earlier.task_id, earlier.step_index, earlier.step_id, earlier.iteration) =
                (run.task_id, run.step_index, run.step_id, run.iteration)
              AND earlier.attempt < run.attempt AND earlier.checked_by NOTNULL
            ) AS is_retry
-         FROM step_runs AS run INDEXED BY step_runs_counted JOIN tasks ON tasks.id = run.task_id
-         WHERE (agent NOTNULL OR run.state = 'failed') AND (run.started_at, run.id) > (?, ?)
+         FROM runs AS run INDEXED BY runs_counted JOIN tasks ON tasks.id = run.task_id
+         WHERE run.task_id NOTNULL AND (agent NOTNULL OR run.state = 'failed')
+           AND (run.started_at, run.id) > (?, ?)
            AND run.finished_at NOTNULL
          ORDER BY run.started_at, run.id LIMIT ${PAGE_ROWS}`,
         after.started_at,

@@ -13,6 +13,9 @@ import turnStats from "../../embedded/migrations/012-turn-stats.sql" with { type
 import endedRound from "../../embedded/migrations/013-ended-round.sql" with { type: "text" };
 import toArchive from "../../embedded/migrations/014-to-archive.sql" with { type: "text" };
 import checks from "../../embedded/migrations/015-checks.sql" with { type: "text" };
+import runs from "../../embedded/migrations/016-runs.sql" with { type: "text" };
+import workspaces from "../../embedded/migrations/017-workspaces.sql" with { type: "text" };
+import extraWork from "../../embedded/migrations/018-extra-work.sql" with { type: "text" };
 
 /** Append only: a database's `user_version` is the number of these that it has had. */
 export const MIGRATIONS: readonly string[] = [
@@ -31,4 +34,7 @@ export const MIGRATIONS: readonly string[] = [
   endedRound,
   toArchive,
   checks,
+  runs,
+  workspaces,
+  extraWork,
 ];

@@ -1,13 +1,23 @@
+import { join } from "node:path";
 import type { StepRun } from "../contract/tasks/tasks.ts";
 import type { LandReason } from "../task/landing.ts";
 import type { BlockReason, Interruption } from "../task/reasons.ts";
+import type { RunKind } from "../task/states.ts";
 import type { Database } from "./database.ts";
 import { Table } from "./table.ts";
 import { WITH_TREE } from "./tasks.ts";
 
-export interface RunRecord extends Omit<StepRun, "started_at" | "finished_at"> {
-  task_id: number;
-  failure_reason: BlockReason | Interruption | LandReason | null;
+/**
+ * A turn's number is its `attempt`, and its message its `rendered_prompt`. A chat's runs have no
+ * step.
+ */
+export interface RunRecord extends Omit<StepRun, "kind" | "started_at" | "finished_at"> {
+  kind: RunKind;
+  task_id: number | null;
+  chat_id: number | null;
+  /** The id that clients know a turn by, if it had one before it was a run. */
+  former_id: number | null;
+  failure_reason: BlockReason | Interruption | LandReason | "session_lost" | null;
   /** Why it failed, for a person. */
   failure_detail: string | null;
   /** What the next attempt is told. */
@@ -18,8 +28,11 @@ export interface RunRecord extends Omit<StepRun, "started_at" | "finished_at"> {
   tree_before: string | null;
   /** Whose check gave the attempt its verdict, if one did. */
   checked_by: "step" | "project" | null;
+  /** `transcript_path`, from the folder of transcripts and with a forward slash. */
+  transcript: string | null;
   /** Which adapter reads the transcript, whatever the configuration says by then. */
   adapter: string | null;
+  session_id: string | null;
   /** In the environment of all the run's processes. Cleared once none can be left. */
   marker: string | null;
   container_id: string | null;
@@ -29,6 +42,15 @@ export interface RunRecord extends Omit<StepRun, "started_at" | "finished_at"> {
   finished_at: number | null;
 }
 
+export function turnId({ id, former_id }: RunRecord): number {
+  return former_id ?? id;
+}
+
+/** A task or a chat. A run and a workspace each name theirs this way. */
+export type Owner = Partial<Pick<RunRecord, "task_id" | "chat_id">>;
+
+type Spent = Pick<RunRecord, "input_tokens" | "output_tokens" | "cost_usd">;
+
 interface RunTotals {
   cost_usd: number | null;
   input_tokens: number;
@@ -37,11 +59,12 @@ interface RunTotals {
 }
 
 export class Runs extends Table<RunRecord> {
-  constructor(db: Database) {
-    super(db, "step_runs", {
+  constructor(db: Database, transcripts: string) {
+    super(db, "runs", {
       prompt_override: "boolean",
       run_override: "boolean",
       input_truncated: "boolean",
+      transcript_path: ({ transcript }) => transcript && join(transcripts, transcript),
     });
   }
 
@@ -50,12 +73,43 @@ export class Runs extends Table<RunRecord> {
     return this.select("WHERE task_id = ? ORDER BY id", taskId);
   }
 
-  open(taskId: number): RunRecord[] {
-    return this.select("WHERE task_id = ? AND state = 'running'", taskId);
+  /** A chat's runs of one kind, in the order they began. */
+  ofChat(chatId: number, kind: RunKind = "turn"): RunRecord[] {
+    return this.select("WHERE chat_id = ? AND kind = ? ORDER BY attempt", chatId, kind);
   }
 
-  openTeardowns(): RunRecord[] {
-    return this.select("WHERE state = 'running' AND step_id = '__teardown'");
+  turn(chatId: number, seq: number): RunRecord | undefined {
+    return this.select("WHERE chat_id = ? AND kind = 'turn' AND attempt = ?", chatId, seq)[0];
+  }
+
+  latestTurn(chatId: number): RunRecord | undefined {
+    return this.select(
+      "WHERE chat_id = ? AND kind = 'turn' ORDER BY attempt DESC LIMIT 1",
+      chatId,
+    )[0];
+  }
+
+  nextAttempt(taskId: number, stepIndex: number, stepId: string): number {
+    return this.db.column<number>(
+      `SELECT coalesce(max(attempt), 0) + 1 FROM runs
+       WHERE task_id = ? AND step_index = ? AND step_id = ?`,
+      taskId,
+      stepIndex,
+      stepId,
+    )[0]!;
+  }
+
+  open(taskId: number): RunRecord[] {
+    return this.select("INDEXED BY runs_open WHERE task_id = ? AND state = 'running'", taskId);
+  }
+
+  /** Every open run that needs a process, less a step's whose task cannot have been running it. */
+  executing(): RunRecord[] {
+    return this.select(
+      `INDEXED BY runs_open WHERE state = 'running' AND step_type IN ('agent', 'command') AND
+         (kind <> 'step' OR
+           (SELECT state FROM tasks WHERE id = task_id) IN ('running', 'awaiting_input'))`,
+    );
   }
 
   latestInLoop(taskId: number, stepIndex: number): RunRecord | undefined {
@@ -67,34 +121,38 @@ export class Runs extends Table<RunRecord> {
   }
 
   /** The runs that may still have processes. */
-  marked(taskId: number): RunRecord[] {
-    return this.select("WHERE task_id = ? AND marker IS NOT NULL", taskId);
+  marked({ task_id = null, chat_id = null }: Owner): RunRecord[] {
+    return this.select(
+      "INDEXED BY runs_marked WHERE task_id IS ? AND chat_id IS ? AND marker NOTNULL",
+      task_id,
+      chat_id,
+    );
+  }
+
+  /** The same, of every owner that has ended. */
+  markedOfEnded(): RunRecord[] {
+    return this.select(
+      `INDEXED BY runs_marked WHERE marker NOTNULL AND (
+         (SELECT state FROM tasks WHERE id = task_id) IN ('done', 'aborted', 'archived') OR
+         (SELECT state FROM chats WHERE id = chat_id) IN ('archived', 'handed_off', 'closed'))`,
+    );
   }
 
   unmark(runs: readonly RunRecord[]): void {
     this.db.run(
-      "UPDATE step_runs SET marker = NULL WHERE id IN (SELECT value FROM json_each(?))",
+      "UPDATE runs SET marker = NULL WHERE id IN (SELECT value FROM json_each(?))",
       JSON.stringify(runs.map((run) => run.id)),
     );
   }
 
   /** Drops all that could lead to a process. */
   forgetProcesses(): void {
-    this.db.run(`UPDATE step_runs SET marker = NULL, process_identity = NULL, container_id = NULL
-       WHERE marker NOTNULL`);
+    this.db.run(`UPDATE runs SET marker = NULL, process_identity = NULL, container_id = NULL
+      WHERE marker NOTNULL`);
   }
 
-  transcripts(): { id: number; task_id: number; transcript_path: string }[] {
-    return this.db.all(
-      "SELECT id, task_id, transcript_path FROM step_runs WHERE transcript_path IS NOT NULL",
-    );
-  }
-
-  markedInSettledTasks(): RunRecord[] {
-    return this.select(
-      `INDEXED BY step_runs_marked WHERE marker IS NOT NULL
-       AND (SELECT state FROM tasks WHERE id = task_id) IN ('done', 'aborted', 'archived')`,
-    );
+  transcripts(): string[] {
+    return this.db.column("SELECT transcript FROM runs WHERE transcript NOTNULL");
   }
 
   totals(taskId: number): RunTotals {
@@ -102,18 +160,28 @@ export class Runs extends Table<RunRecord> {
       `SELECT sum(cost_usd) AS cost_usd,
          coalesce(sum(input_tokens), 0) AS input_tokens,
          coalesce(sum(output_tokens), 0) AS output_tokens,
-         (SELECT status_message FROM step_runs WHERE id =
-           (SELECT max(id) FROM step_runs WHERE task_id = ?)) AS status_message
-       FROM step_runs WHERE task_id = ?`,
+         (SELECT status_message FROM runs WHERE id =
+           (SELECT max(id) FROM runs WHERE task_id = ?)) AS status_message
+       FROM runs WHERE task_id = ?`,
       taskId,
       taskId,
+    )[0]!;
+  }
+
+  /** The sum over a chat's turns in one session; null where none reported a figure. */
+  spentIn(chatId: number, sessionId: string): Spent {
+    return this.db.all<Spent>(
+      `SELECT sum(input_tokens) AS input_tokens, sum(output_tokens) AS output_tokens,
+         sum(cost_usd) AS cost_usd FROM runs WHERE chat_id = ? AND session_id = ?`,
+      chatId,
+      sessionId,
     )[0]!;
   }
 
   /** What a task's descendants have spent; null if none has reported a cost. */
   costBelow(taskId: number): number | null {
     return this.db.column<number | null>(
-      `${WITH_TREE} SELECT sum(cost_usd) FROM tree CROSS JOIN step_runs ON task_id = tree.id
+      `${WITH_TREE} SELECT sum(cost_usd) FROM tree CROSS JOIN runs ON task_id = tree.id
        WHERE depth > 0`,
       taskId,
     )[0] ?? null;

@@ -1,5 +1,5 @@
-import { Chats } from "./chats/chats.ts";
-import { Turns } from "./chats/turns.ts";
+import { dirname, join } from "node:path";
+import { Chats } from "./chats.ts";
 import { Comments } from "./comments.ts";
 import { Database } from "./database.ts";
 import { Inbox } from "./delegation/inbox.ts";
@@ -10,7 +10,6 @@ import { Reserve } from "./file/reserve.ts";
 import { History } from "./history.ts";
 import { IdempotencyKeys } from "./idempotency.ts";
 import { openDatabase } from "./file/open.ts";
-import { PortBlocks } from "./ports.ts";
 import { Projects } from "./projects.ts";
 import { Runs } from "./runs.ts";
 import { Tasks } from "./tasks.ts";
@@ -18,6 +17,7 @@ import { HeldEvents } from "./triggers/held.ts";
 import { Ledger } from "./triggers/ledger.ts";
 import { TriggerStates } from "./triggers/state.ts";
 import { UsageLimits } from "./usage-limits.ts";
+import { Workspaces } from "./workspaces.ts";
 
 /** Everything that the daemon keeps. All calls are synchronous, so no two interleave. */
 export class Store implements Disposable {
@@ -27,9 +27,8 @@ export class Store implements Disposable {
   readonly runs: Runs;
   readonly history: History;
   readonly comments: Comments;
-  readonly ports: PortBlocks;
+  readonly workspaces: Workspaces;
   readonly chats: Chats;
-  readonly turns: Turns;
   readonly events: Events;
   readonly keys: IdempotencyKeys;
   readonly usageLimits: UsageLimits;
@@ -41,18 +40,18 @@ export class Store implements Disposable {
   readonly subagentQueue: SubagentQueue;
   readonly inbox: Inbox;
 
+  /** The folder of `path` is the data directory. */
   constructor(path: string) {
     this.reserve = new Reserve(`${path}-reserve`);
     this.reserve.spendOnStart();
     const db = this.#db = new Database(openDatabase(path));
     this.projects = new Projects(db);
-    this.tasks = new Tasks(db);
-    this.runs = new Runs(db);
+    this.workspaces = new Workspaces(db, dirname(path));
+    this.tasks = new Tasks(db, this.workspaces);
+    this.runs = new Runs(db, join(dirname(path), "transcripts"));
     this.history = new History(db);
     this.comments = new Comments(db);
-    this.ports = new PortBlocks(db);
-    this.chats = new Chats(db);
-    this.turns = new Turns(db);
+    this.chats = new Chats(db, this.workspaces);
     this.events = new Events(db);
     this.keys = new IdempotencyKeys(db);
     this.usageLimits = new UsageLimits(db);

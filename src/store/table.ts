@@ -1,7 +1,7 @@
 import type { Database, Value } from "./database.ts";
 
-/** The columns that SQLite has no type for. */
-type Codecs<Row> = { [Column in keyof Row]?: "json" | "boolean" };
+/** The columns that SQLite has no type for. A function gives a key that is derived, and not stored. */
+type Codecs<Row> = { [Column in keyof Row]?: "json" | "boolean" | ((row: Row) => Row[Column]) };
 
 /** Typed access to a table whose columns are the keys of `Row`. */
 export class Table<Row extends { id: number }> {
@@ -57,7 +57,8 @@ export class Table<Row extends { id: number }> {
   protected query(sql: string, ...values: Value[]): Row[] {
     return this.db.all<Record<string, unknown>>(sql, ...values).map((row) => {
       for (const [column, codec] of Object.entries(this.codecs)) {
-        if (codec === "boolean") row[column] = row[column] === 1;
+        if (typeof codec === "function") row[column] = codec(row as Row);
+        else if (codec === "boolean") row[column] = row[column] === 1;
         else if (row[column] !== null) row[column] = JSON.parse(row[column] as string);
       }
       return row as Row;
@@ -65,7 +66,9 @@ export class Table<Row extends { id: number }> {
   }
 
   #encode(values: Partial<Row>): { columns: string[]; encoded: Value[] } {
-    const entries = Object.entries(values).filter(([, value]) => value !== undefined);
+    const entries = Object.entries(values).filter(([column, value]) =>
+      value !== undefined && typeof this.codecs[column as keyof Row] !== "function"
+    );
     const encoded = entries.map(([column, value]) => {
       const codec = this.codecs[column as keyof Row];
       if (value === null || !codec) return value as Value;

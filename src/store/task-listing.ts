@@ -14,9 +14,6 @@ export interface TaskFilter {
   offset?: number;
 }
 
-/** Takes a JSON array of ids. */
-export const AMONG = "id IN (SELECT value FROM json_each(?))";
-
 /** What follows `FROM tasks` in the query for a page of tasks. */
 export function listing(filter: TaskFilter): { clauses: string; values: Value[] } {
   const { state, parent_id, among, archived = "false" } = filter;
@@ -31,7 +28,7 @@ export function listing(filter: TaskFilter): { clauses: string; values: Value[] 
   where("parent_task_id = ?", parent_id);
   where("archived_at < ?", filter.archivedBefore);
   where("archived_at >= ?", filter.archivedSince);
-  where(AMONG, among && JSON.stringify(among));
+  where("id IN (SELECT value FROM json_each(?))", among && JSON.stringify(among));
   const only = state ?? (archived === "true" ? "archived" : undefined);
   // Spelled out, as a partial index is not used for a parameter.
   if (only === "archived") terms.push("state = 'archived'");

@@ -1,13 +1,14 @@
 import type { Issue, PullLink } from "../contract/github/github.ts";
 import type { LandFailure } from "../contract/tasks/landing.ts";
-import type { BaseRefresh, WorkflowOrigin } from "../contract/tasks/tasks.ts";
+import type { WorkflowOrigin } from "../contract/tasks/tasks.ts";
 import type { CheckResult } from "../task/checked.ts";
+import type { ExtraWork } from "../task/extra-work.ts";
 import type { InputRequest } from "../task/input.ts";
-import type { LandPhase, LandStrategy } from "../task/landing.ts";
+import type { LandingMove } from "../task/landing.ts";
 import type { BlockReason, HoldReason } from "../task/reasons.ts";
 import type { TaskState } from "../task/states.ts";
-import type { StepContext } from "../template/step.ts";
-import type { Selection, Step } from "../workflow/model.ts";
+import type { Step } from "../workflow/model.ts";
+import type { Workspace } from "./workspaces.ts";
 
 export interface TaskRecord {
   id: number;
@@ -27,15 +28,7 @@ export interface TaskRecord {
   /** The step that a person has edited and that has not run since. */
   edited_step: string | null;
 
-  base_branch: string;
-  base_sha: string | null;
-  base_refresh: BaseRefresh | null;
-  branch_name: string;
-  worktree_path: string | null;
-  /** The worktree is to be built, and whatever is at its path is our own unfinished work. */
-  worktree_claimed: boolean;
-  /** Set while it may have a container. Only one with a `recipe`, what it was made from, is reused. */
-  container: { runtime: string; recipe?: string } | null;
+  workspace: Workspace;
 
   /** As it was when the task was created. */
   github_issue: Issue | null;
@@ -76,13 +69,7 @@ export interface TaskRecord {
   lane_order: number | null;
   lane_progress: LaneProgress | null;
 
-  follow_up_rounds: number;
-  follow_up: FollowUp | null;
-  /** The latest follow-up workflow to have run an agent and ended, for a revision to go by. */
-  ended_round: Pick<FollowUp, "snapshot" | "fields"> & { step_index: number } | null;
-  repair: Repair | null;
-
-  landing: LandingClaim | null;
+  extra_work: ExtraWork;
   /** The latest landing that succeeded. */
   landed: Landed | null;
   /** Why the latest landing failed, until the next is asked for or the task runs again. */
@@ -115,76 +102,6 @@ export interface Resolving {
   paths: string[];
   /** The id of the last run before its first attempt. */
   since: number;
-}
-
-/** The round in progress. */
-interface FollowUp {
-  snapshot: string;
-  cursor: number;
-  fields: Record<string, string>;
-  selection: Selection;
-  returnTo: "done" | "aborted" | "awaiting_gate";
-  /** Its number, where a revision at one of its gates has since taken a later one. */
-  round?: number;
-  revision?: Revision;
-}
-
-/** What makes a round a revision. */
-export interface Revision {
-  /** The comments that its prompt holds. */
-  comments: number[];
-  /** The round at whose gate it was asked for. */
-  outer: FollowUp | null;
-  /** What `.Loop` was to the step whose check it borrows. */
-  loop?: StepContext["Loop"];
-  /** A tree of the worktree's files as its agent first found them. */
-  before?: string;
-  /** The branch's commit at that time. */
-  head?: string;
-}
-
-export interface Repair {
-  instructions: string;
-  selection: Selection;
-  /** Runs up to this id belong to earlier repairs. */
-  floor: number;
-  block_reason: BlockReason;
-  block_detail: string;
-}
-
-/** A landing that was asked for and has no outcome yet. */
-export interface LandingClaim {
-  strategy: LandStrategy;
-  message?: string;
-  check: boolean;
-  archive: boolean;
-  resolve: boolean;
-  /** The tree of the diff that the person saw. */
-  tree?: string;
-  /** Suspect files that are to land all the same, and files that are not to land. */
-  include?: string[];
-  exclude?: string[];
-  phase: LandPhase;
-  /** Its place in the queue: lower goes first. */
-  ticket: number;
-  requested_at: number;
-  canceled?: true;
-  /** Owed to the scratch worktree from when its setup begins. */
-  teardown?: { script: string; timeout?: number };
-  /** Stored before the base or a checkout is touched, so that a crash leaves nothing to guess. */
-  move?: LandingMove;
-}
-
-export interface LandingMove {
-  /** The base before and after. */
-  from: string;
-  to: string;
-  /** What the work was put on top of: `from`, or its upstream if that was ahead. */
-  onto: string;
-  /** The commit of the task's branch that `to` brings in. */
-  tip: string;
-  /** The newest commit of the base that `tip` had taken in. Missing from older landings. */
-  start?: string;
 }
 
 export interface Landed {

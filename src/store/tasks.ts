@@ -1,8 +1,9 @@
 import type { TaskState } from "../task/states.ts";
 import type { Database } from "./database.ts";
 import { Table } from "./table.ts";
-import { AMONG, listing, type TaskFilter } from "./task-listing.ts";
+import { listing, type TaskFilter } from "./task-listing.ts";
 import type { TaskRecord } from "./task-record.ts";
+import type { Workspaces } from "./workspaces.ts";
 
 type TreeNode = Pick<TaskRecord, "id" | "state" | "parent_task_id">;
 
@@ -12,33 +13,31 @@ export const WITH_TREE = `WITH RECURSIVE tree (id, depth) AS (
   UNION ALL SELECT tasks.id, depth + 1 FROM tree JOIN tasks ON tasks.parent_task_id = tree.id)`;
 
 /** An open run, other than a fan-out's round or a gate under revision. */
-const NEEDS_PROCESS = `step_runs.state = 'running' AND step_type <> 'fan_out'
-  AND (step_type <> 'manual' OR follow_up ->> 'returnTo' IS NOT 'awaiting_gate')`;
+const NEEDS_PROCESS = `runs.state = 'running' AND step_type <> 'fan_out'
+  AND (step_type <> 'manual' OR NOT EXISTS
+    (SELECT 1 FROM json_each(extra_work, '$.open') WHERE value ->> 'returnTo' = 'awaiting_gate'))`;
+
+const IS_LANDING = "extra_work ->> '$.open[0].kind' = 'landing'";
 
 export class Tasks extends Table<TaskRecord> {
-  constructor(db: Database) {
+  constructor(db: Database, workspaces: Workspaces) {
     super(db, "tasks", {
       fields: "json",
       workflow_origin: "json",
       outline: "json",
-      base_refresh: "json",
       pending_input: "json",
       lane_progress: "json",
-      follow_up: "json",
-      ended_round: "json",
-      repair: "json",
       own_check: "json",
       checked: "json",
-      landing: "json",
       landed: "json",
       land_failure: "json",
       github_issue: "json",
       github_pull: "json",
       pull_head: "json",
-      container: "json",
-      worktree_claimed: "boolean",
+      extra_work: "json",
       restricted: "boolean",
       pause_requested: "boolean",
+      workspace: ({ id }) => workspaces.ofTask(id)!,
     });
   }
 
@@ -75,7 +74,7 @@ export class Tasks extends Table<TaskRecord> {
   /** Those with a landing claim, in the order that they asked. */
   landing(): TaskRecord[] {
     return this.select(
-      "INDEXED BY tasks_landing WHERE landing IS NOT NULL ORDER BY landing ->> 'ticket'",
+      `INDEXED BY tasks_landing WHERE ${IS_LANDING} ORDER BY extra_work ->> '$.open[0].ticket'`,
     );
   }
 
@@ -121,7 +120,8 @@ export class Tasks extends Table<TaskRecord> {
 
   branchOwner(projectId: number, branch: string): TaskRecord | undefined {
     return this.select(
-      "WHERE project_id = ? AND branch_name = ? AND state <> 'archived' LIMIT 1",
+      `WHERE state <> 'archived' AND id IN
+         (SELECT task_id FROM workspaces WHERE project_id = ? AND branch = ? AND kind = 'task')`,
       projectId,
       branch,
     )[0];
@@ -130,8 +130,8 @@ export class Tasks extends Table<TaskRecord> {
   /** The branches that unarchived tasks have made. */
   branchesInUse(projectId: number): string[] {
     return this.db.column(
-      `SELECT branch_name FROM tasks
-       WHERE project_id = ? AND state <> 'archived' AND base_sha IS NOT NULL`,
+      `SELECT branch FROM tasks CROSS JOIN workspaces ON task_id = tasks.id AND kind = 'task'
+       WHERE tasks.project_id = ? AND tasks.state <> 'archived' AND base_sha NOTNULL`,
       projectId,
     );
   }
@@ -158,21 +158,11 @@ export class Tasks extends Table<TaskRecord> {
     );
   }
 
-  /** Those with a worktree, even one that is only half made: all, or those `among` some ids. */
-  withWorktree(among?: readonly number[]): Pick<TaskRecord, "id" | "state" | "worktree_path">[] {
-    return this.db.all(
-      `SELECT id, state, worktree_path FROM tasks
-       WHERE (worktree_path IS NOT NULL OR worktree_claimed) ${among ? `AND ${AMONG}` : ""}
-       ORDER BY id`,
-      ...among ? [JSON.stringify(among)] : [],
-    );
-  }
-
   /** Those whose checked files nobody but a person is changing, newest first. */
   checkedAtRest(): number[] {
     return this.db.column(
       `SELECT id FROM tasks INDEXED BY tasks_checked
-       WHERE worktree_path NOTNULL AND checked ->> 'tree' NOTNULL
+       WHERE state <> 'archived' AND checked ->> 'tree' NOTNULL
          AND state NOT IN ('running', 'awaiting_input') ORDER BY id DESC`,
     );
   }
@@ -185,9 +175,9 @@ export class Tasks extends Table<TaskRecord> {
   unreconciled(): { task_id: number; state: TaskState; open_step_runs: number }[] {
     return this.db.all(
       `SELECT task_id, tasks.state, count(*) AS open_step_runs
-       FROM step_runs CROSS JOIN tasks ON tasks.id = task_id
+       FROM runs CROSS JOIN tasks ON tasks.id = task_id
        WHERE ${NEEDS_PROCESS}
-         AND tasks.state IN ('queued', 'done', 'aborted', 'archived') AND landing IS NULL
+         AND tasks.state IN ('queued', 'done', 'aborted', 'archived') AND (${IS_LANDING}) IS NOT TRUE
        GROUP BY task_id ORDER BY task_id`,
     );
   }
@@ -202,7 +192,7 @@ export class Tasks extends Table<TaskRecord> {
       `INDEXED BY tasks_in_queue WHERE state = 'queued' AND project_id = ?
          AND coalesce(admit_not_before, 0) <= ?
          AND id NOT IN (SELECT value FROM json_each(?))
-         AND NOT EXISTS (SELECT 1 FROM step_runs
+         AND NOT EXISTS (SELECT 1 FROM runs
            WHERE task_id = tasks.id AND ${NEEDS_PROCESS})
        ORDER BY priority DESC, id LIMIT 1`,
       projectId,

@@ -1,3 +1,5 @@
+import type { RunState } from "./states.ts";
+
 export const CHAT_STATES = [
   "idle",
   "running",
@@ -50,4 +52,26 @@ export function isInTurn(state: ChatState): boolean {
 
 export function hasEnded(state: ChatState): boolean {
   return state !== "idle" && !isInTurn(state);
+}
+
+interface TurnRun {
+  state: RunState;
+  failure_reason: string | null;
+  failure_detail: string | null;
+}
+
+/** How the run of a turn stands, in a chat's terms. */
+export function turnOutcome(
+  { state, failure_reason: reason, failure_detail }: TurnRun,
+): { state: TurnState; fail_reason?: TurnFailure; error_message?: string } {
+  if (state === "running") return { state };
+  if (state === "succeeded") return { state: "done" };
+  if (reason === "interrupted") {
+    const error_message = "The daemon stopped during the turn. The message was not sent again.";
+    return { state: "interrupted", error_message };
+  }
+  const fail_reason = TURN_FAILURES.find((known) => known === reason) ??
+    (reason === "restricted_unsupported" ? "agent_unavailable" : "agent_error");
+  const error_message = reason === "canceled" ? "The turn was stopped on request." : failure_detail;
+  return { state: "failed", fail_reason, error_message: error_message ?? undefined };
 }

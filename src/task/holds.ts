@@ -1,31 +1,32 @@
+import { type ExtraWork, openRound, openWork } from "./extra-work.ts";
 import { type Action, availableActions, type TaskState } from "./states.ts";
 
 /** Something that has a task's worktree to itself, whatever the task's state would allow. */
-export type Hold = { by: "landing" } | { by: "chat"; id: number };
+export type Holder = { by: "landing" } | { by: "chat"; id: number };
 
-interface Holdable {
+interface Task {
   state: TaskState;
   parent_task_id: number | null;
-  worktree_path: string | null;
+  workspace: { state: string };
   pull_head: object | null;
   block_reason: string | null;
-  follow_up: object | null;
-  landing: object | null;
+  extra_work: ExtraWork;
   open_chat_id: number | null;
 }
 
-export function holdOn(task: Holdable): Hold | undefined {
+export function holderOf(task: Task): Holder | undefined {
   if (task.open_chat_id !== null) return { by: "chat", id: task.open_chat_id };
-  return task.landing ? { by: "landing" } : undefined;
+  return openWork(task, "landing") ? { by: "landing" } : undefined;
 }
 
 /** What a person may do to this task now, sorted. */
-export function actionsOf(task: Holdable): Action[] {
+export function actionsOf(task: Task): Action[] {
   // Cancelling closes a chat; nothing that is landed can be cancelled.
-  if (holdOn(task)) return availableActions(task.state).filter((action) => action === "cancel");
-  const canLand = task.parent_task_id === null && task.worktree_path !== null && !task.pull_head;
+  if (holderOf(task)) return availableActions(task.state).filter((action) => action === "cancel");
+  const canLand = task.parent_task_id === null && task.workspace.state !== "absent" &&
+    !task.pull_head;
   // It would drop a step that never ran, and meet the setup again at the next. A round can be left.
-  const canSkip = task.block_reason !== "setup_failed" || task.follow_up !== null;
+  const canSkip = task.block_reason !== "setup_failed" || openRound(task) !== undefined;
   return availableActions(task.state)
     .filter((action) => (action !== "land" || canLand) && (action !== "skip" || canSkip));
 }

@@ -30,6 +30,39 @@ export type LandStrategy = typeof LAND_STRATEGIES[number];
 export type LandPhase = typeof LAND_PHASES[number];
 export type LandReason = typeof LAND_FAILURES[number];
 
-/** The step id of a landing's run, and of the agent that tries its conflicts. */
-export const LAND_STEP = "__land";
-export const RESOLVE_STEP = "__resolve";
+/** A landing that was asked for and has no outcome yet. */
+export interface LandingClaim {
+  kind: "landing";
+  round: number;
+  strategy: LandStrategy;
+  message?: string;
+  check: boolean;
+  archive: boolean;
+  resolve: boolean;
+  /** The tree of the diff that the person saw. */
+  tree?: string;
+  /** Suspect files that are to land all the same, and files that are not to land. */
+  include?: string[];
+  exclude?: string[];
+  phase: LandPhase;
+  /** Its place in the queue: lower goes first. */
+  ticket: number;
+  requested_at: number;
+  canceled?: true;
+  /** Owed to the scratch worktree from when its setup begins. */
+  teardown?: { script: string; timeout?: number };
+  /** Stored before the base or a checkout is touched, so that a crash leaves nothing to guess. */
+  move?: LandingMove;
+}
+
+export interface LandingMove {
+  /** The base before and after. */
+  from: string;
+  to: string;
+  /** What the work was put on top of: `from`, or its upstream if that was ahead. */
+  onto: string;
+  /** The commit of the task's branch that `to` brings in. */
+  tip: string;
+  /** The newest commit of the base that `tip` had taken in. Missing from older landings. */
+  start?: string;
+}

@@ -26,6 +26,21 @@ export const RUN_STATES = [
 
 export type RunState = typeof RUN_STATES[number];
 
+/** A `step` is a workflow's own, and a `turn` a chat's. The daemon writes the rest. */
+export const RUN_KINDS = [
+  "step",
+  "turn",
+  "repair",
+  "revision",
+  "setup",
+  "teardown",
+  "hook",
+  "landing",
+  "resolver",
+] as const;
+
+export type RunKind = typeof RUN_KINDS[number];
+
 export type Action =
   | "answer"
   | "approve"

@@ -1,5 +1,40 @@
 import { dict, fromJson, int, list, struct, type Value } from "./language/value.ts";
-import type { StepContext } from "./step.ts";
+
+/** What a step's templates can see. */
+export interface StepContext {
+  Task: {
+    ID: number;
+    Title: string;
+    Description: string;
+    Fields: Record<string, string>;
+    BaseBranch: string;
+    BranchName: string;
+  };
+  Project: { ID: number; Name: string; Path: string; DefaultBranch: string };
+  Workflow: { Name: string; Description: string };
+  Step: { ID: string; Name: string; Index: number; Attempt: number };
+  Steps: ReadonlyMap<string, { Status: string; Result: string; ExitCode: number }>;
+  Loop: { Index: number; Item: string; IsFirst: boolean; IsLast: boolean };
+  Issue: {
+    Number: number;
+    Repo: string;
+    Title: string;
+    Body: string;
+    URL: string;
+    State: string;
+    Labels: readonly string[];
+    Author: string;
+    Assignee: string;
+    Milestone: string;
+    MilestoneNumber: number;
+  };
+  Worktree: { Path: string };
+  LastFailure: { Reason: string; Output: string };
+  Host: { OS: string; Arch: string };
+  Conflicts: readonly string[];
+  /** Parsed JSON. Only a derived lane has it. */
+  Item?: Record<string, unknown>;
+}
 
 function stepEntry({ Status = "", Result = "", ExitCode = 0 } = {}): Value {
   return struct("StepResult", { Status, Result, ExitCode: int(ExitCode) });

@@ -3,10 +3,11 @@ import { paint } from "../display/text.ts";
 import { App } from "./core/app.ts";
 import { Memory } from "./core/memory.ts";
 import { fetchSettings } from "./core/settings.ts";
-import type { Here } from "./core/view.ts";
+import type { Here, Ui } from "./core/view.ts";
 import { globals } from "./globals.ts";
 import type { Device } from "./terminal/device.ts";
 import { SCREENS } from "./views/registry.ts";
+import { TaskView } from "./views/task/view.ts";
 
 const WARNING = [
   paint.yellow("Agents run full-auto. "),
@@ -25,7 +26,9 @@ interface Options {
 /** Opens the board. `ended` resolves once the user has quit and the terminal is restored. */
 export async function startTui({ memoryFile, ...parts }: Options) {
   const memory = new Memory(memoryFile);
-  const app = new App({ ...parts, memory, settings: await fetchSettings(parts.client), globals });
+  const settings = await fetchSettings(parts.client);
+  const taskView = (ui: Ui, id: number) => new TaskView(ui, id);
+  const app = new App({ ...parts, memory, settings, globals, taskView });
   const ended = app.run(async () => {
     if (!memory.read().warned) {
       const question = app.ask.yesOrNo("Before you start: is this understood?", WARNING);

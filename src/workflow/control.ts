@@ -1,5 +1,6 @@
+import type { StepContext } from "../template/context.ts";
 import { TemplateError } from "../template/error.ts";
-import { renderText, type StepContext } from "../template/step.ts";
+import { renderText } from "../template/step.ts";
 import { quoted } from "./language/wording.ts";
 
 /** The items of a `for_each`: every line that its templates render, trimmed, blanks dropped. */

@@ -1,6 +1,7 @@
 import { parseRecord } from "../base/json.ts";
+import type { StepContext } from "../template/context.ts";
 import { TemplateError } from "../template/error.ts";
-import { renderText, type StepContext } from "../template/step.ts";
+import { renderText } from "../template/step.ts";
 import { needsFaults } from "./checks/needs.ts";
 import { evaluateGuard } from "./control.ts";
 import { SLUG } from "./language/key.ts";

@@ -69,7 +69,7 @@ export function requiresInput(step: AgentStep, defaults: Defaults): boolean {
  * The defaults for a follow-up, or for the repair of the step `blocked`. Neither gets more freedom
  * than the agents whose work it continues: those of that step if it has any, else all of them.
  */
-export function errandDefaults(workflow: Workflow, blocked?: Step): Defaults {
+export function extraWorkDefaults(workflow: Workflow, blocked?: Step): Defaults {
   const { defaults } = workflow;
   const modesIn = (steps: Step[]) =>
     agentSteps({ ...workflow, steps })

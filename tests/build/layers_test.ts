@@ -14,6 +14,8 @@ const LAYERS = [
   "authoring",
   "skills",
   "service",
+  "workspaces",
+  "runs",
   "engine",
   "shipping",
   "chats",
@@ -71,8 +73,15 @@ Deno.test("imports point only to earlier layers", () => {
   assertNone(({ from, to }) => LAYERS.indexOf(layerOf(to)) > LAYERS.indexOf(layerOf(from)));
 });
 
-Deno.test("no module loads itself through others", () => {
-  assertNone(({ from, to, loaded, lazy }) => loaded && !lazy && loadedBy(to).has(from));
+/** Every file that `file` leads to, by imports of any kind. */
+function reachedBy(file, seen = new Set()) {
+  for (const { to } of graph.get(file) ?? []) if (!seen.has(to)) reachedBy(to, seen.add(to));
+  return seen;
+}
+
+Deno.test("no module imports itself through others, even for a type", () => {
+  const reach = new Map([...graph.keys()].map((file) => [file, reachedBy(file)]));
+  assertNone(({ from, to }) => reach.get(to)?.has(from));
 });
 
 Deno.test("pure layers reach no file, process, network or database", () => {

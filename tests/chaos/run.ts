@@ -65,8 +65,13 @@ function gather(stage, user, survivors, database) {
     user,
     survivors,
     query,
-    tasks: new Map(query("SELECT * FROM tasks").map((task) => [task.id, task])),
-    runs: query("SELECT * FROM step_runs ORDER BY id"),
+    tasks: new Map(
+      query(`SELECT tasks.*, branch AS branch_name, '${stage.dataDir}/' || folder AS worktree_path
+      FROM tasks JOIN workspaces ON task_id = tasks.id AND kind = 'task'`).map((
+        task,
+      ) => [task.id, task]),
+    ),
+    runs: query("SELECT * FROM runs ORDER BY id"),
     events: query("SELECT * FROM events ORDER BY id"),
     ledger: stage.lines("ledger"),
   };

@@ -3,9 +3,9 @@ import {
   blueprintFor,
   containerEnvironment,
   isOwnedBy,
-} from "../../src/engine/workplace/blueprint.ts";
-import { Gateways } from "../../src/engine/workplace/gateways.ts";
-import { containerRefusal, containerSettings } from "../../src/engine/workplace/settings.ts";
+} from "../../src/workspaces/place/blueprint.ts";
+import { StepMcp } from "../../src/runs/mcp/endpoints.ts";
+import { containerRefusal, containerSettings } from "../../src/engine/tasks/container.ts";
 import { createArgs, execArgs } from "../../src/process/container/argv.ts";
 import { agent, command } from "../kit/steps.ts";
 
@@ -115,12 +115,13 @@ Deno.test("values stay off the command line, except those the runtime itself wou
 });
 
 Deno.test("steps behind one gateway share a listener, which closes with the last", async () => {
-  const gateways = new Gateways({
+  const mcp = new StepMcp();
+  mcp.servedBy({
     origin: "http://127.0.0.1:4242",
     fetch: () => new Response("hi"),
   });
-  assert.equal(gateways.open(undefined).origin, "http://host.docker.internal:4242");
-  const [first, second] = [gateways.open("127.0.0.1"), gateways.open("127.0.0.1")];
+  assert.equal(mcp.openGateway(undefined).origin, "http://host.docker.internal:4242");
+  const [first, second] = [mcp.openGateway("127.0.0.1"), mcp.openGateway("127.0.0.1")];
   assert.equal(first.origin, second.origin);
   const url = first.origin.replace("host.docker.internal", "127.0.0.1");
   first[Symbol.dispose]();

@@ -162,7 +162,7 @@ Deno.test("doctor with a daemon", async (t) => {
 
   await t.step("names a stale run, a damaged database and a failed backup", async () => {
     await app.stop();
-    onDatabase(app, (db) => db.exec("UPDATE step_runs SET state = 'running', marker = NULL"));
+    onDatabase(app, (db) => db.exec("UPDATE runs SET state = 'running', marker = NULL"));
     const file = `${app.dataDir}/vincent.db`;
     const bytes = Deno.readFileSync(file);
     // The count of free pages, which nothing but the check reads.

@@ -40,7 +40,7 @@ Deno.test("statistics equal what a known history adds up to", async (t) => {
 
   await rewrite(app, (db) => {
     const move = db.prepare(
-      "UPDATE step_runs SET started_at = ?1, finished_at = ?1 + ?2, input_wait_ms = ?3 WHERE id = ?4",
+      "UPDATE runs SET started_at = ?1, finished_at = ?1 + ?2, input_wait_ms = ?3 WHERE id = ?4",
     );
     const lateOn = (days) => Date.parse(`${dayAgo(days)}T23:30:00Z`);
     move.run(lateOn(5), 10_000, 0, 1);
@@ -132,7 +132,7 @@ Deno.test("statistics equal what a known history adds up to", async (t) => {
     await rewrite(app, (db) =>
       db.prepare(
         `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2500)
-         INSERT INTO step_runs (task_id, step_index, step_id, iteration, attempt, step_name,
+         INSERT INTO runs (task_id, step_index, step_id, iteration, attempt, step_name,
            step_type, state, agent, started_at, finished_at)
          SELECT 1, 9, 'old', i, 1, 'old', 'agent', 'succeeded', 'codex', ?1, ?1 FROM n`,
       ).run(Date.now() - 200 * DAY));

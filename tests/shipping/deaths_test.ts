@@ -13,7 +13,7 @@ Deno.test("setup and a revision come through one death after another", async () 
     agent: [{ run: "echo 2 > a" }],
   });
   await using mortal = new MortalEngine(installation);
-  const { id, branch_name } = await mortal.addTask("root");
+  const { id, workspace: { branch: branch_name } } = await mortal.addTask("root");
   const task = () => mortal.engine.store.tasks.get(id);
 
   /** Each life is a commit longer than the last, or recovery alone would use it up. */

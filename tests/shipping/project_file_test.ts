@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readProjectFile } from "../../src/config/project-file.ts";
-import { portFor } from "../../src/shipping/ready/ports.ts";
+import { reservePorts } from "../../src/workspaces/ready/ports.ts";
 import { Store } from "../../src/store/store.ts";
 import { scratchDir } from "../kit/files.ts";
 import { Installation, writeFile } from "../kit/installation.ts";
@@ -45,17 +45,35 @@ Deno.test("workflow init prefers the project's check to the manifest's", async (
 Deno.test("ports are a worktree's own, and never ones in use", () => {
   using scratch = scratchDir();
   using store = new Store(`${scratch.path}/db`);
-  const live = (name) => writeFile(`${scratch.path}/${name}`, "");
-  const [busy, gone] = ["busy", "gone"].map((name) => portFor(store, live(name)));
-  assert.equal(portFor(store, live("busy")), busy);
+  const times = { created_at: 1, updated_at: 1 };
+  const { id: project_id } = store.projects.insert({
+    name: "p",
+    path: "/p",
+    default_branch: "main",
+    ...times,
+  });
+  const names = { project_id, title: "t", agent: "a", model: "", effort: "", state: "idle" };
+  const { id: chat_id } = store.chats.insert({ ...names, ...times });
+  const live = (folder, port) => {
+    writeFile(`${scratch.path}/${folder}`, "");
+    const made = { kind: "chat", state: "made", branch: "b", base_branch: "main" };
+    return store.workspaces.insert({ ...made, project_id, chat_id, folder, port });
+  };
+  const portOf = (workspace) => {
+    reservePorts(store, workspace);
+    return store.workspaces.get(workspace.id).port;
+  };
+  const [busyOne, goneOne] = [live("busy"), live("gone")];
+  const [busy, gone] = [busyOne, goneOne].map(portOf);
+  assert.equal(portOf(busyOne), busy);
   store.transaction(() => {
-    for (let first = 20_000; first < 32_000; first += 10) {
-      if (first !== busy && first !== gone) store.ports.give({ first, worktree: live(first) });
+    for (let port = 20_000; port < 32_000; port += 10) {
+      if (port !== busy && port !== gone) live(String(port), port);
     }
   });
-  store.ports.release(live("busy"));
+  store.workspaces.delete(busyOne.id);
   using _server = Deno.listen({ hostname: "127.0.0.1", port: busy + 9 });
-  assert.throws(() => portFor(store, live("new")), /no 10 ports in a row are free/);
-  Deno.removeSync(`${scratch.path}/gone`);
-  assert.equal(portFor(store, live("new")), gone);
+  assert.throws(() => portOf(live("new")), /no 10 ports in a row are free/);
+  Deno.removeSync(goneOne.path);
+  assert.equal(portOf(live("newer")), gone);
 });

@@ -19,8 +19,6 @@ function addTask(store, values = {}) {
     workflow: "w",
     workflow_origin: { scope: "builtin" },
     outline: [],
-    base_branch: "main",
-    branch_name: "b",
     restricted: false,
     ...TIMES,
     ...values,

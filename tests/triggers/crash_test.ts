@@ -62,10 +62,13 @@ Deno.test("killed after every commit of every kind of delivery, each event acts 
   Deno.removeSync(`${app.dataDir}/daemon.json`);
 
   assert.equal(cursors(), '"1""2""1""2""1"');
-  assert.deepEqual(query(app, "SELECT title, state, follow_up_rounds FROM tasks ORDER BY title"), [
-    ...["ahead aborted 0", "done paused 1", "first aborted 0"],
-    ...["held paused 0", "second paused 0", "stuck paused 0"],
-  ]);
+  assert.deepEqual(
+    query(app, "SELECT title, state, extra_work ->> 'rounds' FROM tasks ORDER BY title"),
+    [
+      ...["ahead aborted 0", "done paused 1", "first aborted 0"],
+      ...["held paused 0", "second paused 0", "stuck paused 0"],
+    ],
+  );
   const acts =
     "SELECT trigger_id, event_id, outcome FROM trigger_deliveries WHERE outcome <> 'deduped'";
   assert.deepEqual(query(app, acts).sort(), [

@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
 import { CURATED_CATALOGS } from "../../src/workflow/catalog.ts";
-import { checkSelections, errandDefaults, resolveSelection } from "../../src/workflow/selection.ts";
+import {
+  checkSelections,
+  extraWorkDefaults,
+  resolveSelection,
+} from "../../src/workflow/selection.ts";
 import { agent, command, fanOut, refusal, valid, withSteps } from "./support.ts";
 
 const opus = { agent: "claude", model: "opus" };
@@ -63,7 +67,7 @@ Deno.test("a repair is restricted if its step is, or if every agent is", () => {
   const careful = agent("careful", "permission_mode: restricted");
   const modes = (...steps) => {
     const workflow = valid(withSteps(...steps));
-    return workflow.steps.map((step) => errandDefaults(workflow, step).permission_mode);
+    return workflow.steps.map((step) => extraWorkDefaults(workflow, step).permission_mode);
   };
   assert.deepEqual(modes(careful, command("c")), ["restricted", "restricted"]);
   assert.deepEqual(modes(careful, agent("a"), command("c")), ["restricted", undefined, undefined]);

@@ -1,5 +1,6 @@
 import type { Background } from "../../base/background.ts";
 import { messageOf } from "../../base/errors.ts";
+import { Jobs } from "../../base/jobs.ts";
 import { after } from "../../base/timer.ts";
 import { hasEnded } from "../../task/chat-states.ts";
 import type { Chats } from "../chats.ts";
@@ -17,7 +18,7 @@ const RETRY_MS = 5000;
  * nothing itself, so a restart needs only another look.
  */
 export class Dispatcher implements Background {
-  readonly #jobs = new Set<Promise<void>>();
+  readonly #jobs = new Jobs<symbol>();
   #subscription?: Disposable;
   #retry?: Disposable;
   #woken = false;
@@ -38,7 +39,7 @@ export class Dispatcher implements Background {
   /** Follows the start of `chats.work.stop()`, from which on nothing more is begun. */
   async stop(): Promise<void> {
     this.#subscription?.[Symbol.dispose]();
-    await Promise.all(this.#jobs);
+    await this.#jobs.stop();
     this.#retry?.[Symbol.dispose]();
   }
 
@@ -62,12 +63,11 @@ export class Dispatcher implements Background {
   }
 
   #run(job: () => void | Promise<void>): void {
-    const done: Promise<void> = Promise.try(job).catch((error) => {
+    this.#jobs.run(Symbol(), job).catch((error) => {
       this.chats.engine.log.error("delegation failed", { error: messageOf(error) });
       this.#retry?.[Symbol.dispose]();
       this.#retry = after(RETRY_MS, () => this.#wake());
-    }).finally(() => this.#jobs.delete(done));
-    this.#jobs.add(done);
+    });
   }
 }
 

@@ -1,9 +1,10 @@
 import { conflict, notFound, VincentError } from "../../base/errors.ts";
 import type { Resources } from "../../engine/services.ts";
-import type { ChatRecord } from "../../store/chats/chats.ts";
+import type { ChatRecord } from "../../store/chats.ts";
 import type { Address, SubagentRecord } from "../../store/delegation/subagents.ts";
 import type { Store } from "../../store/store.ts";
 import { requireChat } from "../lookup.ts";
+import { isNested } from "../worktrees.ts";
 
 export function requireSubagent(store: Store, id: number): ChatRecord {
   const chat = requireChat(store, id);
@@ -66,10 +67,11 @@ export function assertNoOpenPeer(store: Store, id: number, verb: string): void {
 }
 
 /** A task adopts exactly one worktree, which must be the chat's alone. */
-export function assertHasOneWorktree(store: Store, { id, state, checkouts }: ChatRecord): void {
+export function assertHasOneWorktree(store: Store, chat: ChatRecord): void {
+  const { id, state } = chat;
   assertNoOpenPeer(store, id, "hand off");
   const owner = store.subagents.get(id)?.peer_of;
-  if (!owner && !checkouts) return;
+  if (!owner && !isNested(chat)) return;
   const why = owner ? `its worktree is chat ${owner}'s` : "it works in several repositories";
   throw conflict(`cannot hand off chat ${id}: ${why}`, { details: { state, action: "handoff" } });
 }

@@ -1,8 +1,9 @@
 import { KIB, tailBytes } from "../../base/text.ts";
 import type { InboxItem } from "../../contract/chats/delegation.ts";
-import type { ChatRecord } from "../../store/chats/chats.ts";
-import type { TurnRecord } from "../../store/chats/turns.ts";
+import type { ChatRecord } from "../../store/chats.ts";
+import type { RunRecord } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
+import { turnOutcome } from "../../task/chat-states.ts";
 import { worktreesOf } from "./views.ts";
 
 const RESULT_BYTES = 32 * KIB;
@@ -14,21 +15,23 @@ export interface Inspection {
 }
 
 /** Delegation's part of the transaction that ends any chat's turn. */
-export function settleTurn(store: Store, turn: TurnRecord, seen: Inspection = { dirty: true }) {
-  const subagent = store.subagents.get(turn.chat_id);
-  if (!subagent) return store.inbox.putDown(turn.chat_id, turn.state === "done");
+export function settleTurn(store: Store, turn: RunRecord, seen: Inspection = { dirty: true }) {
+  const chatId = turn.chat_id!;
+  const subagent = store.subagents.get(chatId);
+  if (!subagent) return store.inbox.putDown(chatId, turn.state === "succeeded");
   const reason = seen.peerChangedGit ? "peer_changed_git" : failureOf(turn);
-  const { result_text, error_message } = turn;
-  const said = result_text && error_message?.includes(result_text) ? "" : result_text;
+  const { error_message } = turnOutcome(turn);
+  const said = turn.result && error_message?.includes(turn.result) ? "" : turn.result;
   const result = [said, error_message].filter(Boolean).join("\n\n");
-  const item = post(store, store.chats.get(turn.chat_id)!, { reason, result, dirty: seen.dirty });
+  const item = post(store, store.chats.get(chatId)!, { reason, result, dirty: seen.dirty });
   const archive_after = subagent.archive_on_completion && !reason ? item : null;
   store.subagents.update(subagent.id, { archive_after });
 }
 
-function failureOf({ state, fail_reason, result_text }: TurnRecord): string | undefined {
+function failureOf(turn: RunRecord): string | undefined {
+  const { state, fail_reason } = turnOutcome(turn);
   if (state !== "done") return fail_reason ?? "interrupted";
-  return result_text?.trim() ? undefined : "no_report";
+  return turn.result?.trim() ? undefined : "no_report";
 }
 
 /** Answers each of a subagent's queued messages with a report that says `why` it will not run. */
@@ -49,7 +52,7 @@ function post(
   chat: ChatRecord,
   { reason, result, dirty }: Pick<InboxItem, "reason" | "result" | "dirty">,
 ): number {
-  const { id: chat_id, project_id, title, branch } = chat;
+  const { id: chat_id, project_id, title, workspaces: [{ branch }] } = chat;
   const { coordinator } = store.subagents.get(chat_id)!;
   const status = reason ? "failed" : "completed";
   const { id } = store.inbox.insert({
@@ -68,4 +71,12 @@ function post(
   });
   store.events.append("inbox.item_added", { id, coordinator, chat_id, status }, { project_id });
   return id;
+}
+
+/** What a backup caught waiting may have run since, so after a restore none of it starts itself. */
+export function holdDelegation(store: Store): void {
+  for (const id of store.subagentQueue.chatIds()) {
+    dropQueued(store, store.chats.get(id)!, "vincent was restored from a backup");
+  }
+  for (const { id } of store.chats.list({})) store.inbox.hold(id);
 }

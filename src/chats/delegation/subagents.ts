@@ -1,18 +1,18 @@
+import { basename } from "node:path";
 import type { Agents } from "../../agents/agents.ts";
 import { conflict, invalid } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
 import { announceChat } from "../../engine/chat-transition.ts";
 import { requireProject } from "../../engine/lookup.ts";
-import type { ChatRecord } from "../../store/chats/chats.ts";
+import type { ChatRecord } from "../../store/chats.ts";
 import { hasEnded } from "../../task/chat-states.ts";
 import type { Chats } from "../chats.ts";
 import { chatFor, requireChat } from "../lookup.ts";
 import { chooseAgent } from "../open/agent.ts";
 import { createChat } from "../open/free.ts";
+import { hostOf, insertGuestChat, isNested } from "../worktrees.ts";
 import { startQueued } from "./dispatch.ts";
-import { preamble } from "./preamble.ts";
 import { assertBelowCap, assertMayCoordinate, requireSubagent } from "./refusals.ts";
-import { hostOf } from "./views.ts";
 
 // What a coordinator does.
 
@@ -82,7 +82,7 @@ async function createPeer(
   { engine, lock }: Chats,
   request: Body<"chat_create">,
   peerOf: number,
-  witness: (chat: ChatRecord, owner: ChatRecord) => void,
+  alongside: (chat: ChatRecord, owner: ChatRecord) => void,
 ): Promise<ChatRecord> {
   const { store } = engine;
   const selection = await chooseAgent(engine, request);
@@ -90,7 +90,7 @@ async function createPeer(
   return await lock.run(ownerId, () =>
     store.transaction(() => {
       const owner = requireChat(store, ownerId);
-      const { project_id, state, branch, base_branch } = owner;
+      const { project_id, state, workspaces: [{ branch, base_branch }] } = owner;
       if (hasEnded(state)) {
         throw conflict(`cannot be a peer of chat ${ownerId}: it is ${state}`, {
           details: { state },
@@ -101,18 +101,28 @@ async function createPeer(
           hint: `Add: --project ${project_id}`,
         });
       }
-      const now = Date.now();
-      const chat = store.chats.insert({
-        ...selection,
-        project_id,
-        title: request.title.trim(),
-        state: "idle",
-        branch,
-        base_branch,
-        created_at: now,
-        updated_at: now,
-      });
-      witness(chat, owner);
+      const values = { ...selection, project_id, title: request.title.trim() };
+      const chat = insertGuestChat(store, values, { branch, base_branch });
+      alongside(chat, owner);
       return announceChat(store, chat);
     }));
+}
+
+const ALWAYS = "You are a subagent: another agent, your coordinator, has handed you the job " +
+  "below. Do it yourself. Do not delegate, start other agents, or use the vincent-delegate or " +
+  "vincent-pipeline skills. Nobody can answer in the middle of your turn, and the coordinator " +
+  "sees only your final message. End with a report of what you did and how you checked it, or " +
+  "with your question.";
+
+const PEER = "You are a peer in another subagent's worktree. Do not move HEAD, the branch or the " +
+  "index: no commit, add, checkout, reset or stash.";
+
+/** What a subagent is told ahead of its first message. */
+export function preamble(host: ChatRecord, isPeer: boolean): string {
+  const [{ branch, base_branch }] = host.workspaces;
+  const folders = host.workspaces.map(({ path }) => `${basename(path)}/`).join(", ");
+  const place = isNested(host)
+    ? `Your directory holds a git worktree for each repository (${folders}), on branch ${branch}.`
+    : `Your directory is a git worktree on branch ${branch}, which started from ${base_branch}.`;
+  return [ALWAYS, place, ...isPeer ? [PEER] : []].join("\n\n");
 }

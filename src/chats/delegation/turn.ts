@@ -1,31 +1,24 @@
-import type { AgentRequest } from "../../agents/run-types.ts";
 import { sha256 } from "../../disk/sha256.ts";
 import type { Resources } from "../../engine/services.ts";
-import { branchRef, currentBranch, findCommit } from "../../git/refs.ts";
 import { unsavedPaths } from "../../git/loss.ts";
-import type { ChatRecord } from "../../store/chats/chats.ts";
+import { branchRef, currentBranch, findCommit } from "../../git/refs.ts";
+import type { ChatRecord } from "../../store/chats.ts";
 import { installGuard } from "./guard/install.ts";
 import { type Role, ROLE_VARIABLE } from "./guard/rules.ts";
 import type { Inspection } from "./report.ts";
-import { hostOf, worktreesOf } from "./views.ts";
+import { worktreesOf } from "./views.ts";
 
 // How a subagent's turn differs from another chat's. Any other chat passes through untouched.
 
-export function asSubagent(
-  { store, dirs }: Resources,
-  chat: ChatRecord,
-  request: AgentRequest,
-): AgentRequest {
+export function subagentTerms({ store, dirs }: Resources, chat: ChatRecord) {
   const subagent = store.subagents.get(chat.id);
-  if (!subagent) return request;
+  if (!subagent) return undefined;
   const role: Role = subagent.peer_of ? "peer" : "subagent";
   return {
-    ...request,
     onInput: "deny",
-    cwd: hostOf(store, chat).worktree_path!,
-    env: { ...request.env, [ROLE_VARIABLE]: role },
     guard: installGuard(dirs),
-  };
+    variables: { [ROLE_VARIABLE]: role },
+  } as const;
 }
 
 /** Called before a turn. It gives what to call after it. */
@@ -54,7 +47,7 @@ async function gitFingerprint({ store, git }: Resources, chat: ChatRecord): Prom
     return Promise.all([
       currentBranch(checkout),
       findCommit(checkout, "HEAD"),
-      findCommit(checkout, branchRef(chat.branch)),
+      findCommit(checkout, branchRef(chat.workspaces[0].branch)),
       // Not the index file itself, which even `git status` rewrites.
       checkout.must(["ls-files", "--stage", "-z"]).then(({ text }) => sha256(text)),
     ]).catch(() => "unreadable");

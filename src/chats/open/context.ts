@@ -9,7 +9,7 @@ its worktree. Do not retry, skip or approve the task yourself. Their message com
 /** What the agent is told of a stopped task, ahead of the first message. */
 export async function describeSituation(store: Store, task: TaskRecord): Promise<string> {
   const project = store.projects.get(task.project_id)!;
-  const description = describeTask({ task, project, worktree: { path: task.worktree_path! } });
+  const description = describeTask({ task, project, worktree: { path: task.workspace.path } });
   return [BRIEF, section("task", description), await whyItStopped(store, task)]
     .join("\n\n");
 }

@@ -1,111 +1,137 @@
-import type { AgentOutcome, AgentRequest } from "../../agents/run-types.ts";
-import { formatDuration } from "../../base/duration.ts";
+import type { Usage } from "../../agents/run-types.ts";
 import { messageOf } from "../../base/errors.ts";
-import { usageFacts } from "../../engine/run/attempt/agent-session.ts";
-import { askWithin } from "../../engine/run/attempt/ask.ts";
-import { Clock } from "../../engine/run/attempt/clock.ts";
-import { timeoutOf } from "../../engine/run/attempt/job.ts";
-import { track } from "../../engine/run/attempt/track.ts";
-import { Halt } from "../../engine/run/outcome.ts";
-import { Transcript } from "../../process/transcript/transcript.ts";
-import type { ChatRecord } from "../../store/chats/chats.ts";
-import type { TurnRecord } from "../../store/chats/turns.ts";
-import type { Chats } from "../chats.ts";
-import { asSubagent, watchWorktrees } from "../delegation/turn.ts";
-import { turnTranscript } from "../files.ts";
-import { missingWorktree, portVariable, prepareWorktrees } from "../worktrees.ts";
-import { endTurn } from "./end.ts";
-import { type Ending, endingOf, failed, halted } from "./ending.ts";
-import { turnRequest } from "./request.ts";
-import { withSession } from "./session.ts";
+import { announceTurn, moveChat } from "../../engine/chat-transition.ts";
+import type { Services } from "../../engine/services.ts";
+import { taskWorkplace } from "../../engine/tasks/container.ts";
+import { type QuestionRecord, runAgent, type Session } from "../../runs/agent.ts";
+import { execute, type Job, type Report, type Verdict } from "../../runs/execute.ts";
+import type { ChatRecord } from "../../store/chats.ts";
+import type { RunRecord } from "../../store/runs.ts";
+import { Store } from "../../store/store.ts";
+import { hostWorkplace } from "../../workspaces/place/workplace.ts";
+import { type Inspection, settleTurn } from "../delegation/report.ts";
+import { subagentTerms, watchWorktrees } from "../delegation/turn.ts";
+import { directoryOf, hostOf, missingWorktree, prepareWorktrees } from "../worktrees.ts";
+
+const LOST = "It no longer has this conversation; start a new chat.";
+const NEVER_SAVED = "It kept nothing of the earlier turns, which ended before it answered. " +
+  "The next message starts the conversation afresh, so say everything in it.";
 
 /** Runs one agent process for a stored turn, and commits how it ended. */
 export async function runTurn(
-  chats: Chats,
+  services: Services,
   chat: ChatRecord,
-  turn: TurnRecord,
+  turn: RunRecord,
   signal: AbortSignal,
-): Promise<void> {
-  const inspect = await watchWorktrees(chats.engine, chat);
-  const ending = await perform(chats, chat, turn, signal)
-    .catch((error) =>
-      error instanceof Halt ? halted(error) : failed("agent_error", messageOf(error))
-    );
-  const seen = await inspect();
-  chats.engine.store.reserve.spendOn(() => endTurn(chats, turn, ending, seen));
+) {
+  const inspect = await watchWorktrees(services, chat);
+  let seen: Inspection;
+  await execute(services, turn, {
+    signal,
+    variables: { VINCENT_CHAT_ID: String(chat.id) },
+    onEnd: (ended) => afterTurn(services.store, ended, seen),
+  }, async (job) => {
+    const report = await converse(services, chat, job)
+      .catch((error) => failed("agent_error", messageOf(error)));
+    seen = await inspect();
+    return report;
+  });
 }
 
-async function perform(chats: Chats, chat: ChatRecord, turn: TurnRecord, signal: AbortSignal) {
-  const { config, dirs, chatOutput, quotas, store } = chats.engine;
-  const request = asSubagent(chats.engine, chat, await turnRequest(chats.engine, chat, turn));
-  const missing = await missingWorktree(store, chat, request.cwd);
+/** The rest of the transaction that ends a turn, whether by itself, by a stop or after a crash. */
+export function afterTurn(store: Store, turn: RunRecord, seen?: Inspection): void {
+  const chat = moveChat(store, store.chats.get(turn.chat_id!)!, "idle");
+  settleTurn(store, announceTurn(store, chat, turn), seen);
+}
+
+/** A task's chat runs wherever the task does. */
+async function converse(services: Services, chat: ChatRecord, job: Job): Promise<Report> {
+  const { store } = services;
+  const task = chat.linked_task_id === null ? undefined : store.tasks.get(chat.linked_task_id);
+  const host = hostOf(store, chat);
+  const workplace = task
+    ? await taskWorkplace(services, task, { create: false })
+    : hostWorkplace(services, host.workspaces[0]);
+  const missing = await missingWorktree(services, task ? [task.workspace] : host.workspaces);
   if (missing) return failed("agent_error", missing);
-  const transcript = Transcript.open(turnTranscript(dirs, turn), {
-    maxBytes: config().transcript_max_bytes,
-    live: chatOutput.sink(chat.id, { chat_id: chat.id, turn_id: turn.id }),
-  });
-  using cleanup = new DisposableStack();
-  cleanup.defer(() => transcript.close());
-  const clock = cleanup.use(new Clock(signal, transcript.signal));
-  const io = { transcript, marker: request.marker, signal };
-  const unready = await prepareWorktrees(chats.engine, chat, io);
+  const unready = await prepareWorktrees(services, chat, job);
   if (unready) return failed("setup_failed", unready);
-  const env = { ...request.env, ...portVariable(store, chat, request.cwd) };
-  const outcome = await converse(chats, turn, { ...request, env }, { transcript, clock });
-  transcript.close();
 
-  const { verdict } = outcome;
-  if (verdict.kind === "succeeded") quotas.succeeded(chat.agent);
-  if (verdict.kind === "usage_limit") quotas.hitLimit(chat.agent, verdict.resetsAt);
-  const ending = endingOf(chat.agent, verdict, clock.signal.reason, transcript.fault);
-  return {
-    ...withSession(store, chat, ending, outcome.sessionId),
-    ...usageFacts(outcome),
-    result_text: outcome.resultText,
-    exit_code: outcome.exitCode,
-  } satisfies Ending;
+  const { variables, ...terms } = subagentTerms(services, chat) ?? {};
+  const report = await runAgent(
+    { ...job, variables: { ...job.variables, ...variables } },
+    workplace,
+    {
+      ...sessionOf(services, chat, job),
+      restricted: chat.restricted || task?.restricted === true,
+      cwd: directoryOf(host) ?? undefined,
+      ...terms,
+    },
+  );
+  return withSession(store, chat, report);
 }
 
-async function converse(
-  { engine, questions }: Chats,
-  turn: TurnRecord,
-  request: AgentRequest,
-  { transcript, clock }: { transcript: Transcript; clock: Clock },
-): Promise<AgentOutcome> {
-  const { agents, config, store, log } = engine;
-  const { agent_timeout: ms, input_timeout: inputMs } = config().defaults;
-  const timeout = clock.limit(ms, timeoutOf("The turn", ms));
-  using tracking = new DisposableStack();
-  const checkpoint = (write: () => void) => {
-    try {
-      store.transaction(write);
-    } catch (error) {
-      // No reason to end the agent: all this is stored again when it is done.
-      log.warn("cannot store a turn's progress", { chat: turn.chat_id, error: messageOf(error) });
-    }
-  };
-  return await agents.run({ ...request, timeout: formatDuration(ms) }, {
-    transcript,
-    signal: clock.signal,
-    onSpawn: (pid) => void tracking.use(track(store.turns, turn.id, pid, log)),
-    onActivity() {},
-    onSpend: (usage) => checkpoint(() => store.turns.update(turn.id, usageFacts(usage))),
+function sessionOf(
+  { store, config }: Services,
+  chat: ChatRecord,
+  job: Job,
+): Omit<Session, "restricted"> {
+  const { id, agent, model, effort, context, session_id: resume } = chat;
+  const { agent_timeout: timeoutMs, input_timeout: inputTimeoutMs } = config().defaults;
+  const message = job.run.rendered_prompt!;
+  return {
+    ...{ name: "The turn", agent, model, effort, timeoutMs, inputTimeoutMs, rewinds: true },
+    // Until there is a session, no agent has read the context, however many turns have failed.
+    prompt: resume || !context ? message : `${context}\n\n${message}`,
+    ...resume && { resume, usedBefore: spentIn(store, id, resume) },
+    onInput: "wait",
+    questions: questionsOf(store, id),
+    // Stored at once, so that a crash in the first turn does not lose the conversation.
     onSession: (reported) =>
-      checkpoint(() => {
-        // Stored at once, so that a crash in the first turn does not lose the conversation.
-        const session_id = request.resume ?? reported;
-        store.turns.update(turn.id, { session_id });
-        store.chats.update(turn.chat_id, { session_id });
+      store.transaction(() => {
+        job.save({ session_id: resume ?? reported });
+        store.chats.update(id, { session_id: resume ?? reported });
       }),
-    async ask(asked, withdrawn) {
-      timeout.pause();
-      try {
-        const desk = { questions, id: turn.chat_id, patienceMs: inputMs };
-        return await askWithin({ transcript, clock }, desk, asked, withdrawn);
-      } finally {
-        timeout.rewind();
-        timeout.resume();
-      }
+  };
+}
+
+function questionsOf(store: Store, id: number): QuestionRecord {
+  return {
+    show(pending_input) {
+      moveChat(store, store.chats.get(id)!, "awaiting_input", { pending_input });
     },
-  });
+    withdraw() {
+      const chat = store.chats.get(id);
+      if (chat?.state === "awaiting_input") moveChat(store, chat, "running");
+    },
+  };
+}
+
+/** Settles the session that the chat goes on with. */
+function withSession(store: Store, chat: ChatRecord, { verdict, facts }: Report): Report {
+  const kept = chat.session_id;
+  const goOn = (session_id: string | null, verdict: Verdict) => {
+    store.reserve.spendOn(() => store.chats.update(chat.id, { session_id }));
+    return { verdict, facts: { ...facts, session_id } };
+  };
+  if (verdict.kind !== "failed" || verdict.reason !== "session_lost") {
+    return goOn(facts?.session_id ?? kept, verdict);
+  }
+  // Some CLIs name a session at once but save it only with their first answer. Holding on to such
+  // an id would fail every later turn, to protect a history that never was.
+  const hasHistory = store.runs.ofChat(chat.id).slice(0, -1).some((turn) =>
+    turn.session_id === kept && (turn.state === "succeeded" || turn.output_tokens)
+  );
+  // Never the reported one: a CLI that has lost a session may name a new one, which knows nothing.
+  const detail = `${verdict.detail}\n${hasHistory ? LOST : NEVER_SAVED}`;
+  return goOn(hasHistory ? kept : null, { ...verdict, detail });
+}
+
+function spentIn(store: Store, chatId: number, sessionId: string): Usage {
+  const { input_tokens, output_tokens, cost_usd } = store.runs.spentIn(chatId, sessionId);
+  return { inputTokens: input_tokens, outputTokens: output_tokens, costUsd: cost_usd };
+}
+
+function failed(reason: "agent_error" | "setup_failed", detail: string): Report {
+  return { verdict: { kind: "failed", reason, detail } };
 }

@@ -1,36 +1,40 @@
 import { announceTurn, moveChat } from "../../engine/chat-transition.ts";
-import { newMarker } from "../../process/marker.ts";
-import type { TurnRecord } from "../../store/chats/turns.ts";
+import { opening } from "../../runs/execute.ts";
+import type { RunRecord } from "../../store/runs.ts";
+import { chatFolder } from "../../workspaces/workspace.ts";
 import type { Chats } from "../chats.ts";
 import { chatFor } from "../lookup.ts";
 import { runTurn } from "./run.ts";
 
 /**
- * Stores a turn and sets it going, under no cap. The caller holds the chat's lock. `witness` runs in
+ * Stores a turn and sets it going, under no cap. The caller holds the chat's lock. `alongside` runs in
  * the same transaction, as does the marker's commit, so a crash leaves no process unaccounted for.
  */
 export function startTurn(
   chats: Chats,
   chatId: number,
   prompt: string,
-  witness?: (turn: TurnRecord) => void,
-): TurnRecord {
+  alongside?: (turn: RunRecord) => void,
+): RunRecord {
   const { store, agents } = chats.engine;
   const chat = chatFor(store, chatId, "send");
   chats.work.assertOpen();
   const turn = store.transaction(() => {
-    const turn = store.turns.insert({
+    const seq = (store.runs.latestTurn(chatId)?.attempt ?? 0) + 1;
+    const turn = store.runs.insert({
+      ...opening(),
+      kind: "turn",
       chat_id: chatId,
-      seq: (store.turns.latest(chatId)?.seq ?? 0) + 1,
-      state: "running",
-      prompt,
+      step_type: "agent",
+      attempt: seq,
+      rendered_prompt: prompt,
+      agent: chat.agent,
       adapter: agents.adapterOf(chat.agent),
-      marker: newMarker(),
-      started_at: Date.now(),
+      transcript: `${chatFolder(chatId)}/${seq}.jsonl`,
     });
-    witness?.(turn);
+    alongside?.(turn);
     return announceTurn(store, moveChat(store, chat, "running"), turn);
   });
-  chats.work.run(chat, (signal) => runTurn(chats, chat, turn, signal));
+  chats.work.begin(chat, (signal) => runTurn(chats.engine, chat, turn, signal));
   return turn;
 }

@@ -4,7 +4,8 @@ import { completionScript, type Shell, SHELLS } from "../completion/scripts.ts";
 import { tabulate } from "../completion/tables.ts";
 import { stdout } from "../../display/terminal.ts";
 
-export default {
+/** `root` is the tree of commands, which holds this one too. */
+export const completionOf = (root: CliCommand): CliCommand => ({
   summary: "Print a script that completes commands and flags in your shell",
   details: [
     'bash, in ~/.bashrc:        eval "$(vincent completion bash)"',
@@ -18,7 +19,6 @@ export default {
       .addArgument(new Argument("<shell>", "the shell").choices(SHELLS))
       .option("--no-descriptions", "offer the bare words"),
   async run(shell: Shell, { descriptions }: { descriptions: boolean }): Promise<void> {
-    const { default: vincent } = await import("./vincent.ts");
-    stdout.write(completionScript(shell, await tabulate(vincent), descriptions));
+    stdout.write(completionScript(shell, await tabulate(root), descriptions));
   },
-} satisfies CliCommand;
+});

@@ -1,6 +1,6 @@
 import { type CliCommand, POWERS } from "../command.ts";
 
-export default {
+const vincent: CliCommand = {
   summary: "Run coding agents through workflows, each task in a git worktree of its own",
   details: [
     "See it work:         vincent demo",
@@ -33,7 +33,7 @@ export default {
     doctor: () => import("./doctor.ts"),
     gc: () => import("./gc.ts"),
     skills: () => import("./skills.ts"),
-    completion: () => import("./completion.ts"),
+    completion: async () => ({ default: (await import("./completion.ts")).completionOf(vincent) }),
     events: () => import("./events.ts"),
     status: () => import("./status.ts"),
     statusline: () => import("./statusline.ts"),
@@ -41,4 +41,6 @@ export default {
     update: () => import("./update.ts"),
     version: () => import("./version.ts"),
   },
-} satisfies CliCommand;
+};
+
+export default vincent;

@@ -9,7 +9,7 @@ import { each, id } from "../input/values.ts";
 import { advise, JSON_FLAG, type JsonOption, printJson } from "../output/messages.ts";
 import type { GraphOptions } from "../workflow/graph.ts";
 import type { InitOptions } from "../workflow/init.ts";
-import type { RenderOptions } from "../workflow/render.ts";
+import type { RenderOptions } from "../workflow/render-inputs.ts";
 import type { ValidateOptions } from "../workflow/validate.ts";
 
 const ls = {

@@ -8,7 +8,7 @@ import { connect, findDaemon } from "../../client/discovery.ts";
 import { type Dirs, paths } from "../../config/dirs.ts";
 import { isDaemonLockHeld } from "../../config/presence.ts";
 import type { Backup, BackupProgress } from "../../contract/maintenance/backup.ts";
-import { pruneArchives } from "../../maintenance/backup/shelf.ts";
+import { pruneArchives } from "../../maintenance/backup/archives.ts";
 import { clearStaging } from "../../maintenance/backup/staging.ts";
 import { archiveName } from "../../maintenance/backup/timing.ts";
 import { warn } from "../output/messages.ts";

@@ -13,10 +13,22 @@ import { DEFAULT_RULES, type Rules } from "../../workflow/parse.ts";
 import type { Known } from "../../workflow/render/context.ts";
 import { keepOnly } from "../command.ts";
 import { resolveProject } from "../input/project.ts";
-import { fields, selection } from "../input/task-options.ts";
-import type { RenderOptions } from "./render.ts";
+import {
+  type FieldOptions,
+  fields,
+  selection,
+  type SelectionOptions,
+} from "../input/task-options.ts";
+import type { JsonOption } from "../output/messages.ts";
 import { fetchReferences } from "./sources.ts";
 import { admitting } from "./validate.ts";
+
+export interface RenderOptions extends JsonOption, SelectionOptions, FieldOptions {
+  task?: number;
+  project?: string;
+  title?: string;
+  description?: string;
+}
 
 export interface RenderInputs {
   known: Known;

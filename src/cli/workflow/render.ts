@@ -5,18 +5,10 @@ import type { Finding, Workflow } from "../../workflow/model.ts";
 import { type PreviewStep, previewWorkflow } from "../../workflow/render/preview.ts";
 import { checkSelections } from "../../workflow/selection.ts";
 import { EXIT } from "../command.ts";
-import type { FieldOptions, SelectionOptions } from "../input/task-options.ts";
-import { type JsonOption, printJson } from "../output/messages.ts";
-import { type RenderInputs, renderInputs } from "./render-inputs.ts";
+import { printJson } from "../output/messages.ts";
+import { type RenderInputs, renderInputs, type RenderOptions } from "./render-inputs.ts";
 import { printRendering, type Remark, type Rendering } from "./render-text.ts";
 import { parseFile } from "./sources.ts";
-
-export interface RenderOptions extends JsonOption, SelectionOptions, FieldOptions {
-  task?: number;
-  project?: string;
-  title?: string;
-  description?: string;
-}
 
 type Result = Pick<Rendering, "steps" | "errors" | "warnings">;
 

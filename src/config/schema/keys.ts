@@ -3,9 +3,18 @@ import { TASK_STATES } from "../../task/states.ts";
 import { CURATED_CATALOGS } from "../../workflow/catalog.ts";
 import { type Data, fromData } from "../../yaml/data.ts";
 import { bindingsFault } from "./bindings.ts";
+import {
+  boolean,
+  dollars,
+  duration,
+  integer,
+  type Kind,
+  oneOf,
+  size,
+  text,
+  withRule,
+} from "./kinds.ts";
 import * as many from "./collections.ts";
-import { boolean, dollars, duration, integer, oneOf, size, text, withRule } from "./kinds.ts";
-import type { Kind } from "./kinds.ts";
 import * as rules from "./rules.ts";
 
 /** One key. With no default it is required. */

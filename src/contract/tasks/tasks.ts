@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { CHECKED } from "../../task/checked.ts";
 import { BLOCK_REASONS, HOLD_REASONS } from "../../task/reasons.ts";
-import { RUN_STATES, TASK_STATES } from "../../task/states.ts";
+import { RUN_KINDS, RUN_STATES, TASK_STATES } from "../../task/states.ts";
 import { Issue, PullLink } from "../github/github.ts";
 import { Count, Time } from "../values.ts";
 import { SelectionSource } from "../workflows.ts";
@@ -69,6 +69,7 @@ export const PendingInput = z.discriminatedUnion("kind", [
 
 export const StepRun = z.object({
   id: Count,
+  kind: z.enum(RUN_KINDS).exclude(["turn"]).describe("`step` for a workflow's own"),
   step_index: Count,
   step_id: z.string(),
   step_name: z.string(),

@@ -1,19 +1,16 @@
 import type { Daemon } from "../daemon.ts";
 import type { Handlers } from "../http/handlers.ts";
-import { actionHandlers } from "./tasks/actions.ts";
 import { authoringHandlers } from "./authoring.ts";
-import { backupHandlers } from "./backup.ts";
 import { chatHandlers } from "./chats.ts";
 import { daemonHandlers } from "./daemon.ts";
 import { delegationHandlers } from "./delegation.ts";
 import { githubHandlers } from "./github.ts";
-import { landingHandlers } from "./tasks/landing.ts";
-import { maintenanceHandlers } from "./maintenance.ts";
+import { backupHandlers, maintenanceHandlers, updateHandlers } from "./maintenance.ts";
 import { projectHandlers } from "./projects.ts";
-import { reviewHandlers } from "./tasks/review.ts";
+import { actionHandlers } from "./tasks/actions.ts";
+import { landingHandlers, reviewHandlers } from "./tasks/review.ts";
 import { taskHandlers } from "./tasks/tasks.ts";
 import { triggerHandlers } from "./triggers.ts";
-import { updateHandlers } from "./update.ts";
 import { webHandlers } from "./web.ts";
 import { workflowHandlers } from "./workflows.ts";
 
@@ -24,7 +21,7 @@ export function allHandlers(daemon: Daemon): Handlers {
     ...webHandlers(daemon),
     ...updateHandlers(daemon),
     ...maintenanceHandlers(daemon),
-    ...projectHandlers(engine),
+    ...projectHandlers(daemon),
     ...workflowHandlers(engine),
     ...authoringHandlers(engine),
     ...taskHandlers(daemon),

@@ -26,7 +26,7 @@ export function chatHandlers(daemon: Daemon) {
     task_chat: async ({ params, body }) => chatJson(store, await openChat(engine, params.id, body)),
     chat_get: ({ params }) => ({
       chat: chatJson(store, requireChat(store, params.id)),
-      turns: store.turns.ofChat(params.id).map(turnJson),
+      turns: store.runs.ofChat(params.id).map(turnJson),
     }),
     chat_send: async ({ params, body }) => turnJson(await send(chats, params.id, body.message)),
     chat_answer: ({ params, body }) => answer(chats, params.id, body),

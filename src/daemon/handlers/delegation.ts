@@ -1,5 +1,5 @@
 import { acknowledge, readInbox } from "../../chats/delegation/inbox.ts";
-import { peek } from "../../chats/delegation/peek.ts";
+import { peek } from "../../chats/delegation/views.ts";
 import { assertMayCoordinate } from "../../chats/delegation/refusals.ts";
 import { Scratch } from "../../chats/delegation/scratch.ts";
 import { runSubagent, sendToSubagent } from "../../chats/delegation/subagents.ts";

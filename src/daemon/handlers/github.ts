@@ -10,6 +10,7 @@ import { comment, merge, rerun, setState, writeToPull } from "../../engine/githu
 import { requireProject, requireTask } from "../../engine/lookup.ts";
 import { taskJson } from "../../engine/tasks/views.ts";
 import { assertTreeSeen } from "../../engine/tasks/work-product.ts";
+import { madePath } from "../../store/workspaces.ts";
 import type { Handlers } from "../http/handlers.ts";
 
 export function githubHandlers(engine: Engine) {
@@ -33,7 +34,9 @@ export function githubHandlers(engine: Engine) {
         taskAt(params),
         merge(body.method, body.head_sha, async (pull) => {
           // An archived task's diff can no longer change.
-          if (taskAt(params).worktree_path) await assertTreeSeen(engine, taskAt(params), body.tree);
+          if (madePath(taskAt(params).workspace)) {
+            await assertTreeSeen(engine, taskAt(params), body.tree);
+          }
           await assertNothingUnpushed(engine, params.id, pull);
         }),
       ),

@@ -45,3 +45,15 @@ function diagnose(daemon: Daemon, probe: boolean): Promise<Report> {
     tasks: examineTasks(store),
   });
 }
+
+export function updateHandlers({ updates }: Daemon) {
+  return { update_status: () => updates.status() } satisfies Partial<Handlers>;
+}
+
+export function backupHandlers({ backups }: Daemon) {
+  return {
+    daemon_backup: ({ body }) => backups.create(body.path),
+    backup_status: async () => ({ schedule: await backups.status(), progress: backups.progress }),
+    task_import: ({ body }) => backups.import(body),
+  } satisfies Partial<Handlers>;
+}

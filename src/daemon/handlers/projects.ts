@@ -1,10 +1,10 @@
-import type { Engine } from "../../engine/engine.ts";
 import { requireProject } from "../../engine/lookup.ts";
-import { removeProject } from "../../engine/projects/remove.ts";
 import { createProject, projectJson, updateProject } from "../../engine/projects/settings.ts";
+import { removeProject } from "../../maintenance/remove-project.ts";
+import type { Daemon } from "../daemon.ts";
 import type { Handlers } from "../http/handlers.ts";
 
-export function projectHandlers(engine: Engine) {
+export function projectHandlers({ engine, chats }: Daemon) {
   const { store } = engine;
   return {
     project_list: () => store.projects.list().map((project) => projectJson(engine, project)),
@@ -12,6 +12,6 @@ export function projectHandlers(engine: Engine) {
     project_get: ({ params }) => projectJson(engine, requireProject(store, params.id)),
     project_patch: async ({ params, body }) =>
       projectJson(engine, await updateProject(engine, params.id, body)),
-    project_delete: ({ params, query }) => removeProject(engine, params.id, query.force ?? false),
+    project_delete: ({ params, query }) => removeProject(chats, params.id, query.force ?? false),
   } satisfies Partial<Handlers>;
 }

@@ -1,7 +1,7 @@
 import { MIB } from "../../base/text.ts";
 import { after, nextTurn } from "../../base/timer.ts";
 import type { DurableEvent } from "../../contract/events.ts";
-import type { Listener, LiveChunk } from "../../engine/live/output.ts";
+import type { Listener, LiveChunk } from "../../runs/output.ts";
 import type { Daemon } from "../daemon.ts";
 
 const HEARTBEAT_MS = 15_000;
@@ -35,14 +35,14 @@ export class Feed implements Listener {
   #wake = () => {};
 
   constructor(private daemon: Daemon, private interest: Interest, private cursor: number) {
-    const { engine: { store, output, chatOutput }, drained } = daemon;
+    const { engine: { store, live: { output } }, drained } = daemon;
     const { taskId, chatId } = interest;
     this.#subscriptions.use(store.events.subscribe((event) => this.#onEvent(event)));
     if (taskId !== undefined) {
-      this.#subscriptions.use(output.subscribe(taskId, this));
+      this.#subscriptions.use(output.subscribe({ task_id: taskId }, this));
     }
     if (chatId !== undefined) {
-      this.#subscriptions.use(chatOutput.subscribe(chatId, this));
+      this.#subscriptions.use(output.subscribe({ chat_id: chatId }, this));
     }
     const wake = () => this.#wake();
     drained.addEventListener("abort", wake);

@@ -1,4 +1,4 @@
-import type { Caller } from "../../engine/live/endpoints.ts";
+import type { Caller } from "../../runs/mcp/endpoints.ts";
 
 // Kept beside the request and not in a header, so that nothing from outside can claim to be a step.
 const CALLERS = new WeakMap<Request, Caller>();

@@ -1,23 +1,13 @@
 import { notFound, VincentError } from "../../base/errors.ts";
-import { type OpenEndpoint, STEP_PATH } from "../../engine/live/endpoints.ts";
+import { type OpenEndpoint, STEP_PATH } from "../../runs/mcp/endpoints.ts";
 import type { Daemon } from "../daemon.ts";
 import { admitToken, bears, failure } from "../http/app.ts";
 import { discardBody } from "../http/body.ts";
-
-type Api = (request: Request) => Response | Promise<Response>;
-
-/** One request to the MCP server: who makes it, and what its tools reach. */
-export interface Exchange {
-  daemon: Daemon;
-  /** Absent on `/mcp`. */
-  step?: OpenEndpoint;
-  /** Hands a request to the API, in this process. */
-  api: Api;
-}
+import type { Api } from "./tool.ts";
 
 /** Puts `/mcp` and the steps' endpoints in front of the API. */
 export function withMcp(daemon: Daemon, api: Api, token: string) {
-  const { endpoints } = daemon.engine;
+  const { live } = daemon.engine;
 
   const authorized: Api = (request) => {
     request.headers.set("host", "localhost");
@@ -44,7 +34,7 @@ export function withMcp(daemon: Daemon, api: Api, token: string) {
     const path = pathOf(request);
     const runId = path.startsWith(STEP_PATH) && path.slice(STEP_PATH.length);
     if (!runId || runId.includes("/")) throw notFound(`no such path: ${path}`);
-    const endpoint = endpoints.find(Number(runId));
+    const endpoint = live.get(Number(runId))?.endpoint;
     if (endpoint && bears(request, endpoint.token)) return endpoint;
     throw new VincentError("unauthorized", "missing or wrong secret, or the run has ended", {
       hint: "A step sends `Authorization: Bearer` with its VINCENT_MCP_TOKEN.",

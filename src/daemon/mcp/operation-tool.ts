@@ -4,10 +4,9 @@ import { OPERATIONS } from "../../contract/operations.ts";
 import { isIntegerParam, type OperationName, ROUTES } from "../../contract/routes.ts";
 import { describeSchema, readArguments } from "./arguments.ts";
 import { attribute } from "./callers.ts";
-import { maskSecrets } from "./mask.ts";
-import { resultOf, transcriptPaging } from "./result.ts";
+import { maskSecrets, resultOf, transcriptPaging } from "./result.ts";
 import { assertStepMay } from "./step-rules.ts";
-import type { Tool } from "./tools.ts";
+import type { Tool } from "./tool.ts";
 
 const PARAMETER = /\{(\w+)\}/g;
 

@@ -3,10 +3,10 @@ import { MCP_SERVER } from "../../agents/adapters/mcp.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { MIB } from "../../base/text.ts";
 import { BUILD } from "../../base/version.ts";
-import type { Caller } from "../../engine/live/endpoints.ts";
-import type { Exchange } from "./endpoints.ts";
+import type { Caller } from "../../runs/mcp/endpoints.ts";
 import { faultResult, ToolError } from "./result.ts";
-import { type Call, toolsFor } from "./tools.ts";
+import type { Call, Exchange } from "./tool.ts";
+import { toolsFor } from "./tools.ts";
 
 /** The largest body that a route takes, with room for the message around it. */
 const MAX_MESSAGE_BYTES = 5 * MIB;

@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { delay } from "../../base/timer.ts";
 import type { Engine } from "../../engine/engine.ts";
-import type { Caller } from "../../engine/live/endpoints.ts";
 import { requireProject, requireTask } from "../../engine/lookup.ts";
+import type { Caller } from "../../runs/mcp/endpoints.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { isSettled, needsPerson, type TaskState } from "../../task/states.ts";
 import { describeSchema, readArguments } from "./arguments.ts";
 import { textResult, ToolError } from "./result.ts";
-import type { Call, Tool } from "./tools.ts";
+import type { Call, Tool } from "./tool.ts";
 
 const DEFAULT_SECONDS = 300;
 const LONGEST_SECONDS = 1800;

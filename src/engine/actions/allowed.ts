@@ -2,8 +2,9 @@ import { conflict } from "../../base/errors.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { assertCurrent } from "../../task/decision.ts";
-import { actionsOf, type Hold, holdOn } from "../../task/holds.ts";
+import { actionsOf, type Holder, holderOf } from "../../task/holds.ts";
 import type { Action, TaskState } from "../../task/states.ts";
+import type { Engine } from "../engine.ts";
 import { requireTask } from "../lookup.ts";
 import { lockedByChat, type TaskChange, transition } from "../transition.ts";
 
@@ -20,19 +21,19 @@ export function taskFor(store: Store, id: number, action: Action, decision?: str
   if (actions.includes(action)) return task;
   const spelled = (action: Action) => action.replace("_", "-");
   const refusal = `cannot ${spelled(action)} task ${id}`;
-  const hold = holdOn(task);
-  if (hold) throw held(refusal, task, hold);
+  const holder = holderOf(task);
+  if (holder) throw held(refusal, task, holder);
   throw conflict(`${refusal}: ${obstacle(task, action)}`, {
     details: { state },
     ...actions.length > 0 && { hint: `What it allows now: ${actions.map(spelled).join(", ")}` },
   });
 }
 
-/** The error for whatever `hold` keeps from being done. */
-export function held(refusal: string, { id, state }: TaskRecord, hold: Hold) {
-  switch (hold.by) {
+/** The error for whatever `holder` keeps from being done. */
+export function held(refusal: string, { id, state }: TaskRecord, holder: Holder) {
+  switch (holder.by) {
     case "chat":
-      return lockedByChat(refusal, state, hold.id);
+      return lockedByChat(refusal, state, holder.id);
     case "landing":
       return conflict(`${refusal}: it is being landed`, {
         details: { state, reason: "landing" },
@@ -52,4 +53,13 @@ function obstacle({ state, parent_task_id, pull_head }: TaskRecord, action: Acti
 /** A move that a person makes, which overrules any pause that they asked for earlier. */
 export function act(store: Store, task: TaskRecord, to: TaskState, change: TaskChange = {}) {
   return transition(store, task, to, { pause_requested: false, ...change });
+}
+
+/** Runs an action that awaits, once no other is under way on the task, its root or their lanes. */
+export function withTreeLock<T>(
+  { store, treeLock }: Engine,
+  taskId: number,
+  action: () => T | Promise<T>,
+): Promise<T> {
+  return treeLock.run(store.tasks.rootOf(requireTask(store, taskId)), action);
 }

@@ -1,18 +1,15 @@
 import { conflict, type ErrorExtras } from "../../base/errors.ts";
 import type { BranchOutcome } from "../../contract/tasks/tasks.ts";
-import { deleteEmptyBranch } from "../../git/branches.ts";
-import type { Repo } from "../../git/git.ts";
 import { assertRemovable } from "../../git/loss.ts";
+import { refuseIfHalted } from "../../runs/clock.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { isSettled } from "../../task/states.ts";
+import { dropEmptyBranch, markRemoved, removeFiles } from "../../workspaces/remove.ts";
 import { refreshChecked } from "../checks/result.ts";
 import type { Engine } from "../engine.ts";
 import { askingGit, requireProject, requireTask } from "../lookup.ts";
-import { worktreePath } from "../run/worktree.ts";
-import { removeContainers } from "../workplace/container.ts";
-import { act, taskFor } from "./allowed.ts";
-import { retireWorktree } from "./remains.ts";
-import { withTreeLock } from "./tree-lock.ts";
+import { tearDownTask } from "../run/setup.ts";
+import { act, taskFor, withTreeLock } from "./allowed.ts";
 
 interface Archived {
   task: TaskRecord;
@@ -32,30 +29,24 @@ export function archive(engine: Engine, id: number, force: boolean): Promise<Arc
       for (const task of [...lanes, root]) {
         await scheduler.quiet(task.id);
         await refreshChecked(engine, task.id);
-        if (!force && hasFiles(requireTask(store, task.id))) {
-          await assertRemovable(repo, worktreePath(engine, task));
-        }
+        const { state, path } = requireTask(store, task.id).workspace;
+        if (!force && state !== "absent") await assertRemovable(repo, path);
       }
       const warnings: string[] = [];
       const remove = async (task: TaskRecord) => {
         const torn = await tearDownIfMade(engine, task.id);
         if (torn?.warning) warnings.push(`task ${task.id}: ${torn.warning}`);
         // It was clean before its teardown, whose own litter must not keep it.
-        return await archiveOne(engine, repo, task.id, force || torn !== undefined);
+        return await archiveOne(engine, task.id, force || torn !== undefined);
       };
       for (const lane of lanes) await remove(lane);
       return { ...await remove(root), warnings };
     }));
 }
 
-/** Also true of a worktree that was only half made. */
-export function hasFiles(task: TaskRecord): boolean {
-  return task.worktree_path !== null || task.worktree_claimed;
-}
-
-export async function tearDownIfMade(engine: Engine, id: number) {
-  const task = requireTask(engine.store, id);
-  return task.worktree_path === null ? undefined : await engine.hooks.tearDown(engine, task);
+export function tearDownIfMade(engine: Engine, id: number) {
+  const job = (signal: AbortSignal) => tearDownTask(engine, requireTask(engine.store, id), signal);
+  return engine.scheduler.occupy(id, job).catch(refuseIfHalted);
 }
 
 function lanesToArchive({ store }: Engine, task: TaskRecord): TaskRecord[] {
@@ -71,32 +62,28 @@ function lanesToArchive({ store }: Engine, task: TaskRecord): TaskRecord[] {
     .map((lane) => taskFor(store, lane.id, "archive"));
 }
 
-function archiveOne(
-  engine: Engine,
-  repo: Repo,
-  id: number,
-  force: boolean,
-): Promise<Omit<Archived, "warnings">> {
-  const { store, config, repoLock } = engine;
+async function archiveOne(engine: Engine, id: number, force: boolean) {
+  const { store, config } = engine;
   const finished = requireTask(store, id);
-  return repoLock.run(finished.project_id, async () => {
-    await removeContainers(engine, finished);
-    if (hasFiles(finished)) {
-      await retireWorktree(engine, repo, worktreePath(engine, finished), force);
-    }
+  await removeFiles(engine, finished.workspace, { force });
+  const task = store.transaction(() => {
+    markRemoved(store, finished.workspace);
     // As it was, whatever a look at the files has made of their removal.
-    const { checked } = finished;
-    const task = act(store, finished, "archived", {
-      worktree_path: null,
-      worktree_claimed: false,
-      checked,
-    });
-    if (!task.base_sha || !config().delete_empty_branch_on_archive) return { task };
-    if (task.pull_head) return { task, branch: { name: task.branch_name, result: "not_ours" } };
-    const remote = config().delete_remote_branch_on_archive;
-    const target = { name: task.branch_name, baseSha: task.base_sha, remote };
-    return { task, branch: await deleteEmptyBranch(repo, target) };
+    return act(store, finished, "archived", { checked: finished.checked });
   });
+  if (!config().delete_empty_branch_on_archive) return { task };
+  const remote = config().delete_remote_branch_on_archive;
+  return { task, branch: await dropTaskBranch(engine, task, { remote }) };
+}
+
+/** Deletes the task's branch if it is empty, and of the task's own making. */
+export async function dropTaskBranch(
+  engine: Engine,
+  { workspace, pull_head }: TaskRecord,
+  options?: Parameters<typeof dropEmptyBranch>[2],
+): Promise<BranchOutcome | undefined> {
+  if (pull_head && workspace.base_sha) return { name: workspace.branch, result: "not_ours" };
+  return await dropEmptyBranch(engine, workspace, options);
 }
 
 export function archiveRefusal(message: string, extras: ErrorExtras, reason: string) {

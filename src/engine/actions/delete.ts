@@ -1,24 +1,20 @@
 import { conflict } from "../../base/errors.ts";
 import { paths } from "../../config/dirs.ts";
-import type { BranchOutcome } from "../../contract/tasks/tasks.ts";
-import { deleteEmptyBranch } from "../../git/branches.ts";
-import type { Repo } from "../../git/git.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { isSettled } from "../../task/states.ts";
+import { removeChatTranscripts, removeFolder } from "../../workspaces/remove.ts";
 import type { Engine } from "../engine.ts";
-import { requireProject, requireTask } from "../lookup.ts";
+import { requireTask } from "../lookup.ts";
 import { currentLanes } from "../tasks/position.ts";
-import { removeChatTranscripts } from "./chat-remains.ts";
-import { removeFolder } from "./remains.ts";
+import { dropTaskBranch } from "./archive.ts";
 
 /** Removes an archived task for good. Its events stay, and so does any branch with a commit. */
 export async function deleteTask(engine: Engine, id: number, withBranch: boolean) {
-  const { store, git, repoLock } = engine;
+  const { store } = engine;
   const task = requireTask(store, id);
   assertDeletable(store, task);
   const { project_id, title } = task;
-  const repo = git.at(requireProject(store, project_id).path);
   const chats = store.chats.list({ task_id: id, archived: "all" });
   store.transaction(() => {
     for (const { id, title } of chats) {
@@ -29,9 +25,7 @@ export async function deleteTask(engine: Engine, id: number, withBranch: boolean
   });
   await removeTaskFiles(engine, id);
   for (const chat of chats) await removeChatTranscripts(engine, chat.id);
-  // The name may have gone to a later task, whose new branch is as empty as this one was.
-  if (!withBranch || store.tasks.branchOwner(project_id, task.branch_name)) return undefined;
-  return await repoLock.run(project_id, () => dropEmptyBranch(repo, task));
+  return withBranch ? await dropTaskBranch(engine, task) : undefined;
 }
 
 function assertDeletable(store: Store, task: TaskRecord): void {
@@ -74,17 +68,6 @@ function assertDeletable(store: Store, task: TaskRecord): void {
       `Delete it once task ${parent.id} has gone past that step, or is cancelled`,
     );
   }
-}
-
-/** Local only. A task that never had a worktree made no branch, whatever goes by its name. */
-export async function dropEmptyBranch(
-  repo: Repo,
-  task: TaskRecord,
-): Promise<BranchOutcome | undefined> {
-  const { branch_name: name, base_sha: baseSha } = task;
-  if (!baseSha) return undefined;
-  if (task.pull_head) return { name, result: "not_ours" };
-  return await deleteEmptyBranch(repo, { name, baseSha, remote: false });
 }
 
 /** Removes what a deleted task has in the data directory, other than its worktree. */

@@ -3,6 +3,7 @@ import type { Body } from "../../contract/operations.ts";
 import { renameBranch } from "../../git/branches.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
+import { openRound } from "../../task/extra-work.ts";
 import { lintStepTemplate } from "../../template/lint.ts";
 import type { Shell, Step } from "../../workflow/model.ts";
 import { DEFAULT_SHELL } from "../../workflow/platform.ts";
@@ -20,7 +21,7 @@ type Overrides = Pick<Body<"task_retry">, "prompt_override" | "run_override">;
 /** Checks a new prompt or command, and gives the function that stores it. */
 export function planEdit(store: Store, task: TaskRecord, overrides: Overrides) {
   if (!overrides.prompt_override && !overrides.run_override) return undefined;
-  if (task.follow_up) {
+  if (openRound(task)) {
     throw invalid("a follow-up cannot be edited", { hint: "Skip it, and follow up anew." });
   }
   const { workflow } = currentWorkflow(store, task);
@@ -66,7 +67,7 @@ export async function changeBranch(engine: Engine, task: TaskRecord, name: strin
       },
     );
   }
-  if (name === task.branch_name) return;
+  if (name === task.workspace.branch) return;
   const { store, git, repoLock } = engine;
   const repo = git.at(requireProject(store, task.project_id).path);
   await askingGit(invalid, () =>
@@ -75,10 +76,12 @@ export async function changeBranch(engine: Engine, task: TaskRecord, name: strin
       await assertUnusedName(repo, name);
       assertUnclaimedName(store, task.project_id, name);
       taskFor(store, task.id, "retry");
-      if (task.base_sha) await renameBranch(repo, task.branch_name, name);
+      if (task.workspace.base_sha) await renameBranch(repo, task.workspace.branch, name);
     }));
   store.transaction(() => {
-    amend(store, task, { branch_name: name });
-    for (const lane of store.tasks.children(task.id)) amend(store, lane, { base_branch: name });
+    store.workspaces.update(task.workspace.id, { branch: name });
+    for (const { workspace } of store.tasks.children(task.id)) {
+      store.workspaces.update(workspace.id, { base_branch: name });
+    }
   });
 }

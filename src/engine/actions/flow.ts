@@ -1,5 +1,6 @@
 import { conflict, invalid } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
+import { CANCELED, closeRuns } from "../../runs/record.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { readAnswer } from "../../task/input.ts";
@@ -7,7 +8,7 @@ import { availableActions, isSettled } from "../../task/states.ts";
 import { closeChat } from "../chat-transition.ts";
 import type { Engine } from "../engine.ts";
 import { requireTask } from "../lookup.ts";
-import { amend, closeRuns, subjectOf } from "../transition.ts";
+import { amend, subjectOf } from "../transition.ts";
 import { act, taskFor } from "./allowed.ts";
 
 // The actions that stop, hold or release a task without moving its cursor.
@@ -21,10 +22,7 @@ export function cancel({ store }: Engine, id: number): TaskRecord {
 export function abortTree(store: Store, root: TaskRecord): TaskRecord {
   const abort = (task: TaskRecord) => {
     if (task.open_chat_id !== null) closeChat(store, task.open_chat_id);
-    closeRuns(store, store.runs.open(task.id), {
-      state: "interrupted",
-      failure_reason: "canceled",
-    });
+    closeRuns(store, store.runs.open(task.id), CANCELED);
     return act(store, task, "aborted");
   };
   return store.transaction(() => {
@@ -46,12 +44,12 @@ export function resume({ store }: Engine, id: number): TaskRecord {
   return act(store, taskFor(store, id, "resume"), "queued");
 }
 
-export function answer({ store, questions }: Engine, id: number, reply: Body<"task_answer">) {
+export function answer({ store, live }: Engine, id: number, reply: Body<"task_answer">) {
   const task = taskFor(store, id, "answer", reply.decision);
   const answer = readAnswer(task.pending_input!, reply);
   if ("fault" in answer) throw invalid(answer.fault);
   const running = act(store, task, "running");
-  questions.deliver(id, answer);
+  live.answer({ task_id: id }, answer);
   return running;
 }
 

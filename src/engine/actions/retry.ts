@@ -7,25 +7,24 @@ import { isSettled } from "../../task/states.ts";
 import type { Engine } from "../engine.ts";
 import { requireTask } from "../lookup.ts";
 import { isCostLimit } from "../run/spending.ts";
-import type { Witness } from "../tasks/create.ts";
+import type { Alongside } from "../tasks/create.ts";
 import { overridesOf, type Restraints, tighten } from "../tasks/overrides.ts";
 import { vetAgents } from "../tasks/plan.ts";
 import { currentLanes, currentStep, currentWorkflow, runIndex } from "../tasks/position.ts";
 import { amend } from "../transition.ts";
-import { act, taskFor } from "./allowed.ts";
+import { act, taskFor, withTreeLock } from "./allowed.ts";
 import { changeBranch, planEdit } from "./edit.ts";
 import { abortTree } from "./flow.ts";
-import { withTreeLock } from "./tree-lock.ts";
 
 type Request = Body<"task_retry">;
 
 /** Gives the task, and how many of its blocked descendants were retried with it. */
-export function retry(engine: Engine, id: number, request: Request, witness?: Witness) {
+export function retry(engine: Engine, id: number, request: Request, alongside?: Alongside) {
   // One at a time, or a retry that is about to be refused could still rename the branch.
-  return withTreeLock(engine, id, () => retryTree(engine, id, request, witness));
+  return withTreeLock(engine, id, () => retryTree(engine, id, request, alongside));
 }
 
-async function retryTree(engine: Engine, id: number, request: Request, witness?: Witness) {
+async function retryTree(engine: Engine, id: number, request: Request, alongside?: Alongside) {
   const { store } = engine;
   // Everything that can refuse comes before the branch changes, which no transaction can undo.
   const check = () => {
@@ -56,16 +55,18 @@ async function retryTree(engine: Engine, id: number, request: Request, witness?:
     for (const lane of blocked.sort((a, b) => a.id - b.id)) {
       readmit(store, requireTask(store, lane.id), request);
     }
-    witness?.(id);
+    alongside?.(id);
     return { task: retried, descendants: blocked.length };
   });
 }
 
 function readmit(store: Store, task: TaskRecord, restraints: Restraints): TaskRecord {
+  if (task.block_reason === "worktree_missing") {
+    store.workspaces.update(task.workspace.id, { state: "lost" }, { state: "made" });
+  }
   return act(store, task, restraints.paused ? "paused" : "queued", {
     ...tighten(task, restraints),
     ...!onlyResumes(store, task) && { retry_floor: store.runs.lastId() },
-    ...task.block_reason === "worktree_missing" && { worktree_claimed: true },
   });
 }
 

@@ -1,7 +1,10 @@
 import { conflict, type ErrorExtras } from "../../base/errors.ts";
 import { abortMerge, openMerge } from "../../git/merge.ts";
+import { closeRuns } from "../../runs/record.ts";
+import type { RunRecord } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
+import { openRound } from "../../task/extra-work.ts";
 import { isSettled } from "../../task/states.ts";
 import type { Engine } from "../engine.ts";
 import { askingGit } from "../lookup.ts";
@@ -14,10 +17,8 @@ import {
   withCursor,
   withoutRound,
 } from "../tasks/position.ts";
-import { closeRuns } from "../transition.ts";
-import { act, taskFor } from "./allowed.ts";
+import { act, taskFor, withTreeLock } from "./allowed.ts";
 import { abortTree } from "./flow.ts";
-import { withTreeLock } from "./tree-lock.ts";
 
 // The actions by which a person decides the current step.
 
@@ -27,7 +28,7 @@ export function approve({ store }: Engine, id: number, decision?: string): TaskR
 
 export function reject({ store }: Engine, id: number, decision?: string): TaskRecord {
   const task = taskFor(store, id, "reject", decision);
-  const gates = store.runs.open(id);
+  const gates = openGates(store, id);
   const cause = `Gate "${gates[0]?.step_id}" was rejected.`;
   return store.transaction(() => {
     closeRuns(store, gates, { state: "rejected", failure_reason: "rejected" });
@@ -47,8 +48,9 @@ export function skip(engine: Engine, id: number, decision?: string): Promise<Tas
       for (const lane of currentLanes(store, task)) {
         if (!isSettled(lane.state)) abortTree(store, lane);
       }
-      if (!task.follow_up) return skipStep(store, task);
-      return act(store, task, task.follow_up.returnTo, withoutRound(store, task));
+      const round = openRound(task);
+      if (!round) return skipStep(store, task);
+      return act(store, task, round.returnTo, withoutRound(store, task));
     });
   });
 }
@@ -56,7 +58,7 @@ export function skip(engine: Engine, id: number, decision?: string): Promise<Tas
 /** Takes back a lane's unresolved merge, or a later step would commit its conflict markers. */
 async function abandonConflict({ git }: Engine, task: TaskRecord): Promise<void> {
   const commit = task.lane_progress?.conflict;
-  const worktree = commit && task.worktree_path && git.at(task.worktree_path);
+  const worktree = commit && git.at(task.workspace.path);
   if (!worktree || !await worktree.exists()) return;
   const refusal = (message: string, extras: ErrorExtras) =>
     conflict(message, { ...extras, details: { state: task.state } });
@@ -94,11 +96,15 @@ function skipStep(store: Store, task: TaskRecord): TaskRecord {
 
 function passGate(store: Store, task: TaskRecord, state: "approved" | "skipped"): TaskRecord {
   return store.transaction(() => {
-    closeRuns(store, store.runs.open(task.id), { state });
+    closeRuns(store, openGates(store, task.id), { state });
     return moveOn(store, task);
   });
 }
 
 function moveOn(store: Store, task: TaskRecord): TaskRecord {
   return act(store, task, "queued", withCursor(task, cursorOf(task) + 1));
+}
+
+function openGates(store: Store, id: number): RunRecord[] {
+  return store.runs.open(id).filter((run) => run.step_type === "manual");
 }

@@ -1,15 +1,14 @@
 import { asByproduct } from "../../git/byproducts.ts";
 import { filesAsTree } from "../../git/files-tree.ts";
+import type { Job, Report } from "../../runs/execute.ts";
+import { runScript, type ScriptResult } from "../../runs/script.ts";
 import type { AgentStep } from "../../workflow/model.ts";
-import { isLastRoundOfChecks } from "../run/attempt/budget.ts";
-import { type Job, type Report, runTimedScript, type ScriptResult } from "../run/attempt/job.ts";
+import { isLastRoundOfChecks } from "../run/retries.ts";
 import type { Site } from "../run/site.ts";
+import { type BaseVerdict, checkBase } from "./base.ts";
 import { describeCommand, type ProjectCommand, type ProjectCommands } from "./project.ts";
 import { noteUnchecked, noteVerdict } from "./result.ts";
-import { setupAdvice, testedNothing } from "./tools.ts";
-
-/** What came of the project's setup and check on the commit that a task started from. */
-export type BaseVerdict = "passes" | "fails" | "cannot_run";
+import { setupAdvice, testedNothing } from "./trial.ts";
 
 /** Runs the project's check after an agent, if it is due. Undefined if it gave no verdict. */
 export async function runProjectCheck(
@@ -26,10 +25,11 @@ export async function runProjectCheck(
 
   const ms = step.check_timeout ?? commands.timeoutMs;
   const label = describeCommand(check);
-  job.checkpoint({ rendered_check: check.script, check_timeout_ms: Math.ceil(ms) });
-  const run = () => runTimedScript(job, "check", check.script, ms);
+  job.save({ rendered_check: check.script, check_timeout_ms: Math.ceil(ms) });
+  const run = () =>
+    runScript(job, site.workplace, { name: "check", script: check.script, timeoutMs: ms });
   const result = await asByproduct(worktree, run, { onlyNew: true });
-  if (job.signal.aborted) return { verdict: { kind: "ended" }, facts: {} };
+  if (job.signal.aborted) return { verdict: { kind: "ended" } };
   const facts = { check_exit_code: result.code, checked_by: "project" } as const;
   if (!result.failure) {
     await noteVerdict(services, task.id, label, true);
@@ -38,9 +38,9 @@ export async function runProjectCheck(
 
   const mayNotRun = check.guessed && (setupFailed(site) || testedNothing(result));
   const base = mayNotRun || isLastRoundOfChecks(step, site)
-    ? await services.hooks.checkBase(site, job, { ...commands, check, timeoutMs: ms })
+    ? await checkBase(site, job, { ...commands, check, timeoutMs: ms })
     : undefined;
-  if (job.signal.aborted) return { verdict: { kind: "ended" }, facts: {} };
+  if (job.signal.aborted) return { verdict: { kind: "ended" } };
   if (mayNotRun && base === "cannot_run") {
     return unchecked(whyNotRun(site, commands, check, result));
   }
@@ -60,7 +60,7 @@ async function isDue(step: AgentStep, site: Site): Promise<boolean> {
 
 /** Only a setup that was guessed lets the steps run after it has failed. */
 function setupFailed({ journal }: Site): boolean {
-  return journal.runs.findLast((run) => run.step_id === "__setup")?.state === "failed";
+  return journal.runs.findLast((run) => run.kind === "setup")?.state === "failed";
 }
 
 function whyNotRun(
@@ -77,7 +77,9 @@ function whyNotRun(
 }
 
 function onBase({ task }: Site, verdict: BaseVerdict): string {
-  const base = `${task.base_branch} (${task.base_sha!.slice(0, 7)}), where the task started`;
+  const base = `${task.workspace.base_branch} (${
+    task.workspace.base_sha!.slice(0, 7)
+  }), where the task started`;
   return {
     passes: `\nIt passes on ${base}, so the task's changes break it.`,
     fails: `\nIt fails on ${base}, too.`,

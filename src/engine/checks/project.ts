@@ -1,20 +1,12 @@
-import { join } from "node:path";
 import { type Guess, guessCommands, MANIFESTS } from "../../config/manifests.ts";
-import {
-  misnamed,
-  MISNAMED_PROJECT_FILE,
-  parseProjectFile,
-  PROJECT_FILE,
-  type ProjectFile,
-  readProjectFile,
-} from "../../config/project-file.ts";
-import { statOf } from "../../disk/lookup.ts";
+import { PROJECT_FILE, type ProjectFile } from "../../config/project-file.ts";
 import { committedFiles, topNames } from "../../git/committed.ts";
 import type { Repo } from "../../git/git.ts";
-import { branchRef, currentBranch } from "../../git/refs.ts";
+import { branchRef } from "../../git/refs.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import { errandDefaults } from "../../workflow/selection.ts";
+import { extraWorkDefaults } from "../../workflow/selection.ts";
+import { projectFileOn } from "../../workspaces/project-file.ts";
 import { decodeText } from "../../yaml/encoding.ts";
 import { requireProject, requireTask } from "../lookup.ts";
 import type { Resources } from "../services.ts";
@@ -43,25 +35,9 @@ export interface ProjectCommands {
 /** Those of a project that has a check. */
 export type CheckCommands = ProjectCommands & { check: ProjectCommand };
 
-/** The project file of `base`. Where that is checked out, its uncommitted edits count. */
-export async function projectFileOn(repo: Repo, base: string): Promise<ProjectFile | undefined> {
-  const names = [PROJECT_FILE, MISNAMED_PROJECT_FILE];
-  const isPresent = names.some((name) => statOf(join(repo.path, name)));
-  const checkedOut = isPresent && await currentBranch(repo) === base && readProjectFile(repo.path);
-  if (checkedOut) return checkedOut;
-  const committed = await committedFiles(repo, branchRef(base), names);
-  const bytes = committed.get(PROJECT_FILE);
-  if (bytes) return parseProjectFile(`${base}:${PROJECT_FILE}`, bytes);
-  if (committed.size > 0) throw misnamed(`${base}:${MISNAMED_PROJECT_FILE}`);
-  // A file that git does not track is there on every branch.
-  const isUntracked = isPresent &&
-    (await repo.must(["ls-files", "--", ...names])).text === "";
-  return isUntracked ? readProjectFile(repo.path) : undefined;
-}
-
 export function projectFileOf(resources: Resources, task: TaskRecord) {
   const { repo, root } = originOf(resources, task);
-  return projectFileOn(repo, root.base_branch);
+  return projectFileOn(repo, root.workspace.base_branch);
 }
 
 /** A landing is the project's last line of defence, so there the task's own choice only fills a gap. */
@@ -74,13 +50,13 @@ export async function projectCommands(
   use: Use,
 ): Promise<ProjectCommands> {
   const { repo, root } = originOf(resources, task);
-  const file = await projectFileOn(repo, root.base_branch);
+  const file = await projectFileOn(repo, root.workspace.base_branch);
   const find = async (): Promise<Found> => {
     // Its setup and its tests are a stranger's code.
     if (root.pull_head?.fork) return { check: { whyNone: "the branch is a fork's" } };
     if (file) return fromFile(file);
     if (!isRestricted(resources.store, task)) {
-      return fromGuess(await guessesOn(repo, root.base_branch));
+      return fromGuess(await guessesOn(repo, root.workspace.base_branch));
     }
     return {
       check: { whyNone: `there is no ${PROJECT_FILE}, and a restricted task gets no guess` },
@@ -103,7 +79,7 @@ export function describeCommand({ script, origin }: Omit<ProjectCommand, "guesse
 
 /** The branch whose project file holds for a task. A lane's own base is one that agents write. */
 export function projectBase(store: Store, task: TaskRecord): string {
-  return requireTask(store, store.tasks.rootOf(task)).base_branch;
+  return requireTask(store, store.tasks.rootOf(task)).workspace.base_branch;
 }
 
 function originOf({ store, git }: Resources, task: TaskRecord) {
@@ -114,7 +90,8 @@ function originOf({ store, git }: Resources, task: TaskRecord) {
 /** A check runs what the agent wrote, which would undo its restriction. */
 function isRestricted(store: Store, task: TaskRecord): boolean {
   const { workflow } = currentWorkflow(store, task);
-  return task.restricted || !workflow || errandDefaults(workflow).permission_mode === "restricted";
+  return task.restricted || !workflow ||
+    extraWorkDefaults(workflow).permission_mode === "restricted";
 }
 
 type Found = Pick<ProjectCommands, "setup" | "teardown" | "check">;

@@ -3,7 +3,7 @@ import { listPaths } from "../../git/errors.ts";
 import { filesAsTree } from "../../git/files-tree.ts";
 import { changesMatching, takeBack } from "../../git/protected.ts";
 import { branchRef } from "../../git/refs.ts";
-import type { Verdict } from "../run/attempt/job.ts";
+import type { Verdict } from "../../runs/execute.ts";
 import type { Site } from "../run/site.ts";
 
 /**
@@ -35,9 +35,11 @@ export async function enforceProtection(
 
 /** What came in with a merge of the base is not the agent's doing. */
 async function lessTheBases({ worktree, task }: Site, changes: Change[]): Promise<Change[]> {
-  const merged = await worktree.run(["merge-base", "HEAD", branchRef(task.base_branch)]);
+  const merged = await worktree.run(["merge-base", "HEAD", branchRef(task.workspace.base_branch)]);
   if (merged.code !== 0) return changes;
   const key = ({ path, mode, blob }: Change) => `${mode} ${blob} ${path}`;
-  const brought = new Set((await changesBetween(worktree, task.base_sha!, merged.text)).map(key));
+  const brought = new Set(
+    (await changesBetween(worktree, task.workspace.base_sha!, merged.text)).map(key),
+  );
   return changes.filter((change) => !brought.has(key(change)));
 }

@@ -3,6 +3,7 @@ import { delay } from "../../base/timer.ts";
 import { filesAsTree } from "../../git/files-tree.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
+import { madePath } from "../../store/workspaces.ts";
 import { checkedOf, type CheckResult } from "../../task/checked.ts";
 import type { Resources } from "../services.ts";
 import { subjectOf } from "../transition.ts";
@@ -41,9 +42,9 @@ export async function refreshChecked(resources: Resources, id: number): Promise<
     const before = store.tasks.get(id);
     if (before?.checked?.kind !== "checked") return;
     const tree = await treeOf(resources, before);
-    const { checked, worktree_path } = store.tasks.get(id) ?? {};
+    const { checked, workspace } = store.tasks.get(id) ?? {};
     const isSameCheck = checked?.kind === "checked" && checked.tree === before.checked.tree;
-    if (!tree || !worktree_path || !isSameCheck) return;
+    if (!tree || !workspace || !madePath(workspace) || !isSameCheck) return;
     const stale = tree !== checked.tree;
     if (stale !== checked.stale) save(store, id, { ...checked, stale });
   } catch (error) {
@@ -75,9 +76,9 @@ export function listingRefresher(resources: Resources) {
   };
 }
 
-async function treeOf({ git }: Resources, { worktree_path }: TaskRecord) {
-  const worktree = worktree_path === null ? undefined : git.at(worktree_path);
-  return worktree && await worktree.exists() ? await filesAsTree(worktree) : undefined;
+async function treeOf({ git }: Resources, { workspace }: TaskRecord) {
+  const worktree = git.at(workspace.path);
+  return madePath(workspace) && await worktree.exists() ? await filesAsTree(worktree) : undefined;
 }
 
 /** It is no work on the task, so `updated_at` stays. */

@@ -61,7 +61,7 @@ export function linkByBranch(store: Store, project: ProjectRecord, open: readonl
   const byBranch = Map.groupBy(open.filter((pull) => !isFromFork(pull)), (p) => p.head_branch);
   for (const [branch, pulls] of byBranch) {
     const task = branch ? store.tasks.branchOwner(project.id, branch) : undefined;
-    if (!task?.base_sha) continue;
+    if (!task?.workspace.base_sha) continue;
     const current = task.github_pull;
     const stands = current &&
       (current.source === "human" || current.suppressed ||

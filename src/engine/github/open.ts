@@ -3,12 +3,12 @@ import { timestamp } from "../../base/time.ts";
 import type { Pull } from "../../contract/github/github.ts";
 import type { Body, Output } from "../../contract/operations.ts";
 import { GitHubError, orTrouble } from "../../github/errors.ts";
+import { isSameRepo } from "../../github/origin.ts";
 import type { NewPull, Remote } from "../../github/remote.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import type { Engine } from "../engine.ts";
 import { requireProject, requireTask } from "../lookup.ts";
 import { taskJson } from "../tasks/views.ts";
-import { compareUrl } from "./compare.ts";
 import { askingGitHub, passGate } from "./gate.ts";
 import { link, liveLink } from "./links.ts";
 import { assertHasBranch, pushWork } from "./push.ts";
@@ -22,7 +22,7 @@ export async function openPull(
 ): Promise<Output<"task_github_pull_create">> {
   const { store } = resources;
   const project = requireProject(store, task.project_id);
-  const { branch_name: branch, base_branch: base } = task;
+  const { branch, base_branch: base } = task.workspace;
   assertUnlinked(task);
   await assertHasBranch(resources, task);
   const { repo } = await askingGitHub(() => passGate(resources, project));
@@ -67,4 +67,24 @@ async function create(remote: Remote, wanted: NewPull): Promise<Pull> {
     updated_at: now,
     fetched_at: now,
   });
+}
+
+/** GitHub's form for a new pull request from the task's branch, filled in. */
+export function compareUrl(
+  repo: string,
+  task: TaskRecord,
+  { title = task.title, body = suggestedBody(repo, task) }: { title?: string; body?: string } = {},
+): string {
+  const range = [task.workspace.base_branch, task.workspace.branch].map(escapeBranch).join("...");
+  const query = new URLSearchParams({ body, expand: "1", title });
+  return `https://github.com/${repo}/compare/${range}?${query}`;
+}
+
+function suggestedBody(repo: string, { description, github_issue: issue }: TaskRecord): string {
+  const closes = issue && isSameRepo(issue.repo, repo) && `Closes #${issue.number}`;
+  return [description, closes].filter(Boolean).join("\n\n");
+}
+
+function escapeBranch(name: string): string {
+  return name.toWellFormed().split("/").map(encodeURIComponent).join("/");
 }

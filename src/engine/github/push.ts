@@ -12,11 +12,12 @@ import { diffOfFiles } from "../../git/shown-diff.ts";
 import { assertOnBranch } from "../../git/status.ts";
 import { isFromFork } from "../../github/items.ts";
 import { ContainerError } from "../../process/container/runtime.ts";
+import { refuseIfHalted } from "../../runs/clock.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import { holdOn } from "../../task/holds.ts";
+import { madePath } from "../../store/workspaces.ts";
+import { holderOf } from "../../task/holds.ts";
 import { holdsSlot } from "../../task/states.ts";
-import { held } from "../actions/allowed.ts";
-import { withTreeLock } from "../actions/tree-lock.ts";
+import { held, withTreeLock } from "../actions/allowed.ts";
 import type { Engine } from "../engine.ts";
 import { askingGit, requireProject, requireTask } from "../lookup.ts";
 import { readChoices, rememberChoices, withEarlierChoices } from "../outgoing/choices.ts";
@@ -38,11 +39,11 @@ export async function pushToPull(engine: Engine, task: TaskRecord, request: Requ
         : `Reopen it first: vincent github pr reopen --task ${task.id}`,
     });
   }
-  if (isFromFork(pull) || pull.head_branch !== task.branch_name) {
+  if (isFromFork(pull) || pull.head_branch !== task.workspace.branch) {
     const head = isFromFork(pull) ? `a fork, ${pull.head_repo}` : `the branch ${pull.head_branch}`;
     throw conflict(`#${pull.number} comes from ${head}, not from the task's branch`, {
       details: { reason: "pull_elsewhere" },
-      hint: `Push ${task.branch_name} there yourself, or unlink it and open another.`,
+      hint: `Push ${task.workspace.branch} there yourself, or unlink it and open another.`,
     });
   }
   await assertHasBranch(engine, task);
@@ -51,8 +52,8 @@ export async function pushToPull(engine: Engine, task: TaskRecord, request: Requ
 
 export async function assertHasBranch(engine: Engine, task: TaskRecord): Promise<void> {
   // Before the task has started, a branch by its name is somebody else's.
-  const find = () => branchCommit(checkoutOf(engine, task), task.branch_name);
-  if (task.base_sha && await refusing(find)) return;
+  const find = () => branchCommit(checkoutOf(engine, task), task.workspace.branch);
+  if (task.workspace.base_sha && await refusing(find)) return;
   throw conflict(`task ${task.id} has no branch to push`, {
     details: { reason: "branch_name_invalid" },
     hint: "A task gets its branch when it first runs.",
@@ -70,11 +71,11 @@ export async function pushWork(
     const task = requireTask(engine.store, id);
     const prepare = (signal?: AbortSignal) =>
       refusing(() => commitToPush(engine, task, { request, pullHead, signal }));
-    // Attending keeps the task from being admitted while its files are committed.
-    return isInUse(task) ? prepare() : engine.scheduler.attend(id, prepare);
+    // This keeps the task from being admitted while its files are committed.
+    return isInUse(task) ? prepare() : engine.scheduler.occupy(id, prepare).catch(refuseIfHalted);
   });
   const task = requireTask(engine.store, id);
-  const branch = task.branch_name;
+  const branch = task.workspace.branch;
   const failure = await pushBranch(checkoutOf(engine, task), branch, commit);
   if (!failure) return { pushed: true, branch, remote: ORIGIN };
   const { reason, message, hint } = failure;
@@ -93,16 +94,16 @@ async function commitToPush(engine: Engine, task: TaskRecord, { request, pullHea
   const own = await worktreeOf(engine, task);
   const snapshot = own
     ? await snapshotOf(own)
-    : await snapshotAt(checkout, (await branchCommit(checkout, task.branch_name))!);
+    : await snapshotAt(checkout, (await branchCommit(checkout, task.workspace.branch))!);
   if (own && request.tree !== undefined) {
     const shown = await diffOfFiles(own, await findUnlanded(own, historyOf(task)), snapshot.files);
     if (shown.tree !== request.tree) throw staleTree(task);
   }
-  const given = readChoices(request, task.worktree_path ?? checkout.path);
+  const given = readChoices(request, madePath(task.workspace) ?? checkout.path);
   const all = own ? await withEarlierChoices(own, given) : given;
-  const start = own ? await diffBase(own, historyOf(task)) : task.base_sha!;
+  const start = own ? await diffBase(own, historyOf(task)) : task.workspace.base_sha!;
   const sent = pullHead && await findCommit(checkout, pullHead) ||
-    await findCommit(checkout, trackingRef(task.branch_name));
+    await findCommit(checkout, trackingRef(task.workspace.branch));
   const work = await judgeWork(engine, task, snapshot, {
     start,
     choices: { given, all },
@@ -118,14 +119,16 @@ async function commitToPush(engine: Engine, task: TaskRecord, { request, pullHea
 
 /** Undefined once it is archived or deleted, when its branch is all that the task has. */
 export async function worktreeOf({ git }: Engine, task: TaskRecord): Promise<Repo | undefined> {
-  if (!task.worktree_path || await isAbsentOrEmpty(task.worktree_path)) return undefined;
-  const worktree = git.at(task.worktree_path);
-  await assertOnBranch(worktree, task.branch_name);
+  if (!madePath(task.workspace) || await isAbsentOrEmpty(task.workspace.path)) {
+    return undefined;
+  }
+  const worktree = git.at(task.workspace.path);
+  await assertOnBranch(worktree, task.workspace.branch);
   return worktree;
 }
 
 function isInUse(task: TaskRecord): boolean {
-  return holdsSlot(task.state) || holdOn(task) !== undefined;
+  return holdsSlot(task.state) || holderOf(task) !== undefined;
 }
 
 function cannotCommit(task: TaskRecord, hasWorktree: boolean) {
@@ -135,7 +138,7 @@ function cannotCommit(task: TaskRecord, hasWorktree: boolean) {
     });
   }
   const refusal = `cannot commit the work of task ${task.id}`;
-  const hold = holdOn(task);
+  const hold = holderOf(task);
   return hold ? held(refusal, task, hold) : conflict(`${refusal}: it is ${task.state}`, {
     details: { state: task.state, reason: "task_busy" },
     hint: `Let it finish first: vincent task wait ${task.id}`,

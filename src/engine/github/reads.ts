@@ -4,7 +4,7 @@ import { rollUp } from "../../github/checks.ts";
 import { GitHubError, orTrouble } from "../../github/errors.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { requireProject } from "../lookup.ts";
-import { compareUrl } from "./compare.ts";
+import { compareUrl } from "./open.ts";
 import { type GitHubResources, passGate } from "./gate.ts";
 import { liveLink } from "./links.ts";
 

@@ -1,5 +1,6 @@
 import type { Background } from "../../base/background.ts";
 import { messageOf } from "../../base/errors.ts";
+import { Jobs } from "../../base/jobs.ts";
 import { timestamp } from "../../base/time.ts";
 import { after } from "../../base/timer.ts";
 import { RepositoryError } from "../../git/errors.ts";
@@ -12,9 +13,8 @@ import { hasPushedTask, linkByBranch } from "./links.ts";
 /** All that is asked of GitHub in the background. */
 export class GitHubTick implements Background {
   readonly #listeners = new Set<() => Promise<void>>();
-  readonly #stop = new AbortController();
+  readonly #jobs = new Jobs<"tick">();
   #timer?: Disposable;
-  #running?: Promise<void>;
   #endedAt = 0;
 
   constructor(private readonly resources: GitHubResources) {}
@@ -42,9 +42,8 @@ export class GitHubTick implements Background {
   }
 
   async stop(): Promise<void> {
-    this.#stop.abort();
     this.#timer?.[Symbol.dispose]();
-    await this.#running;
+    await this.#jobs.stop();
   }
 
   /** Sets the timer by the settings in force. */
@@ -52,12 +51,11 @@ export class GitHubTick implements Background {
     const { config, github } = this.resources;
     const interval = config().github.poll_interval;
     this.#timer?.[Symbol.dispose]();
-    if (interval <= 0 || this.#running || this.#stop.signal.aborted) return;
+    if (interval <= 0 || this.#jobs.busy.length > 0 || this.#jobs.stopping.aborted) return;
     const due = Math.max(this.#endedAt + interval, github.limitedUntil);
     this.#timer = after(due - Date.now(), () => {
       if (Date.now() < github.limitedUntil) return this.#schedule();
-      this.#running = this.#tick().then(() => {
-        this.#running = undefined;
+      this.#jobs.run("tick", () => this.#tick()).then(() => {
         this.#endedAt = Date.now();
         this.#schedule();
       });
@@ -81,7 +79,7 @@ export class GitHubTick implements Background {
   }
 
   async #connect(project: ProjectRecord): Promise<Remote> {
-    const remote = await passGate(this.resources, project, { signal: this.#stop.signal });
+    const remote = await passGate(this.resources, project, { signal: this.#jobs.stopping });
     const { limitedUntil } = this.resources.github;
     if (Date.now() >= limitedUntil) return remote;
     const message = `GitHub's rate limit is used up until ${timestamp(limitedUntil)}`;
@@ -91,7 +89,7 @@ export class GitHubTick implements Background {
   /** A failed call is in the log already, and a project that is not on GitHub is no news. */
   async #guarded(work: () => Promise<void>): Promise<void> {
     try {
-      if (!this.#stop.signal.aborted) await work();
+      if (!this.#jobs.stopping.aborted) await work();
     } catch (error) {
       const isExpected = error instanceof GitHubError || error instanceof RepositoryError;
       const level = isExpected ? "debug" : "error";

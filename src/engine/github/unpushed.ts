@@ -14,6 +14,7 @@ import { findCommit } from "../../git/refs.ts";
 import { fetchHead } from "../../git/remote/pull-head.ts";
 import { isFromFork } from "../../github/items.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
+import { openRound } from "../../task/extra-work.ts";
 import type { Engine } from "../engine.ts";
 import { requireTask } from "../lookup.ts";
 import { lessExcluded, withEarlierChoices } from "../outgoing/choices.ts";
@@ -29,8 +30,8 @@ export async function assertNothingUnpushed(engine: Engine, id: number, pull: Pu
       hint: `${first}: vincent github pr push --task ${id}`,
     });
   // Its changes are yet to come. A gate, though, may be there to wait for the merge.
-  if (task.follow_up && task.state !== "awaiting_gate") {
-    const round = task.follow_up.revision ? "revision" : "follow-up";
+  const round = openRound(task)?.kind.replace("_", "-");
+  if (round && task.state !== "awaiting_gate") {
     throw refuse(`has a ${round} that has not finished`, "Let it finish, then push its work");
   }
   if (gap) throw refuse(gap, "Bring the pull request up to date first");
@@ -39,7 +40,7 @@ export async function assertNothingUnpushed(engine: Engine, id: number, pull: Pu
 /** How the task's work differs from the pull request's, as the end of a sentence. */
 async function gapBetween(engine: Engine, task: TaskRecord, pull: Pull) {
   const repo = checkoutOf(engine, task);
-  const tip = task.base_sha && await branchCommit(repo, task.branch_name);
+  const tip = task.workspace.base_sha && await branchCommit(repo, task.workspace.branch);
   if (!tip) return undefined;
   const worktree = await worktreeOf(engine, task);
   const files = worktree ? await filesToPush(worktree, task) : tip;
@@ -48,18 +49,21 @@ async function gapBetween(engine: Engine, task: TaskRecord, pull: Pull) {
 
   const uncommitted = (await changesBetween(repo, tip, files)).map(({ path }) => path);
   if (uncommitted.length > 0) return `has uncommitted changes in ${listPaths(uncommitted)}`;
-  const others = [task.base_sha!, ...await baseTips(repo, task)];
+  const others = [task.workspace.base_sha!, ...await baseTips(repo, task)];
   const lacked = await commitsLackedBy(repo, theirs, tip, others);
   if (lacked.length > 0) return `has ${plural(lacked.length, "commit")} that it lacks`;
   // What other people have added to the pull request was never the branch's.
-  const once = await formerTips(repo, task.branch_name);
+  const once = await formerTips(repo, task.workspace.branch);
   const dropped = (await commitsBeyond(repo, [theirs], [tip, ...others.slice(1)]))
     .some((commit) => once.has(commit));
   return dropped ? "has dropped commits that it still has" : undefined;
 }
 
 async function filesToPush(worktree: Repo, task: TaskRecord): Promise<string> {
-  const start = await diffBase(worktree, { baseSha: task.base_sha!, baseBranch: task.base_branch });
+  const start = await diffBase(worktree, {
+    baseSha: task.workspace.base_sha!,
+    baseBranch: task.workspace.base_branch,
+  });
   const choices = await withEarlierChoices(worktree, new Map());
   return (await lessExcluded(worktree, start, await filesAsTree(worktree), choices)).tree;
 }

@@ -12,7 +12,7 @@ import { commitsBeyond } from "../../git/objects.ts";
 import { findBranch, findCommit } from "../../git/refs.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { requireProject } from "../lookup.ts";
-import type { Resources } from "../services.ts";
+import type { Resources, Services } from "../services.ts";
 import { assertAllMatch, choiceFor, type Choices, lessExcluded } from "./choices.ts";
 import { suspectFiles } from "./errors.ts";
 import { type Rewrite, rewriteHistory } from "./history.ts";
@@ -83,7 +83,7 @@ export async function judgeWork(
   const { given = new Map(), all = given } = choices ?? {};
   const known = [...await baseTips(worktree, task), ...travel?.sent ? [travel.sent] : []];
   const tips = merging ? [head, merging] : [head];
-  const kept = [task.base_sha!, ...known];
+  const kept = [task.workspace.base_sha!, ...known];
   const commits = await commitsBeyond(worktree, tips, kept);
   const past = await changesMadeBy(worktree, commits);
   assertAllMatch(given, pathsOf([...await changesBetween(worktree, start, files), ...past]));
@@ -115,7 +115,7 @@ export async function judgeWork(
 
 /** Commits what is uncommitted through the pre-commit hook, and gives the branch's tip. */
 export async function commitWork(
-  resources: Resources,
+  services: Services,
   task: TaskRecord,
   work: Judged,
   signal: AbortSignal,
@@ -123,7 +123,7 @@ export async function commitWork(
   const { worktree, head, tree, rewrite } = work;
   let tip = head;
   if (work.needsCommit) {
-    await passPreCommit(resources, task, work, signal);
+    await passPreCommit(services, task, work, signal);
     signal.throwIfAborted();
     tip = await commitTree(worktree, head, tree, task.title);
     await keepInSight(worktree, work.excluded);
@@ -143,7 +143,7 @@ async function keepInSight(worktree: Repo, excluded: string[]): Promise<void> {
 
 /** The base's commit, and its upstream's. */
 export async function baseTips(repo: Repo, task: TaskRecord): Promise<string[]> {
-  const base = await findBranch(repo, task.base_branch);
+  const base = await findBranch(repo, task.workspace.base_branch);
   const upstream = base?.upstream && await findCommit(repo, base.upstream.tracking);
   return [base?.commit, upstream].filter((commit) => commit !== undefined);
 }

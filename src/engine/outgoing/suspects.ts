@@ -14,7 +14,7 @@ import { foldersOf } from "../../git/ignored.ts";
 import { CONFLICT_MARKER, countMarkers } from "../../git/merge.ts";
 import { changedInCountOf, filesOf, sizesOf, textOf } from "../../git/objects.ts";
 import { SUBMODULE_MODE } from "../../git/status.ts";
-import { INCLUDE_FILE, includedFiles } from "../projects/included.ts";
+import { INCLUDE_FILE, includedFiles } from "../../workspaces/ready/included.ts";
 import type { Suspect } from "./errors.ts";
 
 const MAX_BYTES = 10 * MIB;

@@ -3,25 +3,32 @@ import { HOST } from "../../base/host.ts";
 import { delay } from "../../base/timer.ts";
 import { RepositoryError } from "../../git/errors.ts";
 import { ContainerError } from "../../process/container/runtime.ts";
+import { Halt } from "../../runs/clock.ts";
+import { closeRuns } from "../../runs/record.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
+import { endWork, openRound, openWork } from "../../task/extra-work.ts";
 import { holdsSlot } from "../../task/states.ts";
 import { formatFindings } from "../../workflow/finding.ts";
 import type { Workflow } from "../../workflow/model.ts";
 import { supportsHost } from "../../workflow/platform.ts";
 import { agentSteps } from "../../workflow/selection.ts";
+import { makeWorkspace } from "../../workspaces/make.ts";
+import { prepareWorkplace } from "../../workspaces/place/workplace.ts";
 import { projectCommands } from "../checks/project.ts";
 import { refreshChecked } from "../checks/result.ts";
 import { requeue } from "../recovery.ts";
 import type { Services } from "../services.ts";
 import { blockDetail, onFullDisk } from "../tasks/advice.ts";
+import { containerOf, taskWorkplace } from "../tasks/container.ts";
 import { currentWorkflow, withoutRound } from "../tasks/position.ts";
-import { closeRuns, transition } from "../transition.ts";
-import { prepareWorkplace, workplaceOf } from "../workplace/workplace.ts";
-import { execute, interpret, siteAt } from "./interpreter.ts";
+import { transition } from "../transition.ts";
+import { executeStep, interpret, siteAt } from "./interpreter.ts";
 import { Journal } from "./journal.ts";
-import { type Block, block, Halt, type Outcome } from "./outcome.ts";
+import { type Block, block, type Outcome } from "./outcome.ts";
 import { runRepair } from "./repair.ts";
-import { provideWorktree } from "./worktree.ts";
+import { runRevision } from "./revision.ts";
+import { prepareTask } from "./setup.ts";
+import type { Admission } from "./site.ts";
 
 const RECOMMIT_MS = 1_000;
 
@@ -56,49 +63,61 @@ export async function runAdmission(services: Services, task: TaskRecord, signal:
   }
 }
 
-async function work(services: Services, task: TaskRecord, signal: AbortSignal): Promise<Outcome> {
+async function work(
+  services: Services,
+  admitted: TaskRecord,
+  signal: AbortSignal,
+): Promise<Outcome> {
   const { store, git } = services;
-  const { workflow, errors } = currentWorkflow(store, task);
+  const { workflow, errors } = currentWorkflow(store, admitted);
   if (!workflow) return block("invalid_snapshot", formatFindings(errors));
   if (!supportsHost(workflow, HOST.os)) {
     return block("platform_unsupported", `The workflow runs only on ${workflow.platforms}.`);
   }
 
-  const project = store.projects.get(task.project_id)!;
-  if (task.worktree_path === null || task.worktree_claimed) {
-    await prepareWorkplace(services, task, signal);
-  }
-  const { path } = await provideWorktree(services, task, project, signal);
-  const workplace = await workplaceOf(services, task, { signal });
+  const task = await withWorktree(services, admitted, signal);
+  const workplace = await taskWorkplace(services, task, { signal });
   // Hooks commonly run the project's code, and our merges and commits are made on the host.
-  const worktree = (workplace.container ? git.withoutHooks() : git).at(path);
-  const journal = new Journal(store, task.id);
-  const commands = await commandsFor(services, task, workflow);
-  if (commands instanceof VincentError && !task.repair) {
-    return block("setup_failed", commands.message);
-  }
-  const admission = {
-    services,
-    project,
-    workflow,
-    worktree,
-    workplace,
-    journal,
-    execute,
-    commands: commands instanceof VincentError ? undefined : commands,
+  const worktree = (workplace.container ? git.withoutHooks() : git).at(task.workspace.path);
+  const [repair, revision] = [openWork(task, "repair"), openWork(task, "revision")];
+  const found = await commandsFor(services, task, workflow);
+  if (found instanceof VincentError && !repair) return block("setup_failed", found.message);
+  const commands = found instanceof VincentError ? undefined : found;
+  const preparation = { services, workflow, worktree, workplace, commands };
+  // A repair does without a ready worktree, since it may be there to mend the setup.
+  const unready = !repair && await prepareTask(preparation, task, signal);
+  if (unready) return unready;
+
+  const admission: Admission = {
+    ...preparation,
+    kind: (repair ?? revision)?.kind ?? "step",
+    project: store.projects.get(task.project_id)!,
+    journal: new Journal(store, task.id),
+    execute: executeStep,
   };
   const site = siteAt(admission, task, signal);
-  // A repair does without a ready worktree, since it may be there to mend the setup.
-  if (task.repair) return await runRepair(task.repair, site);
-  const { prepare, runRevision } = services.hooks;
   const steps = () => interpret(admission, task.id, signal);
-  return await prepare(site) ??
-    await (task.follow_up?.revision ? runRevision(site, steps) : steps());
+  if (repair) return await runRepair(repair, site);
+  return await (revision ? runRevision(revision, site, steps) : steps());
+}
+
+async function withWorktree(services: Services, task: TaskRecord, signal: AbortSignal) {
+  const { store } = services;
+  const { workspace } = task;
+  if (workspace.state === "made") return task;
+  await prepareWorkplace(services, workspace, containerOf(services, task), signal);
+  await makeWorkspace(services, workspace, {
+    signal,
+    fetch: task.parent_task_id === null,
+    pull: task.pull_head,
+    wasUsed: () => store.runs.ofTask(task.id).some((run) => run.state !== "skipped"),
+  });
+  return { ...task, workspace: store.workspaces.get(workspace.id)! };
 }
 
 /** Gives the fault in the project file, if it has one. */
 async function commandsFor(services: Services, task: TaskRecord, workflow: Workflow) {
-  if (agentSteps(workflow).length === 0 && !task.repair) return undefined;
+  if (agentSteps(workflow).length === 0 && !openWork(task, "repair")) return undefined;
   return await projectCommands(services, task, "agent").catch((error) => {
     if (error instanceof VincentError) return error;
     throw error;
@@ -119,9 +138,9 @@ function conclude({ store, dirs }: Services, taskId: number, outcome: Outcome | 
   if (!task || !holdsSlot(task.state)) return;
   if (!outcome) return requeue(store, task);
   store.transaction(() => {
-    if (outcome.kind === "hold") {
-      const hold = { queued_reason: outcome.reason, admit_not_before: outcome.until };
-      return transition(store, task, "queued", hold);
+    if (outcome.kind === "delay") {
+      const wait = { queued_reason: outcome.reason, admit_not_before: outcome.until };
+      return transition(store, task, "queued", wait);
     }
     if (outcome.kind === "park") {
       return transition(store, task, outcome.state, outcome.commit?.() ?? {});
@@ -132,12 +151,13 @@ function conclude({ store, dirs }: Services, taskId: number, outcome: Outcome | 
       const runs = store.runs.open(task.id).filter((run) => run.step_type !== "manual");
       closeRuns(store, runs, { state: "failed", ...cause });
     }
-    if (task.repair) {
-      const { block_reason, block_detail } = task.repair;
-      return transition(store, task, "blocked", { block_reason, block_detail, repair: null });
+    const repair = openWork(task, "repair");
+    if (repair) {
+      const { block_reason, block_detail } = repair;
+      return transition(store, task, "blocked", { block_reason, block_detail, ...endWork(task) });
     }
     if (outcome.kind !== "block") {
-      const to = task.follow_up?.returnTo ?? "done";
+      const to = openRound(task)?.returnTo ?? "done";
       return transition(store, task, to, withoutRound(store, task));
     }
     const cause = store.reserve.isNeeded() ? onFullDisk(dirs.data, outcome.detail) : outcome.detail;

@@ -19,8 +19,8 @@ export function describeTask(
     fields: fields.map(([name, value]) => `\n  ${name}: ${value}`).join(""),
     workflow: task.workflow,
     project: `${project.name} (${project.path})`,
-    branch: task.branch_name,
-    "base branch": task.base_branch,
+    branch: task.workspace.branch,
+    "base branch": task.workspace.base_branch,
     worktree: worktree.path,
   });
 }

@@ -2,7 +2,9 @@ import { HOST } from "../../base/host.ts";
 import { issueValues } from "../../github/template.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import { NO_LOOP, type StepContext } from "../../template/step.ts";
+import { openRound, openWork } from "../../task/extra-work.ts";
+import type { StepContext } from "../../template/context.ts";
+import { NO_LOOP } from "../../template/step.ts";
 import type { Step } from "../../workflow/model.ts";
 import type { Site } from "./site.ts";
 
@@ -15,8 +17,8 @@ export function templateContext(step: Step, site: Site, failure?: RunRecord): St
       Title: task.title,
       Description: task.description,
       Fields: fieldsOf(task),
-      BaseBranch: task.base_branch,
-      BranchName: task.branch_name,
+      BaseBranch: task.workspace.base_branch,
+      BranchName: task.workspace.branch,
     },
     Project: {
       ID: project.id,
@@ -39,7 +41,7 @@ export function templateContext(step: Step, site: Site, failure?: RunRecord): St
         IsFirst: iteration === 1,
         IsLast: iteration === loop.total,
       }
-      : task.follow_up?.revision?.loop ?? NO_LOOP,
+      : openWork(task, "revision")?.loop ?? NO_LOOP,
     Issue: issueValues(task.github_issue),
     Worktree: { Path: site.worktree.path },
     LastFailure: { Reason: failure?.failure_reason ?? "", Output: failure?.failure_output ?? "" },
@@ -49,7 +51,7 @@ export function templateContext(step: Step, site: Site, failure?: RunRecord): St
 }
 
 export function fieldsOf(task: TaskRecord): Record<string, string> {
-  return task.follow_up?.fields ?? task.fields;
+  return openRound(task)?.fields ?? task.fields;
 }
 
 function entry(run: RunRecord) {
@@ -80,9 +82,9 @@ function idsWithin(step: Step): string[] {
   return step.type === "fan_out" && step.merge?.agent ? [step.id, step.merge.agent.id] : [step.id];
 }
 
-function hasResult({ state, step_type, step_id }: RunRecord): boolean {
+function hasResult({ state, step_type, kind }: RunRecord): boolean {
+  if (kind !== "step") return false;
   if (state === "skipped") return true;
-  // A workflow's ids cannot start with an underscore; those of the daemon's own runs do.
-  if (step_type === "loop" || step_type === "parallel" || step_id.startsWith("_")) return false;
+  if (step_type === "loop" || step_type === "parallel") return false;
   return state === "succeeded" || state === "approved" || state === "failed";
 }

@@ -1,9 +1,10 @@
+import { summary } from "../../runs/execute.ts";
 import { evaluateGuard } from "../../workflow/control.ts";
 import type { Step } from "../../workflow/model.ts";
-import { standingOf } from "./attempt/budget.ts";
 import { templateContext } from "./context.ts";
 import { ADVANCE, type Block, block, type Outcome } from "./outcome.ts";
-import { record, summary } from "./record.ts";
+import { record } from "./record.ts";
+import { standingOf } from "./retries.ts";
 import type { Site } from "./site.ts";
 
 type Entry = { kind: "run"; site: Site } | typeof ADVANCE | Block;

@@ -20,23 +20,19 @@ export async function interpret(
   signal: AbortSignal,
 ): Promise<Outcome> {
   const { services: { store }, workflow: { steps }, worktree } = admission;
-  const moveTo = (cursor: number) => {
-    const task = store.tasks.get(taskId)!;
-    return cursorOf(task) === cursor ? task : moveCursor(store, task, cursor);
-  };
   for (let task = store.tasks.get(taskId)!;;) {
     const position = cursorOf(task);
     const step = steps[position];
     if (!step) {
-      await assertOnBranch(worktree, task.branch_name);
+      await assertOnBranch(worktree, task.workspace.branch);
       return ADVANCE;
     }
     if (task.pause_requested) return { kind: "park", state: "paused" };
-    const leave = (left: Step) => void (left === step && moveTo(position + 1));
-    const outcome = await visit(step, { ...siteAt(admission, task, signal), leave });
+    const outcome = await visit(step, siteAt(admission, task, signal));
     if (outcome.kind !== "advance" && outcome.kind !== "stop") return outcome;
     signal.throwIfAborted();
-    task = moveTo(outcome.kind === "stop" ? steps.length : position + 1);
+    const next = outcome.kind === "stop" ? steps.length : position + 1;
+    task = moveCursor(store, store.tasks.get(taskId)!, next);
   }
 }
 
@@ -46,7 +42,7 @@ export function siteAt(admission: Admission, task: TaskRecord, signal: AbortSign
   return { ...admission, ...at, task, signal };
 }
 
-export async function execute(step: Step, site: Site): Promise<Outcome> {
+export async function executeStep(step: Step, site: Site): Promise<Outcome> {
   switch (step.type) {
     case "agent":
       return await runAgentStep(step, site);

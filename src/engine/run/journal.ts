@@ -46,35 +46,8 @@ export class Journal {
     return run;
   }
 
-  update(run: RunRecord, values: Partial<RunRecord>): RunRecord {
-    return this.#keep(this.#write(() => this.store.runs.update(run.id, values)) ?? run);
-  }
-
-  /**
-   * Closes a run, in one commit with what `alongside` writes. One that a cancel has closed already
-   * keeps its state, and only gains its `facts`.
-   */
-  finish(
-    run: RunRecord,
-    verdict: Partial<RunRecord>,
-    facts: Partial<RunRecord> = {},
-    alongside?: () => void,
-  ): RunRecord {
-    const values = { ...facts, ...verdict, finished_at: Date.now() };
-    const closed = this.#write(() => {
-      const closed = this.store.runs.update(run.id, values, { state: "running" });
-      if (closed) alongside?.();
-      return closed;
-    });
-    return closed ? this.#keep(closed) : this.update(run, { ...facts, task_id: this.taskId });
-  }
-
-  /** Work that is done and paid for goes on record even on a full disk. */
-  #write<T>(write: () => T): T {
-    return this.store.reserve.spendOn(() => this.store.transaction(write));
-  }
-
-  #keep(run: RunRecord): RunRecord {
-    return this.#runs[this.#runs.findLastIndex(({ id }) => id === run.id)] = run;
+  /** Takes in a change that has been stored. */
+  keep(run: RunRecord): void {
+    this.#runs[this.#runs.findLastIndex(({ id }) => id === run.id)] = run;
   }
 }

@@ -1,4 +1,5 @@
-import { Stop } from "../../process/supervise.ts";
+import { formatDuration } from "../../base/duration.ts";
+import { Clock, Expiry } from "../../runs/clock.ts";
 import type { BlockReason, HoldReason } from "../../task/reasons.ts";
 import type { TaskChange } from "../transition.ts";
 
@@ -9,8 +10,9 @@ export interface Park {
   commit?(): TaskChange | void;
 }
 
-export interface Hold {
-  kind: "hold";
+/** The task goes back to the queue until then. */
+export interface Delay {
+  kind: "delay";
   reason: HoldReason;
   until: number;
 }
@@ -28,7 +30,7 @@ export type Outcome =
   | { kind: "stop" }
   | { kind: "break" }
   | Park
-  | Hold
+  | Delay
   | Block;
 
 export const ADVANCE = { kind: "advance" } as const;
@@ -37,16 +39,21 @@ export function block(reason: BlockReason, detail: string): Block {
   return { kind: "block", reason, detail };
 }
 
-/** Ends an admission from outside: the task was cancelled, or the daemon is stopping. */
-export class Halt extends Stop {
-  constructor(readonly reason: "canceled" | "interrupted") {
-    super(reason === "canceled" ? 10_000 : 15_000);
-  }
-}
-
-/** A time limit ran out. */
-export class Expiry extends Stop {
-  constructor(readonly reason: "timeout" | "input_timeout", readonly detail: string) {
-    super(5_000);
+/** Bounds a whole group or loop. Overrunning blocks at once, whatever its members allow. */
+export async function withinTimeout(
+  step: { id: string; timeout?: number },
+  parent: AbortSignal,
+  work: (signal: AbortSignal) => Promise<Outcome>,
+): Promise<Outcome> {
+  if (step.timeout === undefined) return await work(parent);
+  const detail = `Step "${step.id}" ran past its timeout of ${formatDuration(step.timeout)}.`;
+  const expiry = new Expiry("timeout", detail);
+  using clock = new Clock(parent);
+  clock.limit(step.timeout, expiry);
+  try {
+    return await work(clock.signal);
+  } catch (error) {
+    if (error === expiry) return block("timeout", detail);
+    throw error;
   }
 }

@@ -1,12 +1,10 @@
-import { join } from "node:path";
 import { headBytes, KIB } from "../../base/text.ts";
-import { paths } from "../../config/dirs.ts";
-import { Transcript } from "../../process/transcript/transcript.ts";
 import type { RunRecord } from "../../store/runs.ts";
+import type { TaskRecord } from "../../store/task-record.ts";
+import { openRound } from "../../task/extra-work.ts";
 import type { Step } from "../../workflow/model.ts";
 import type { Site } from "./site.ts";
 
-export const SUMMARY_BYTES = 4 * KIB;
 const INPUT_BYTES = 64 * KIB;
 const INPUTS = [
   "rendered_prompt",
@@ -20,7 +18,8 @@ const INPUTS = [
 export function record(step: Step, site: Site, values: Partial<RunRecord>): RunRecord {
   site.signal.throwIfAborted();
   const top = site.workflow.steps[site.position] ?? step;
-  const run: Partial<RunRecord> = {
+  return site.journal.add(withBoundedInputs({
+    kind: site.kind,
     step_index: site.index,
     step_id: step.id,
     step_name: site.task.outline[site.index]?.name ?? top.name ?? top.id,
@@ -32,33 +31,36 @@ export function record(step: Step, site: Site, values: Partial<RunRecord>): RunR
     rendered_for_each: site.loop?.items,
     rendered_if: site.guard,
     ...values,
-  };
+  }));
+}
+
+export function withBoundedInputs(values: Partial<RunRecord>): Partial<RunRecord> {
+  const run = { ...values };
   for (const input of INPUTS) {
     const whole = run[input];
     if (!whole) continue;
     run[input] = headBytes(whole, INPUT_BYTES);
     run.input_truncated ||= run[input].length < whole.length;
   }
-  return site.journal.add(run);
-}
-
-export function summary(text: string): string {
-  return headBytes(text, SUMMARY_BYTES);
+  return run;
 }
 
 /** Where the transcript of the step's next run goes. */
-export function transcriptPath(step: Step, site: Site): string {
-  const { task, index, iteration, services } = site;
-  const ownsIndex = !task.follow_up && !task.repair &&
+export function transcriptOfStep(step: Step, site: Site): string {
+  const { task, index, iteration, kind } = site;
+  const ownsIndex = kind === "step" && !openRound(task) &&
     site.workflow.steps[site.position]?.id === step.id;
   const name = iteration > 0 ? [`i${iteration}`, step.id] : ownsIndex ? [] : [step.id];
-  const file = [index, ...name, site.journal.nextAttempt(step.id, site)].join("-");
-  return join(paths(services.dirs).transcripts, String(task.id), `${file}.jsonl`);
+  return `${task.id}/${[index, ...name, site.journal.nextAttempt(step.id, site)].join("-")}.jsonl`;
 }
 
-export function openTranscript(run: RunRecord, { services }: Site): Transcript {
-  return Transcript.open(run.transcript_path!, {
-    maxBytes: services.config().transcript_max_bytes,
-    live: services.output.sink(run.task_id, { run_id: run.id }),
-  });
+/** What a task's run tells its processes, besides what their workspace does. */
+export function runVariables(task: TaskRecord, run: RunRecord, workflow: string) {
+  return {
+    VINCENT_TASK_ID: String(task.id),
+    VINCENT_TASK_TITLE: task.title,
+    VINCENT_STEP_ID: run.step_id,
+    VINCENT_STEP_ATTEMPT: String(run.attempt),
+    VINCENT_WORKFLOW: workflow,
+  };
 }

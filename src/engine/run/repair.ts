@@ -1,18 +1,18 @@
 import { KIB } from "../../base/text.ts";
+import type { Repair } from "../../task/extra-work.ts";
 import { lastTranscriptLines } from "../../process/transcript/reader.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
-import type { Repair, TaskRecord } from "../../store/task-record.ts";
+import type { TaskRecord } from "../../store/task-record.ts";
 import type { BlockReason } from "../../task/reasons.ts";
 import { literalTemplate } from "../../template/step.ts";
 import type { AgentStep, Selection } from "../../workflow/model.ts";
-import { errandDefaults } from "../../workflow/selection.ts";
+import { extraWorkDefaults } from "../../workflow/selection.ts";
 import { currentWorkflow, cursorOf, runIndex } from "../tasks/position.ts";
 import { describeTask, facts, section } from "./briefing.ts";
 import type { Outcome } from "./outcome.ts";
+import { RUN_IDS } from "./own.ts";
 import type { Site } from "./site.ts";
-
-const REPAIR_STEP = "__repair";
 
 const BRIEF = `A workflow step of the task below is blocked. Mend the files in this worktree so \
 that the step can pass, following the instructions at the end. Do not retry, skip or approve the \
@@ -20,7 +20,7 @@ step yourself: a person will judge the result. Finish with a short account of wh
 
 export function repairStep(selection: Selection, prompt = ""): AgentStep {
   const text = literalTemplate(prompt);
-  return { id: REPAIR_STEP, type: "agent", prompt: text, max_retries: 0, ...selection };
+  return { id: RUN_IDS.repair, type: "agent", prompt: text, max_retries: 0, ...selection };
 }
 
 /** One agent run beside the blocked step. Whatever comes of it, the task then blocks as before. */
@@ -35,7 +35,7 @@ export async function runRepair(repair: Repair, site: Site): Promise<Outcome> {
     section("repair-instructions", repair.instructions),
   ].join("\n\n");
   const step = repairStep(repair.selection, `${prompt}\n`);
-  const defaults = errandDefaults(site.workflow, site.workflow.steps[site.position]);
+  const defaults = extraWorkDefaults(site.workflow, site.workflow.steps[site.position]);
   const workflow = { ...site.workflow, defaults };
   return await site.execute(step, { ...site, workflow, staleUpTo: repair.floor });
 }
@@ -45,7 +45,7 @@ export async function describeBlock(store: Store, task: TaskRecord, reason: Bloc
   const steps = currentWorkflow(store, task).workflow?.steps ?? [];
   const position = cursorOf(task);
   const runs = store.runs.ofTask(task.id).filter((run) =>
-    run.step_index === runIndex(task) && run.step_id !== REPAIR_STEP
+    run.step_index === runIndex(task) && run.kind !== "repair"
   );
   // In a group, the member that failed need not be the one that began last.
   const isLatestOfStep = (run: RunRecord) =>

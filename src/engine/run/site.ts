@@ -4,13 +4,15 @@ import type { TaskRecord } from "../../store/task-record.ts";
 import type { Step, Workflow } from "../../workflow/model.ts";
 import type { ProjectCommands } from "../checks/project.ts";
 import type { Services } from "../services.ts";
-import type { Workplace } from "../workplace/workplace.ts";
+import type { Workplace } from "../../workspaces/place/workplace.ts";
 import type { Journal } from "./journal.ts";
 import type { Outcome } from "./outcome.ts";
 
 /** One stay of a task in `running`. */
 export interface Admission {
   services: Services;
+  /** That of its runs. */
+  kind: "step" | "repair" | "revision";
   project: ProjectRecord;
   workflow: Workflow;
   worktree: Repo;
@@ -37,12 +39,8 @@ export interface Site extends Admission {
   loop?: { member: number; total: number; item: string | null; items: string | null };
   /** The unmerged paths, for a merge resolver. */
   conflicts?: string[];
-  /** For the project's setup and teardown, which do not go by how many lines they have. */
-  stopsAtFailure?: boolean;
   /** What the step's `if` rendered. */
   guard?: string;
-  /** Lets the top-level step move the cursor on as it closes, which spares a synced commit. */
-  leave?(step: Step): void;
 }
 
 /** The task's limits as they are now: the retry of an ancestor can tighten them in mid-step. */

@@ -1,58 +1,94 @@
+import { type QuestionRecord, runAgent, type Session } from "../../runs/agent.ts";
 import type { RunRecord } from "../../store/runs.ts";
+import { Store } from "../../store/store.ts";
+import type { TaskRecord } from "../../store/task-record.ts";
 import { renderText } from "../../template/step.ts";
-import type { AgentStep } from "../../workflow/model.ts";
+import type { AgentStep, Defaults, Selection } from "../../workflow/model.ts";
 import { resolveSelection } from "../../workflow/selection.ts";
-import { runSession, type Session } from "../run/attempt/agent-session.ts";
-import { attempt } from "../run/attempt/attempt.ts";
-import type { Body } from "../run/attempt/job.ts";
-import { withRetries } from "../run/attempt/retry.ts";
-import type { Outcome } from "../run/outcome.ts";
+import { attempt } from "../run/attempt.ts";
+import { block, type Delay, type Outcome } from "../run/outcome.ts";
+import { withRetries } from "../run/retries.ts";
 import { limitsOf, type Site } from "../run/site.ts";
 import { overspent } from "../run/spending.ts";
+import type { Services } from "../services.ts";
 import { overridesOf } from "../tasks/overrides.ts";
+import { transition } from "../transition.ts";
 
 export function runAgentStep(step: AgentStep, site: Site): Promise<Outcome> {
+  const { quotas } = site.services;
   return withRetries(step, site, async () => {
-    const body = agentBody(step, site);
-    const until = site.services.quotas.heldUntil(body.settings.agent!);
-    if (until) return { kind: "hold", reason: "usage_limit", until };
-    const verdict = await attempt(step, site, body);
-    if (verdict.kind === "limited") return verdict.outcome;
-    return site.task.repair ? undefined : overspent(site);
+    const { session, settings } = planSession(site, step, site.workflow.defaults);
+    const quotaDelay = (): Delay | undefined => {
+      const until = quotas.heldUntil(session.agent);
+      return until ? { kind: "delay", reason: "usage_limit", until } : undefined;
+    };
+    const delay = quotaDelay();
+    if (delay) return delay;
+    const run = await attempt(step, site, {
+      settings,
+      prepare(context, failure) {
+        const prompt = withFailure(renderText(step.prompt, context), context.Step.Attempt, failure);
+        return {
+          inputs: { rendered_prompt: prompt },
+          perform: (job) => runAgent(job, site.workplace, { ...session, prompt }),
+        };
+      },
+    });
+    if (run.failure_reason === "usage_limit") {
+      return quotaDelay() ?? block("usage_limit", run.failure_detail!);
+    }
+    return site.kind === "repair" ? undefined : overspent(site);
   });
 }
 
-function agentBody(step: AgentStep, site: Site): Body {
-  const { task, workflow: { defaults }, services: { agents, config } } = site;
-  const chosen = resolveSelection(step, defaults, overridesOf(task), agents.catalogs());
-  const { restricted } = limitsOf(site);
-  const mode = restricted ? "restricted" : step.permission_mode ?? defaults.permission_mode;
-  const session: Omit<Session, "prompt"> = {
+export type Terms =
+  & Selection
+  & Pick<AgentStep, "permission_mode" | "on_input" | "input_timeout" | "timeout">;
+
+/** How a task's agent is run on these terms, and the same as settings for the run's record. */
+export function planSession(
+  at: { services: Services; task: TaskRecord },
+  terms: Terms,
+  defaults: Defaults,
+): { session: Omit<Session, "prompt">; settings: Partial<RunRecord> } {
+  const { task, services: { agents, config, store } } = at;
+  const chosen = resolveSelection(terms, defaults, overridesOf(task), agents.catalogs());
+  const { restricted } = limitsOf(at);
+  const mode = restricted ? "restricted" : terms.permission_mode ?? defaults.permission_mode;
+  const session = {
+    name: "The attempt",
     agent: chosen.agent.value,
     model: chosen.model.value,
     effort: chosen.effort.value,
     restricted: mode === "restricted",
-    onInput: step.on_input ?? defaults.on_input ?? "wait",
-    inputTimeoutMs: step.input_timeout ?? defaults.input_timeout ?? config().defaults.input_timeout,
+    onInput: terms.on_input ?? defaults.on_input ?? "wait",
+    timeoutMs: terms.timeout ?? defaults.timeout ?? config().defaults.agent_timeout,
+    inputTimeoutMs: terms.input_timeout ?? defaults.input_timeout ??
+      config().defaults.input_timeout,
+    questions: questionsOf(store, task.id),
   };
+  const settings = {
+    agent: session.agent,
+    adapter: agents.adapterOf(session.agent),
+    model: session.model || null,
+    effort: session.effort || null,
+    agent_source: chosen.agent.source,
+    model_source: chosen.model.source,
+    effort_source: chosen.effort.source,
+    permission_mode: mode ?? "full-auto",
+    timeout_ms: Math.ceil(session.timeoutMs),
+  };
+  return { session, settings };
+}
+
+function questionsOf(store: Store, id: number): QuestionRecord {
   return {
-    timeoutMs: step.timeout ?? defaults.timeout ?? config().defaults.agent_timeout,
-    settings: {
-      agent: session.agent,
-      adapter: agents.adapterOf(session.agent),
-      model: session.model || null,
-      effort: session.effort || null,
-      agent_source: chosen.agent.source,
-      model_source: chosen.model.source,
-      effort_source: chosen.effort.source,
-      permission_mode: mode ?? "full-auto",
+    show(pending_input) {
+      transition(store, store.tasks.get(id)!, "awaiting_input", { pending_input });
     },
-    prepare(context, failure) {
-      const prompt = withFailure(renderText(step.prompt, context), context.Step.Attempt, failure);
-      return {
-        inputs: { rendered_prompt: prompt },
-        start: (job, timeout) => runSession({ ...session, prompt }, site, job, timeout),
-      };
+    withdraw() {
+      const task = store.tasks.get(id);
+      if (task?.state === "awaiting_input") transition(store, task, "running");
     },
   };
 }

@@ -1,12 +1,10 @@
-import { tailBytes } from "../../base/text.ts";
+import { runScript, scriptReport } from "../../runs/script.ts";
 import { renderCommand } from "../../template/step.ts";
 import type { CommandStep } from "../../workflow/model.ts";
 import { DEFAULT_SHELL } from "../../workflow/platform.ts";
-import { attempt } from "../run/attempt/attempt.ts";
-import { type Body, runScript } from "../run/attempt/job.ts";
-import { withRetries } from "../run/attempt/retry.ts";
+import { attempt, type Body } from "../run/attempt.ts";
 import type { Outcome } from "../run/outcome.ts";
-import { SUMMARY_BYTES } from "../run/record.ts";
+import { withRetries } from "../run/retries.ts";
 import type { Site } from "../run/site.ts";
 import { overspent } from "../run/spending.ts";
 
@@ -17,30 +15,19 @@ export function runCommandStep(step: CommandStep, site: Site): Promise<Outcome> 
   });
 }
 
-function commandBody(step: CommandStep, site: Site): Body {
-  const { workflow, services } = site;
+function commandBody(step: CommandStep, { workflow, services, workplace }: Site): Body {
   const { shell, env } = step;
+  const timeoutMs = step.timeout ?? workflow.defaults.timeout ??
+    services.config().defaults.command_timeout;
   return {
-    timeoutMs: step.timeout ?? workflow.defaults.timeout ??
-      services.config().defaults.command_timeout,
-    settings: { shell: shell ?? DEFAULT_SHELL },
+    settings: { shell: shell ?? DEFAULT_SHELL, timeout_ms: Math.ceil(timeoutMs) },
     env,
-    onSuccess() {
-      if (!site.signal.aborted && !overspent(site)) site.leave?.(step);
-    },
     prepare(context) {
-      const script = renderCommand(step.run, context, shell ?? DEFAULT_SHELL);
+      const rendered = renderCommand(step.run, context, shell ?? DEFAULT_SHELL);
+      const script = { ...rendered, name: "attempt", shell, timeoutMs } as const;
       return {
         inputs: { rendered_run: script.display },
-        async start(job) {
-          const { verdict, code, stdout, combined } = await runScript(job, "run", {
-            ...script,
-            shell,
-            stopsAtFailure: site.stopsAtFailure,
-          });
-          const result_summary = tailBytes(combined, SUMMARY_BYTES);
-          return { verdict, facts: { exit_code: code, result: stdout, result_summary } };
-        },
+        perform: (job) => runScript(job, workplace, script).then(scriptReport),
       };
     },
   };

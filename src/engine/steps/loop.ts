@@ -1,10 +1,9 @@
 import { TemplateError } from "../../template/error.ts";
 import { expandItems } from "../../workflow/control.ts";
 import type { LoopStep } from "../../workflow/model.ts";
-import { withinTimeout } from "../run/attempt/clock.ts";
 import { templateContext } from "../run/context.ts";
 import { refuse, visit } from "../run/guard.ts";
-import { ADVANCE, type Block, block, type Outcome } from "../run/outcome.ts";
+import { ADVANCE, type Block, block, type Outcome, withinTimeout } from "../run/outcome.ts";
 import { record } from "../run/record.ts";
 import type { Site } from "../run/site.ts";
 

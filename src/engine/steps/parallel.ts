@@ -1,7 +1,6 @@
 import type { ParallelStep, Step } from "../../workflow/model.ts";
-import { withinTimeout } from "../run/attempt/clock.ts";
 import { enter } from "../run/guard.ts";
-import { ADVANCE, type Outcome } from "../run/outcome.ts";
+import { ADVANCE, type Outcome, withinTimeout } from "../run/outcome.ts";
 import type { Site } from "../run/site.ts";
 import { isCostBlock } from "../run/spending.ts";
 
@@ -40,8 +39,8 @@ async function runAll(members: Member[], width: number): Promise<Outcome[]> {
 /** A member that is backing off has not ended, so a sibling's failure waits for its retries. */
 function combine(outcomes: Outcome[]): Outcome {
   const failure = outcomes.find((outcome) => outcome.kind === "block");
-  const [longestHold] = outcomes.filter((outcome) => outcome.kind === "hold")
-    .filter((hold) => !failure || hold.reason === "retry_backoff")
+  const [longestDelay] = outcomes.filter((outcome) => outcome.kind === "delay")
+    .filter((delay) => !failure || delay.reason === "retry_backoff")
     .sort((a, b) => b.until - a.until);
-  return outcomes.find(isCostBlock) ?? longestHold ?? failure ?? ADVANCE;
+  return outcomes.find(isCostBlock) ?? longestDelay ?? failure ?? ADVANCE;
 }

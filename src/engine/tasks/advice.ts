@@ -1,5 +1,6 @@
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
+import { openRound } from "../../task/extra-work.ts";
 import type { BlockReason } from "../../task/reasons.ts";
 import type { Step } from "../../workflow/model.ts";
 import { currentStep, editTarget } from "./position.ts";
@@ -58,7 +59,7 @@ export function blockDetail(
 
 /** The edit that a retry would accept. A follow-up and a group's member take none. */
 function editAdvice(store: Store, task: TaskRecord): string | undefined {
-  const top = task.follow_up ? undefined : currentStep(store, task);
+  const top = openRound(task) ? undefined : currentStep(store, task);
   return top && EDITS[editTarget(store, task, top).type];
 }
 

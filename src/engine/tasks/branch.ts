@@ -8,9 +8,10 @@ import { renderBranch, slug } from "../../template/branch.ts";
 import { TemplateError } from "../../template/error.ts";
 import type { Resources } from "../services.ts";
 
-export type BranchFacts =
-  & Pick<TaskRecord, "title" | "fields" | "base_branch">
-  & { branch_name?: string };
+export interface BranchFacts extends Pick<TaskRecord, "title" | "fields"> {
+  base_branch: string;
+  branch_name?: string;
+}
 
 interface BranchName {
   value: string;

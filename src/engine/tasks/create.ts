@@ -2,19 +2,20 @@ import { conflict, invalid } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
 import { sha256 } from "../../disk/sha256.ts";
 import { hasBranch } from "../../git/branches.ts";
+import type { Caller } from "../../runs/mcp/endpoints.ts";
 import type { Idempotency } from "../../store/idempotency.ts";
 import type { ProjectRecord } from "../../store/projects.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
+import type { Workspace } from "../../store/workspaces.ts";
 import { applyFields } from "../../workflow/fields.ts";
 import type { Workflow } from "../../workflow/model.ts";
 import { asksForProjectCheck } from "../../workflow/selection.ts";
 import type { Engine } from "../engine.ts";
 import { fillFromGitHub } from "../github/source.ts";
-import type { Caller } from "../live/endpoints.ts";
 import { askingGit } from "../lookup.ts";
-import { assertChainHasRoom } from "../mcp/chain.ts";
-import { vetContainer } from "../workplace/settings.ts";
 import { assertLegalName, assertUnusedName, type BranchFacts, nameBranch } from "./branch.ts";
+import { assertChainHasRoom } from "./chain.ts";
+import { vetContainer } from "./container.ts";
 import { insertTask } from "./insert.ts";
 import { lowestCap, selectionIn } from "./overrides.ts";
 import { planWorkflow, vetAgents } from "./plan.ts";
@@ -27,16 +28,16 @@ export interface Started {
 }
 
 /** Called inside the transaction that makes a change, so that its own writes commit with it. */
-export type Witness = (taskId: number) => void;
+export type Alongside = (taskId: number) => void;
 
 interface Circumstances {
   /** Repeating the request with this key gives the task that it made the first time. */
   key?: string;
-  witness?: Witness;
+  alongside?: Alongside;
   /** The step that asks, over MCP. */
   caller?: Pick<Caller, "taskId" | "restricted">;
-  /** A worktree that exists already, on the branch that the request names. */
-  adopted?: Partial<TaskRecord>;
+  /** That of a chat, which is on the branch that the request names. */
+  adopted?: Workspace;
 }
 
 export function createTask(
@@ -44,7 +45,7 @@ export function createTask(
   asked: Request,
   circumstances: Circumstances = {},
 ): Promise<Started> {
-  const { key, witness, caller } = circumstances;
+  const { key, alongside, caller } = circumstances;
   const request = caller?.restricted ? { ...asked, restricted: true } : asked;
   if (key === undefined) return create(engine, request, circumstances);
   if (!/^[\x20-\x7e]{1,255}$/.test(key)) {
@@ -55,7 +56,7 @@ export function createTask(
     const earlier = engine.store.keys.find(key);
     if (!earlier) return create(engine, request, circumstances, { key, digest });
     if (earlier.digest === digest) {
-      witness?.(earlier.task_id);
+      alongside?.(earlier.task_id);
       return { task: engine.store.tasks.get(earlier.task_id)!, warnings: [] };
     }
     throw conflict(`this Idempotency-Key created task ${earlier.task_id} from another request`, {
@@ -68,7 +69,7 @@ export function createTask(
 async function create(
   engine: Engine,
   asked: Request,
-  { witness, caller, adopted }: Circumstances,
+  { alongside, caller, adopted }: Circumstances,
   idempotency?: Idempotency,
 ) {
   const { store } = engine;
@@ -81,7 +82,7 @@ async function create(
   const selection = selectionIn(request);
   const values = {
     ...source,
-    ...adopted,
+    source_chat_id: adopted?.chat_id,
     state: request.paused ? "paused" as const : "queued" as const,
     title,
     description: request.description ?? "",
@@ -104,10 +105,10 @@ async function create(
   const task = store.transaction(() => {
     if (caller) assertChainHasRoom(engine, caller.taskId);
     // Read again, since it may have been removed while git was answering.
-    const draft = { workflow, snapshot, selection, values };
+    const draft = { workflow, snapshot, selection, values, adopted };
     const task = insertTask(engine, projectOf(engine, request), draft);
     if (idempotency) store.keys.save(idempotency, task.id);
-    witness?.(task.id);
+    alongside?.(task.id);
     return task;
   });
   return { task, warnings };

@@ -1,7 +1,9 @@
 import type { ProjectRecord } from "../../store/projects.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
+import type { Workspace } from "../../store/workspaces.ts";
 import type { Selection, Workflow } from "../../workflow/model.ts";
 import { writeSnapshot } from "../../workflow/snapshot.ts";
+import { handOver } from "../../workspaces/workspace.ts";
 import type { Resources } from "../services.ts";
 import { subjectOf, tellAncestors } from "../transition.ts";
 import { assertUnclaimedName, type BranchFacts, nameBranch } from "./branch.ts";
@@ -11,22 +13,23 @@ interface NewTask {
   /** By default, `workflow` written out. */
   snapshot?: string;
   selection: Selection;
+  /** The workspace of a chat, whose worktree it takes over. */
+  adopted?: Workspace;
   values: BranchFacts & Partial<TaskRecord>;
 }
 
 /** Stores a task with its branch name, snapshot and event, so that none exists without the others. */
 export function insertTask(resources: Resources, project: ProjectRecord, draft: NewTask) {
   const { store } = resources;
-  const { workflow, selection, values } = draft;
+  const { workflow, selection, values: { base_branch, branch_name: _, ...values } } = draft;
   return store.transaction(() => {
-    const { id, branch_name } = nextIdentity(resources, project, values);
-    assertUnclaimedName(store, project.id, branch_name);
+    const { id, branch } = nextIdentity(resources, project, draft.values);
+    assertUnclaimedName(store, project.id, branch);
     const now = Date.now();
-    const task = store.tasks.insert({
+    store.tasks.insert({
       ...values,
       id,
       project_id: project.id,
-      branch_name,
       outline: workflow.steps.map(({ id, name = id, type }) => ({ name, type })),
       agent_override: selection.agent,
       model_override: selection.model,
@@ -34,6 +37,15 @@ export function insertTask(resources: Resources, project: ProjectRecord, draft: 
       created_at: now,
       updated_at: now,
     });
+    const owner = { kind: "task", project_id: project.id, task_id: id } as const;
+    const workspace = store.workspaces.insert({
+      ...owner,
+      folder: `worktrees/${id}`,
+      branch,
+      base_branch,
+    });
+    if (draft.adopted) handOver(store, draft.adopted, workspace);
+    const task = store.tasks.get(id)!;
     store.tasks.saveSnapshot(id, draft.snapshot ?? writeSnapshot(workflow));
     const { state, title, workflow: name, workflow_origin } = task;
     const payload = { state, title, workflow: name, workflow_origin };
@@ -45,11 +57,11 @@ export function insertTask(resources: Resources, project: ProjectRecord, draft: 
 
 /** Chats count apart and name their branches alike, so an id whose name a chat has is passed over. */
 function nextIdentity(resources: Resources, project: ProjectRecord, facts: BranchFacts) {
-  const { tasks, chats } = resources.store;
+  const { tasks, workspaces } = resources.store;
   for (let id = tasks.lastId() + 1;; id++) {
     const { value, source } = nameBranch(resources, project, facts, id);
-    if (source !== "default" || !chats.hasBranch(project.id, value)) {
-      return { id, branch_name: value };
+    if (source !== "default" || !workspaces.isBranchOfChat(project.id, value)) {
+      return { id, branch: value };
     }
   }
 }

@@ -1,10 +1,11 @@
 import type { TaskRecord } from "../../store/task-record.ts";
+import { openRound } from "../../task/extra-work.ts";
 import type { Selection } from "../../workflow/model.ts";
 import type { TaskChange } from "../transition.ts";
 
 /** The agent, model and effort that were asked for with the task or with its follow-up. */
 export function overridesOf(task: TaskRecord): Selection {
-  return task.follow_up?.selection ?? {
+  return openRound(task)?.selection ?? {
     agent: task.agent_override ?? undefined,
     model: task.model_override ?? undefined,
     effort: task.effort_override ?? undefined,

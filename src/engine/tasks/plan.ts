@@ -16,7 +16,7 @@ import {
 } from "../../workflow/selection.ts";
 import { writeSnapshot } from "../../workflow/snapshot.ts";
 import type { Resources } from "../services.ts";
-import { containerSettings, governingWorkflows, vetBorrowed } from "../workplace/settings.ts";
+import { containerSettings, governingWorkflows, vetBorrowed } from "./container.ts";
 
 /** A registry workflow, expanded so that a task need never read the registry again. */
 interface Plan {

@@ -1,6 +1,7 @@
 import type { RunRecord } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
+import { changeWork, endWork, openRound } from "../../task/extra-work.ts";
 import type { Step, Workflow } from "../../workflow/model.ts";
 import { readSnapshot, writeSnapshot } from "../../workflow/snapshot.ts";
 import { amend, subjectOf, type TaskChange } from "../transition.ts";
@@ -13,34 +14,36 @@ export const FOLLOW_UP = "follow-up";
 
 /** The position of the current step in the workflow that the task is working through. */
 export function cursorOf(task: TaskRecord): number {
-  return task.follow_up?.cursor ?? task.current_step;
+  return openRound(task)?.cursor ?? task.current_step;
 }
 
 /** The `step_index` of runs at `position`. All of a round's runs share one, past the snapshot's. */
 export function runIndex(task: TaskRecord, position = cursorOf(task)): number {
-  return task.follow_up ? task.outline.length + roundOf(task) - 1 : position;
+  const round = openRound(task);
+  return round ? indexOfRound(task, round.round) : position;
 }
 
-export function roundOf(task: TaskRecord): number {
-  return task.follow_up?.round ?? task.follow_up_rounds;
+export function indexOfRound(task: TaskRecord, round: number): number {
+  return task.outline.length + round - 1;
 }
 
 /** The change that ends a round. A revision hands back to the round whose gate it came from. */
 export function withoutRound(store: Store, task: TaskRecord): TaskChange {
-  const { follow_up: round } = task;
-  if (!round || round.revision) return { follow_up: round?.revision?.outer ?? null };
-  const { snapshot, fields } = round;
+  const round = openRound(task);
+  if (!round) return {};
+  const { kind, snapshot, fields } = round;
   const step_index = runIndex(task);
   // A bare prompt has no check or retries to lend, and is not to displace those of a workflow.
-  const lends = store.runs.ofTask(task.id).some((run) =>
-    run.step_index === step_index && isAgentStep(run) && run.step_id !== FOLLOW_UP
-  );
-  return { follow_up: null, ...lends && { ended_round: { snapshot, fields, step_index } } };
+  const lends = kind === "follow_up" &&
+    store.runs.ofTask(task.id).some((run) =>
+      run.step_index === step_index && isAgentStep(run) && run.step_id !== FOLLOW_UP
+    );
+  return endWork(task, lends ? { snapshot, fields, step_index } : undefined);
 }
 
 /** A run of an agent, other than the daemon's own repairs, revisions and resolvers. */
-export function isAgentStep({ agent, step_id }: RunRecord): boolean {
-  return agent !== null && !step_id.startsWith("_");
+export function isAgentStep({ agent, kind }: RunRecord): boolean {
+  return agent !== null && kind === "step";
 }
 
 /** Tells one fan-out's lanes from another's, in follow-up rounds too. */
@@ -49,8 +52,9 @@ export function parentStepKey(task: TaskRecord, stepId: string): string {
 }
 
 export function withCursor(task: TaskRecord, cursor: number): TaskChange {
+  const round = openRound(task);
   return {
-    ...task.follow_up ? { follow_up: { ...task.follow_up, cursor } } : { current_step: cursor },
+    ...round ? changeWork(task, { ...round, cursor }) : { current_step: cursor },
     lane_progress: null,
     edited_step: null,
   };
@@ -58,7 +62,7 @@ export function withCursor(task: TaskRecord, cursor: number): TaskChange {
 
 export function moveCursor(store: Store, task: TaskRecord, cursor: number): TaskRecord {
   return store.transaction(() => {
-    if (!task.follow_up) {
+    if (!openRound(task)) {
       store.events.append("task.step_advanced", { current_step: cursor }, subjectOf(task));
     }
     return amend(store, task, withCursor(task, cursor));
@@ -66,7 +70,7 @@ export function moveCursor(store: Store, task: TaskRecord, cursor: number): Task
 }
 
 export function currentWorkflow(store: Store, task: TaskRecord): ReturnType<typeof readSnapshot> {
-  return readSnapshot(task.follow_up?.snapshot ?? store.tasks.snapshot(task.id));
+  return readSnapshot(openRound(task)?.snapshot ?? store.tasks.snapshot(task.id));
 }
 
 export function currentStep(store: Store, task: TaskRecord): Step | undefined {
@@ -93,6 +97,7 @@ export function currentLanes(store: Store, task: TaskRecord): TaskRecord[] {
 /** Replaces the current step for good. */
 export function replaceStep(store: Store, task: TaskRecord, workflow: Workflow, step: Step): void {
   const snapshot = writeSnapshot({ ...workflow, steps: workflow.steps.with(cursorOf(task), step) });
-  if (task.follow_up) amend(store, task, { follow_up: { ...task.follow_up, snapshot } });
+  const round = openRound(task);
+  if (round) amend(store, task, changeWork(task, { ...round, snapshot }));
   else store.tasks.saveSnapshot(task.id, snapshot);
 }

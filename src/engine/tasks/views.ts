@@ -9,8 +9,10 @@ import type {
 import type { RunRecord } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
+import { madePath } from "../../store/workspaces.ts";
 import { checkDetailOf, checkedOf } from "../../task/checked.ts";
 import { decisionOf } from "../../task/decision.ts";
+import { openRound, openWork } from "../../task/extra-work.ts";
 import { actionsOf } from "../../task/holds.ts";
 import { isSettled, type TaskState } from "../../task/states.ts";
 import type { Step } from "../../workflow/model.ts";
@@ -22,7 +24,7 @@ import { currentStep, editTarget } from "./position.ts";
 
 export function taskJson(task: TaskRecord, ofRequest: string[] = []): Task {
   const warnings = [...ofRequest, ...standingWarnings(task)];
-  const hasHadWorktree = task.worktree_path !== null || !task.worktree_claimed;
+  const landing = openWork(task, "landing");
   return {
     id: task.id,
     project_id: task.project_id,
@@ -39,11 +41,11 @@ export function taskJson(task: TaskRecord, ofRequest: string[] = []): Task {
     priority: task.priority,
     current_step: task.current_step,
     step_total: task.outline.length,
-    base_branch: task.base_branch,
-    ...task.base_sha && { base_sha: task.base_sha },
-    base_refresh: hasHadWorktree ? task.base_refresh : null,
-    branch_name: task.branch_name,
-    worktree_path: task.worktree_path,
+    base_branch: task.workspace.base_branch,
+    ...task.workspace.base_sha && { base_sha: task.workspace.base_sha },
+    base_refresh: task.workspace.state === "making" ? null : task.workspace.base_refresh,
+    branch_name: task.workspace.branch,
+    worktree_path: madePath(task.workspace),
     agent_override: task.agent_override,
     model_override: task.model_override,
     effort_override: task.effort_override,
@@ -64,11 +66,13 @@ export function taskJson(task: TaskRecord, ofRequest: string[] = []): Task {
     lane_step_id: task.parent_step?.replace(/^\d+:/, "") ?? null,
     github_issue: task.github_issue,
     github_pull: task.github_pull,
-    landing: task.landing && {
-      strategy: task.landing.strategy,
-      phase: task.landing.phase,
-      requested_at: timestamp(task.landing.requested_at),
-    },
+    landing: landing
+      ? {
+        strategy: landing.strategy,
+        phase: landing.phase,
+        requested_at: timestamp(landing.requested_at),
+      }
+      : null,
     land_failure: task.land_failure,
     landed_sha: task.landed?.moves.at(-1)?.to ?? null,
     landed_at: time(task.landed?.at ?? null),
@@ -84,7 +88,7 @@ export function taskJson(task: TaskRecord, ofRequest: string[] = []): Task {
 /** Whether a retry can bring a new prompt or command. */
 function canEdit(task: TaskRecord): boolean {
   const type = task.outline[task.current_step]?.type;
-  return task.state === "blocked" && actionsOf(task).includes("retry") && !task.follow_up &&
+  return task.state === "blocked" && actionsOf(task).includes("retry") && !openRound(task) &&
     (type === "agent" || type === "command" || type === "loop");
 }
 
@@ -95,7 +99,9 @@ function editableStep(store: Store, task: TaskRecord): TaskDetail["editable_step
   return { id: step.id, type: step.type, text: step.type === "agent" ? step.prompt : step.run };
 }
 
-function standingWarnings({ base_refresh, base_branch, state }: TaskRecord): string[] {
+function standingWarnings(
+  { workspace: { base_refresh, base_branch }, state }: TaskRecord,
+): string[] {
   if (state === "archived" || base_refresh?.fast_forward.reason !== "diverged") return [];
   return [
     `${base_branch} and its upstream had diverged, so the task started from your ${base_branch}, ` +
@@ -127,7 +133,7 @@ export function taskDetail(resources: Resources, task: TaskRecord): TaskDetail {
 }
 
 export function stepRuns(store: Store, taskId: number): StepRun[] {
-  const stage = (run: StepRun) => run.step_id === "__setup" ? 0 : 1;
+  const stage = (run: StepRun) => run.kind === "setup" ? 0 : 1;
   return store.runs.ofTask(taskId).map(runJson).sort((a, b) =>
     a.step_index - b.step_index || stage(a) - stage(b) || a.iteration - b.iteration ||
     a.attempt - b.attempt || a.id - b.id
@@ -137,6 +143,10 @@ export function stepRuns(store: Store, taskId: number): StepRun[] {
 function runJson(run: RunRecord): StepRun {
   const {
     task_id: _task,
+    chat_id: _chat,
+    former_id: _former,
+    transcript: _transcript,
+    session_id: _session,
     failure_detail: _detail,
     failure_output: _output,
     result: _result,
@@ -149,7 +159,9 @@ function runJson(run: RunRecord): StepRun {
     spawned_at: _spawned,
     ...shown
   } = run;
-  return { ...shown, started_at: timestamp(run.started_at), finished_at: time(run.finished_at) };
+  const times = { started_at: timestamp(run.started_at), finished_at: time(run.finished_at) };
+  // Only a chat's run is a turn, or can lose its session.
+  return { ...shown, ...times } as StepRun;
 }
 
 function inContext(resources: Resources, task: TaskRecord) {
@@ -171,7 +183,7 @@ function stepJson(step: Step, index: number) {
 }
 
 function loopOf({ store, config }: Resources, task: TaskRecord): LoopProgress | undefined {
-  if (task.follow_up || task.outline[task.current_step]?.type !== "loop") return undefined;
+  if (openRound(task) || task.outline[task.current_step]?.type !== "loop") return undefined;
   const step = currentStep(store, task);
   if (step?.type !== "loop") return undefined;
   const run = store.runs.latestInLoop(task.id, task.current_step);

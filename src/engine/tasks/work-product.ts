@@ -6,6 +6,7 @@ import type { History } from "../../git/landing/unlanded.ts";
 import { type ShownDiff, shownDiff } from "../../git/shown-diff.ts";
 import { readTranscript } from "../../process/transcript/reader.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
+import { madePath } from "../../store/workspaces.ts";
 import { askingGit } from "../lookup.ts";
 import type { Resources } from "../services.ts";
 
@@ -17,20 +18,19 @@ export interface TranscriptPart {
 type Differ<T> = (worktree: Repo, shown: ShownDiff) => T | Promise<T>;
 
 /** For a task that has started. */
-export function historyOf({ base_sha, base_branch, landed }: TaskRecord): History {
-  return { baseSha: base_sha!, baseBranch: base_branch, moves: landed?.moves };
+export function historyOf({ workspace, landed }: TaskRecord): History {
+  return { baseSha: workspace.base_sha!, baseBranch: workspace.base_branch, moves: landed?.moves };
 }
 
 /** Takes one of git's views of the task's diff as it now is. */
 export function diffOf<T>({ git }: Resources, task: TaskRecord, differ: Differ<T>): Promise<T> {
-  const { worktree_path, base_sha } = task;
-  if (!worktree_path || !base_sha) {
+  if (!madePath(task.workspace)) {
     const hint = task.state === "archived"
-      ? `Its commits, if it made any, are on the branch ${task.branch_name}.`
+      ? `Its commits, if it made any, are on the branch ${task.workspace.branch}.`
       : "It gets one when it first runs.";
     throw conflict(`task ${task.id} has no worktree`, { hint });
   }
-  const worktree = git.at(worktree_path);
+  const worktree = git.at(task.workspace.path);
   return askingGit(conflict, async () => {
     return await differ(worktree, await shownDiff(worktree, historyOf(task)));
   });

@@ -1,14 +1,14 @@
-import { join, win32 } from "node:path";
-import { holdDelegation } from "../../chats/delegation/restored.ts";
+import { join } from "node:path";
+import { holdDelegation } from "../../chats/delegation/report.ts";
 import { type Dirs, paths } from "../../config/dirs.ts";
 import { entriesIn } from "../../disk/lookup.ts";
-import { chatFolder, chatIdOf } from "../../engine/actions/chat-remains.ts";
 import { requeue } from "../../engine/recovery.ts";
 import type { Resources } from "../../engine/services.ts";
-import { isParentDue } from "../../engine/steps/fan-out/wake.ts";
+import { isParentDue } from "../../engine/scheduler.ts";
 import { transition } from "../../engine/transition.ts";
 import { releaseAll } from "../../shipping/land/claim.ts";
 import type { Store } from "../../store/store.ts";
+import { chatIdOf } from "../../workspaces/workspace.ts";
 import { COPY_NOTE, TRANSCRIPTS } from "./format.ts";
 
 /**
@@ -28,10 +28,8 @@ export async function adoptRestoredDatabase({ store, dirs, log }: Resources): Pr
     const paused = holdTasks(store);
     releaseAll(store);
     store.runs.forgetProcesses();
-    store.turns.forgetProcesses();
     // Recovery would clear these away, and their worktrees and branches may be in use by now.
     for (const { id } of store.chats.halfMade()) store.chats.delete(id);
-    rehome(store, dirs);
     holdDelegation(store);
     return paused;
   });
@@ -40,11 +38,6 @@ export async function adoptRestoredDatabase({ store, dirs, log }: Resources): Pr
   log.warn("paused the tasks that the backup caught at work; resume those still wanted", {
     tasks: paused.join(),
   });
-}
-
-/** Where this installation keeps a transcript that another, on any system, kept at `path`. */
-export function localTranscript(dirs: Dirs, taskId: number, path: string): string {
-  return join(paths(dirs).transcripts, String(taskId), win32.basename(path));
 }
 
 /** They may have finished since the backup, and running them again would spend and push again. */
@@ -56,21 +49,6 @@ function holdTasks(store: Store): number[] {
     if (isParentDue(store, parent)) transition(store, parent, "queued");
   }
   return store.tasks.inState("queued").map((task) => transition(store, task, "paused").id);
-}
-
-function rehome(store: Store, dirs: Dirs): void {
-  for (const { id, task_id, transcript_path } of store.runs.transcripts()) {
-    store.runs.update(id, { transcript_path: localTranscript(dirs, task_id, transcript_path) });
-  }
-  for (const { id, worktree_path } of store.tasks.list({ include_children: true })) {
-    if (worktree_path === null) continue;
-    // A task that a chat was handed off to has kept that chat's directory.
-    const name = win32.basename(worktree_path);
-    store.tasks.update(id, { worktree_path: join(paths(dirs).worktrees, name) });
-  }
-  for (const { id } of store.chats.withWorktree()) {
-    store.chats.update(id, { worktree_path: join(paths(dirs).worktrees, chatFolder(id)) });
-  }
 }
 
 /**
@@ -94,18 +72,16 @@ function highest(names: string[], idOf: (name: string) => number): number {
  * to be given its name would add to it.
  */
 async function setStraysAside(store: Store, dirs: Dirs): Promise<void> {
-  const known = new Set(
-    store.runs.transcripts().map((run) => localTranscript(dirs, run.task_id, run.transcript_path)),
-  );
+  const known = new Set(store.runs.transcripts());
   const root = paths(dirs).transcripts;
   for (const folder of await entriesIn(root)) {
-    const chatId = chatIdOf(folder.name);
-    if (!chatId && !/^\d+$/.test(folder.name)) continue;
-    const lastTurn = chatId && store.turns.latest(chatId)?.seq || 0;
+    if (!chatIdOf(folder.name) && !/^\d+$/.test(folder.name)) continue;
     for (const { name } of await entriesIn(join(root, folder.name))) {
       const path = join(root, folder.name, name);
-      const isKnown = chatId ? !(parseInt(name) > lastTurn) : known.has(path);
-      if (name.endsWith(".jsonl") && !isKnown) await Deno.rename(path, `${path}.stray`);
+      const isAttempt = /^\d.*\.jsonl$/.test(name);
+      if (isAttempt && !known.has(`${folder.name}/${name}`)) {
+        await Deno.rename(path, `${path}.stray`);
+      }
     }
   }
 }

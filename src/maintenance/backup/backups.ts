@@ -1,6 +1,6 @@
 import type { Background } from "../../base/background.ts";
 import { conflict, messageOf } from "../../base/errors.ts";
-import { KeyedLock } from "../../base/lock.ts";
+import { Jobs } from "../../base/jobs.ts";
 import { after } from "../../base/timer.ts";
 import type { Backup, BackupProgress, BackupStatus } from "../../contract/maintenance/backup.ts";
 import type { Body, Output } from "../../contract/operations.ts";
@@ -18,8 +18,7 @@ const CHECK_MS = 60_000;
 /** A daemon's work with archives and old transcripts, one job at a time. */
 export class Backups implements Background {
   progress: BackupProgress | null = null;
-  readonly #jobs = new KeyedLock<"all">();
-  readonly #stopping = new AbortController();
+  readonly #jobs = new Jobs<"all">();
   readonly #schedule: Schedule;
   readonly #retention: Retention;
   #timer?: Disposable;
@@ -32,7 +31,7 @@ export class Backups implements Background {
       log,
       settings: () => config().backup,
       now: Date.now,
-      write: (path) => this.#write(path, this.#stopping.signal),
+      write: (path) => this.#write(path, this.#jobs.stopping),
     });
   }
 
@@ -63,13 +62,12 @@ export class Backups implements Background {
   /** Abandons the job in hand, and waits for it to clear up. */
   async stop(): Promise<void> {
     this.#timer?.[Symbol.dispose]();
-    this.#stopping.abort(conflict("the daemon is stopping"));
-    await this.#jobs.run("all", () => {});
+    await this.#jobs.stop(conflict("the daemon is stopping"));
   }
 
   /** Does whatever is due, now and each minute from now. */
   #check(): void {
-    if (this.#stopping.signal.aborted) return;
+    if (this.#jobs.stopping.aborted) return;
     this.#timer?.[Symbol.dispose]();
     this.#timer = after(CHECK_MS, () => this.#check());
     this.#inBackground("delete old transcripts", () => this.#retention.check(Date.now()));
@@ -87,8 +85,7 @@ export class Backups implements Background {
   }
 
   #enqueue<T>(job: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const { signal } = this.#stopping;
-    return this.#jobs.run("all", () => {
+    return this.#jobs.run("all", (signal) => {
       signal.throwIfAborted();
       return job(signal);
     });
@@ -96,7 +93,7 @@ export class Backups implements Background {
 
   #inBackground(action: string, job: () => Promise<void>): void {
     this.#enqueue(job).catch((error) => {
-      if (this.#stopping.signal.aborted) return;
+      if (this.#jobs.stopping.aborted) return;
       this.engine.log.warn(`cannot ${action}`, { error: messageOf(error) });
     });
   }

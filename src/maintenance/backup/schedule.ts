@@ -5,7 +5,7 @@ import type { Dirs } from "../../config/dirs.ts";
 import type { Config } from "../../config/settings.ts";
 import type { BackupStatus } from "../../contract/maintenance/backup.ts";
 import { assertFitForArchives } from "./destination.ts";
-import { pruneArchives } from "./shelf.ts";
+import { pruneArchives } from "./archives.ts";
 import { type Attempt, backupStatus } from "./status.ts";
 import { archiveName } from "./timing.ts";
 

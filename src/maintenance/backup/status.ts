@@ -4,7 +4,7 @@ import { timestamp } from "../../base/time.ts";
 import type { Dirs } from "../../config/dirs.ts";
 import type { Config } from "../../config/settings.ts";
 import type { BackupStatus } from "../../contract/maintenance/backup.ts";
-import { listArchives } from "./shelf.ts";
+import { listArchives } from "./archives.ts";
 import { dueAt } from "./timing.ts";
 
 /** What a daemon remembers of its latest scheduled backup. */

@@ -4,9 +4,10 @@ import { paths } from "../../config/dirs.ts";
 import type { Orphan, Orphans } from "../../contract/maintenance/gc.ts";
 import { entryAt } from "../../disk/lookup.ts";
 import { namesIn } from "../../disk/tree.ts";
-import { chatFolder } from "../../engine/actions/chat-remains.ts";
 import type { Resources } from "../../engine/services.ts";
 import type { Store } from "../../store/store.ts";
+import { madePath } from "../../store/workspaces.ts";
+import { chatFolder } from "../../workspaces/workspace.ts";
 
 export type Stray = Pick<Orphan, "path" | "kind" | "task_id">;
 
@@ -22,12 +23,13 @@ export async function findOrphans({ dirs, store }: Resources): Promise<Stray[]> 
 /** The tasks and chats whose recorded worktree is gone. */
 export async function findMismatches({ store }: Resources) {
   const mismatches: Orphans["mismatches"] = [];
-  for (const { id, state, worktree_path: path } of store.tasks.withWorktree()) {
-    if (path && !await entryAt(path)) mismatches.push({ task_id: id, path, state });
-  }
   const chat_mismatches: Orphans["chat_mismatches"] = [];
-  for (const { id, worktree_path: path } of store.chats.list({})) {
-    if (path && !await entryAt(path)) chat_mismatches.push({ chat_id: id, path });
+  for (const workspace of store.workspaces.onDisk()) {
+    const { kind, task_id, chat_id, path } = workspace;
+    if (kind === "scratch" || !madePath(workspace) || await entryAt(path)) continue;
+    const task = task_id !== null && store.tasks.get(task_id);
+    if (task) mismatches.push({ task_id, path, state: task.state });
+    if (chat_id !== null) chat_mismatches.push({ chat_id, path });
   }
   return { mismatches, chat_mismatches };
 }
@@ -51,17 +53,9 @@ async function entries(root: string, kind: Stray["kind"]): Promise<Stray[]> {
   }));
 }
 
-/**
- * Names are compared, not paths: the data directory may have been moved, or reached through a link,
- * since a path was recorded, and that must not make every worktree look abandoned.
- */
-function strayWorktrees({ tasks, chats }: Store, found: Stray[]): Stray[] {
-  const namesOf = (among?: number[]) =>
-    tasks.withWorktree(among).map(({ id, worktree_path }) => basename(worktree_path ?? String(id)));
-  const ofChats = chats.withWorktree().map((chat) => basename(chat.worktree_path));
-  const rest = without(found, [...namesOf(taskIds(found)), ...ofChats]);
-  // Only a worktree that a task took over from a chat has another name than the task's id.
-  return rest.length > 0 ? without(rest, namesOf()) : [];
+function strayWorktrees({ workspaces }: Store, found: Stray[]): Stray[] {
+  const owned = workspaces.onDisk().filter(({ kind }) => kind !== "scratch");
+  return without(found, owned.map(({ folder }) => folder.split("/")[1]!));
 }
 
 function strayTranscripts({ tasks, chats }: Store, found: Stray[]): Stray[] {

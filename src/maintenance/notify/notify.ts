@@ -2,6 +2,7 @@ import { messageOf } from "../../base/errors.ts";
 import type { DurableEvent } from "../../contract/events.ts";
 import type { Resources } from "../../engine/services.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
+import { madePath } from "../../store/workspaces.ts";
 import { HookQueue } from "./hooks.ts";
 
 type StateChange = Extract<DurableEvent, { type: "task.state_changed" }>;
@@ -48,8 +49,8 @@ function notification({ id, type, ts, payload }: StateChange, task: TaskRecord, 
     project,
     title: task.title,
     workflow: task.workflow,
-    branch: task.branch_name,
-    worktree_path: task.worktree_path ?? "",
+    branch: task.workspace.branch,
+    worktree_path: madePath(task.workspace) ?? "",
     from,
     to,
     current_step,

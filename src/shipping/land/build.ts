@@ -27,8 +27,8 @@ export async function buildResult(landing: Landing, work: Work, onto: string): P
   throw nothingToLand(landing, work);
 }
 
-function nothingToLand({ site: { task } }: Landing, { kept }: Work): Refusal {
-  const { id, base_branch } = task;
+function nothingToLand({ task }: Landing, { kept }: Work): Refusal {
+  const { id, workspace: { base_branch } } = task;
   const last = kept.at(-1);
   return new Refusal(
     "nothing_to_land",
@@ -41,7 +41,7 @@ function nothingToLand({ site: { task } }: Landing, { kept }: Work): Refusal {
 
 /** For the strategies that bring the task's commits along. */
 async function assertOnlyOwnHistory(landing: Landing, { start, tip }: Work, onto: string) {
-  const { repo, site: { task: { id, base_branch } } } = landing;
+  const { repo, task: { id, workspace: { base_branch } } } = landing;
   if (!await isAncestor(repo, start, tip)) {
     throw onlyBySquash(landing, `has rewritten or dropped ${short(start)}, which it started from`);
   }
@@ -54,7 +54,7 @@ async function assertOnlyOwnHistory(landing: Landing, { start, tip }: Work, onto
   );
 }
 
-function onlyBySquash({ site: { task: { id } } }: Landing, why: string): Refusal {
+function onlyBySquash({ task: { id } }: Landing, why: string): Refusal {
   return new Refusal(
     "git_error",
     `Task ${id} ${why}, so its commits do not add up to its diff.`,
@@ -106,14 +106,14 @@ async function merge(landing: Landing, plan: Blend): Promise<string> {
   const result = await tryMerge(landing, plan);
   if ("tree" in result) return result.tree;
   await resolveConflict(landing, result.merging, result.conflicts);
-  return await blendedTree(landing.site.worktree, { edited: true });
+  return await blendedTree(landing.scratch, { edited: true });
 }
 
 type Merged = { tree: string } | { conflicts: string[]; merging: string };
 
 /** A conflict is left open in the scratch worktree. */
 async function tryMerge(landing: Landing, plan: Blend): Promise<Merged> {
-  const { repo, site: { worktree: scratch, signal } } = landing;
+  const { repo, scratch, signal } = landing;
   signal.throwIfAborted();
   // Work that already has the base is its own result, and needs no files checked out.
   if (plan.bases.length === 1 && !await differ(repo, plan.bases[0]!, plan.onto)) {

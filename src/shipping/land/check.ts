@@ -5,19 +5,18 @@ import {
   projectCommands,
 } from "../../engine/checks/project.ts";
 import { noteUnchecked, noteVerdict } from "../../engine/checks/result.ts";
-import { setupAdvice } from "../../engine/checks/tools.ts";
+import { couldNotRun, setupAdvice, type Trial, tryCommands } from "../../engine/checks/trial.ts";
 import { lineTo } from "../../git/landing/commit.ts";
-import type { LandingMove } from "../../store/task-record.ts";
-import { furnish } from "../ready/furnish.ts";
-import { couldNotRun, type Trial, tryCommands } from "../ready/trial.ts";
-import { runCommand, tearDown, workplaceFor } from "./commands.ts";
+import { runScript } from "../../runs/script.ts";
+import type { LandingMove } from "../../task/landing.ts";
+import { addUntrackedParts } from "../../workspaces/ready/ready.ts";
 import { type Landing, short } from "./landing.ts";
 import { catchUpCommand, Refusal } from "./refusal.ts";
-import { clearScratch, scratchAt } from "./scratch.ts";
+import { clearScratch, scratchAt, tearDownScratch, workplaceFor } from "./scratch.ts";
 
 /** The project's commands, unless this landing is to run none. */
 export async function readCommands(landing: Landing): Promise<CheckCommands | undefined> {
-  const { site: { services, task }, claim, say } = landing;
+  const { services, task, claim, say } = landing;
   if (!claim().check) return void say("Landing without a check, as asked.");
   const commands = await projectCommands(services, task, "landing").catch((error) => {
     if (!(error instanceof VincentError)) throw error;
@@ -29,14 +28,14 @@ export async function readCommands(landing: Landing): Promise<CheckCommands | un
   return { ...commands, check };
 }
 
-function goUnchecked({ site: { services, task }, say }: Landing, why: string): undefined {
+function goUnchecked({ services, task, say }: Landing, why: string): undefined {
   say(`Landing without a check: ${why}.`);
   noteUnchecked(services.store, task.id, why);
 }
 
 /** Checks each commit that the base's own line is to gain. The last goes first: it matters most. */
 export async function checkMove(landing: Landing, commands: CheckCommands, move: LandingMove) {
-  const { repo, site: { services, task } } = landing;
+  const { repo, services, task } = landing;
   const label = describeCommand(commands.check);
   const trial = await tryCommit(landing, commands, move.to);
   const base = isGuessAtFault(commands, trial) ? await tryBase(landing, commands, move) : {};
@@ -70,7 +69,9 @@ function isGuessAtFault({ setup, check }: CheckCommands, trial: Trial): boolean 
 }
 
 async function tryBase(landing: Landing, commands: CheckCommands, { onto }: LandingMove) {
-  landing.say(`Trying the same on ${landing.site.task.base_branch}, without the task's changes.`);
+  landing.say(
+    `Trying the same on ${landing.task.workspace.base_branch}, without the task's changes.`,
+  );
   await clearScratch(landing);
   return await tryCommit(landing, commands, onto);
 }
@@ -81,10 +82,10 @@ async function tryCommit(
   commands: CheckCommands,
   commit: string,
 ): Promise<Trial> {
-  const { worktree: scratch, signal } = landing.site;
+  const { services, workspace, scratch, job, signal } = landing;
   landing.note({ phase: "preparing" });
   await scratchAt(landing, commit);
-  await furnish(landing.repo, scratch, signal).catch((error) => {
+  await addUntrackedParts(services, workspace, scratch, signal).catch((error) => {
     throw error instanceof VincentError ? unready(error) : error;
   });
   await using workplace = await workplaceFor(landing, signal);
@@ -93,12 +94,13 @@ async function tryCommit(
   try {
     return await tryCommands(scratch, commands, async (name, script) => {
       if (name === "check") landing.note({ phase: "checking" });
-      const result = await runCommand(landing, workplace, { name, script, timeout }, signal);
+      const result = await runScript(job, workplace, { name, script, timeoutMs: timeout });
+      if (name === "check") job.save({ rendered_check: script, check_exit_code: result.code });
       signal.throwIfAborted();
       return result;
     });
   } finally {
-    await tearDown(landing, workplace);
+    await tearDownScratch(landing, workplace);
   }
 }
 
@@ -109,13 +111,14 @@ function unready({ message, hint = "Mend that, then land again" }: VincentError)
 /** How a failure of the named command is told. */
 type Blame = (name: "setup" | "check") => { where: string; hint: string };
 
-function mustPass({ site }: Landing, commands: CheckCommands, trial: Trial, blame: Blame): void {
+function mustPass({ task }: Landing, commands: CheckCommands, trial: Trial, blame: Blame): void {
   const name = trial.setup ? "setup" : "check";
   const result = trial[name];
   if (!result) return;
   const { where, hint } = blame(name);
   const command = commands[name]!;
   const which = command.guessed ? `${name} ${describeCommand(command)}` : name;
-  const detail = `The ${which} failed on ${site.task.base_branch} ${where}.\n${result.failure}`;
+  const detail =
+    `The ${which} failed on ${task.workspace.base_branch} ${where}.\n${result.failure}`;
   throw new Refusal(`${name}_failed`, detail, hint + (commands.setup ? "" : setupAdvice(result)));
 }

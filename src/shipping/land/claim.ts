@@ -1,15 +1,17 @@
 import { invalid } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
 import type { LandFailure } from "../../contract/tasks/landing.ts";
-import { taskFor } from "../../engine/actions/allowed.ts";
-import { withTreeLock } from "../../engine/actions/tree-lock.ts";
+import { taskFor, withTreeLock } from "../../engine/actions/allowed.ts";
 import { projectFileOf } from "../../engine/checks/project.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { requireTask } from "../../engine/lookup.ts";
 import { assertTreeSeen } from "../../engine/tasks/work-product.ts";
-import { amend, closeRuns, subjectOf } from "../../engine/transition.ts";
+import { amend, subjectOf } from "../../engine/transition.ts";
+import { closeRuns, INTERRUPTED } from "../../runs/record.ts";
 import type { Store } from "../../store/store.ts";
-import type { LandingClaim, LandingMove, TaskRecord } from "../../store/task-record.ts";
+import type { TaskRecord } from "../../store/task-record.ts";
+import { beginWork, changeWork, endWork, nextRound, openWork } from "../../task/extra-work.ts";
+import type { LandingClaim, LandingMove } from "../../task/landing.ts";
 import { Refusal } from "./refusal.ts";
 
 /** Puts a task in its base's queue. From here to the outcome, nothing else may act on it. */
@@ -38,15 +40,20 @@ export function claim(engine: Engine, id: number, request: Body<"task_land">): P
       const landing: LandingClaim = {
         ...{ strategy, message, check, archive, resolve },
         ...{ tree: request.tree, include: request.include, exclude: request.exclude },
+        kind: "landing",
+        round: nextRound(task),
         phase: "waiting",
         ticket: store.events.lastId(),
         requested_at: Date.now(),
       };
-      // A round of its own keeps its runs apart from those of any step or follow-up.
-      const follow_up_rounds = task.follow_up_rounds + 1;
-      return amend(store, task, { landing, land_failure: null, follow_up_rounds });
+      return amend(store, task, { ...beginWork(task, landing), land_failure: null });
     });
   });
+}
+
+/** Of a task that has one. */
+export function claimOf(task: TaskRecord): LandingClaim {
+  return openWork(task, "landing")!;
 }
 
 /** Changes the claim of a task that has one. */
@@ -54,10 +61,10 @@ export function noteOnClaim(store: Store, id: number, change: Partial<LandingCla
   return store.transaction(() => {
     const task = requireTask(store, id);
     const { phase } = change;
-    if (phase && phase !== task.landing!.phase) {
+    if (phase && phase !== claimOf(task).phase) {
       store.events.append("task.landing_changed", { phase }, subjectOf(task));
     }
-    return amend(store, task, { landing: { ...task.landing!, ...change } });
+    return amend(store, task, changeWork(task, { ...claimOf(task), ...change }));
   });
 }
 
@@ -67,23 +74,18 @@ export type Outcome = { move: LandingMove } | { failure: LandFailure };
 export function release(store: Store, id: number, outcome: Outcome): TaskRecord {
   return store.transaction(() => {
     const task = requireTask(store, id);
-    closeLandingRuns(store, id);
+    closeRuns(store, store.runs.open(id), INTERRUPTED);
     if ("failure" in outcome) {
       store.events.append("task.land_failed", outcome.failure, subjectOf(task));
-      return amend(store, task, { landing: null, land_failure: outcome.failure });
+      return amend(store, task, { ...endWork(task), land_failure: outcome.failure });
     }
-    const { strategy, archive } = task.landing!;
-    const { base_branch } = task;
+    const { strategy, archive } = claimOf(task);
+    const { base_branch } = task.workspace;
     const { move } = outcome;
     store.events.append("task.landed", { sha: move.to, base_branch, strategy }, subjectOf(task));
     const landed = { moves: [...task.landed?.moves ?? [], move], at: Date.now(), archive };
-    return amend(store, task, { landing: null, landed });
+    return amend(store, task, { ...endWork(task), landed });
   });
-}
-
-/** A done task has no open run but its landing's. */
-export function closeLandingRuns(store: Store, id: number): void {
-  closeRuns(store, store.runs.open(id), { state: "interrupted", failure_reason: "interrupted" });
 }
 
 /** For a database out of a backup. The repository has moved on, and is not to be touched unasked. */

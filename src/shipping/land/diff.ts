@@ -6,18 +6,20 @@ import { hasChange } from "../../git/apply-change.ts";
 import { patchBetween } from "../../git/diff.ts";
 import { findCommit } from "../../git/refs.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
+import { madePath } from "../../store/workspaces.ts";
 import { short, stillIn } from "./landing.ts";
 
 /** What a task put on its base, once it has no worktree to ask. Undefined for any other task. */
 export function landedDiff({ store, git }: Resources, task: TaskRecord) {
-  if (task.worktree_path || !task.landed) return undefined;
+  if (madePath(task.workspace) || !task.landed) return undefined;
   const { moves } = task.landed;
   const repo = git.at(requireProject(store, task.project_id).path);
   return askingGit(conflict, async () => {
     const last = moves.at(-1)!;
     if (!await findCommit(repo, last.to)) {
       throw conflict(`task ${task.id} landed as ${short(last.to)}, which git no longer has`, {
-        hint: `Its own commits are on the branch ${task.branch_name}, unless that was deleted.`,
+        hint:
+          `Its own commits are on the branch ${task.workspace.branch}, unless that was deleted.`,
       });
     }
     const patches = [];

@@ -1,15 +1,18 @@
-import type { Job } from "../../engine/run/attempt/job.ts";
-import type { Site } from "../../engine/run/site.ts";
+import type { Occasion } from "../../engine/run/own.ts";
 import type { Repo } from "../../git/git.ts";
 import { findCommit, isAncestor } from "../../git/refs.ts";
-import type { LandingClaim, LandingMove } from "../../store/task-record.ts";
+import type { Job } from "../../runs/execute.ts";
+import type { Workspace } from "../../store/workspaces.ts";
+import type { LandingClaim, LandingMove } from "../../task/landing.ts";
 
-/** A landing at work. Its site's worktree is the scratch one, in which the result is built. */
-export interface Landing {
-  site: Site;
+/** A landing at work. */
+export interface Landing extends Occasion {
   job: Job;
   /** The registered checkout. */
   repo: Repo;
+  /** Where the result is built and checked, and the files of that. */
+  workspace: Workspace;
+  scratch: Repo;
   /** Aborts when the daemon stops, but not when the landing is given up. */
   stopping: AbortSignal;
   claim(): LandingClaim;
@@ -20,8 +23,8 @@ export interface Landing {
 }
 
 /** Runs `work` while no other git of ours adds or removes a worktree, fetches or moves a base. */
-export function locked<T>({ site }: Landing, work: () => Promise<T>): Promise<T> {
-  return site.services.repoLock.run(site.project.id, work);
+export function locked<T>({ services, task }: Landing, work: () => Promise<T>): Promise<T> {
+  return services.repoLock.run(task.project_id, work);
 }
 
 export function short(sha: string): string {

@@ -12,7 +12,7 @@ import type { Landing } from "./landing.ts";
 
 /** Commits the task's files to its branch, less what is excluded, and gives the commit to land. */
 export async function commitLeftovers(landing: Landing, snapshot: Snapshot, start: string) {
-  const { site: { services, task, signal }, say } = landing;
+  const { services, task, signal, say } = landing;
   // Later landings go by the commits that have landed.
   const work = await judge(landing, snapshot, { start, canRewrite: !task.landed });
   const tip = await commitWork(services, task, work, signal);
@@ -28,7 +28,7 @@ export async function commitLeftovers(landing: Landing, snapshot: Snapshot, star
 export async function lessExclusions(landing: Landing, snapshot: Snapshot, start: string) {
   const { head, tree, needsCommit } = await judge(landing, snapshot, { start, canRewrite: false });
   if (!needsCommit) return head;
-  const message = landing.site.task.title;
+  const message = landing.task.title;
   return await makeCommit(landing.repo, { tree, parents: [head], message });
 }
 
@@ -37,9 +37,9 @@ async function judge(
   snapshot: Snapshot,
   { start, canRewrite }: { start: string; canRewrite: boolean },
 ): Promise<Judged> {
-  const { site: { services, task }, say } = landing;
+  const { services, task, say } = landing;
   const claim = landing.claim();
-  const given = readChoices(claim, task.worktree_path!);
+  const given = readChoices(claim, task.workspace.path);
   const command = `vincent task land ${task.id}`;
   const bySquash = `Land it as one commit, without its history: ${command} --strategy squash`;
   const work = await judgeWork(services, task, snapshot, {

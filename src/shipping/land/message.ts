@@ -7,7 +7,7 @@ const ENDS_IN_TRAILERS = /\n\n[\w-]+: .*(\n([\w-]+: |[ \t]).*)*$/;
 
 /** The message of the squash or merge commit. */
 export async function landingMessage(landing: Landing, work: Work): Promise<string> {
-  const { id, title } = landing.site.task;
+  const { id, title } = landing.task;
   const { message, strategy } = landing.claim();
   const text = message ??
     (strategy === "squash" ? squashMessage(title, await ownMessages(landing, work)) : title);

@@ -1,23 +1,17 @@
+import type { Background } from "../../base/background.ts";
 import { conflict, messageOf } from "../../base/errors.ts";
+import { Jobs } from "../../base/jobs.ts";
 import { delay } from "../../base/timer.ts";
 import type { Body } from "../../contract/operations.ts";
 import { archive } from "../../engine/actions/archive.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { requireTask } from "../../engine/lookup.ts";
-import { discardContainers } from "../../engine/recovery.ts";
-import { Halt } from "../../engine/run/outcome.ts";
+import { Halt } from "../../runs/clock.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import {
-  claim,
-  closeLandingRuns,
-  forgetArchive,
-  noteOnClaim,
-  type Outcome,
-  release,
-} from "./claim.ts";
+import { openWork } from "../../task/extra-work.ts";
+import { claim, forgetArchive, noteOnClaim, type Outcome, release } from "./claim.ts";
 import { withdrawn } from "./refusal.ts";
 import { runLanding } from "./run.ts";
-import { clearStrayScratches } from "./scratch.ts";
 
 const RECOMMIT_MS = 1_000;
 
@@ -25,23 +19,13 @@ const RECOMMIT_MS = 1_000;
  * Lands claimed tasks, one at a time for each base. The stored claims are the queue, so starting
  * after a crash is the same as going on.
  */
-export class Landings {
-  /** By project and base. */
-  readonly #active = new Map<string, { taskId: number; cancel: AbortController }>();
-  readonly #work = new Set<Promise<void>>();
-  readonly #stopping = new AbortController();
+export class Landings implements Background {
+  /** By task: its landing, and then its archive. */
+  readonly #jobs = new Jobs<number>();
+  /** The task that is being landed on each project's base. */
+  readonly #active = new Map<string, number>();
 
   constructor(private readonly engine: Engine) {}
-
-  /** After the engine's recovery, which ends the host's processes of a landing that was cut short. */
-  async recover(): Promise<void> {
-    const { engine, engine: { store } } = this;
-    for (const task of store.tasks.landing()) {
-      await discardContainers(engine, task);
-      closeLandingRuns(store, task.id);
-    }
-    await clearStrayScratches(engine);
-  }
 
   start(): void {
     for (const task of this.engine.store.tasks.toArchive()) this.#archiveIfAsked(task);
@@ -49,9 +33,8 @@ export class Landings {
   }
 
   /** Their claims stay, for the next daemon. */
-  async stop(): Promise<void> {
-    this.#stopping.abort(new Halt("interrupted"));
-    while (this.#work.size > 0) await Promise.all(this.#work);
+  stop(): Promise<void> {
+    return this.#jobs.stop(new Halt("interrupted"));
   }
 
   async request(id: number, request: Body<"task_land">): Promise<TaskRecord> {
@@ -64,41 +47,36 @@ export class Landings {
   cancel(id: number): TaskRecord {
     const { store } = this.engine;
     const task = requireTask(store, id);
-    if (!task.landing) {
+    const claim = openWork(task, "landing");
+    if (!claim) {
       throw conflict(`task ${id} is not being landed`, { details: { state: task.state } });
     }
-    if (task.landing.phase === "waiting" && !this.#activeFor(id)) {
+    if (claim.phase === "waiting" && !this.#active.values().some((active) => active === id)) {
       return release(store, id, { failure: withdrawn().failure });
     }
     const noted = noteOnClaim(store, id, { canceled: true });
-    if (!task.landing.move) this.#activeFor(id)?.cancel.abort(new Halt("canceled"));
+    if (!claim.move) this.#jobs.abort(id, new Halt("canceled"));
     return noted;
   }
 
-  #activeFor(id: number) {
-    return this.#active.values().find(({ taskId }) => taskId === id);
-  }
-
   #advance(): void {
-    if (this.#stopping.signal.aborted) return;
+    if (this.#jobs.stopping.aborted) return;
     for (const task of this.engine.store.tasks.landing()) {
-      const base = `${task.project_id} ${task.base_branch}`;
+      const base = `${task.project_id} ${task.workspace.base_branch}`;
       if (this.#active.has(base)) continue;
-      const cancel = new AbortController();
-      this.#active.set(base, { taskId: task.id, cancel });
-      this.#track(task, async () => {
-        await this.#land(task, cancel.signal);
+      this.#active.set(base, task.id);
+      this.#start(task, async (signal) => {
+        await this.#land(task, signal);
         this.#active.delete(base);
         this.#advance();
       });
     }
   }
 
-  async #land(task: TaskRecord, canceled: AbortSignal): Promise<void> {
-    const stopping = this.#stopping.signal;
+  async #land(task: TaskRecord, signal: AbortSignal): Promise<void> {
+    const { stopping } = this.#jobs;
     // Whatever the task's steps left running could still be changing its files.
     await this.engine.scheduler.quiet(task.id);
-    const signal = AbortSignal.any([canceled, stopping]);
     const outcome = await runLanding(this.engine, task, { signal, stopping });
     if (outcome) await this.#conclude(task.id, outcome);
   }
@@ -106,7 +84,7 @@ export class Landings {
   /** The queue waits for as long as the outcome cannot be stored. */
   async #conclude(id: number, outcome: Outcome): Promise<void> {
     const { store, log } = this.engine;
-    for (let tries = 0; tries === 0 || !this.#stopping.signal.aborted; tries++) {
+    for (let tries = 0; tries === 0 || !this.#jobs.stopping.aborted; tries++) {
       try {
         return this.#archiveIfAsked(store.reserve.spendOn(() => release(store, id, outcome)));
       } catch (error) {
@@ -118,18 +96,17 @@ export class Landings {
 
   /** Beside the queue, which a slow teardown must not hold up. */
   #archiveIfAsked(task: TaskRecord): void {
-    if (!task.landed?.archive || this.#stopping.signal.aborted) return;
+    if (!task.landed?.archive || this.#jobs.stopping.aborted) return;
     const { store } = this.engine;
-    this.#track(task, () =>
+    this.#start(task, () =>
       archive(this.engine, task.id, false).finally(() => {
         forgetArchive(store, requireTask(store, task.id));
       }));
   }
 
-  #track({ id }: TaskRecord, job: () => Promise<unknown>): void {
-    const work = job().catch((error) => {
+  #start({ id }: TaskRecord, job: (signal: AbortSignal) => Promise<unknown>): void {
+    this.#jobs.run(id, job).catch((error) => {
       this.engine.log.warn("cannot follow up a landing", { task: id, error: messageOf(error) });
-    }).then(() => void this.#work.delete(work));
-    this.#work.add(work);
+    });
   }
 }

@@ -5,6 +5,7 @@ import { WorkRefused } from "../../engine/outgoing/errors.ts";
 import { listPaths, RepositoryError } from "../../git/errors.ts";
 import type { Obstacle } from "../../git/landing/advance.ts";
 import { ContainerError } from "../../process/container/runtime.ts";
+import type { TaskRecord } from "../../store/task-record.ts";
 import type { LandReason } from "../../task/landing.ts";
 
 /** A conflict can name every file of a repository, and the failure travels with each listing. */
@@ -65,7 +66,7 @@ export function inTheWay(obstacle: Exclude<Obstacle, { kind: "overtaken" }>): Re
 
 /** The way out of a failure that only the task and its base together have. */
 export function catchUpCommand(
-  { id, base_branch }: { id: number; base_branch: string },
+  { id, workspace: { base_branch } }: TaskRecord,
   aim: string,
 ) {
   return `vincent task follow-up ${id} --prompt ${shellWord(`Merge ${base_branch} and ${aim}`)}`;

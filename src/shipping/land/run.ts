@@ -1,27 +1,19 @@
-import { sweep } from "../../engine/recovery.ts";
-import { attempt } from "../../engine/run/attempt/attempt.ts";
-import type { Body, Job, Report } from "../../engine/run/attempt/job.ts";
-import { execute } from "../../engine/run/interpreter.ts";
-import { Journal } from "../../engine/run/journal.ts";
-import { Halt } from "../../engine/run/outcome.ts";
-import { summary } from "../../engine/run/record.ts";
-import type { Site } from "../../engine/run/site.ts";
+import { addOwnRun } from "../../engine/run/own.ts";
+import { runVariables } from "../../engine/run/record.ts";
 import type { Services } from "../../engine/services.ts";
-import { currentWorkflow } from "../../engine/tasks/position.ts";
+import { indexOfRound } from "../../engine/tasks/position.ts";
+import { Halt } from "../../runs/clock.ts";
+import { execute, opening, type Report, summary } from "../../runs/execute.ts";
+import { sweep } from "../../runs/recovery.ts";
+import { say } from "../../runs/script.ts";
+import { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import { LAND_STEP } from "../../task/landing.ts";
-import type { CommandStep } from "../../workflow/model.ts";
-import { DEFAULT_SHELL } from "../../workflow/platform.ts";
-import { errandDefaults } from "../../workflow/selection.ts";
-import { portFor } from "../ready/ports.ts";
-import { noteOnClaim, type Outcome } from "./claim.ts";
-import { NOWHERE } from "./commands.ts";
+import { scratchBeside } from "../../workspaces/scratch.ts";
+import { repoOf } from "../../workspaces/workspace.ts";
+import { claimOf, noteOnClaim, type Outcome } from "./claim.ts";
 import { type Landing, short } from "./landing.ts";
 import { failureOf, withdrawn } from "./refusal.ts";
-import { scratchPath } from "./scratch.ts";
 import { land } from "./steps.ts";
-
-const STEP: CommandStep = { id: LAND_STEP, type: "command", run: "" };
 
 interface Signals {
   /** The landing is given up, or the daemon stops. */
@@ -46,85 +38,44 @@ export async function runLanding(services: Services, task: TaskRecord, signals: 
     return { failure };
   };
   try {
-    const site = siteOf(services, task, signals.signal);
-    if (task.landing!.check) portFor(store, site.worktree.path);
-    await attempt(
-      STEP,
-      site,
-      bodyOf(async (job) => {
-        const landing = landingAt(site, job, signals.stopping);
-        outcome = await land(landing).then((move) => ({ move }), fail);
-        return reportOf(landing, outcome);
-      }),
-    );
-    await sweep(store, store.runs.marked(task.id));
-    if (outcome) store.ports.release(site.worktree.path);
+    const { signal, stopping } = signals;
+    signal.throwIfAborted();
+    const occasion = { services, task, signal, index: indexOfRound(task, claimOf(task).round) };
+    const workspace = scratchBeside(store, task.workspace);
+    const run = addOwnRun(occasion, "landing", { ...opening(), work_dir: workspace.path });
+    const variables = runVariables(task, run, task.workflow);
+    await execute(services, run, { signal, variables }, async (job) => {
+      const landing = {
+        ...occasion,
+        ...claimAccess(store, task.id),
+        job,
+        stopping,
+        workspace,
+        repo: repoOf(services, workspace),
+        scratch: services.git.at(workspace.path),
+        say: (...lines: string[]) => say(job, "run", lines.join("\n")),
+      };
+      outcome = await land(landing).then((move) => ({ move }), fail);
+      return reportOf(landing, outcome);
+    });
+    await sweep(store, store.runs.marked({ task_id: task.id }));
   } catch (error) {
     outcome ??= fail(error);
   }
   return outcome;
 }
 
-/** No step of the workflow runs; it lends its name, and its defaults for a resolver. */
-function siteOf(services: Services, task: TaskRecord, signal: AbortSignal): Site {
-  const { store, git } = services;
-  const { workflow: own } = currentWorkflow(store, task);
-  const defaults = own ? errandDefaults(own) : {};
+function claimAccess(store: Store, id: number): Pick<Landing, "claim" | "note"> {
   return {
-    services,
-    project: store.projects.get(task.project_id)!,
-    workflow: { name: task.workflow, fields: [], defaults, steps: [] },
-    worktree: git.at(scratchPath(services, task.id)),
-    workplace: NOWHERE,
-    journal: new Journal(store, task.id),
-    execute,
-    task,
-    signal,
-    position: 0,
-    index: task.outline.length + task.follow_up_rounds - 1,
-    iteration: 0,
-    staleUpTo: 0,
-  };
-}
-
-function bodyOf(start: (job: Job) => Promise<Report>): Body {
-  return {
-    timeoutMs: 0,
-    settings: { shell: DEFAULT_SHELL },
-    prepare: () => ({
-      inputs: {},
-      start(job, timeout) {
-        // Each command that it runs has a limit of its own.
-        timeout.pause();
-        return start(job);
-      },
-    }),
-  };
-}
-
-function landingAt(site: Site, job: Job, stopping: AbortSignal): Landing {
-  const { services: { store, git }, task: { id }, project } = site;
-  return {
-    site,
-    job,
-    stopping,
-    repo: git.at(project.path),
-    claim: () => store.tasks.get(id)!.landing!,
+    claim: () => claimOf(store.tasks.get(id)!),
     note: (change) => void noteOnClaim(store, id, change),
-    say(...texts) {
-      const lines = texts.flatMap((text) => text.split("\n")).map((text) => ({
-        text,
-        partial: false,
-      }));
-      job.transcript.outputLines("run", "stdout", lines);
-    },
   };
 }
 
-function reportOf({ site, job, say }: Landing, outcome: Outcome | undefined): Report {
-  if (!outcome) return { verdict: { kind: "ended" }, facts: {} };
+function reportOf({ task, job, say }: Landing, outcome: Outcome | undefined): Report {
+  if (!outcome) return { verdict: { kind: "ended" } };
   if ("move" in outcome) {
-    const result_summary = `Landed on ${site.task.base_branch} as ${short(outcome.move.to)}.`;
+    const result_summary = `Landed on ${task.workspace.base_branch} as ${short(outcome.move.to)}.`;
     say(result_summary);
     return { verdict: { kind: "succeeded" }, facts: { result_summary } };
   }

@@ -2,7 +2,7 @@ import type { CheckCommands } from "../../engine/checks/project.ts";
 import { advance, findObstacle, type Obstacle, settleMove } from "../../git/landing/advance.ts";
 import { findCommit } from "../../git/refs.ts";
 import type { Move } from "../../git/remote/fast-forward.ts";
-import type { LandingMove } from "../../store/task-record.ts";
+import type { LandingMove } from "../../task/landing.ts";
 import { buildResult } from "./build.ts";
 import { checkMove, readCommands } from "./check.ts";
 import { type Landing, locked, short } from "./landing.ts";
@@ -16,7 +16,7 @@ const MAX_ROUNDS = 5;
 
 /** Lands a task, or throws with its base as it was. */
 export async function land(landing: Landing): Promise<LandingMove> {
-  const { task } = landing.site;
+  const { task } = landing;
   await clearScratch(landing);
   const finished = await finishEarlierMove(landing);
   if (finished) return finished;
@@ -29,16 +29,18 @@ export async function land(landing: Landing): Promise<LandingMove> {
     landing.note({ phase: "merging", move: undefined });
     const { from, onto } = await baseTip(landing);
     landing.say(
-      `Building on ${task.base_branch} at ${short(onto)}, by ${landing.claim().strategy}.`,
+      `Building on ${task.workspace.base_branch} at ${
+        short(onto)
+      }, by ${landing.claim().strategy}.`,
     );
     const move = await proveMove(landing, work, { from, onto }, commands)
       .finally(() => clearScratch(landing));
     if (move && await moveBase(landing, move)) return move;
-    landing.say(`${task.base_branch} moved meanwhile.`);
+    landing.say(`${task.workspace.base_branch} moved meanwhile.`);
   }
   throw new Refusal(
     "git_error",
-    `${task.base_branch} moved during each of ${MAX_ROUNDS} tries.`,
+    `${task.workspace.base_branch} moved during each of ${MAX_ROUNDS} tries.`,
     "Land again when nothing else is committing to it",
   );
 }
@@ -73,7 +75,7 @@ async function finishEarlierMove(landing: Landing): Promise<LandingMove | undefi
 /** False if the base is no longer where the result was built on. Once begun, it is not stopped. */
 function moveBase(landing: Landing, move: LandingMove): Promise<boolean> {
   return locked(landing, async () => {
-    landing.site.signal.throwIfAborted();
+    landing.signal.throwIfAborted();
     if (!await isOpen(landing, move)) return false;
     landing.note({ phase: "moving", move });
     return isClear(await advance(landing.repo, ofBase(landing, move)));
@@ -89,6 +91,6 @@ function isClear(obstacle: Obstacle | undefined): boolean {
   return !obstacle;
 }
 
-function ofBase({ site: { task } }: Landing, { from, to }: LandingMove): Move {
-  return { branch: task.base_branch, from, to, why: `land task ${task.id}` };
+function ofBase({ task }: Landing, { from, to }: LandingMove): Move {
+  return { branch: task.workspace.base_branch, from, to, why: `land task ${task.id}` };
 }

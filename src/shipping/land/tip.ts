@@ -9,7 +9,7 @@ import { type Landing, locked } from "./landing.ts";
  * as for a new task: landing on the stale tip would leave the two diverged.
  */
 export async function baseTip(landing: Landing): Promise<{ from: string; onto: string }> {
-  const { repo, site: { task: { base_branch: name }, services } } = landing;
+  const { repo, task: { workspace: { base_branch: name } }, services } = landing;
   const base = await findBranch(repo, name);
   const upstream = services.config().fetch_base_branch && base?.upstream;
   const fetched = upstream && await fetchOrRecall(landing, upstream);
@@ -26,7 +26,7 @@ export async function baseTip(landing: Landing): Promise<{ from: string; onto: s
 }
 
 async function fetchOrRecall(landing: Landing, upstream: Upstream) {
-  const { repo, site: { signal }, say } = landing;
+  const { repo, signal, say } = landing;
   try {
     return await locked(landing, () => fetchUpstream(repo, upstream, signal));
   } catch (error) {

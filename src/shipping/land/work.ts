@@ -1,6 +1,5 @@
 import { isAbsentOrEmpty } from "../../disk/lookup.ts";
 import { snapshotAt, snapshotOf } from "../../engine/outgoing/prepare.ts";
-import { worktreePath } from "../../engine/run/worktree.ts";
 import { historyOf } from "../../engine/tasks/work-product.ts";
 import { branchCommit } from "../../git/branches.ts";
 import { incidentalPaths } from "../../git/files-tree.ts";
@@ -29,10 +28,10 @@ export function outside({ start, kept }: Work): string[] {
 
 /** What is to land, once whatever the task left uncommitted is on its branch. */
 export async function gatherWork(landing: Landing): Promise<Work> {
-  const { services, task } = landing.site;
-  const worktree = services.git.at(worktreePath(services, task));
+  const { services, task } = landing;
+  const worktree = services.git.at(task.workspace.path);
   if (await isAbsentOrEmpty(worktree.path)) return await workOnBranch(landing);
-  await assertOnBranch(worktree, task.branch_name);
+  await assertOnBranch(worktree, task.workspace.branch);
   const snapshot = await snapshotOf(worktree);
   const unlanded = await asReviewed(landing, worktree, snapshot.files);
   const tip = await commitLeftovers(landing, snapshot, unlanded.from);
@@ -45,15 +44,15 @@ export async function gatherWork(landing: Landing): Promise<Work> {
 
 /** A done task cannot be retried to get a deleted worktree back, and its branch is all it needs. */
 async function workOnBranch(landing: Landing): Promise<Work> {
-  const { repo, site: { task: { id, branch_name }, worktree: scratch } } = landing;
-  const tip = await branchCommit(repo, branch_name);
+  const { repo, task: { id, workspace: { branch } }, scratch } = landing;
+  const tip = await branchCommit(repo, branch);
   if (!tip) {
     throw gitError(
-      `The worktree of task ${id} is gone, and so is its branch "${branch_name}"`,
+      `The worktree of task ${id} is gone, and so is its branch "${branch}"`,
       "Restore the branch, then land again",
     );
   }
-  landing.say(`The task's worktree is gone; landing what ${branch_name} holds.`);
+  landing.say(`The task's worktree is gone; landing what ${branch} holds.`);
   try {
     await scratchAt(landing, tip);
     const snapshot = await snapshotAt(repo, tip);
@@ -66,7 +65,7 @@ async function workOnBranch(landing: Landing): Promise<Work> {
 }
 
 /** Refuses if the diff is no longer the one that the landing was asked for. */
-async function asReviewed({ site: { task }, claim }: Landing, checkout: Repo, files: string) {
+async function asReviewed({ task, claim }: Landing, checkout: Repo, files: string) {
   const unlanded = await findUnlanded(checkout, historyOf(task));
   const { tree } = claim();
   if (tree === undefined || tree === (await diffOfFiles(checkout, unlanded, files)).tree) {

@@ -5,10 +5,10 @@ import type { Comment } from "../../contract/tasks/review.ts";
 import { requireTask } from "../../engine/lookup.ts";
 import type { Resources } from "../../engine/services.ts";
 import { diffOf, staleTree } from "../../engine/tasks/work-product.ts";
-import { subjectOf } from "../../engine/transition.ts";
+import { changeComments } from "../../engine/transition.ts";
 import type { CommentRecord } from "../../store/comments.ts";
 import type { Store } from "../../store/store.ts";
-import type { TaskRecord } from "../../store/task-record.ts";
+import { openWork } from "../../task/extra-work.ts";
 import { diffPath, linesOf } from "./lines.ts";
 
 /** A minified file is one line. */
@@ -41,7 +41,7 @@ export async function addComment(
   }
   const comment = { task_id: taskId, path, line, side, quote: headBytes(text, QUOTE_BYTES), body };
   return commentJson(
-    changing(store, requireTask(store, taskId), () => store.comments.insert(comment)),
+    changeComments(store, requireTask(store, taskId), () => store.comments.insert(comment)),
   );
 }
 
@@ -52,30 +52,13 @@ export function deleteComment(store: Store, taskId: number, id: number): void {
       hint: `List them with: vincent task comments ${taskId}`,
     });
   }
-  if (task.follow_up?.revision?.comments.includes(id)) {
+  if (openWork(task, "revision")?.comments.includes(id)) {
     throw conflict(`comment ${id} is part of the revision under way`, {
       details: { state: task.state },
       hint: "It can be removed once that has ended or been skipped",
     });
   }
-  changing(store, task, () => store.comments.delete(id));
-}
-
-export function markSent(store: Store, task: TaskRecord, ids: readonly number[]): void {
-  const open = store.comments.open(task.id).filter(({ id }) => ids.includes(id));
-  if (open.length === 0) return;
-  changing(store, task, () => {
-    for (const { id } of open) store.comments.update(id, { state: "sent" });
-  });
-}
-
-function changing<T>(store: Store, task: TaskRecord, change: () => T): T {
-  return store.transaction(() => {
-    const result = change();
-    const open = store.comments.open(task.id).length;
-    store.events.append("task.comments_changed", { open }, subjectOf(task));
-    return result;
-  });
+  changeComments(store, task, () => store.comments.delete(id));
 }
 
 function commentJson({ task_id: _task, ...comment }: CommentRecord): Comment {

@@ -1,20 +1,20 @@
 import { fieldsOf } from "../../engine/run/context.ts";
+import { RUN_IDS } from "../../engine/run/own.ts";
 import { overlay, overridesOf } from "../../engine/tasks/overrides.ts";
 import { currentWorkflow, isAgentStep, runIndex } from "../../engine/tasks/position.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
-import type { Revision, TaskRecord } from "../../store/task-record.ts";
+import type { TaskRecord } from "../../store/task-record.ts";
+import { openRound, type Revision } from "../../task/extra-work.ts";
 import { literalTemplate } from "../../template/step.ts";
 import type { AgentStep, Selection, Workflow } from "../../workflow/model.ts";
 import {
   agentSteps,
   DEFAULT_AGENT,
-  errandDefaults,
+  extraWorkDefaults,
   resolveSelection,
 } from "../../workflow/selection.ts";
 import { readSnapshot } from "../../workflow/snapshot.ts";
-
-const REVISE_STEP = "__revise";
 
 /** The workflow of a revision: one step, modelled on the latest agent step that ran. */
 export function planRevision(
@@ -28,7 +28,7 @@ export function planRevision(
   const current = currentWorkflow(store, task).workflow;
   const source = model?.workflow ?? current;
   const { agent, model: chosenModel, effort, ...defaults } = source
-    ? errandDefaults(source, model?.step)
+    ? extraWorkDefaults(source, model?.step)
     : {};
   // A round may have a container of its own, whichever workflow the model step is from.
   defaults.container = current?.defaults.container;
@@ -38,7 +38,7 @@ export function planRevision(
   const step: AgentStep = {
     ...model && termsOf(model.step),
     ...overlay(former, asked, DEFAULT_AGENT),
-    id: REVISE_STEP,
+    id: RUN_IDS.revision,
     type: "agent",
     project_check: true,
     prompt: literalTemplate(prompt),
@@ -50,10 +50,8 @@ export function planRevision(
 /** Passes over follow-ups that were a bare prompt, and resolvers, as they have no terms to lend. */
 function latestKnownStep(store: Store, task: TaskRecord, newestFirst: RunRecord[]) {
   const own = { snapshot: store.tasks.snapshot(task.id), fields: task.fields };
-  const rounds = [
-    task.follow_up && { ...task.follow_up, step_index: runIndex(task) },
-    task.ended_round,
-  ];
+  const open = openRound(task);
+  const rounds = [open && { ...open, step_index: runIndex(task) }, task.extra_work.lastWorkflow];
   for (const run of newestFirst) {
     const source = run.step_index < task.outline.length
       ? own

@@ -1,17 +1,15 @@
 import { invalid } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
-import { act, taskFor } from "../../engine/actions/allowed.ts";
-import { withTreeLock } from "../../engine/actions/tree-lock.ts";
+import { act, taskFor, withTreeLock } from "../../engine/actions/allowed.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { requireProject } from "../../engine/lookup.ts";
-import { worktreePath } from "../../engine/run/worktree.ts";
+import { vetContainer } from "../../engine/tasks/container.ts";
 import type { Started } from "../../engine/tasks/create.ts";
 import { selectionIn } from "../../engine/tasks/overrides.ts";
 import { vetAgents } from "../../engine/tasks/plan.ts";
-import { roundOf } from "../../engine/tasks/position.ts";
 import { diffOf } from "../../engine/tasks/work-product.ts";
-import { vetContainer } from "../../engine/workplace/settings.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
+import { beginWork, nextRound } from "../../task/extra-work.ts";
 import { writeSnapshot } from "../../workflow/snapshot.ts";
 import { linesOf } from "./lines.ts";
 import { planRevision } from "./plan.ts";
@@ -30,7 +28,7 @@ export function revise(engine: Engine, id: number, request: Body<"task_revise">)
     }
     const draft = (task: TaskRecord) => {
       const project = requireProject(store, task.project_id);
-      const worktree = { path: worktreePath(engine, task) };
+      const worktree = { path: task.workspace.path };
       const text = revisionPrompt({ task, project, worktree }, remarks, prompt);
       return planRevision(store, task, text, selectionIn(request));
     };
@@ -42,17 +40,18 @@ export function revise(engine: Engine, id: number, request: Body<"task_revise">)
 
     const task = taskFor(store, id, "revise");
     const { workflow, fields, loop } = draft(task);
-    const outer = task.follow_up && { ...task.follow_up, round: roundOf(task) };
     const queued = act(store, task, "queued", {
-      follow_up: {
+      ...beginWork(task, {
+        kind: "revision",
+        round: nextRound(task),
         snapshot: writeSnapshot(workflow),
         cursor: 0,
         fields,
         selection: {},
         returnTo: task.state === "done" ? "done" : "awaiting_gate",
-        revision: { comments: remarks.map(({ id }) => id), outer, loop },
-      },
-      follow_up_rounds: task.follow_up_rounds + 1,
+        comments: remarks.map(({ id }) => id),
+        loop,
+      }),
       lane_progress: null,
       edited_step: null,
     });

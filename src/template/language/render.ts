@@ -7,8 +7,17 @@ import { bind, Evaluator, type Frame } from "./evaluator.ts";
 import type { Functions } from "./functions.ts";
 import { parse } from "./parser.ts";
 import { Scope } from "./scope.ts";
-import type { Call, Choice, Node, Pipeline, Range, Template } from "./syntax.ts";
-import { functionOf, lastCommand, stringOf } from "./syntax.ts";
+import {
+  type Call,
+  type Choice,
+  functionOf,
+  lastCommand,
+  type Node,
+  type Pipeline,
+  type Range,
+  stringOf,
+  type Template,
+} from "./syntax.ts";
 import { isTrue, type Value } from "./value.ts";
 
 /** What an action printed. */

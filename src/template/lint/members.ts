@@ -1,5 +1,5 @@
 import { didYouMean } from "../../base/suggest.ts";
-import { contextValue } from "../context.ts";
+import { contextValue, type StepContext } from "../context.ts";
 import type { Span } from "../error.ts";
 import { Scope } from "../language/scope.ts";
 import {
@@ -17,7 +17,7 @@ import {
 } from "../language/syntax.ts";
 import { is, missingMember, type Value } from "../language/value.ts";
 import { MAX_NESTING } from "../limits.ts";
-import { NO_ISSUE, NO_LOOP, type StepContext } from "../step.ts";
+import { NO_ISSUE, NO_LOOP } from "../step.ts";
 
 /** A sample value stands for its type, and nil for a type that only a render would tell. */
 type Shape = Value;

@@ -10,12 +10,12 @@ import { historyOf } from "./history.ts";
 import { hold } from "./holding.ts";
 
 /**
- * Performs a request as its route would, and throws what that would answer.
- * `inTransaction` is called inside the transaction that makes the change.
+ * Performs a request as its route would, and throws what that would answer. `alongside` is called
+ * inside the transaction that makes the change.
  */
 export type Send = (
   request: Pick<TriggerRequest, "type" | "task_id" | "body"> & { idempotencyKey?: string },
-  inTransaction: (taskId: number) => void,
+  alongside: (taskId: number) => void,
 ) => Promise<void>;
 
 interface Post {

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { parseRecord } from "../../base/json.ts";
 import { headBytes, KIB, MIB, tailBytes } from "../../base/text.ts";
-import { after } from "../../base/timer.ts";
+import { deadline } from "../../base/timer.ts";
 import type { Resources } from "../../engine/services.ts";
 import { newMarker } from "../../process/marker.ts";
 import { Stop, supervise } from "../../process/supervise.ts";
@@ -39,7 +39,7 @@ async function run(resources: Resources, { trigger, argv, cursor, signal }: Poll
     fault ??= why;
     halt.abort(STOP);
   };
-  using _timer = after(TIMEOUT_MS, () => giveUp("the command timed out after 60s"));
+  using _timer = deadline(TIMEOUT_MS, () => giveUp("the command timed out after 60s"));
   const stdout: Uint8Array[] = [];
   const decoder = new TextDecoder();
   let [size, stderr] = [0, ""];

@@ -1,8 +1,6 @@
+import { beginChat, ChatView } from "../views/chats/chat.ts";
 import type { TaskAction } from "./action.ts";
 import { askSelection } from "./selection.ts";
-
-/** Imported late, because a chat leads back to its task and so to these actions. */
-const chatView = () => import("../views/chats/chat.ts");
 
 export const chat: TaskAction = {
   name: "chat",
@@ -14,7 +12,7 @@ export const chat: TaskAction = {
     const body = await askSelection(ui);
     return async ({ id }) => {
       const opened = await ui.client.call("task_chat", { id, body });
-      await (await chatView()).beginChat(ui, opened.id);
+      await beginChat(ui, opened.id);
       return undefined;
     };
   },
@@ -27,7 +25,6 @@ export const resumeChat: TaskAction = {
   hint: "chat",
   applies: (task) => task.open_chat_id !== undefined,
   prepare: (ui) => async ({ open_chat_id }) => {
-    const { ChatView } = await chatView();
     await ui.open(new ChatView(ui, open_chat_id!));
     return undefined;
   },

@@ -7,6 +7,7 @@ import { openBrowser, runEditor, throughFile } from "../terminal/programs.ts";
 import { Session } from "../terminal/session.ts";
 import { compose, errorText } from "./chrome.ts";
 import { bind, type Bound } from "./commands.ts";
+import type { Frame } from "./frame.ts";
 import { KeyTiming } from "./key-timing.ts";
 import { Keyboard } from "./keyboard.ts";
 import type { Layer } from "./layer.ts";
@@ -15,7 +16,7 @@ import { Painter } from "./painter.ts";
 import { Reviews } from "./reviews.ts";
 import { fetchSettings } from "./settings.ts";
 import { Stack } from "./stack.ts";
-import type { Command, Frame, Here, Settings, Ui, View } from "./view.ts";
+import type { Command, Here, Settings, Ui, View } from "./view.ts";
 
 /** Ages and running times move on without an event. */
 const TICK_MS = 1000;
@@ -30,6 +31,8 @@ export interface Parts {
   here: Here;
   /** The commands of every view. */
   globals(app: App): Command[];
+  /** Given here, since nearly every view leads to it, and it leads back to them. */
+  taskView(ui: Ui, id: number): View;
 }
 
 /** Holds the open views, feeds them events, and shows the one on top. */
@@ -134,6 +137,10 @@ export class App implements Ui {
   open(view: View): Promise<void> {
     this.#stack.push(view);
     return this.reload();
+  }
+
+  openTask(id: number): Promise<void> {
+    return this.open(this.#parts.taskView(this, id));
   }
 
   close(view: View): void {

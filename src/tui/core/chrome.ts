@@ -3,7 +3,8 @@ import { paint, type Text } from "../../display/text.ts";
 import { clip, widthOf, wrap } from "../layout/fit.ts";
 import { hintLine, type Prompt } from "../prompts/prompt.ts";
 import type { Bound } from "./commands.ts";
-import type { Frame, View } from "./view.ts";
+import type { Frame } from "./frame.ts";
+import type { View } from "./view.ts";
 
 export interface Scene {
   /** Absent until it has loaded. */

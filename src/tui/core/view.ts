@@ -3,16 +3,9 @@ import type { Bindings, FixedKey, KeyOperation } from "../../config/schema/bindi
 import type { DurableEvent } from "../../contract/events.ts";
 import type { Text } from "../../display/text.ts";
 import type { Questions } from "../prompts/questions.ts";
+import type { Frame, Screen } from "./frame.ts";
 import type { Memory } from "./memory.ts";
 import type { Reviews } from "./reviews.ts";
-
-/** What a view is drawn into. Longer lines are cut, and so are further ones. */
-export interface Frame {
-  width: number;
-  height: number;
-  now: number;
-  keys: Bindings;
-}
 
 /** In a frame lower than this, a view spends no line on ornament. */
 export const SHORT = 10;
@@ -57,7 +50,7 @@ export interface Settings {
 }
 
 /** What the core does for a view. */
-export interface Ui {
+export interface Ui extends Screen {
   readonly client: Client;
   readonly settings: Settings;
   readonly memory: Memory;
@@ -67,18 +60,14 @@ export interface Ui {
   readonly ask: Questions;
   /** The checkout that the user started in, if it is one. */
   readonly here: Here;
-  frame(): Frame;
   /** Covers the present view until `esc` or `close`. Resolves once the new one has loaded. */
   open(view: View): Promise<void>;
+  openTask(id: number): Promise<void>;
   close(view: View): void;
   /** Loads the present view again, and resolves once that is done. */
   reload(): Promise<void>;
-  /** Adds lines to the terminal's scrollback, whole. */
-  print(lines: readonly Text[]): void;
   /** Shows a message above the footer until the next key. */
   say(message: Text): void;
-  /** The text as the user leaves it in `$EDITOR`, in a file called `name`. A stream is only shown. */
-  edit(text: string | ReadableStream<Uint8Array>, name: string): Promise<string>;
   editFile(path: string): Promise<void>;
   browse(url: string): void;
 }

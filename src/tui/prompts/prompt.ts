@@ -1,5 +1,5 @@
 import { paint, type Text } from "../../display/text.ts";
-import type { Frame } from "../core/view.ts";
+import type { Frame } from "../core/frame.ts";
 import type { Input } from "../terminal/keys.ts";
 
 /** The user left a prompt with `esc`. It ends the command that asked, without a word. */

@@ -1,12 +1,11 @@
 import { paint, type Text } from "../../display/text.ts";
-import type { Ui } from "../core/view.ts";
+import type { Screen } from "../core/frame.ts";
 import { clip, wrap } from "../layout/fit.ts";
 import { pickPrompt, type PickQuestion } from "./pick.ts";
 import { ASKING, Cancelled, type Finish, hintLine, keyOf, type Prompt } from "./prompt.ts";
 import { textPrompt, type TextQuestion } from "./text.ts";
 
 type Show = <Answer>(create: (finish: Finish<Answer>) => Prompt) => Promise<Answer>;
-type Screen = Pick<Ui, "edit" | "frame" | "print">;
 
 /** The blank lines around a prompt, and its keys. */
 const CHROME_LINES = 3;

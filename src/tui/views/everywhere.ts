@@ -40,5 +40,5 @@ async function openById(ui: Ui): Promise<void> {
   const check = (text: string) => /^[1-9]\d*$/.test(text.trim()) ? undefined : "Give a number";
   const id = Number(await ui.ask.text({ label: "Task", check }));
   await ui.client.call("task_get", { id });
-  await ui.open(new TaskView(ui, id));
+  await ui.openTask(id);
 }

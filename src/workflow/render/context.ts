@@ -1,7 +1,8 @@
 /** A step's context before any task has run: what is known, and placeholders for the rest. */
 
 import { HOST } from "../../base/host.ts";
-import { NO_ISSUE, NO_LOOP, type StepContext } from "../../template/step.ts";
+import type { StepContext } from "../../template/context.ts";
+import { NO_ISSUE, NO_LOOP } from "../../template/step.ts";
 import type { Field, LoopStep, Selection, Step, Workflow } from "../model.ts";
 
 /** What the caller knows of the task. */

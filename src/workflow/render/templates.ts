@@ -1,5 +1,6 @@
+import type { StepContext } from "../../template/context.ts";
 import { TemplateError } from "../../template/error.ts";
-import { renderCommand, renderText, type StepContext } from "../../template/step.ts";
+import { renderCommand, renderText } from "../../template/step.ts";
 import { evaluateGuard } from "../control.ts";
 import { allTemplates, type TemplateAt } from "../language/templates.ts";
 import { DEFAULT_SHELL } from "../platform.ts";

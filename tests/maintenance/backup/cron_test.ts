@@ -108,7 +108,7 @@ Deno.test("a backup from cron", async (t) => {
 
   await t.step("of a damaged database fails, and so pushes out no sound one", async () => {
     Deno.removeSync(`${app.dataDir}/transcripts/1/sparse.jsonl`);
-    damage(`${app.dataDir}/vincent.db`, "step_runs");
+    damage(`${app.dataDir}/vincent.db`, "runs");
     const before = namesIn(shelf);
     const { code, stderr } = await cron(app, "backups", "--keep", "1", "--quiet").exited;
     assert.equal(code, 1);

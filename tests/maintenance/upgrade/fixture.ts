@@ -47,7 +47,6 @@ export class OldInstallation extends App {
     const file = writeFile(`${this.root}/tmp/vincent.db`, database.data);
     this.#mendDatabase(file, (db) => {
       this.#movePaths(db, "projects", "path");
-      this.#movePaths(db, "port_blocks", "worktree");
     });
     database.data = Deno.readFileSync(file);
     await this.json(["daemon", "restore", await writeArchive(`${file}.tar.gz`, entries)]);

@@ -50,7 +50,7 @@ async function plantHistory(app) {
   await app.stop();
   const db = new DatabaseSync(`${app.dataDir}/vincent.db`);
   const insert = db.prepare(
-    `INSERT INTO step_runs (task_id, step_index, step_id, iteration, attempt, step_name, step_type,
+    `INSERT INTO runs (task_id, step_index, step_id, iteration, attempt, step_name, step_type,
        state, agent, model, failure_reason, cost_usd, started_at, finished_at, checked_by)
      VALUES (?, 9, 'work', ?, ?, 'work', 'agent', ?, ?, ?, ?, ?, ?, ?, ?)`,
   );
@@ -61,8 +61,8 @@ async function plantHistory(app) {
     insert.run(task, step, attempt, state, agent, model, reason, cost, start, end, more.checkedBy);
   }
   const turn = db.prepare(
-    `INSERT INTO chat_turns (chat_id, seq, state, prompt, cost_usd, started_at, ended_at)
-     VALUES (?1, ?2, 'done', 'Hello', ?3, ?4, ?4)`,
+    `INSERT INTO runs (kind, step_type, chat_id, attempt, state, rendered_prompt, cost_usd, started_at,
+       finished_at) VALUES ('turn', 'agent', ?1, ?2, 'succeeded', 'Hello', ?3, ?4, ?4)`,
   );
   turn.run(chat.id, 1, 4, MIDNIGHT - 7 * DAY);
   turn.run(chat.id, 2, 0.5, MIDNIGHT - 6 * DAY);

@@ -11,12 +11,14 @@ async function fillHistory(app) {
   await Promise.all([finished.reaches("done"), waiting.reaches("awaiting_gate")]);
   await app.stop();
   const database = new DatabaseSync(`${app.dataDir}/vincent.db`);
-  const own = { id: "NULL", title: "'Newer'", branch_name: "'b' || n", worktree_path: "NULL" };
+  const own = { id: "NULL", title: "'Newer'" };
   const columns = database.prepare("PRAGMA table_info(tasks)").all().map(({ name }) =>
     own[name] ?? name
   );
   database.exec(`WITH RECURSIVE copies(n) AS (SELECT 1 UNION SELECT n + 1 FROM copies WHERE n < 400)
-    INSERT INTO tasks SELECT ${columns} FROM tasks, copies WHERE id = ${finished.id}`);
+    INSERT INTO tasks SELECT ${columns} FROM tasks, copies WHERE id = ${finished.id};
+    INSERT INTO workspaces (kind, project_id, task_id, folder, branch, base_branch)
+    SELECT 'task', project_id, id, 'worktrees/' || id, 'b' || id, 'main' FROM tasks WHERE title = 'Newer'`);
   database.close();
   await app.start();
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { delay } from "../../../src/base/timer.ts";
 import { listen } from "../../../src/daemon/http/server.ts";
 import { eventStream } from "../../../src/daemon/http/sse.ts";
-import { LiveOutput } from "../../../src/engine/live/output.ts";
+import { LiveOutput } from "../../../src/runs/output.ts";
 import { Store } from "../../../src/store/store.ts";
 import { openStream } from "../../kit/events.ts";
 import { until } from "../../kit/wait.ts";
@@ -26,11 +26,11 @@ function startStream() {
     return subscriptions.at(-1);
   };
   const drained = new AbortController();
-  const daemon = { engine: { store, output: { subscribe } }, drained: drained.signal };
+  const daemon = { engine: { store, live: { output: { subscribe } } }, drained: drained.signal };
   const interest = { taskId: 1, matches: () => true };
   const server = stack.use(listen("127.0.0.1:0", (r) => eventStream(daemon, r, interest)));
   const url = `http://${server.address}`;
-  const sink = output.sink(1, { run_id: 1 });
+  const sink = output.sink({ id: 1, task_id: 1, chat_id: null });
   const append = () =>
     store.events.append("task.step_advanced", { current_step: 0 }, { task_id: 1 });
   return {

@@ -46,7 +46,7 @@ async function play(workflows, deaths) {
 
   const { store } = mortal.engine;
   const executed = executions(installation, tasks().flatMap(({ id }) => store.runs.ofTask(id)));
-  const git = (...args) => installation.git([...args, root.branch_name]).split("\n");
+  const git = (...args) => installation.git([...args, root.workspace.branch]).split("\n");
   return {
     interventions: interventions.sort(),
     tasks: Object.fromEntries(
@@ -70,7 +70,7 @@ async function attend(mortal, task, interventions) {
   const place = `${task.title} at ${task.current_step}`;
   const isFirst = !interventions.some((done) => done.startsWith(`${place}:`));
   const isConflict = task.block_reason === "merge_conflict";
-  if (isConflict) resolveConflicts(installation, task.worktree_path);
+  if (isConflict) resolveConflicts(installation, task.workspace.path);
   const action = task.state === "awaiting_gate" ? approve : isFirst || isConflict ? retry : skip;
   try {
     await (action === retry ? retry(engine, task.id, {}) : action(engine, task.id));

@@ -126,13 +126,13 @@ Deno.test("recovery acts only on what it can prove and commit", async (t) => {
   await app.crash();
   editDatabase(
     app,
-    `UPDATE step_runs SET pid = ${bystander.pid}, spawned_at = ${Date.now()},
+    `UPDATE runs SET pid = ${bystander.pid}, spawned_at = ${Date.now()},
        process_identity = coalesce(process_identity, 'an earlier process') WHERE id = ${run.id};
      UPDATE tasks SET state = 'queued' WHERE id <> ${task.id};
      UPDATE snapshots SET yaml = 'steps: [' WHERE task_id = ${unreadable.id};
      UPDATE snapshots SET yaml = 'platforms: [windows]' || char(10) || yaml
        WHERE task_id = ${foreign.id};
-     CREATE TRIGGER fault BEFORE INSERT ON step_runs WHEN new.task_id = ${faulty.id}
+     CREATE TRIGGER fault BEFORE INSERT ON runs WHEN new.task_id = ${faulty.id}
        BEGIN SELECT raise(ABORT, 'a freak fault'); END;
      CREATE TRIGGER refuse BEFORE UPDATE OF state ON tasks
        BEGIN SELECT raise(ABORT, 'no room'); END`,

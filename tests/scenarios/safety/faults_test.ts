@@ -22,11 +22,11 @@ const SABOTAGE = `
     }
     return file;
   };
-  const { Journal } = await import(${JSON.stringify(`${ROOT}/src/engine/run/journal.ts`)});
-  const { finish } = Journal.prototype;
-  Journal.prototype.finish = function (run, ...rest) {
+  const { LiveRuns } = await import(${JSON.stringify(`${ROOT}/src/runs/live.ts`)});
+  const { add } = LiveRuns.prototype;
+  LiveRuns.prototype.add = function (run) {
     if (run.step_id === "buggy" && run.attempt === 1) null.oops;
-    return finish.call(this, run, ...rest);
+    return add.call(this, run);
   };
   await import(${JSON.stringify(`${ROOT}/main.ts`)});
 `;

@@ -1,5 +1,5 @@
 import { archive } from "../../../engine/actions/archive.ts";
-import { followUp, repair } from "../../../engine/actions/errand.ts";
+import { followUp, repair } from "../../../engine/actions/extra-work.ts";
 import { answer, cancel, pause, resume } from "../../../engine/actions/flow.ts";
 import { retry } from "../../../engine/actions/retry.ts";
 import { approve, reject, skip } from "../../../engine/actions/verdict.ts";

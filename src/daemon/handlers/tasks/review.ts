@@ -2,6 +2,7 @@ import type { Engine } from "../../../engine/engine.ts";
 import { taskJson } from "../../../engine/tasks/views.ts";
 import { addComment, deleteComment, listComments } from "../../../shipping/review/comments.ts";
 import { revise } from "../../../shipping/review/revise.ts";
+import type { Daemon } from "../../daemon.ts";
 import type { Handlers } from "../../http/handlers.ts";
 
 export function reviewHandlers(engine: Engine) {
@@ -13,5 +14,12 @@ export function reviewHandlers(engine: Engine) {
       const { task, warnings } = await revise(engine, params.id, body);
       return taskJson(task, warnings);
     },
+  } satisfies Partial<Handlers>;
+}
+
+export function landingHandlers({ landings }: Daemon) {
+  return {
+    task_land: async ({ params, body }) => taskJson(await landings.request(params.id, body)),
+    task_land_cancel: ({ params }) => taskJson(landings.cancel(params.id)),
   } satisfies Partial<Handlers>;
 }

@@ -4,7 +4,7 @@ import { ADVANCE, type Outcome, type Park } from "../../run/outcome.ts";
 import type { Site } from "../../run/site.ts";
 import { joinLanes } from "./join.ts";
 import { type FanOut, isAtWork, isFinished, planFanOut, readyLanes } from "./lanes.ts";
-import { noteProgress, openRound } from "./round.ts";
+import { noteProgress, openRoundRun } from "./round.ts";
 import { spawnLane } from "./spawn.ts";
 
 /**
@@ -14,7 +14,7 @@ import { spawnLane } from "./spawn.ts";
 export async function runFanOut(step: FanOutStep, site: Site): Promise<Outcome> {
   const fan = planFanOut(step, site);
   if ("kind" in fan) return fan;
-  await assertOnBranch(site.worktree, site.task.branch_name);
+  await assertOnBranch(site.worktree, site.task.workspace.branch);
   if (!fan.eager && fan.lanes.some(isAtWork)) return park(fan, [], site);
 
   const joined = await joinLanes(fan, site);
@@ -27,7 +27,7 @@ function park(fan: FanOut, starting: FanOut["lanes"], site: Site): Park {
     kind: "park",
     state: "awaiting_children",
     commit() {
-      openRound(fan, site);
+      openRoundRun(fan, site);
       for (const lane of starting) spawnLane(lane, fan.step, site);
       noteProgress(site, { settledSeen: fan.eager ? fan.settled : undefined });
     },

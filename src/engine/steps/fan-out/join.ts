@@ -1,13 +1,14 @@
 import { RepositoryError } from "../../../git/errors.ts";
+import { openTranscript, summary } from "../../../runs/execute.ts";
+import { finishRun } from "../../../runs/record.ts";
 import type { RunRecord } from "../../../store/runs.ts";
-import { withRetries } from "../../run/attempt/retry.ts";
-import { ADVANCE, type Block, block, type Hold, type Outcome } from "../../run/outcome.ts";
-import { openTranscript, summary } from "../../run/record.ts";
+import { ADVANCE, type Block, block, type Delay, type Outcome } from "../../run/outcome.ts";
+import { withRetries } from "../../run/retries.ts";
 import type { Site } from "../../run/site.ts";
 import { type FanOut, isFinished } from "./lanes.ts";
 import { commitLeftovers } from "./leftovers.ts";
 import { mergeLane, settleOpenMerge } from "./merge.ts";
-import { atRound, hasRoundBegun, openRound, progressOf } from "./round.ts";
+import { atRound, hasRoundBegun, openRoundRun, progressOf } from "./round.ts";
 import { survey } from "./survey.ts";
 
 /** Ends the current round by merging the finished lanes, if that is due. */
@@ -31,14 +32,16 @@ async function isJoinDue(fan: FanOut, site: Site): Promise<boolean> {
 
 /** Gives an outcome only when the retry budget is not to decide. */
 async function attemptJoin(fan: FanOut, site: Site): Promise<Outcome | undefined> {
-  const run = openRound(fan, site);
-  const transcript = openTranscript(run, site);
+  const run = openRoundRun(fan, site);
+  const transcript = openTranscript(site.services, run);
   const finish = (end: Partial<RunRecord>, text: string) => {
     transcript.record("join_finished", {
       state: end.state!,
       reason: end.failure_reason ?? undefined,
     });
-    site.journal.finish(run, { ...end, result_summary: summary(text) });
+    site.journal.keep(
+      finishRun(site.services.store, run, { ...end, result_summary: summary(text) }),
+    );
   };
   try {
     transcript.record("join_started", {
@@ -48,7 +51,7 @@ async function attemptJoin(fan: FanOut, site: Site): Promise<Outcome | undefined
       schedule: fan.eager ? "eager" : "barrier",
     });
     const result = await mergeAll(fan, site).catch(asBlock);
-    if (result.kind === "hold") return result;
+    if (result.kind === "delay") return result;
     if (result.kind === "merged") return void finish({ state: "succeeded" }, result.report);
     const { reason, detail } = result;
     finish({ state: "failed", failure_reason: reason, failure_detail: detail }, detail);
@@ -61,7 +64,7 @@ async function attemptJoin(fan: FanOut, site: Site): Promise<Outcome | undefined
 async function mergeAll(
   fan: FanOut,
   site: Site,
-): Promise<{ kind: "merged"; report: string } | Block | Hold> {
+): Promise<{ kind: "merged"; report: string } | Block | Delay> {
   const unresolved = await settleOpenMerge(fan, site);
   if (unresolved) return unresolved;
   const { failures, unmerged } = await survey(fan.lanes, site);

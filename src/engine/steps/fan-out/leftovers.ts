@@ -5,15 +5,16 @@ import { differ } from "../../../git/landing/commit.ts";
 import { assertOnBranch } from "../../../git/status.ts";
 import { ContainerError } from "../../../process/container/runtime.ts";
 import type { TaskRecord } from "../../../store/task-record.ts";
+import { madePath } from "../../../store/workspaces.ts";
 import { WorkRefused } from "../../outgoing/errors.ts";
 import { commitWork, judgeWork, snapshotOf } from "../../outgoing/prepare.ts";
 import { type Block, block } from "../../run/outcome.ts";
 import type { Site } from "../../run/site.ts";
 
 /** A worktree that is gone has nothing left to lose, and its branch can still be merged. */
-export async function hasLeftovers({ worktree_path }: TaskRecord, { services }: Site) {
-  const worktree = worktree_path && services.git.at(worktree_path);
-  if (!worktree || !await worktree.exists()) return false;
+export async function hasLeftovers({ workspace }: TaskRecord, { services }: Site) {
+  const worktree = services.git.at(workspace.path);
+  if (!madePath(workspace) || !await worktree.exists()) return false;
   return await differ(worktree, "HEAD", await filesAsTree(worktree));
 }
 
@@ -35,8 +36,8 @@ export async function commitLeftovers(lanes: TaskRecord[], site: Site): Promise<
 }
 
 async function commitLane(lane: TaskRecord, { services, signal }: Site): Promise<string> {
-  const worktree = services.git.at(lane.worktree_path!);
-  await assertOnBranch(worktree, lane.branch_name);
+  const worktree = services.git.at(lane.workspace.path);
+  await assertOnBranch(worktree, lane.workspace.branch);
   const snapshot = await snapshotOf(worktree);
   // What the lane committed itself is judged when its root task lands.
   const hint = `Remove each in ${worktree.path}, or commit it there yourself`;

@@ -15,7 +15,7 @@ import { assertOnBranch } from "../../../git/status.ts";
 import type { Resolving, TaskRecord } from "../../../store/task-record.ts";
 import type { AgentStep, FanOutStep } from "../../../workflow/model.ts";
 import { visit } from "../../run/guard.ts";
-import { type Block, block, type Hold } from "../../run/outcome.ts";
+import { type Block, block, type Delay } from "../../run/outcome.ts";
 import type { Site } from "../../run/site.ts";
 import { isCostBlock } from "../../run/spending.ts";
 import type { FanOut, LaneState } from "./lanes.ts";
@@ -26,18 +26,20 @@ export async function mergeLane(
   child: TaskRecord,
   step: FanOutStep,
   site: Site,
-): Promise<Block | Hold | undefined> {
+): Promise<Block | Delay | undefined> {
   const { worktree } = site;
   const message = laneMergeMessage(child.lane_id!, child.id);
-  const merge = await mergeBranch(worktree, child.branch_name, message);
+  const merge = await mergeBranch(worktree, child.workspace.branch, message);
   if (merge.kind === "merged") return undefined;
 
   const resolver = step.merge?.agent;
   const { outcome, fault } = resolver
-    ? await resolve(resolver, { branch: child.branch_name, message }, merge.paths, site)
+    ? await resolve(resolver, { branch: child.workspace.branch, message }, merge.paths, site)
     : { outcome: undefined, fault: "" };
   // After a wait for quota the merge is made afresh, as after a crash.
-  if (outcome?.kind === "hold" || (outcome?.kind === "block" && outcome.reason === "usage_limit")) {
+  if (
+    outcome?.kind === "delay" || (outcome?.kind === "block" && outcome.reason === "usage_limit")
+  ) {
     noteProgress(site, { resolving: undefined });
     await abortMerge(worktree);
     return outcome;
@@ -97,13 +99,13 @@ async function resolve(
   site: Site,
 ) {
   const { worktree, task } = site;
-  const onto = (await branchCommit(worktree, task.branch_name))!;
+  const onto = (await branchCommit(worktree, task.workspace.branch))!;
   const resolving = { ...merge, onto, paths, since: site.journal.lastId };
   noteProgress(site, { resolving });
   // Each conflict is new work, whatever the resolver has done before in this round.
   const own = { ...site, conflicts: paths, staleUpTo: resolving.since, guard: undefined };
   const outcome = await visit({ ...resolver, retry_backoff: 0 }, own);
-  await assertOnBranch(worktree, task.branch_name);
+  await assertOnBranch(worktree, task.workspace.branch);
   // Ancestry says what is merged, so a commit of the resolver's own would pass unchecked.
   await uncommitMerge(worktree, resolving);
   return { outcome, fault: await faultOf(resolver, resolving, site) };
@@ -138,7 +140,7 @@ async function leaveForPerson(site: Site): Promise<void> {
 
 async function isTipOf(lanes: LaneState[], commit: string, { worktree }: Site): Promise<boolean> {
   for (const { child } of lanes) {
-    if (child && await branchCommit(worktree, child.branch_name) === commit) return true;
+    if (child && await branchCommit(worktree, child.workspace.branch) === commit) return true;
   }
   return false;
 }

@@ -1,6 +1,6 @@
 import type { RunRecord } from "../../../store/runs.ts";
 import type { LaneProgress } from "../../../store/task-record.ts";
-import { record, transcriptPath } from "../../run/record.ts";
+import { record, transcriptOfStep } from "../../run/record.ts";
 import type { Site } from "../../run/site.ts";
 import { amend } from "../../transition.ts";
 import type { FanOut } from "./lanes.ts";
@@ -19,13 +19,13 @@ export function hasRoundBegun(fan: FanOut, site: Site): boolean {
 }
 
 /** The current round's open run, begun now if it has none. */
-export function openRound(fan: FanOut, entry: Site): RunRecord {
+export function openRoundRun(fan: FanOut, entry: Site): RunRecord {
   const { step, items } = fan;
   const site = atRound(fan, entry);
   return site.journal.of(step.id, site).find((run) => run.state === "running") ??
     record(step, site, {
       state: "running",
-      transcript_path: transcriptPath(step, site),
+      transcript: transcriptOfStep(step, site),
       rendered_for_each: items && JSON.stringify(items),
     });
 }

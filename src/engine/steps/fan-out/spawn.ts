@@ -1,5 +1,6 @@
 import { VincentError } from "../../../base/errors.ts";
 import { RepositoryError } from "../../../git/errors.ts";
+import { openRound } from "../../../task/extra-work.ts";
 import { laneWorkflow } from "../../../workflow/lanes.ts";
 import type { FanOutStep } from "../../../workflow/model.ts";
 import { laneSelection } from "../../../workflow/selection.ts";
@@ -13,7 +14,7 @@ import type { LaneState } from "./lanes.ts";
 /** Creates a lane's task. The caller's transaction makes a round's lanes all or none. */
 export function spawnLane({ lane, order }: LaneState, step: FanOutStep, site: Site): void {
   const { task, services, project, workflow } = site;
-  const parentName = task.follow_up ? workflow.name : task.workflow;
+  const parentName = openRound(task) ? workflow.name : task.workflow;
   try {
     insertTask(services, project, {
       workflow: laneWorkflow(workflow, lane),
@@ -25,7 +26,7 @@ export function spawnLane({ lane, order }: LaneState, step: FanOutStep, site: Si
         fields: { ...fieldsOf(task), ...lane.fields },
         workflow: lane.resolved_from ?? `${parentName}/${step.id}/${lane.id}`,
         workflow_origin: { scope: "derived", parent_task_id: task.id },
-        base_branch: task.branch_name,
+        base_branch: task.workspace.branch,
         github_issue: task.github_issue,
         priority: lane.priority ?? task.priority,
         ...limitsOf(site),

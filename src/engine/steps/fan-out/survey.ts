@@ -23,11 +23,13 @@ export async function survey(lanes: LaneState[], site: Site): Promise<Survey> {
       found.failures.push(`${name} is ${child.state}, not done.`);
       continue;
     }
-    const tip = await branchCommit(site.worktree, child.branch_name);
+    const tip = await branchCommit(site.worktree, child.workspace.branch);
     // Archiving deletes a branch only if it is empty.
     if (!tip && child.state === "archived") continue;
-    if (!tip) found.failures.push(`${name} has lost its branch, ${child.branch_name}.`);
-    else if (!await isMerged(site.worktree, child.branch_name) || await hasLeftovers(child, site)) {
+    if (!tip) found.failures.push(`${name} has lost its branch, ${child.workspace.branch}.`);
+    else if (
+      !await isMerged(site.worktree, child.workspace.branch) || await hasLeftovers(child, site)
+    ) {
       found.unmerged.push(child);
     }
   }

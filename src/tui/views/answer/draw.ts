@@ -1,5 +1,5 @@
 import { paint, type Text } from "../../../display/text.ts";
-import type { Frame } from "../../core/view.ts";
+import type { Frame } from "../../core/frame.ts";
 import { clip, wrap } from "../../layout/fit.ts";
 import { tallList } from "../../layout/list.ts";
 import { type Page, rowCount } from "./pages.ts";

@@ -5,11 +5,11 @@ import type { TaskRow } from "../../../contract/tasks/tasks.ts";
 import type { Text } from "../../../display/text.ts";
 import { bulkCommands, taskCommands } from "../../actions/commands.ts";
 import { moves, offered } from "../../core/commands.ts";
-import type { Command, Frame, Settings, Ui, View } from "../../core/view.ts";
+import type { Frame } from "../../core/frame.ts";
+import type { Command, Settings, Ui, View } from "../../core/view.ts";
 import { toggled } from "../../layout/list.ts";
 import { ChatView } from "../chats/chat.ts";
 import { chatCommands } from "../chats/commands.ts";
-import { TaskView } from "../task/view.ts";
 import { Board } from "./board.ts";
 import { drawBoard } from "./draw.ts";
 import { askingChats, NEEDS_YOU, type Row, type TaskLine, waitingTasks } from "./rows.ts";
@@ -97,7 +97,7 @@ export class BoardView implements View {
         key: "open_row",
         label: "Open the task",
         hint: "open",
-        run: () => this.#ui.open(new TaskView(this.#ui, line.task.id)),
+        run: () => this.#ui.openTask(line.task.id),
       },
       ...selected?.kind === "chat" && marks.size === 0 ? this.#onChat(selected.chat) : [],
       ...this.#actions(line),

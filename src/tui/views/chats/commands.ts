@@ -9,7 +9,6 @@ import type { Command, Ui } from "../../core/view.ts";
 import { AnswerView } from "../answer/view.ts";
 import { emptyDraft } from "../new-task/draft.ts";
 import { describeTask } from "../new-task/view.ts";
-import { TaskView } from "../task/view.ts";
 
 /** What can be done to a chat, from the list or from within it. `ended` hears when it is over. */
 export function chatCommands(ui: Ui, chat: Chat, ended = () => {}): Command[] {
@@ -20,7 +19,6 @@ export function chatCommands(ui: Ui, chat: Chat, ended = () => {}): Command[] {
     ended();
     ui.say(succeeded(outcome));
   };
-  const openTask = (id: number) => ui.open(new TaskView(ui, id));
   const toTask = () => handOff(ui, chat, ended);
   const task = chat.linked_task_id ?? chat.handoff_task_id;
   return offered(
@@ -40,7 +38,7 @@ export function chatCommands(ui: Ui, chat: Chat, ended = () => {}): Command[] {
     can("close") && { key: "archive", label: "Close the chat", hint: "close", run: ending(close) },
     can("delete") &&
       { key: "delete", label: "Delete the chat for good", hint: "delete", run: ending(remove) },
-    task && { key: "chat", label: "Open its task", hint: "task", run: () => openTask(task) },
+    task && { key: "chat", label: "Open its task", hint: "task", run: () => ui.openTask(task) },
   );
 }
 

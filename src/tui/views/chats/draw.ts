@@ -6,7 +6,7 @@ import { totals } from "../../../display/task/facts.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import { hasEnded } from "../../../task/chat-states.ts";
 import { summarizeRequest } from "../../../task/input.ts";
-import type { Frame } from "../../core/view.ts";
+import type { Frame } from "../../core/frame.ts";
 import type { Column } from "../../layout/columns.ts";
 import { age, money } from "../../layout/figures.ts";
 import { clip, spread, widthOf, wrap } from "../../layout/fit.ts";

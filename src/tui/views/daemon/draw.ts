@@ -5,7 +5,7 @@ import type { Output } from "../../../contract/operations.ts";
 import { agentNotes, loginWords } from "../../../display/agents.ts";
 import { joined, size } from "../../../display/format.ts";
 import { paint, type Text } from "../../../display/text.ts";
-import type { Frame } from "../../core/view.ts";
+import type { Frame } from "../../core/frame.ts";
 import { type Column, columns, facts } from "../../layout/columns.ts";
 import { age, clock } from "../../layout/figures.ts";
 import { wrap } from "../../layout/fit.ts";

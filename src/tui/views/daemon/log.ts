@@ -3,7 +3,7 @@ import { paths } from "../../../config/dirs.ts";
 import type { Info } from "../../../contract/daemon.ts";
 import { paint, type Style, type Text } from "../../../display/text.ts";
 import { readLogEnd, readLogSince } from "../../../maintenance/log-file.ts";
-import type { Frame } from "../../core/view.ts";
+import type { Frame } from "../../core/frame.ts";
 import { clock } from "../../layout/figures.ts";
 
 const SEARCHED_LINES = 20_000;

@@ -1,5 +1,5 @@
 import { paint, type Text } from "../../../display/text.ts";
-import type { Frame } from "../../core/view.ts";
+import type { Frame } from "../../core/frame.ts";
 import { columns } from "../../layout/columns.ts";
 import { wrap } from "../../layout/fit.ts";
 import { list } from "../../layout/list.ts";

@@ -3,9 +3,9 @@ import type { Body } from "../../../contract/operations.ts";
 import type { Task } from "../../../contract/tasks/tasks.ts";
 import type { Text } from "../../../display/text.ts";
 import { moves, offered, succeeded, warningLines } from "../../core/commands.ts";
-import type { Command, Frame, Ui, View } from "../../core/view.ts";
+import type { Frame } from "../../core/frame.ts";
+import type { Command, Ui, View } from "../../core/view.ts";
 import { Cancelled } from "../../prompts/prompt.ts";
-import { TaskView } from "../task/view.ts";
 import { type Draft, emptyDraft, toRequest } from "./draft.ts";
 import { drawForm } from "./draw.ts";
 import { contentEntries, entriesOf, type Form } from "./entries.ts";
@@ -146,7 +146,7 @@ class NewTaskView implements View {
     const task = await this.#send(toRequest(draft, draft.project));
     ui.close(this);
     ui.print(warningLines(task.warnings));
-    await ui.open(new TaskView(ui, task.id));
+    await ui.openTask(task.id);
     const made = draft.chat ? `Handed chat ${draft.chat.id} off to` : "Created";
     ui.say(succeeded(`${made} task ${task.id}`));
   }

@@ -1,7 +1,7 @@
 import type { Info } from "../../../contract/daemon.ts";
 import type { Project } from "../../../contract/projects.ts";
 import { paint, type Text } from "../../../display/text.ts";
-import type { Frame } from "../../core/view.ts";
+import type { Frame } from "../../core/frame.ts";
 import type { Column } from "../../layout/columns.ts";
 import { heading, listing, pathLine, type Rows } from "../../layout/listing.ts";
 

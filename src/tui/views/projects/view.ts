@@ -5,7 +5,8 @@ import type { Text } from "../../../display/text.ts";
 import { addProject } from "../../actions/project.ts";
 import { offered } from "../../core/commands.ts";
 import { Cursor } from "../../core/cursor.ts";
-import type { Command, Frame, Ui, View } from "../../core/view.ts";
+import type { Frame } from "../../core/frame.ts";
+import type { Command, Ui, View } from "../../core/view.ts";
 import { editProject, removeProject } from "./actions.ts";
 import { drawProjects } from "./draw.ts";
 

@@ -1,6 +1,7 @@
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import type { Text } from "../../../display/text.ts";
-import type { Command, Frame } from "../../core/view.ts";
+import type { Frame } from "../../core/frame.ts";
+import type { Command } from "../../core/view.ts";
 
 /** One tab of the Task view. Only the one on show is loaded. */
 export interface Pane {

@@ -6,7 +6,8 @@ import { afterDone } from "../../../display/task/checked.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import { taskCommands } from "../../actions/commands.ts";
 import { offered } from "../../core/commands.ts";
-import type { Command, Frame, Ui, View } from "../../core/view.ts";
+import type { Frame } from "../../core/frame.ts";
+import type { Command, Ui, View } from "../../core/view.ts";
 import { stateWord } from "../standing.ts";
 import { DiffPane } from "./diff/pane.ts";
 import { drawHead, fullAccount, summary } from "./draw.ts";
@@ -152,6 +153,6 @@ export class TaskView implements View {
         label: lane.lane_id ?? lane.title,
         note: [stateWord(lane), afterDone(lane)],
       }));
-    await ui.open(new TaskView(ui, await ui.ask.pick({ label: "Lane", choices })));
+    await ui.openTask(await ui.ask.pick({ label: "Lane", choices }));
   }
 }

@@ -2,7 +2,7 @@ import type { Project } from "../../../contract/projects.ts";
 import type { Delivery, Outcome, TriggerRow } from "../../../contract/triggers.ts";
 import { joined } from "../../../display/format.ts";
 import { paint, type Style, type Text } from "../../../display/text.ts";
-import type { Frame } from "../../core/view.ts";
+import type { Frame } from "../../core/frame.ts";
 import type { Column } from "../../layout/columns.ts";
 import { age } from "../../layout/figures.ts";
 import { heading, listing, pathLine, type Rows } from "../../layout/listing.ts";

@@ -3,8 +3,8 @@ import type { Delivery } from "../../../contract/triggers.ts";
 import type { Text } from "../../../display/text.ts";
 import { offered } from "../../core/commands.ts";
 import { Cursor } from "../../core/cursor.ts";
-import type { Command, Frame, Ui, View } from "../../core/view.ts";
-import { TaskView } from "../task/view.ts";
+import type { Frame } from "../../core/frame.ts";
+import type { Command, Ui, View } from "../../core/view.ts";
 import { drawLedger } from "./draw.ts";
 
 const NEWEST = 500;
@@ -42,7 +42,7 @@ export class LedgerView implements View {
         key: "open_row",
         label: "Open its task",
         hint: "task",
-        run: () => this.#ui.open(new TaskView(this.#ui, task)),
+        run: () => this.#ui.openTask(task),
       },
     );
   }

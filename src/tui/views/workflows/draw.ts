@@ -8,7 +8,7 @@ import { formatFindings } from "../../../workflow/finding.ts";
 import { buildGraph } from "../../../workflow/graph/graph.ts";
 import { drawText, type Line } from "../../../workflow/graph/text.ts";
 import { readSnapshot } from "../../../workflow/snapshot.ts";
-import type { Frame } from "../../core/view.ts";
+import type { Frame } from "../../core/frame.ts";
 import type { Column } from "../../layout/columns.ts";
 import { fit, wrap } from "../../layout/fit.ts";
 import { heading, listing, pathLine, type Rows } from "../../layout/listing.ts";

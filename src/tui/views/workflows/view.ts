@@ -5,7 +5,8 @@ import type { WorkflowEntry } from "../../../contract/workflows.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import { offered, succeeded } from "../../core/commands.ts";
 import { Cursor } from "../../core/cursor.ts";
-import type { Command, Frame, Ui, View } from "../../core/view.ts";
+import type { Frame } from "../../core/frame.ts";
+import type { Command, Ui, View } from "../../core/view.ts";
 import { createWorkflow } from "./create.ts";
 import { drawWorkflows, wholeWorkflow } from "./draw.ts";
 

@@ -63,9 +63,8 @@ export function Timeline({ task, runs, selected }: TimelineProps) {
   );
 }
 
-/** vincent's own steps have ids such as `__land`. */
-export function nameOf({ step_id }: StepRun): string {
-  return step_id.replace(/^__/, "");
+export function nameOf({ kind, step_id }: StepRun): string {
+  return kind === "step" ? step_id : kind;
 }
 
 export function passOf({ iteration, loop_item, attempt }: StepRun): string {

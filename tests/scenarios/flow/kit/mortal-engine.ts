@@ -4,13 +4,13 @@ import { paths } from "../../../../src/config/dirs.ts";
 import { LiveConfig } from "../../../../src/config/live.ts";
 import { createEngine } from "../../../../src/engine/engine.ts";
 import { createProject } from "../../../../src/engine/projects/settings.ts";
-import { recover } from "../../../../src/engine/recovery.ts";
+import { recoverTasks } from "../../../../src/engine/recovery.ts";
 import { createTask } from "../../../../src/engine/tasks/create.ts";
 import { workflowRules } from "../../../../src/engine/tasks/plan.ts";
 import { Git } from "../../../../src/git/git.ts";
 import { newMarker } from "../../../../src/process/marker.ts";
 import { Registry } from "../../../../src/registry/registry.ts";
-import { WORKTREE_HOOKS } from "../../../../src/shipping/hooks.ts";
+import { recoverRuns } from "../../../../src/runs/recovery.ts";
 import { Store } from "../../../../src/store/store.ts";
 
 const log = { debug() {}, info() {}, warn() {}, error() {} };
@@ -55,7 +55,8 @@ export class MortalEngine {
   async start(death) {
     this.#death = death && { at: this.commits + death.commits, when: death.when };
     try {
-      await recover(this.engine);
+      await recoverRuns(this.engine);
+      recoverTasks(this.engine);
     } catch (error) {
       if (!this.dead) throw error;
     }
@@ -79,7 +80,7 @@ export class MortalEngine {
     const { dirs, environment } = this.#lasting;
     const store = new Store(paths(dirs).database);
     const git = new Git({ env: environment, marker: newMarker() });
-    this.engine = createEngine({ ...this.#lasting, store, git, hooks: WORKTREE_HOOKS });
+    this.engine = createEngine({ ...this.#lasting, store, git });
   }
 
   async #stop() {

@@ -2,7 +2,7 @@ import { plural } from "../../../../base/text.ts";
 import { type PatchLine, statCells } from "../../../../display/task/patch.ts";
 import { noteText, type ReviewNote } from "../../../../display/task/review-notes.ts";
 import { paint, type Text } from "../../../../display/text.ts";
-import type { Frame } from "../../../core/view.ts";
+import type { Frame } from "../../../core/frame.ts";
 import { fit, widthOf, wrap } from "../../../layout/fit.ts";
 import { tallList } from "../../../layout/list.ts";
 import { type DiffRow, placeOf } from "./rows.ts";

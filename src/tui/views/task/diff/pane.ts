@@ -11,8 +11,9 @@ import {
 import { paint, type Text } from "../../../../display/text.ts";
 import { isRefusal } from "../../../actions/review.ts";
 import { moves, offered } from "../../../core/commands.ts";
+import type { Frame } from "../../../core/frame.ts";
 import { type Outline, outlineOf } from "../../../core/reviews.ts";
-import type { Command, Frame, Ui } from "../../../core/view.ts";
+import type { Command, Ui } from "../../../core/view.ts";
 import { wrap } from "../../../layout/fit.ts";
 import { clamp, toggled } from "../../../layout/list.ts";
 import type { Pane } from "../pane.ts";

@@ -4,7 +4,7 @@ import { joined } from "../../../../display/format.ts";
 import { pullName, pullState } from "../../../../display/task/pull.ts";
 import { paint, type Text } from "../../../../display/text.ts";
 import { GitHubError, type GitHubReason } from "../../../../github/errors.ts";
-import type { Frame } from "../../../core/view.ts";
+import type { Frame } from "../../../core/frame.ts";
 import { columns } from "../../../layout/columns.ts";
 import { wrap } from "../../../layout/fit.ts";
 import { list } from "../../../layout/list.ts";

@@ -5,7 +5,7 @@ import { reasonWords } from "../../../../display/states.ts";
 import { MARKS } from "../../../../display/task/run-lines.ts";
 import { whyItFailed } from "../../../../display/task/transcript-text.ts";
 import { paint, type Text } from "../../../../display/text.ts";
-import type { Frame } from "../../../core/view.ts";
+import type { Frame } from "../../../core/frame.ts";
 import { type Column, columns } from "../../../layout/columns.ts";
 import { money } from "../../../layout/figures.ts";
 import { tallList } from "../../../layout/list.ts";

@@ -1,0 +1,132 @@
+import { isDeepStrictEqual } from "node:util";
+import { invalid } from "../../base/errors.ts";
+import { ContainerError, Runtime } from "../../process/container/runtime.ts";
+import type { TaskRecord } from "../../store/task-record.ts";
+import { openRound } from "../../task/extra-work.ts";
+import type { Workflow } from "../../workflow/model.ts";
+import { agentSteps } from "../../workflow/selection.ts";
+import { readSnapshot } from "../../workflow/snapshot.ts";
+import { allSteps } from "../../workflow/walk.ts";
+import type { ContainerSettings } from "../../workspaces/place/blueprint.ts";
+import { type Workplace, workplaceOf } from "../../workspaces/place/workplace.ts";
+import type { Resources, Services } from "../services.ts";
+
+/** Lays each workflow's block over the configured one, key by key. Nothing means the host. */
+export function containerSettings(
+  configured: ContainerSettings,
+  workflows: readonly (Workflow | undefined)[],
+): ContainerSettings | undefined {
+  const settings = workflows.reduce<ContainerSettings>(
+    (under, workflow) => ({ ...under, ...workflow?.defaults.container }),
+    configured,
+  );
+  const image = settings.image.trim();
+  const runtime = settings.runtime.trim() || configured.runtime;
+  return image ? { ...settings, image, runtime } : undefined;
+}
+
+/**
+ * The workflows that say where a task runs, weakest first. A follow-up that is silent on containers
+ * stays in the task's, as do its lanes.
+ */
+export function governingWorkflows({ store }: Resources, task: TaskRecord): Workflow[] {
+  const workflows: Workflow[] = [];
+  for (let at: TaskRecord | undefined = task; at;) {
+    const sources = [store.tasks.snapshot(at.id), openRound(at)?.snapshot];
+    for (const source of sources.toReversed()) {
+      // Most workflows never mention one, and need not be parsed again.
+      if (!source || !/container|\\/.test(source)) continue;
+      const { workflow } = readSnapshot(source);
+      if (!workflow) throw new ContainerError(`The workflow of task ${at.id} cannot be read.`);
+      workflows.unshift(workflow);
+    }
+    at = at.parent_task_id === null ? undefined : store.tasks.get(at.parent_task_id);
+  }
+  return workflows;
+}
+
+/** Undefined for a task that runs on the host. */
+export function containerOf(resources: Resources, task: TaskRecord): ContainerSettings | undefined {
+  const workflows = governingWorkflows(resources, task);
+  const settings = containerSettings(resources.config().container, workflows);
+  if (!settings || Deno.build.os !== "windows") return settings;
+  throw new ContainerError("container.image is set, but a Windows daemon cannot run containers.");
+}
+
+/** Where the task's processes run: in its own worktree, or in the scratch one that is given. */
+export async function taskWorkplace(
+  services: Services,
+  task: TaskRecord,
+  options: { signal?: AbortSignal; create?: boolean },
+  workspace = task.workspace,
+): Promise<Workplace> {
+  return await workplaceOf(services, workspace, containerOf(services, task), options);
+}
+
+/**
+ * A task has one container, so the block of a workflow that it includes or runs as a lane cannot
+ * apply. Gives a warning, but refuses to put on the host what asked for an image, unless `governing`
+ * chose the host in so many words.
+ */
+export function vetBorrowed(
+  configured: ContainerSettings,
+  governing: readonly Workflow[],
+  borrowed: Workflow,
+): string[] {
+  const { name, defaults: { container: asked } } = borrowed;
+  const owner = governing.at(-1)!.name;
+  const settings = containerSettings(configured, governing);
+  const isChosen = governing.some(({ defaults }) => defaults.container?.image !== undefined);
+  if (!settings && !isChosen && asked?.image?.trim()) {
+    const message = `workflow "${name}" asks for the image "${asked.image}", ` +
+      `but its steps would run on the host as part of "${owner}"`;
+    throw invalid(message, {
+      hint: `Set defaults.container.image in "${owner}": to that image, or to "" for the host.`,
+    });
+  }
+  const wanted = containerSettings(configured, [...governing, borrowed]);
+  if (isDeepStrictEqual(wanted, settings)) return [];
+  return [`defaults.container of "${name}" is ignored: its steps run where "${owner}" does`];
+}
+
+/** Why this expanded workflow cannot run in a container, whatever the runtime says. */
+export function containerRefusal(
+  workflow: Workflow,
+  { network }: ContainerSettings,
+  { os, wireSteps }: { os: string; wireSteps: boolean },
+): string | undefined {
+  if (os === "windows") {
+    return "container.image is set, but a Windows daemon cannot run containers. " +
+      "Run vincent under WSL, or clear the setting to run on the host.";
+  }
+  if (!network && wireSteps && agentSteps(workflow).length > 0) {
+    return "container.network is false, so an agent step could not reach the MCP endpoint that " +
+      "mcp.wire_steps gives it. Turn container.network on, or mcp.wire_steps off.";
+  }
+  for (const { step } of allSteps(workflow.steps)) {
+    if (step.type !== "command" || (step.shell ?? "sh") === "sh") continue;
+    return `step "${step.id}" asks for ${step.shell}, but commands in a container run in sh. ` +
+      'Remove its shell, or set defaults.container.image to "" to run on the host.';
+  }
+}
+
+/** Refuses work that its container could not run. `task` is given for a follow-up or a repair. */
+export async function vetContainer(
+  resources: Resources,
+  workflow: Workflow,
+  task?: TaskRecord,
+): Promise<ContainerSettings | undefined> {
+  const { container, mcp } = resources.config();
+  try {
+    const earlier = task ? governingWorkflows(resources, task) : [];
+    const settings = containerSettings(container, [...earlier, workflow]);
+    if (!settings) return undefined;
+    const facts = { os: Deno.build.os, wireSteps: mcp.wire_steps };
+    const refusal = containerRefusal(workflow, settings, facts);
+    if (refusal) throw invalid(refusal);
+    await new Runtime(settings.runtime).probe();
+    return settings;
+  } catch (cause) {
+    throw cause instanceof ContainerError ? invalid(cause.message, { cause }) : cause;
+  }
+}

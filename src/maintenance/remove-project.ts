@@ -1,0 +1,121 @@
+import { conflict } from "../base/errors.ts";
+import { plural } from "../base/text.ts";
+import type { Chats } from "../chats/chats.ts";
+import { isNested, ownsBranch, tearDownWorktrees } from "../chats/worktrees.ts";
+import { paths } from "../config/dirs.ts";
+import { held } from "../engine/actions/allowed.ts";
+import { dropTaskBranch, tearDownIfMade } from "../engine/actions/archive.ts";
+import { removeTaskFiles } from "../engine/actions/delete.ts";
+import type { Engine } from "../engine/engine.ts";
+import { requireProject, requireTask } from "../engine/lookup.ts";
+import { refuseIfHalted } from "../runs/clock.ts";
+import { sweep } from "../runs/recovery.ts";
+import type { ChatRecord } from "../store/chats.ts";
+import type { TaskRecord } from "../store/task-record.ts";
+import { hasEnded, isInTurn } from "../task/chat-states.ts";
+import { openWork } from "../task/extra-work.ts";
+import { holdsSlot } from "../task/states.ts";
+import {
+  discardFiles,
+  dropEmptyBranch,
+  removeChatTranscripts,
+  removeFolder,
+} from "../workspaces/remove.ts";
+
+/** Forgets a project, its tasks and its chats. The repository keeps every branch that has a commit. */
+export async function removeProject(
+  { engine, work }: Chats,
+  id: number,
+  force: boolean,
+): Promise<void> {
+  const { store, registry, scheduler, git, config } = engine;
+  removableChats(engine, id, force);
+  for (const task of removableTasks(engine, id, force)) await scheduler.quiet(task.id);
+  for (const task of removableTasks(engine, id, force)) {
+    // Its failure is logged. A task that was admitted meanwhile refuses the removal below.
+    if (!holdsSlot(requireTask(store, task.id).state)) await tearDownIfMade(engine, task.id);
+  }
+  for (const chat of removableChats(engine, id, force)) {
+    await work.run(chat, (signal) => tearDownWorktrees(engine, chat, signal)).catch(refuseIfHalted);
+  }
+
+  // The rows go first and at once, so that no task is admitted while its files are removed.
+  const tasks = removableTasks(engine, id, force);
+  const chats = removableChats(engine, id, force);
+  const { name, path } = requireProject(store, id);
+  const marked = [
+    ...tasks.flatMap((task) => store.runs.marked({ task_id: task.id })),
+    ...chats.flatMap((chat) => store.runs.marked({ chat_id: chat.id })),
+  ];
+  store.transaction(() => {
+    store.projects.delete(id);
+    store.events.dropOfProject(id);
+    store.events.append("project.deleted", { name }, { project_id: id });
+  });
+  registry.setProjects(store.projects.list());
+
+  await sweep(store, marked);
+  const repo = git.at(path);
+  const dropsBranches = config().delete_empty_branch_on_archive;
+  for (const task of tasks) {
+    await discardFiles(engine, task.workspace, repo);
+    if (dropsBranches) await dropTaskBranch(engine, task, { repo });
+    await removeTaskFiles(engine, task.id);
+  }
+  for (const chat of chats) {
+    await discardFiles(engine, chat.workspaces[0], repo);
+    if (dropsBranches && ownsBranch(chat)) {
+      await dropEmptyBranch(engine, chat.workspaces[0], { repo });
+    }
+    await removeChatTranscripts(engine, chat.id);
+  }
+  await removeFolder(engine.log, paths(engine.dirs).scratch, String(id));
+}
+
+function removableTasks({ store }: Engine, id: number, force: boolean): TaskRecord[] {
+  const { name } = requireProject(store, id);
+  const tasks = store.tasks.list({ project_id: id, archived: "all", include_children: true });
+  const running = tasks.find((task) => holdsSlot(task.state));
+  if (running) {
+    throw conflict(`cannot remove project ${name}: task ${running.id} is running`, {
+      hint: `Let it finish, or: vincent task cancel ${running.id}`,
+    });
+  }
+  const landing = tasks.find((task) => openWork(task, "landing"));
+  if (landing) {
+    throw held(`cannot remove project ${name} with task ${landing.id}`, landing, { by: "landing" });
+  }
+  const open = tasks.filter((task) => task.state !== "archived").length;
+  if (open > 0 && !force) {
+    throw conflict(`cannot remove project ${name}: it has ${plural(open, "unarchived task")}`, {
+      hint: "Archive them, or use --force, which discards their worktrees.",
+    });
+  }
+  return tasks;
+}
+
+function removableChats({ store }: Engine, id: number, force: boolean): ChatRecord[] {
+  const refusal = `cannot remove project ${requireProject(store, id).name}`;
+  if (store.chats.halfMade().some((chat) => chat.project_id === id)) {
+    throw conflict(`${refusal}: a chat is being started in it`, { hint: "Let that finish." });
+  }
+  const spanning = store.chats.list({})
+    .find((chat) => isNested(chat) && chat.workspaces.some(({ project_id }) => project_id === id));
+  if (spanning) {
+    throw conflict(`${refusal}: chat ${spanning.id} works in it and in other repositories`, {
+      hint: `Archive that first: vincent chat archive ${spanning.id}`,
+    });
+  }
+  const chats = store.chats.list({ project_id: id, archived: "all" });
+  const busy = chats.find((chat) => isInTurn(chat.state));
+  if (busy) {
+    throw conflict(`${refusal}: chat ${busy.id} is in a turn`, {
+      hint: `Let it finish, or: vincent chat cancel ${busy.id}`,
+    });
+  }
+  const open = chats.filter((chat) => !hasEnded(chat.state)).length;
+  if (open === 0 || force) return chats;
+  throw conflict(`${refusal}: it has ${plural(open, "open chat")}`, {
+    hint: "Archive or close them, or use --force, which discards their worktrees.",
+  });
+}

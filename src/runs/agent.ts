@@ -1,0 +1,167 @@
+import type { AgentOutcome, AgentRequest, AgentVerdict, Usage } from "../agents/run-types.ts";
+import { formatDuration } from "../base/duration.ts";
+import { messageOf } from "../base/errors.ts";
+import { timestamp } from "../base/time.ts";
+import type { Answer, InputRequest } from "../task/input.ts";
+import type { Workplace } from "../workspaces/place/workplace.ts";
+import { Clock, type Countdown, Expiry, timeoutOf } from "./clock.ts";
+import { type Job, launchIn, type Report, summary, type Verdict } from "./execute.ts";
+import { giveTools } from "./mcp/tools.ts";
+
+/** Where a request is put on record while it waits. */
+export interface QuestionRecord {
+  show(request: InputRequest): void;
+  /** Does nothing if the wait has already been ended, as by an answer. */
+  withdraw(): void;
+}
+
+type Asked = "agent" | "prompt" | "model" | "effort" | "restricted" | "onInput";
+
+export interface Session extends Pick<AgentRequest, Asked | "resume" | "usedBefore" | "guard"> {
+  /** What a timeout calls it, as in "The turn". */
+  name: string;
+  timeoutMs: number;
+  /** Whether the timeout starts afresh after each answer. */
+  rewinds?: boolean;
+  inputTimeoutMs: number;
+  questions: QuestionRecord;
+  /** By default, the workspace. */
+  cwd?: string;
+  /** Called as soon as the agent names its session. */
+  onSession?(id: string): void;
+}
+
+/** Runs an agent under its clocks, which stand still while it waits for a person. */
+export async function runAgent(job: Job, workplace: Workplace, session: Session): Promise<Report> {
+  const { services: { agents, config }, transcript, onSpawn } = job;
+  const { debug, defaults: { idle_timeout: idleMs } } = config();
+  const { agent, timeoutMs } = session;
+  using clock = new Clock(job.signal);
+  const timeout = clock.limit(timeoutMs, timeoutOf(session.name, timeoutMs));
+  const silence = `The agent printed nothing for ${
+    formatDuration(idleMs)
+  } (defaults.idle_timeout).`;
+  const idle = idleMs > 0 ? clock.limit(idleMs, new Expiry("timeout", silence)) : undefined;
+  const waiting = pauser(idle);
+  let waitedMs = 0;
+
+  await using tools = new AsyncDisposableStack();
+  const wiring = await giveTools(job, workplace, { ...session, waiting }, tools);
+  if ("failure" in wiring) return { verdict: judge(job, agent, wiring.failure, "") };
+  const launch = launchIn(job, workplace);
+  const request = { ...session, ...launch, ...wiring, cwd: session.cwd ?? launch.cwd };
+  const outcome = await agents.run({ ...request, debug, timeout: formatDuration(timeoutMs) }, {
+    ...{ transcript, onSpawn, signal: clock.signal },
+    onActivity: () => idle?.rewind(),
+    onSpend: (usage) => saveIfAble(job, () => job.save(usageFacts(usage))),
+    onSession: (id) => saveIfAble(job, () => session.onSession?.(id)),
+    async ask(asked, withdrawn) {
+      const since = performance.now();
+      timeout.pause();
+      using _waiting = waiting();
+      try {
+        return await ask(job, session, clock, asked, withdrawn);
+      } finally {
+        waitedMs += performance.now() - since;
+        if (session.rewinds) timeout.rewind();
+        timeout.resume();
+      }
+    },
+  });
+
+  const verdict = judge(job, agent, outcome.verdict, outcome.text);
+  const facts = { ...factsOf(outcome), input_wait_ms: Math.round(waitedMs) };
+  const stop = clock.signal.reason;
+  if (verdict.kind === "succeeded" || !(stop instanceof Expiry)) return { verdict, facts };
+  const { reason, detail } = stop;
+  return { verdict: { kind: "failed", reason, detail, output: outcome.text }, facts };
+}
+
+/** Puts an agent's request to a person. If nobody answers in time, the clock ends the agent. */
+async function ask(
+  { services, live, transcript }: Job,
+  { questions, inputTimeoutMs }: Session,
+  clock: Clock,
+  request: InputRequest,
+  withdrawn: AbortSignal,
+): Promise<Answer | undefined> {
+  const timeout = formatDuration(inputTimeoutMs);
+  const expiry = new Expiry("input_timeout", `Nobody answered the agent within ${timeout}.`);
+  using waiting = new Clock(clock.signal, withdrawn);
+  using patience = new DisposableStack();
+  const answer = await services.live.ask(live, waiting.signal, {
+    show() {
+      questions.show(request);
+      patience.use(clock.limit(inputTimeoutMs, expiry));
+    },
+    withdraw: questions.withdraw,
+  });
+  if (clock.signal.reason === expiry) transcript.record("input_timeout", { timeout });
+  return answer;
+}
+
+/** A failure is no reason to end the agent: all of it is stored again when that is done. */
+function saveIfAble({ services, run }: Job, save: () => void): void {
+  try {
+    save();
+  } catch (error) {
+    services.log.warn("cannot store a run's progress", { run: run.id, error: messageOf(error) });
+  }
+}
+
+function factsOf(outcome: AgentOutcome): Report["facts"] {
+  const { verdict, resultText } = outcome;
+  return {
+    exit_code: outcome.exitCode,
+    session_id: outcome.sessionId,
+    result: resultText,
+    result_summary: summary(resultText || ("message" in verdict ? verdict.message : "")),
+    ...usageFacts(outcome),
+  };
+}
+
+/** Stops the idle clock until every wait that it is told of is over. */
+function pauser(idle?: Countdown): () => Disposable {
+  let waits = 0;
+  return () => {
+    waits++;
+    idle?.pause();
+    return {
+      [Symbol.dispose]() {
+        if (--waits > 0) return;
+        idle?.rewind();
+        idle?.resume();
+      },
+    };
+  };
+}
+
+function usageFacts({ inputTokens, outputTokens, costUsd }: Usage) {
+  return { input_tokens: inputTokens, output_tokens: outputTokens, cost_usd: costUsd };
+}
+
+function judge(
+  { services: { quotas } }: Job,
+  agent: string,
+  verdict: AgentVerdict,
+  text: string,
+): Verdict {
+  switch (verdict.kind) {
+    case "succeeded":
+      quotas.succeeded(agent);
+      return verdict;
+    case "ended":
+      return { kind: "ended", output: text };
+    case "failed": {
+      const { message, hint, sessionLost } = verdict;
+      const detail = [`${agent}: ${message}`, !sessionLost && hint].filter(Boolean).join("\n");
+      const reason = sessionLost ? "session_lost" : verdict.reason;
+      return { kind: "failed", reason, detail, output: text || message };
+    }
+    case "usage_limit": {
+      const reset = timestamp(quotas.hitLimit(agent, verdict.resetsAt));
+      const when = `${verdict.resetsAt ? "resets" : "may reset"} at ${reset}`;
+      return { kind: "limited", detail: `${agent}: ${verdict.message}\nIts quota ${when}.` };
+    }
+  }
+}

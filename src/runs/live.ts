@@ -1,0 +1,72 @@
+import { KeyedLock } from "../base/lock.ts";
+import type { Owner, RunRecord } from "../store/runs.ts";
+import type { Answer } from "../task/input.ts";
+import type { OpenEndpoint } from "./mcp/endpoints.ts";
+import { LiveOutput, ownerKey } from "./output.ts";
+
+/** What is known of a run only while it is executed. */
+export interface LiveRun {
+  run: RunRecord;
+  /** Set while its agent has MCP tools. */
+  endpoint?: OpenEndpoint;
+  /** Set while a person is shown its question. */
+  answer?(answer?: Answer): void;
+}
+
+interface Showing {
+  show(): void;
+  withdraw(): void;
+}
+
+/** The runs that are being executed. */
+export class LiveRuns {
+  readonly output = new LiveOutput();
+  readonly #byId = new Map<number, LiveRun>();
+  /** By owner, which shows one question at a time. */
+  readonly #asking = new KeyedLock<string>();
+
+  add(run: RunRecord): LiveRun & Disposable {
+    const live = { run, [Symbol.dispose]: () => void this.#byId.delete(run.id) };
+    this.#byId.set(run.id, live);
+    return live;
+  }
+
+  get(runId: number): LiveRun | undefined {
+    return this.#byId.get(runId);
+  }
+
+  of(owner: Owner): LiveRun[] {
+    return [...this.#byId.values()].filter(({ run }) => ownerKey(run) === ownerKey(owner));
+  }
+
+  /** Hands over an answer that has been committed. */
+  answer(owner: Owner, answer: Answer): void {
+    for (const live of this.of(owner)) live.answer?.(answer);
+  }
+
+  /** Waits for a person's answer. Undefined if `signal` aborts first. */
+  ask(live: LiveRun, signal: AbortSignal, showing: Showing): Promise<Answer | undefined> {
+    const { promise, resolve, reject } = Promise.withResolvers<Answer | undefined>();
+    // While another run's question is shown, there is nothing to take back.
+    const leaveQueue = () => resolve(undefined);
+    signal.addEventListener("abort", leaveQueue);
+    this.#asking.run(ownerKey(live.run), () => {
+      signal.removeEventListener("abort", leaveQueue);
+      return signal.aborted ? undefined : waitForAnswer(live, signal, showing);
+    }).then(resolve, reject);
+    return promise;
+  }
+}
+
+async function waitForAnswer(live: LiveRun, signal: AbortSignal, { show, withdraw }: Showing) {
+  show();
+  const { promise, resolve } = Promise.withResolvers<Answer | undefined>();
+  const giveUp = () => resolve(undefined);
+  signal.addEventListener("abort", giveUp);
+  live.answer = resolve;
+  const answer = await promise;
+  live.answer = undefined;
+  signal.removeEventListener("abort", giveUp);
+  withdraw();
+  return answer;
+}

@@ -1,0 +1,59 @@
+import { endLeftovers, endOrphans, type Trace } from "../process/orphans.ts";
+import type { RunRecord } from "../store/runs.ts";
+import { Store } from "../store/store.ts";
+import type { RunKind } from "../task/states.ts";
+import { removeContainer } from "../workspaces/place/container.ts";
+import { endOrphanInContainer } from "../workspaces/place/workplace.ts";
+import type { WorkspaceServices } from "../workspaces/workspace.ts";
+import { processKey } from "./execute.ts";
+import { restoreTemporaryFiles } from "./mcp/temporary-files.ts";
+import { closeRuns, INTERRUPTED } from "./record.ts";
+
+/** Git that is left to finish cleans up after itself; git that is killed may not. */
+const GIT_PATIENCE_MS = 5_000;
+
+const STARTS_AGAIN: readonly RunKind[] = ["step", "repair", "revision", "setup"];
+
+/**
+ * After a crash: ends every process that the last daemon left, and then its runs. It can itself be
+ * cut short and done again. Their owners are left as they were.
+ */
+export async function recoverRuns(services: WorkspaceServices, gitMarker?: string): Promise<void> {
+  const { store } = services;
+  const open = store.runs.executing();
+  // One without its marker came out of a backup, and its process may be another daemon's.
+  const ours = open.filter(({ marker }) => marker !== null);
+  const leftovers = store.runs.markedOfEnded();
+  const canceled = leftovers.filter(({ failure_reason }) => failure_reason === "canceled");
+  await Promise.all([...ours, ...canceled].map((run) => endInContainer(services, run)));
+  await Promise.all([
+    gitMarker && endOrphans([{ marker: gitMarker }], { outwaitMs: GIT_PATIENCE_MS }),
+    endOrphans(ours.map(traceOf)),
+    sweep(store, leftovers),
+  ]);
+  await restoreTemporaryFiles(services);
+  store.transaction(() => closeRuns(store, open, INTERRUPTED));
+}
+
+/** Ends whatever these finished runs left running. */
+export async function sweep(store: Store, runs: RunRecord[]): Promise<void> {
+  if (runs.length === 0) return;
+  await endLeftovers(runs.map((run) => run.marker!));
+  store.runs.unmark(runs);
+}
+
+/** The host may not see into a container, so a search by marker would miss these. */
+async function endInContainer(services: WorkspaceServices, run: RunRecord): Promise<void> {
+  if (!run.container_id) return;
+  const { workspaces, chats } = services.store;
+  const workspace = workspaces.ofTask(run.task_id ?? chats.get(run.chat_id!)!.linked_task_id!)!;
+  // What a run that starts again did to its container is unknown, so it gets a new one.
+  if (run.state === "running" && STARTS_AGAIN.includes(run.kind)) {
+    return await removeContainer(services, workspace);
+  }
+  await endOrphanInContainer(services, workspace, { key: processKey(run), marker: run.marker! });
+}
+
+function traceOf({ marker, pid, process_identity, spawned_at }: RunRecord): Trace {
+  return { marker: marker!, pid, identity: process_identity, spawnedAt: spawned_at };
+}

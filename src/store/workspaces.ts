@@ -1,0 +1,70 @@
+import { join } from "node:path";
+import type { BaseRefresh } from "../contract/tasks/tasks.ts";
+import type { Database } from "./database.ts";
+import { Table } from "./table.ts";
+
+/** A worktree, with its branch, ports and container, from before it is made until its owner goes. */
+export interface Workspace {
+  id: number;
+  /** A scratch one is where a task's work is merged or its base is tried. It holds nobody's work. */
+  kind: "task" | "chat" | "scratch";
+  project_id: number;
+  task_id: number | null;
+  chat_id: number | null;
+  /**
+   * `making`: whatever is at its path is our own unfinished work. `lost`: it had vanished when a
+   * person retried. That of a chat which works in another's stays `absent`, and names the branch.
+   */
+  state: "absent" | "making" | "made" | "lost";
+  /** Beneath the data directory, with forward slashes. */
+  folder: string;
+  /** Where it is, or would be. */
+  path: string;
+  branch: string;
+  base_branch: string;
+  /** Where the branch starts. Set once the branch is ours. */
+  base_sha: string | null;
+  base_refresh: BaseRefresh | null;
+  /** The first of its ten. */
+  port: number | null;
+  /** Set while it may have a container. Only one with a `recipe`, what it was made from, is reused. */
+  container: { runtime: string; recipe?: string } | null;
+}
+
+/** The path of a worktree that has been made and not removed. */
+export function madePath({ state, path }: Workspace): string | null {
+  return state === "made" || state === "lost" ? path : null;
+}
+
+export class Workspaces extends Table<Workspace> {
+  constructor(db: Database, dataDir: string) {
+    super(db, "workspaces", {
+      base_refresh: "json",
+      container: "json",
+      path: ({ folder }) => join(dataDir, folder),
+    });
+  }
+
+  ofTask(taskId: number, kind: "task" | "scratch" = "task"): Workspace | undefined {
+    return this.select("WHERE task_id = ? AND kind = ?", taskId, kind)[0];
+  }
+
+  /** Its own project's first. */
+  ofChat(chatId: number): Workspace[] {
+    return this.select("WHERE chat_id = ? ORDER BY id", chatId);
+  }
+
+  /** Those that have files, even if they are only half made. */
+  onDisk(): Workspace[] {
+    return this.select("INDEXED BY workspaces_on_disk WHERE state <> 'absent' ORDER BY id");
+  }
+
+  isBranchOfChat(projectId: number, branch: string): boolean {
+    const sql = "SELECT 1 FROM workspaces WHERE project_id = ? AND branch = ? AND kind = 'chat'";
+    return this.db.column(sql, projectId, branch).length > 0;
+  }
+
+  ports(): number[] {
+    return this.db.column("SELECT port FROM workspaces WHERE port NOTNULL");
+  }
+}

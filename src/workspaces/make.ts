@@ -1,0 +1,91 @@
+import { branchCommit } from "../git/branches.ts";
+import { RepositoryError } from "../git/errors.ts";
+import { adoptPullHead } from "../git/remote/pull-head.ts";
+import { refreshBase } from "../git/remote/refresh.ts";
+import {
+  addWorktree,
+  assertVacant,
+  checkWorktreeTarget,
+  rebuildWorktree,
+  type Turn,
+} from "../git/worktree.ts";
+import type { Workspace } from "../store/workspaces.ts";
+import { repoOf, type WorkspaceServices } from "./workspace.ts";
+
+interface Making {
+  signal: AbortSignal;
+  /** Whether to bring the base up to date first, if the settings say so. */
+  fetch: boolean;
+  /** The pull request whose head the branch is. */
+  pull?: { number: number; fork: boolean } | null;
+  /** Asked only of one that is half made: whether anything has run in it before. */
+  wasUsed?(): boolean;
+}
+
+const UNCLAIMED = { state: "absent", base_sha: null, base_refresh: null } as const;
+
+/** Makes a workspace's worktree, unless it is made. What a crash cut short is cleared first. */
+export async function makeWorkspace(
+  services: WorkspaceServices,
+  workspace: Workspace,
+  { signal, fetch, pull, wasUsed }: Making,
+): Promise<void> {
+  const { store, git, config, repoLock } = services;
+  const { id, state, path, branch, base_sha } = workspace;
+  if (state === "made") return;
+  const repo = repoOf(services, workspace);
+  const target = { path, branch, signal };
+  const save = (change: Partial<Workspace>) => void store.workspaces.update(id, change);
+  const inTurn: Turn = (job) =>
+    repoLock.run(workspace.project_id, () => {
+      signal.throwIfAborted();
+      return job();
+    });
+
+  /** Whatever has appeared in place of a vanished worktree may be the person's work, and stays. */
+  async function restore() {
+    if (await git.at(path).exists()) return;
+    await assertVacant(path);
+    save({ state: "making" });
+    await rebuildWorktree(repo, { ...target, sha: base_sha! });
+  }
+
+  /** A claimed branch that has moved before anything ran is somebody else's. */
+  async function isOurBranch() {
+    return !!pull || wasUsed?.() || (await branchCommit(repo, branch) ?? base_sha) === base_sha;
+  }
+
+  /** Unlike a branch of our own, a pull request's may exist already. */
+  async function adopt(head: NonNullable<Making["pull"]>) {
+    await assertVacant(path);
+    const sha = await adoptPullHead(repo, { ...target, ...head });
+    signal.throwIfAborted();
+    save({ state: "making", base_sha: sha });
+    await rebuildWorktree(repo, { ...target, sha });
+  }
+
+  /** Only the fetch and the checkout wait their turn, so those that start together overlap. */
+  async function create() {
+    if (state === "making") save(UNCLAIMED);
+    const check = () => checkWorktreeTarget(repo, { ...target, base: workspace.base_branch });
+    // What is in the way may be on its way out, by a gc or an archive whose turn it is.
+    const base = await check().catch(() => inTurn(check));
+    const options = { fetch: fetch && config().fetch_base_branch, signal };
+    const refreshed = () => refreshBase(repo, base, options);
+    const { sha, refresh } =
+      await (options.fetch && base.upstream ? inTurn(refreshed) : refreshed());
+    signal.throwIfAborted();
+    // Claimed first, so that after a crash the half-made branch is known to be ours.
+    save({ state: "making", base_sha: sha, base_refresh: refresh });
+    await addWorktree(repo, { ...target, sha }, inTurn).catch((error) => {
+      if (error instanceof RepositoryError && error.reason === "branch_exists") save(UNCLAIMED);
+      throw error;
+    });
+  }
+
+  if (state === "lost") await inTurn(restore);
+  else if (state === "making" && await isOurBranch()) {
+    await inTurn(() => rebuildWorktree(repo, { ...target, sha: base_sha! }));
+  } else await (pull ? inTurn(() => adopt(pull)) : create());
+  save({ state: "made" });
+}

@@ -1,0 +1,86 @@
+import { dirname, join } from "node:path";
+import { invalid, messageOf } from "../../base/errors.ts";
+import { invalidFile } from "../../config/load.ts";
+import { entryAt } from "../../disk/lookup.ts";
+import { removeTree } from "../../disk/tree.ts";
+import { readUserFile } from "../../disk/user-file.ts";
+import { type Repo, TIMEOUTS } from "../../git/git.ts";
+import { foldersOf, ignoredAmong, keepIgnored } from "../../git/ignored.ts";
+import { gitDirOf } from "../../git/progress.ts";
+import { decodeText, withLineFeeds } from "../../yaml/encoding.ts";
+
+export const INCLUDE_FILE = ".worktreeinclude";
+
+/** The checkout's ignored files that its `.worktreeinclude` names for `worktree`. */
+export async function includedFiles(checkout: Repo, worktree: Repo, signal?: AbortSignal) {
+  const patterns = readPatterns(checkout);
+  if (patterns === undefined) return [];
+  return [...await ignoredAmong(checkout, await matching(checkout, worktree, patterns, signal))];
+}
+
+/** Decoded here, since git reads UTF-16 as patterns that match nothing. */
+function readPatterns(checkout: Repo): string | undefined {
+  const path = join(checkout.path, INCLUDE_FILE);
+  const file = readUserFile(path, { followLinks: true });
+  if (!file.ok) {
+    if (file.missing) return undefined;
+    throw invalidFile(path, [{ message: file.message }]);
+  }
+  const decoded = decodeText(file.bytes);
+  if (!decoded.ok) throw invalidFile(path, [decoded.fault]);
+  return withLineFeeds(decoded.text);
+}
+
+async function matching(checkout: Repo, worktree: Repo, patterns: string, signal?: AbortSignal) {
+  const list = join(await gitDirOf(worktree), "VINCENT_INCLUDE");
+  await Deno.writeTextFile(list, patterns);
+  const { entries } = await checkout.must(
+    ["ls-files", "--others", "--ignored", "-z", `--exclude-from=${list}`],
+    { timeoutMs: TIMEOUTS.worktree, signal },
+  );
+  // Git lists a repository inside the checkout as a directory.
+  return entries.filter((path) => !path.endsWith("/"));
+}
+
+/** Copies the checkout's ignored files that its `.worktreeinclude` names. Safe to do again. */
+export async function copyIncluded(checkout: Repo, worktree: Repo, signal?: AbortSignal) {
+  const included = await includedFiles(checkout, worktree, signal);
+  if (included.length === 0) return;
+  // A file is renamed from here once it is whole, so that a crash leaves no part of one in place.
+  const partial = join(worktree.path, ".vincent-partial-copy");
+  await removeTree(partial);
+  const files = await withRoomIn(worktree, included);
+  for (const path of await keepIgnored(checkout, worktree, files)) {
+    signal?.throwIfAborted();
+    try {
+      await copy(join(checkout.path, path), join(worktree.path, path), partial);
+    } catch (cause) {
+      await removeTree(partial);
+      throw invalid(`Cannot copy ${path}, which ${INCLUDE_FILE} names: ${messageOf(cause)}`, {
+        cause,
+      });
+    }
+  }
+}
+
+/** Those that would replace nothing tracked, and pass through no link or submodule. */
+async function withRoomIn(worktree: Repo, files: string[]): Promise<string[]> {
+  const barred = new Set((await worktree.must(["ls-files", "-z"])).entries);
+  for (const folder of new Set(files.flatMap(foldersOf))) {
+    const entry = await entryAt(join(worktree.path, folder));
+    if (entry && !entry.isDirectory) barred.add(folder);
+  }
+  return files.filter((path) => ![path, ...foldersOf(path)].some((each) => barred.has(each)));
+}
+
+/** After a failed setup a person may have mended either copy, so the later one stands. */
+async function copy(from: string, to: string, partial: string): Promise<void> {
+  const [source, target] = await Promise.all([entryAt(from), entryAt(to)]);
+  if (!source || target?.isDirectory) return;
+  if (target && Number(target.mtime) >= Number(source.mtime)) return;
+  await Deno.mkdir(dirname(to), { recursive: true });
+  if (source.isSymlink) await Deno.symlink(await Deno.readLink(from), partial);
+  // This makes a reflink where the file system can, and keeps the mode.
+  else await Deno.copyFile(from, partial);
+  await Deno.rename(partial, to);
+}

@@ -1,0 +1,67 @@
+import { join } from "node:path";
+import { messageOf } from "../base/errors.ts";
+import type { Logger } from "../base/logger.ts";
+import { paths } from "../config/dirs.ts";
+import { BranchOutcome } from "../contract/tasks/tasks.ts";
+import { removeTree } from "../disk/tree.ts";
+import { deleteEmptyBranch } from "../git/branches.ts";
+import type { Repo } from "../git/git.ts";
+import { removeWorktree } from "../git/worktree.ts";
+import { Store } from "../store/store.ts";
+import type { Workspace } from "../store/workspaces.ts";
+import { removeContainer } from "./place/container.ts";
+import { chatFolder, repoOf, type WorkspaceServices } from "./workspace.ts";
+
+/** Removes a workspace's container and worktree. Without `force`, never loses work. */
+export function removeFiles(
+  services: WorkspaceServices,
+  workspace: Workspace,
+  { force, repo = repoOf(services, workspace) }: { force: boolean; repo?: Repo },
+): Promise<void> {
+  const { project_id, state, folder, path } = workspace;
+  const root = join(services.dirs.data, folder.split("/")[0]!);
+  return services.repoLock.run(project_id, async () => {
+    await removeContainer(services, workspace);
+    if (state !== "absent") await removeWorktree(repo, { path, root, force });
+  });
+}
+
+/** Follows `removeFiles`, in the transaction that ends the workspace's owner. */
+export function markRemoved(store: Store, { id }: Workspace): void {
+  store.workspaces.update(id, { state: "absent", port: null });
+}
+
+/** For an owner that goes regardless, perhaps with its project. A failure leaves the files to gc. */
+export async function discardFiles(services: WorkspaceServices, workspace: Workspace, repo: Repo) {
+  await removeFiles(services, workspace, { force: true, repo }).catch((error) => {
+    services.log.warn("cannot remove a worktree", {
+      path: workspace.path,
+      error: messageOf(error),
+    });
+  });
+}
+
+/** Deletes the branch if it holds no commit. Undefined if there is none of the workspace's making. */
+export function dropEmptyBranch(
+  services: WorkspaceServices,
+  workspace: Workspace,
+  { remote = false, repo = repoOf(services, workspace) }: { remote?: boolean; repo?: Repo } = {},
+): Promise<BranchOutcome | undefined> {
+  const { project_id, branch: name, base_sha: baseSha } = workspace;
+  return services.repoLock.run(project_id, () => {
+    // The name may have gone to a later task, whose new branch is as empty as this one was.
+    if (!baseSha || services.store.tasks.branchOwner(project_id, name)) return undefined;
+    return deleteEmptyBranch(repo, { name, baseSha, remote });
+  });
+}
+
+/** For what has already left the database, so a failure is only logged. */
+export async function removeFolder(log: Logger, parent: string, name: string): Promise<void> {
+  const path = join(parent, name);
+  await removeTree(path)
+    .catch((error) => log.warn("cannot remove a folder", { path, error: messageOf(error) }));
+}
+
+export function removeChatTranscripts({ dirs, log }: WorkspaceServices, chatId: number) {
+  return removeFolder(log, paths(dirs).transcripts, chatFolder(chatId));
+}

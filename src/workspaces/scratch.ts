@@ -1,0 +1,60 @@
+// The worktree in which a task's work is merged or its base is tried. It never holds anybody's work.
+import { join } from "node:path";
+import { messageOf } from "../base/errors.ts";
+import { paths } from "../config/dirs.ts";
+import { namesIn, removeTree } from "../disk/tree.ts";
+import { addScratch, resetScratch } from "../git/landing/blend.ts";
+import { deleteWithRegistrations } from "../git/worktree.ts";
+import { Store } from "../store/store.ts";
+import type { Workspace } from "../store/workspaces.ts";
+import { removeContainer } from "./place/container.ts";
+import { markRemoved, removeFiles } from "./remove.ts";
+import { repoOf, type WorkspaceServices } from "./workspace.ts";
+
+/** The scratch workspace beside a task's own, which may have no files yet. */
+export function scratchBeside({ workspaces }: Store, own: Workspace): Workspace {
+  const { project_id, task_id, branch, base_branch } = own;
+  const known = workspaces.ofTask(task_id!, "scratch");
+  if (known) return workspaces.update(known.id, { branch, base_branch })!;
+  const folder = `landings/${task_id}`;
+  return workspaces.insert({ kind: "scratch", project_id, task_id, folder, branch, base_branch });
+}
+
+/** Leaves it holding `commit` and nothing else. */
+export async function checkOutScratch(
+  services: WorkspaceServices,
+  scratch: Workspace,
+  commit: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const { store, git, repoLock } = services;
+  const { id, project_id, path } = scratch;
+  if (await git.at(path).exists()) return await resetScratch(git.at(path), commit);
+  store.workspaces.update(id, { state: "made" });
+  await repoLock.run(project_id, () => addScratch(repoOf(services, scratch), path, commit, signal));
+}
+
+export async function removeScratch(services: WorkspaceServices, scratch: Workspace) {
+  // Installed dependencies can take long to remove, so the lock is held only to disown them.
+  await services.repoLock.run(scratch.project_id, () => removeTree(join(scratch.path, ".git")));
+  await removeTree(scratch.path);
+  await removeFiles(services, { ...scratch, state: "made" }, { force: true });
+  markRemoved(services.store, scratch);
+}
+
+/** After a crash: ends their containers, and removes all but those of the tasks in `kept`. */
+export async function recoverScratches(services: WorkspaceServices, kept: number[]): Promise<void> {
+  const { store, dirs, log } = services;
+  for (const scratch of store.workspaces.onDisk().filter(({ kind }) => kind === "scratch")) {
+    await removeContainer(services, scratch);
+    if (!kept.includes(scratch.task_id!)) markRemoved(store, scratch);
+  }
+  const root = paths(dirs).landings;
+  try {
+    for (const name of await namesIn(root)) {
+      if (!kept.includes(Number(name))) await deleteWithRegistrations(join(root, name));
+    }
+  } catch (error) {
+    log.warn("cannot remove what a landing left", { path: root, error: messageOf(error) });
+  }
+}
