@@ -1,7 +1,6 @@
 import type { Backup } from "../contract/maintenance/backup.ts";
 import type { Orphan, Orphans } from "../contract/maintenance/gc.ts";
 import { size } from "./format.ts";
-import { reasonWords } from "./states.ts";
 import { paint, type Text } from "./text.ts";
 
 export function backupWords({ path, bytes, database_bytes, transcript_bytes }: Backup): string {
@@ -11,7 +10,7 @@ export function backupWords({ path, bytes, database_bytes, transcript_bytes }: B
 
 export function orphanStatus({ removed, skip_reason, error }: Orphan): Text {
   if (error) return paint.red(`failed: ${error}`);
-  if (skip_reason) return paint.yellow(`skipped: ${reasonWords(skip_reason)}`);
+  if (skip_reason) return paint.yellow(`skipped: ${skip_reason}`);
   return removed ? "removed" : "would remove";
 }
 

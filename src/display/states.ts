@@ -1,4 +1,3 @@
-import type { SkipReason } from "../contract/maintenance/gc.ts";
 import type { BaseRefresh } from "../contract/tasks/tasks.ts";
 import type { ChatState, TurnFailure } from "../task/chat-states.ts";
 import type { LandReason } from "../task/landing.ts";
@@ -64,7 +63,6 @@ type Reason =
   | Interruption
   | LandReason
   | TurnFailure
-  | SkipReason
   | NonNullable<BaseRefresh["fast_forward"]["reason"]>
   | "condition";
 
@@ -128,8 +126,6 @@ const REASON_WORDS: Record<Reason, string> = {
   interrupted: "interrupted",
   canceled: "canceled",
   condition: "its condition was false",
-  dirty_unknown: "git cannot tell whether it has unsaved work",
-  not_a_directory: "it is not a folder",
 };
 
 /** Why something failed, waits or was passed over. A newer daemon's reason is given as it is. */

@@ -95,7 +95,7 @@ Deno.test("statistics equal what a known history adds up to", async (t) => {
     const { stdout } = await app.cli(["stats", "--by", "model", "--since", "7d"]);
     assert.match(stdout, /^opus +2 +0% \(0\/1\) +15s +3000 in \/ 40 out +\$0\.7500$/m);
     assert.match(stdout, /^total +4 +50% \(1\/2\) +30s .* \$1\.7500 \+ 1 unknown$/m);
-    assert.match(stdout, /^check_failed +1$/m);
+    assert.match(stdout, /^the check failed +1$/m);
   });
 
   await t.step("chats and subagents are counted apart from tasks and each other", async () => {
