@@ -115,7 +115,7 @@ const REASON_WORDS: Record<Reason, string> = {
   pull_branch_diverged: "the pull request's branch has diverged",
   pull_branch_checked_out: "the pull request's branch is checked out elsewhere",
   suspect_files: "some files may not belong in the repository",
-  hook_refused: "your pre-commit hook did not accept the uncommitted work",
+  hook_refused: "your pre-commit hook refused",
   diff_changed: "what would land is not the diff that was shown",
   checkout_dirty: "changes in your checkout are in the way",
   checkout_busy: "your checkout is in a merge, rebase or such",

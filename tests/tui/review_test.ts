@@ -97,7 +97,7 @@ Deno.test("what lands from the TUI is what it showed", async (t) => {
       writeFile(`${app.repo}/.git/hooks/pre-commit`, "#!/bin/sh\nseq 15; exit 1\n", 0o755);
       await openDone(app, tui, "echo a > d.txt");
       tui.press("L", "y");
-      await tui.shows(atEnd("hook_refused: The pre-commit hook refused.*\nMend what it reports"));
+      await tui.shows(atEnd("hook refused: The pre-commit hook refused.*\nMend what it reports"));
     },
   );
 });
