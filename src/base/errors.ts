@@ -6,6 +6,7 @@ export const ERROR_STATUS = {
   unauthorized: 401,
   forbidden_host: 403,
   delegation_forbidden: 403,
+  person_required: 403,
   not_found: 404,
   method_not_allowed: 405,
   request_timeout: 408,

@@ -45,7 +45,7 @@ export class ChatWork implements Background {
 
   /** As `run`, for a job that nobody waits for. */
   begin(chat: Owner, job: (signal: AbortSignal) => Promise<unknown>): void {
-    this.run(chat, job).catch((error) => {
+    this.engine.store.events.unasked(() => this.run(chat, job)).catch((error) => {
       this.engine.log.error("chat work failed", { chat: chat.id, error: messageOf(error) });
     });
   }

@@ -24,6 +24,8 @@ export interface CliCommand {
   guesses?: Record<string, string>;
   /** Every other power is revoked before it runs. Default: `net`, to reach the daemon. */
   needs?: readonly Power[];
+  /** It acts without the daemon, which could otherwise refuse it to an agent. */
+  personOnly?: boolean;
   /** Adds its arguments and options. */
   declare?(command: Command): Command;
   /** Receives the arguments (a text as one string), then the options. No result means success. */

@@ -1,9 +1,10 @@
 import { Command } from "commander";
-import { invalid } from "../base/errors.ts";
+import { invalid, VincentError } from "../base/errors.ts";
 import { didYouMean } from "../base/suggest.ts";
-import { type CliCommand, EXIT, keepOnly } from "./command.ts";
+import { resolveDirs } from "../config/dirs.ts";
 import { stdout } from "../display/terminal.ts";
 import { paint } from "../display/text.ts";
+import { type CliCommand, EXIT, keepOnly } from "./command.ts";
 import { fillFromStdin } from "./input/stdin.ts";
 
 /** Runs the command that `args` name. Commander ends a request for help by throwing. */
@@ -47,6 +48,7 @@ async function assemble(
   refuseRepeats(command, hint);
   command.action(async () => {
     if (!spec.run) return command.outputHelp();
+    if (spec.personOnly) await refuseAgents(fullName(command));
     keepOnly(spec.needs ?? ["net"]);
     const given = [...await fillFromStdin(command), command.opts()];
     finish(await spec.run(...given as never[]));
@@ -109,4 +111,12 @@ function load(subcommands: NonNullable<CliCommand["subcommands"]>, word: string)
 
 function fullName(command: Command): string {
   return command.parent ? `${fullName(command.parent)} ${command.name()}` : command.name();
+}
+
+async function refuseAgents(name: string): Promise<void> {
+  const { readRunToken } = await import("../config/presence.ts");
+  if (!Deno.env.has("VINCENT_RUN") || readRunToken(resolveDirs()) === undefined) return;
+  throw new VincentError("person_required", `an agent cannot run "${name}"`, {
+    hint: "Leave it to the user, and say so in your answer.",
+  });
 }

@@ -1,6 +1,13 @@
 import { type Dirs, resolveDirs } from "../config/dirs.ts";
 import { type DaemonInfo, discoveryFault, readDaemonInfo, readToken } from "../config/presence.ts";
 import { CALLER_HEADERS } from "../contract/routes.ts";
+import {
+  type DaemonInfo,
+  discoveryFault,
+  readDaemonInfo,
+  readRunToken,
+  readToken,
+} from "../config/presence.ts";
 import { Client, DaemonUnreachable, type Transport } from "./client.ts";
 
 const HEALTH_TIMEOUT_MS = 5_000;
@@ -14,7 +21,8 @@ export interface FoundDaemon extends DaemonInfo {
 export async function findDaemon(dirs: Dirs): Promise<FoundDaemon | undefined> {
   const info = readDaemonInfo(dirs);
   if (!info) return undefined;
-  const transport = directTransport(info.host ?? "127.0.0.1", info.port, readToken(dirs) ?? "");
+  const token = readRunToken(dirs) ?? readToken(dirs) ?? "";
+  const transport = directTransport(info.host ?? "127.0.0.1", info.port, token);
   const signal = AbortSignal.timeout(HEALTH_TIMEOUT_MS);
   const health = await new Client(() => Promise.resolve(transport))
     .call("health", { signal }).catch(() => undefined);

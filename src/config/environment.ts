@@ -27,6 +27,8 @@ const NEVER_INHERITED = [
   "VINCENT_PORT",
   "VINCENT_CHAT_ID",
   "VINCENT_SUBAGENT",
+  "VINCENT_RUN",
+  "VINCENT_RUN_DATA_DIR",
 ];
 
 /** What a child starts with: the part of `own` that is inherited, less `unset`, plus `set`. */

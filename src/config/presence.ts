@@ -61,6 +61,19 @@ export function readToken(dirs: Dirs): string | undefined {
   return unlessNotFound(() => Deno.readTextFileSync(paths(dirs).token))?.trim() || undefined;
 }
 
+/** The variables by which an agent's `vincent` calls this installation's daemon as that agent. */
+export function runTokenEnvironment({ data }: Dirs, token: string): Record<string, string> {
+  // Some agent CLIs keep a variable from their commands if it has a name such as `…_TOKEN`.
+  return { VINCENT_RUN: token, VINCENT_RUN_DATA_DIR: Deno.realPathSync(data) };
+}
+
+/** Set if this process is an agent's, and of this installation: a test suite may have its own. */
+export function readRunToken({ data }: Dirs): string | undefined {
+  const issuer = Deno.env.get("VINCENT_RUN_DATA_DIR");
+  const isOurs = issuer && issuer === unlessNotFound(() => Deno.realPathSync(data));
+  return isOurs ? Deno.env.get("VINCENT_RUN") ?? "" : undefined;
+}
+
 /** The one sure sign that a daemon runs. The probe's lock is shared, so probes do not see each other. */
 export function isDaemonLockHeld(dirs: Dirs): boolean {
   using file = unlessNotFound(() => Deno.openSync(paths(dirs).lock));

@@ -81,7 +81,7 @@ export const daemonOperations = {
   },
   events: {
     description: "Stream durable events. `types` is a comma-separated list of exact names.",
-    agents: "none",
+    agents: "restricted",
     query: z.object({ types: z.string().optional(), project_id: query.integer(1).optional() }),
     headers: RESUME_HEADER,
     output: { media: "text/event-stream" },

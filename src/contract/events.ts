@@ -82,6 +82,9 @@ export interface EventPayloads {
 
 export type EventType = keyof EventPayloads;
 
+/** Who made a request: the user, an MCP client of theirs, a task's or chat's agent, or a trigger. */
+export type Actor = "person" | "client" | `task:${number}` | `chat:${number}` | `trigger:${string}`;
+
 export type DurableEvent = {
   [Type in EventType]: {
     id: number;
@@ -89,6 +92,8 @@ export type DurableEvent = {
     type: Type;
     task_id?: number;
     project_id?: number;
+    /** Absent where the daemon acted by itself. */
+    actor?: Actor;
     payload: EventPayloads[Type];
   };
 }[EventType];

@@ -1,10 +1,13 @@
 import type * as z from "zod";
 
+/** Those who may call an operation, most trusted first. Each may call all that later ones may. */
+export const ACCESS_LEVELS = ["none", "clients", "chats", "steps", "restricted"] as const;
+
 /**
- * The least trusted agent that may be offered an operation. Each level includes those before it:
- * no agent, an MCP client that a person set up, a workflow step, a restricted step.
+ * The least trusted agent that may call an operation: none, an MCP client that a person set up, the
+ * agent of a chat, that of a workflow step, or a restricted one.
  */
-export type AgentAccess = "none" | "clients" | "steps" | "restricted";
+export type AgentAccess = typeof ACCESS_LEVELS[number];
 
 /** A response that its handler builds itself, such as a stream. */
 export interface Media {

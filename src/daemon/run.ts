@@ -111,10 +111,10 @@ async function takeOver(engine: Engine): Promise<void> {
 }
 
 function serveApi(daemon: Daemon) {
-  const { engine: { dirs, mcp, log }, settings, sessions } = daemon;
-  const token = provideToken(dirs);
-  const api = createApp(allHandlers(daemon), { token, sessions }, log);
-  const served = withMcp(daemon, api.fetch, token);
+  const { engine, engine: { dirs, mcp, live }, settings, sessions } = daemon;
+  const keys = { token: provideToken(dirs), sessions, live };
+  const api = createApp(engine, allHandlers(daemon), keys);
+  const served = withMcp(daemon, api.fetch, keys);
   const server = listen(settings.current.listen, served.all);
   mcp.servedBy({ origin: `http://${server.address}`, fetch: served.steps });
   return server;

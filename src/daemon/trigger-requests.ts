@@ -17,7 +17,7 @@ export function triggerRequests(engine: Engine): Send {
         });
         return;
       case "follow_up":
-        await followUp(engine, id, checkBody("task_follow_up", body), alongside);
+        await followUp(engine, id, checkBody("task_follow_up", body), { alongside });
         return;
       case "retry":
         await retry(engine, id, checkBody("task_retry", body), alongside);

@@ -49,7 +49,10 @@ export class Scheduler implements Background {
     const at = performance.now() + inMs;
     if (!this.#admitting || (this.#nextPass && this.#nextPass.at <= at)) return;
     this.#nextPass?.timer[Symbol.dispose]();
-    this.#nextPass = { at, timer: after(inMs, () => this.#pass()) };
+    this.#nextPass = {
+      at,
+      timer: after(inMs, () => this.services.store.events.unasked(() => this.#pass())),
+    };
   }
 
   /** Resolves once a task that is not running has no process left. */

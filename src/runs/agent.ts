@@ -2,9 +2,11 @@ import type { AgentOutcome, AgentRequest, AgentVerdict, Usage } from "../agents/
 import { formatDuration } from "../base/duration.ts";
 import { messageOf } from "../base/errors.ts";
 import { timestamp } from "../base/time.ts";
+import { runTokenEnvironment } from "../config/presence.ts";
 import type { Answer, InputRequest } from "../task/input.ts";
 import type { Workplace } from "../workspaces/place/workplace.ts";
 import { Clock, type Countdown, Expiry, timeoutOf } from "./clock.ts";
+import { issueCredential } from "./credential.ts";
 import { type Job, launchIn, type Report, summary, type Verdict } from "./execute.ts";
 import { giveTools } from "./mcp/tools.ts";
 
@@ -35,7 +37,7 @@ export interface Session extends Pick<AgentRequest, Asked | "resume" | "usedBefo
 export async function runAgent(job: Job, workplace: Workplace, session: Session): Promise<Report> {
   const { services: { agents, config }, transcript, onSpawn } = job;
   const { debug, defaults: { idle_timeout: idleMs } } = config();
-  const { agent, timeoutMs } = session;
+  const { agent, restricted, timeoutMs } = session;
   using clock = new Clock(job.signal);
   const timeout = clock.limit(timeoutMs, timeoutOf(session.name, timeoutMs));
   const silence = `The agent printed nothing for ${
@@ -45,10 +47,15 @@ export async function runAgent(job: Job, workplace: Workplace, session: Session)
   const waiting = pauser(idle);
   let waitedMs = 0;
 
-  await using tools = new AsyncDisposableStack();
-  const wiring = await giveTools(job, workplace, { ...session, waiting }, tools);
+  await using access = new AsyncDisposableStack();
+  const { container, workspace: { project_id: projectId } } = workplace;
+  const caller = { run: job.run, projectId, restricted, contained: !!container, waiting };
+  const credential = issueCredential(job.live, caller, access);
+  const wiring = await giveTools(job, workplace, agent, credential, access);
   if ("failure" in wiring) return { verdict: judge(job, agent, wiring.failure, "") };
-  const launch = launchIn(job, workplace);
+  // A container has no `vincent` to use it.
+  const own = container ? {} : runTokenEnvironment(job.services.dirs, credential.token);
+  const launch = launchIn({ ...job, variables: { ...job.variables, ...own } }, workplace);
   const request = { ...session, ...launch, ...wiring, cwd: session.cwd ?? launch.cwd };
   const outcome = await agents.run({ ...request, debug, timeout: formatDuration(timeoutMs) }, {
     ...{ transcript, onSpawn, signal: clock.signal },

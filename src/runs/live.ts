@@ -1,14 +1,14 @@
 import { KeyedLock } from "../base/lock.ts";
 import type { Owner, RunRecord } from "../store/runs.ts";
 import type { Answer } from "../task/input.ts";
-import type { OpenEndpoint } from "./mcp/endpoints.ts";
+import type { Credential } from "./credential.ts";
 import { LiveOutput, ownerKey } from "./output.ts";
 
 /** What is known of a run only while it is executed. */
 export interface LiveRun {
   run: RunRecord;
-  /** Set while its agent has MCP tools. */
-  endpoint?: OpenEndpoint;
+  /** Set while its agent runs. */
+  credential?: Credential;
   /** Set while a person is shown its question. */
   answer?(answer?: Answer): void;
 }

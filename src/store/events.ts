@@ -1,5 +1,6 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { timestamp } from "../base/time.ts";
-import type { DurableEvent, EventPayloads, EventType } from "../contract/events.ts";
+import type { Actor, DurableEvent, EventPayloads, EventType } from "../contract/events.ts";
 import type { Database } from "./database.ts";
 import { Table } from "./table.ts";
 
@@ -9,6 +10,7 @@ interface EventRecord {
   type: EventType;
   task_id: number | null;
   project_id: number | null;
+  actor: Actor | null;
   payload: EventPayloads[EventType];
 }
 
@@ -17,14 +19,32 @@ type Subject = { task_id?: number; project_id?: number };
 /** The durable event log. Subscribers hear of an event only once it has committed. */
 export class Events extends Table<EventRecord> {
   readonly #subscribers = new Set<(event: DurableEvent) => void>();
+  readonly #acting = new AsyncLocalStorage<{ actor?: Actor }>();
 
   constructor(db: Database) {
     super(db, "events", { payload: "json" });
   }
 
   append<Type extends EventType>(type: Type, payload: EventPayloads[Type], subject: Subject = {}) {
-    const event = published(this.insert({ ts: Date.now(), type, payload, ...subject }));
-    this.db.afterCommit(() => this.#subscribers.forEach((subscriber) => subscriber(event)));
+    const actor = this.#acting.getStore()?.actor;
+    const event = published(this.insert({ ts: Date.now(), type, payload, actor, ...subject }));
+    const tell = () => this.#subscribers.forEach((subscriber) => subscriber(event));
+    this.db.afterCommit(() => this.unasked(tell));
+  }
+
+  /** Names `actor` in the events that `work` appends before it has settled. */
+  async by<T>(actor: Actor, work: () => T | Promise<T>): Promise<T> {
+    const acting: { actor?: Actor } = { actor };
+    try {
+      return await this.#acting.run(acting, work);
+    } finally {
+      acting.actor = undefined;
+    }
+  }
+
+  /** For the daemon's own work, which a request may set going but does not wait for. */
+  unasked<T>(work: () => T): T {
+    return this.#acting.run({}, work);
   }
 
   /** A subscriber must not throw or write: others have yet to hear, in order. */
@@ -46,13 +66,16 @@ export class Events extends Table<EventRecord> {
   }
 }
 
-function published({ id, ts, type, task_id, project_id, payload }: EventRecord): DurableEvent {
+function published(
+  { id, ts, type, task_id, project_id, actor, payload }: EventRecord,
+): DurableEvent {
   return {
     id,
     ts: timestamp(ts),
     type,
     ...task_id !== null && { task_id },
     ...project_id !== null && { project_id },
+    ...actor !== null && { actor },
     payload,
   } as DurableEvent;
 }

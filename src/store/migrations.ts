@@ -16,6 +16,7 @@ import checks from "../../embedded/migrations/015-checks.sql" with { type: "text
 import runs from "../../embedded/migrations/016-runs.sql" with { type: "text" };
 import workspaces from "../../embedded/migrations/017-workspaces.sql" with { type: "text" };
 import extraWork from "../../embedded/migrations/018-extra-work.sql" with { type: "text" };
+import actors from "../../embedded/migrations/019-actors.sql" with { type: "text" };
 
 /** Append only: a database's `user_version` is the number of these that it has had. */
 export const MIGRATIONS: readonly string[] = [
@@ -37,4 +38,5 @@ export const MIGRATIONS: readonly string[] = [
   runs,
   workspaces,
   extraWork,
+  actors,
 ];

@@ -32,6 +32,7 @@ export const READING = {
   task_get: "GET /tasks/{}",
   task_workflow: "GET /tasks/{}/workflow",
   task_steps: "GET /tasks/{}/steps",
+  task_comment_list: "GET /tasks/{}/comments",
   task_diff: "GET /tasks/{}/diff",
   task_transcript: "GET /tasks/{}/steps/{}/transcript",
   task_github_pull: "GET /tasks/{}/github/pull",
@@ -56,20 +57,29 @@ export const STEPS = {
   task_patch: "PATCH /tasks/{}",
   task_github_pull_link: "POST /tasks/{}/github/pull",
   task_github_pull_unlink: "DELETE /tasks/{}/github/pull",
+  scratch_list: "GET /projects/{}/scratch",
+  scratch_read: "GET /projects/{}/scratch/{}",
+  scratch_write: "PUT /projects/{}/scratch/{}",
 };
 
-export const CLIENTS = {
+export const CHATS = {
   ...STEPS,
-  ...actions("approve reject skip resume answer"),
   subagent_run: "POST /subagents",
   subagent_send: "POST /subagents/{}/send",
   subagent_peek: "GET /subagents/{}/peek",
   inbox_read: "GET /inbox",
   inbox_ack: "POST /inbox/ack",
-  scratch_list: "GET /projects/{}/scratch",
-  scratch_read: "GET /projects/{}/scratch/{}",
-  scratch_write: "PUT /projects/{}/scratch/{}",
+  chat_list: "GET /chats",
+  chat_get: "GET /chats/{}",
+  chat_transcript: "GET /chats/{}/turns/{}/transcript",
+  chat_cancel: "POST /chats/{}/cancel",
+  chat_archive: "POST /chats/{}/archive",
 };
+
+export const CLIENTS = { ...CHATS, ...actions("approve reject skip resume answer") };
+
+/** No tools, but open over HTTP to those at that level. */
+export const STREAMS = { events: RESTRICTED, task_events: RESTRICTED, chat_events: CHATS };
 
 /** `*` stands for any method, or any rest of a path. */
 export const NEVER = [
@@ -79,10 +89,13 @@ export const NEVER = [
   ...each("PATCH /", "config workflows triggers/{}"),
   ...each("POST /", "workflows agents/{}/quota triggers triggers/{}/events"),
   ...each("POST /tasks/{}/github/pull/", "create push merge close reopen comment checks/rerun"),
-  "* /chats*",
-  ...each("* /tasks/{}/", "chat land revise comments*"),
+  ...each("POST /chats/{}/", "send answer handoff close"),
+  "POST /chats",
+  "DELETE /chats/{}",
+  ...each("* /tasks/{}/", "chat land revise comments/*"),
+  "POST /tasks/{}/comments",
   "* /web/*",
-  ...each("GET /", "openapi.json events tasks/{}/events"),
+  ...each("GET /", "openapi.json events tasks/{}/events chats/{}/events"),
 ];
 
 export const namesOf = (tools) => [...Object.keys(tools), "task_wait"].sort();

@@ -22,7 +22,7 @@ const creating = (app, workflow, more) => ({
 
 Deno.test("a step's endpoint", async (t) => {
   const config = { debug: true, max_parallel_tasks: 4 };
-  const turns = ["hang", { when: "Spend.", cost: 2 }];
+  const turns = ["hang", { when: "Spend.", cost: 2 }, { when: "Look." }];
   const env = { HTTP_PROXY: "http://127.0.0.1:9", NO_PROXY: "example.test" };
   await using app = await startApp({ config, workflows, agent: turns, env });
   const task = await app.addTask({ workflow: "think" });
@@ -36,13 +36,13 @@ Deno.test("a step's endpoint", async (t) => {
 
   await t.step("is its own, with a secret that no argument or record holds", async () => {
     assert.equal(step.url, `${app.url}/mcp/step/${run.id}`);
-    assert.match(step.token, /^[\w-]{43}$/);
+    assert.match(step.token, /^\d+\.[\w-]{43}$/);
     assert.deepEqual(await step.names(), namesOf(STEPS));
     const transcript = JSON.stringify(await task.transcript(run.id, "raw"));
     assert.match(transcript, /--strict-mcp-config/);
     assert.ok(![transcript, app.log()].join().includes(step.token));
     const secret = { authorization: `Bearer ${step.token}` };
-    for (const path of ["/mcp", "/v1/tasks", `/mcp/step/${run.id + 1}`]) {
+    for (const path of ["/mcp", `/mcp/step/${run.id + 1}`]) {
       await app.refused(401, "POST", path, {}, secret);
     }
     await app.refused(401, "POST", `/mcp/step/${run.id}`, {});
@@ -62,7 +62,7 @@ Deno.test("a step's endpoint", async (t) => {
     assert.deepEqual([made.created_by_task_id, made.parent_task_id], [task.id, null]);
     assert.match((await app.cli(["task", "show", made.id])).stdout, /from +a step of task 1\n/);
     assert.equal((await step.ok("task_wait", { task_id: made.id })).state, "done");
-    await step.ok("task_follow_up", { id: made.id, body: { run: "echo x > left" } });
+    await app.task(made.id).act("follow_up", { run: "echo x > left" });
     await step.ok("task_wait", { task_id: made.id });
     await step.refused("person_required", "task_archive", { id: made.id, body: { force: true } });
     assert.equal(app.task(made.id).read("left"), "x\n");
@@ -77,11 +77,11 @@ Deno.test("a step's endpoint", async (t) => {
       }
       await step.refused("invalid_state", "task_retry", { id });
       await step.refused("invalid_state", "task_repair", { id, body: { prompt: "Go on." } });
-      await step.refused("invalid_state", "task_follow_up", { id, body: { run: "true" } });
+      await step.refused("invalid_state", "task_follow_up", { id, body: { prompt: "Look." } });
       await step.refused("validation_failed", "task_patch", { id, body: { state: "queued" } });
       assert.equal((await other.get()).state, state);
       await step.ok("task_cancel", { id });
-      await step.ok("task_follow_up", { id, body: { run: "true" } });
+      await step.ok("task_follow_up", { id, body: { prompt: "Look." } });
       assert.equal((await step.ok("task_wait", { task_id: id })).state, "aborted");
       assert.ok(!(await other.steps()).some((run) => /^(ship|work)$/.test(run.step_id)));
     }
@@ -110,8 +110,8 @@ Deno.test("a step's endpoint", async (t) => {
       await other.reaches("done");
 
       const { id } = await resting("failing", "blocked");
-      await step.ok("task_retry", { id, body: { run_override: "true" } });
-      await app.task(id).reaches("done");
+      await step.refused("person_required", "task_retry", { id, body: { run_override: "true" } });
+      await step.ok("task_retry", { id });
     },
   );
 

@@ -3,7 +3,7 @@ import { OPERATIONS } from "../../src/contract/operations.ts";
 import { ROUTES } from "../../src/contract/routes.ts";
 import { resultOf } from "../../src/daemon/mcp/result.ts";
 import { toolsFor } from "../../src/daemon/mcp/tools.ts";
-import { CLIENTS, NEVER, RESTRICTED, STEPS } from "./lists.ts";
+import { CLIENTS, NEVER } from "./lists.ts";
 
 const routeOf = (name) => ROUTES[name].join(" ").replace("/v1", "").replace(/\{\w+\}/g, "{}");
 
@@ -18,23 +18,10 @@ Deno.test("every route is either a listed tool or excluded, and none is both", (
   assert.deepEqual(undecided.map(routeOf), [], "decide in tests/mcp/lists.ts");
 });
 
-Deno.test("each kind of caller is offered exactly its list", () => {
-  const kinds = [[undefined, CLIENTS], [{ restricted: false }, STEPS], [
-    { restricted: true },
-    RESTRICTED,
-  ]];
-  for (const [caller, expected] of kinds) {
-    const names = toolsFor(caller).map(({ listing }) => listing.name);
-    assert.equal(names.pop(), "task_wait");
-    assert.deepEqual(
-      Object.fromEntries(names.map((name) => [name, routeOf(name)])),
-      expected,
-    );
-  }
-});
-
 Deno.test("a tool names the body keys that its route accepts", () => {
-  const listings = new Map(toolsFor().map(({ listing }) => [listing.name, listing]));
+  const listings = new Map(
+    toolsFor({ kind: "client" }).map(({ listing }) => [listing.name, listing]),
+  );
   assert.match(listings.get("task_patch").description, / Body keys: priority\.$/);
   for (const [name, { description, inputSchema }] of listings) {
     const keys = Object.keys(OPERATIONS[name]?.body?.shape ?? {});

@@ -5,6 +5,7 @@ function subcommand(name: "install" | "status" | "uninstall", summary: string, d
   return {
     summary,
     details,
+    personOnly: name !== "status",
     needs: name === "status" ? ["run", "sys"] : POWERS,
     declare: (command) => command.option(...JSON_FLAG),
     run: async (options: JsonOption) => (await import("../daemon/service.ts"))[name](options),

@@ -39,6 +39,7 @@ const ls = {
 const install = {
   summary: "Put skills in ~/.agents/skills, and link them for each agent",
   details: "A copy that you have edited is moved aside, never overwritten.",
+  personOnly: true,
   needs: ["write", "sys"],
   declare: (command) =>
     command

@@ -11,6 +11,7 @@ export default {
     "Exits 1 on failure, and 2 if there is an update that it did not install: under --check, or " +
     "because a package manager owns the executable.",
   ].join("\n\n"),
+  personOnly: true,
   needs: POWERS,
   declare: (command) =>
     command

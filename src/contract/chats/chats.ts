@@ -62,7 +62,7 @@ const { task_create, task_delete, task_transcript } = taskOperations;
 export const chatOperations = {
   chat_list: {
     description: "List chats, newest first. Those that have ended are left out unless asked for.",
-    agents: "none",
+    agents: "chats",
     query: z.object({
       project_id: query.integer(1),
       task_id: query.integer(1),
@@ -89,7 +89,7 @@ export const chatOperations = {
   },
   chat_get: {
     description: "Read a chat with its turns.",
-    agents: "none",
+    agents: "chats",
     output: z.object({ chat: Chat, turns: z.array(Turn) }),
   },
   chat_delete: { ...task_delete, description: "Delete an archived or closed chat for good." },
@@ -108,10 +108,10 @@ export const chatOperations = {
     bodyRequired: true,
     largeBody: true,
   },
-  chat_cancel: { description: "Stop the running turn.", agents: "none", body: Empty },
+  chat_cancel: { description: "Stop the running turn.", agents: "chats", body: Empty },
   chat_archive: {
     description: "Remove a chat's worktree, and its branch if that holds no commit.",
-    agents: "none",
+    agents: "chats",
     query: z.object({ force: query.flag.optional() }),
     body: z.strictObject({ force: z.boolean().optional() }),
     output: Chat.extend({
@@ -136,11 +136,11 @@ export const chatOperations = {
   chat_transcript: {
     ...task_transcript,
     description: "Read a turn's transcript. `X-Next-Offset` tells where to go on from.",
-    agents: "none",
+    agents: "chats",
   },
   chat_events: {
     description: "Stream a chat's durable events and the live output of its turns.",
-    agents: "none",
+    agents: "chats",
     headers: RESUME_HEADER,
     output: { media: "text/event-stream" },
   },

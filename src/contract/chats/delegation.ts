@@ -43,7 +43,7 @@ export const inboxOperations = {
     description: "Read the subagents' results that wait for a coordinator, such as " +
       "`session:default`. With `wait`, blocks for up to that many seconds (1800 at most) until " +
       "there is one, or no turn is `pending`. Each is repeated until it is acknowledged.",
-    agents: "clients",
+    agents: "chats",
     query: z.object({
       project_id: query.integer(1),
       coordinator: Coordinator,
@@ -53,7 +53,7 @@ export const inboxOperations = {
   },
   inbox_ack: {
     description: "Acknowledge results, which takes them out of the inbox.",
-    agents: "clients",
+    agents: "chats",
     body: z.strictObject({ ids: z.array(z.int().min(1)) }),
   },
 } as const satisfies Record<string, Operation>;
@@ -63,7 +63,7 @@ const ScratchVersion = z.object({ path: z.string(), version: z.string() });
 export const scratchOperations = {
   scratch_list: {
     description: "List the notes that a project's agents share.",
-    agents: "clients",
+    agents: "steps",
     output: z.object({
       path: z.string(),
       files: z.array(z.object({ name: z.string(), version: z.string(), size: Count })),
@@ -71,12 +71,12 @@ export const scratchOperations = {
   },
   scratch_read: {
     description: "Read a shared note, with the version that a write must name.",
-    agents: "clients",
+    agents: "steps",
     output: ScratchVersion.extend({ content: z.string() }),
   },
   scratch_write: {
     description: "Replace a shared note, if it is still at `if_version`; `new` means absent.",
-    agents: "clients",
+    agents: "steps",
     body: z.strictObject({ content: text(MIB), if_version: z.string().min(1) }),
     largeBody: true,
     output: ScratchVersion,

@@ -12,7 +12,7 @@ export const subagentOperations = {
     description: "Start a subagent in a worktree of its own, and return at once. Each of its " +
       "turns ends as one result in the inbox of `coordinator`, such as `session:default`. " +
       "`agent` may be `auto`; `peer_of` shares another subagent's worktree, to review it.",
-    agents: "clients",
+    agents: "chats",
     body: z.strictObject({
       project_id: Count,
       coordinator: Coordinator,
@@ -30,7 +30,7 @@ export const subagentOperations = {
   },
   subagent_send: {
     description: "Queue another message for a subagent. Its answer comes to the inbox.",
-    agents: "clients",
+    agents: "chats",
     body: z.strictObject({ message: Message }),
     largeBody: true,
     status: 202,
@@ -38,7 +38,7 @@ export const subagentOperations = {
   },
   subagent_peek: {
     description: "Read the last lines of a subagent's newest turn, 30 unless told.",
-    agents: "clients",
+    agents: "chats",
     query: z.object({ lines: query.integer(1).optional() }),
     output: z.object({ state: Chat.shape.state, lines: z.array(z.string()) }),
   },

@@ -113,7 +113,7 @@ export const taskOperations = {
   },
   task_events: {
     description: "Stream a task's durable events and the live output of its steps.",
-    agents: "none",
+    agents: "restricted",
     headers: RESUME_HEADER,
     output: { media: "text/event-stream" },
   },

@@ -21,7 +21,7 @@ export type Comment = z.output<typeof Comment>;
 export const reviewOperations = {
   task_comment_list: {
     description: "List the review comments on a task's diff, oldest first.",
-    agents: "none",
+    agents: "restricted",
     output: z.array(Comment),
   },
   task_comment_create: {

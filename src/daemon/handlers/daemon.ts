@@ -1,6 +1,6 @@
 import { notFound } from "../../base/errors.ts";
 import { BUILD } from "../../base/version.ts";
-import { configToJson } from "../../config/settings.ts";
+import { type Config, configToJson } from "../../config/settings.ts";
 import { openApiDocument } from "../../contract/openapi.ts";
 import type { Daemon } from "../daemon.ts";
 import type { Handlers } from "../http/handlers.ts";
@@ -13,7 +13,8 @@ export function daemonHandlers(daemon: Daemon) {
     health: () => ({ status: "ok", version: BUILD.version }),
     info: () => describeDaemon(daemon),
     openapi: () => openApiDocument(BUILD.version),
-    config_get: () => configToJson(settings.current),
+    config_get: ({ principal }) =>
+      configToJson(principal.kind === "person" ? settings.current : maskSecrets(settings.current)),
     config_patch: ({ body }) => configToJson(settings.patch(body)),
     daemon_stop() {
       daemon.stop();
@@ -38,4 +39,17 @@ export function daemonHandlers(daemon: Daemon) {
       });
     },
   } satisfies Partial<Handlers>;
+}
+
+const MASK = "[redacted]";
+
+/** The settings, without those in which people keep credentials. */
+function maskSecrets(settings: Config): Config {
+  const { environment, notify } = settings;
+  const set = Object.fromEntries(Object.keys(environment.set).map((name) => [name, MASK]));
+  return {
+    ...settings,
+    environment: { ...environment, set },
+    notify: { ...notify, command: notify.command.map(() => MASK) },
+  };
 }

@@ -1,5 +1,6 @@
 import type { Body, Output, Query } from "../../contract/operations.ts";
 import type { OperationName, Params } from "../../contract/routes.ts";
+import type { Principal } from "../authority/principal.ts";
 import type { Pages } from "./pages.ts";
 
 /** A request that has passed its operation's schemas. */
@@ -8,6 +9,7 @@ interface Call<Name extends OperationName> {
   query: Query<Name>;
   body: Body<Name>;
   request: Request;
+  principal: Principal;
 }
 
 type Answer<Result> = Result | (Result extends (infer Item)[] ? Pages<Item> : never);

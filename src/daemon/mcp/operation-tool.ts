@@ -2,10 +2,9 @@ import * as z from "zod";
 import type { Operation } from "../../contract/operation.ts";
 import { OPERATIONS } from "../../contract/operations.ts";
 import { isIntegerParam, type OperationName, ROUTES } from "../../contract/routes.ts";
+import { callerOf, vouchFor } from "../authority/principal.ts";
 import { describeSchema, readArguments } from "./arguments.ts";
-import { attribute } from "./callers.ts";
-import { maskSecrets, resultOf, transcriptPaging } from "./result.ts";
-import { assertStepMay } from "./step-rules.ts";
+import { resultOf, transcriptPaging } from "./result.ts";
 import type { Tool } from "./tool.ts";
 
 const PARAMETER = /\{(\w+)\}/g;
@@ -57,17 +56,12 @@ export function operationTool(name: OperationName, forSteps: boolean): Tool {
       inputSchema: describeSchema(listed),
       ...method === "GET" && { annotations: { readOnlyHint: true } },
     },
-    async call(given, { daemon, step, api, signal }) {
-      const caller = step?.caller;
-      const own = speaksOfItself && { id: caller?.taskId, step_id: caller?.stepId };
+    async call(given, { principal, api, signal }) {
+      const run = callerOf(principal)?.run;
+      const own = speaksOfItself && { id: run?.task_id, step_id: run?.step_id };
       const asked: Arguments = { ...own, ...readArguments(read, given) };
-      if (caller) assertStepMay(daemon.engine, name, Number(asked.id), asked.body ?? {});
-      const request = requestFor(name, asked, signal);
-      if (caller) attribute(request, caller);
-      const response = await api(request);
-      const secret = name === "config_get" && response.ok;
       return resultOf(
-        secret ? Response.json(maskSecrets(await response.json())) : response,
+        await api(vouchFor(requestFor(name, asked, signal), principal)),
         (head) => name === "task_transcript" ? transcriptPaging(head, asked.query) : paging,
       );
     },
@@ -99,7 +93,7 @@ function keysOf(schema?: z.ZodType): string {
 function requestFor(name: OperationName, asked: Arguments, signal: AbortSignal): Request {
   const [method, pattern] = ROUTES[name];
   const path = pattern.replace(PARAMETER, (_, key) => encodeURIComponent(String(asked[key])));
-  const headers = new Headers({ "content-type": "application/json" });
+  const headers = new Headers({ host: "localhost", "content-type": "application/json" });
   if (asked.idempotency_key) headers.set("idempotency-key", asked.idempotency_key);
   const url = `http://localhost${path}?${new URLSearchParams(asked.query)}`;
   // A body with no required key is listed as optional, though its route may insist on one.

@@ -1,6 +1,5 @@
-import type { Config } from "../../config/settings.ts";
-import { Buffer } from "node:buffer";
 import type { CallToolResult } from "@modelcontextprotocol/server";
+import { Buffer } from "node:buffer";
 import { parseObject } from "../../agents/stream/json.ts";
 import { type ErrorExtras, VincentError } from "../../base/errors.ts";
 import { isRecord } from "../../base/json.ts";
@@ -73,17 +72,4 @@ async function readHead({ body }: Response): Promise<{ text: string; cut: boolea
   // A few bytes more, so that the cut falls between characters.
   const text = Buffer.concat(chunks, Math.min(size, LIMIT + 4)).toString();
   return size > LIMIT ? { text: headBytes(text, LIMIT), cut: true } : { text, cut: false };
-}
-
-const MASK = "[redacted]";
-
-/** The settings, without those in which people keep credentials. */
-export function maskSecrets(settings: Pick<Config, "environment" | "notify">): object {
-  const { environment, notify } = settings;
-  const set = Object.fromEntries(Object.keys(environment.set).map((name) => [name, MASK]));
-  return {
-    ...settings,
-    environment: { ...environment, set },
-    notify: { ...notify, command: notify.command.map(() => MASK) },
-  };
 }

@@ -3,7 +3,8 @@ import { MCP_SERVER } from "../../agents/adapters/mcp.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { MIB } from "../../base/text.ts";
 import { BUILD } from "../../base/version.ts";
-import type { Caller } from "../../runs/mcp/endpoints.ts";
+import type { Caller } from "../../runs/credential.ts";
+import { callerOf } from "../authority/principal.ts";
 import { faultResult, ToolError } from "./result.ts";
 import type { Call, Exchange } from "./tool.ts";
 import { toolsFor } from "./tools.ts";
@@ -27,8 +28,8 @@ export function answer(request: Request, exchange: Exchange): Promise<Response> 
 }
 
 function createServer(exchange: Exchange): Server {
-  const caller = exchange.step?.caller;
-  const tools = toolsFor(caller);
+  const caller = callerOf(exchange.principal);
+  const tools = toolsFor(exchange.principal);
   const server = new Server({ name: MCP_SERVER, version: BUILD.version }, {
     capabilities: { tools: {} },
     instructions: instructions(caller),
@@ -72,7 +73,7 @@ function instructions(caller?: Caller): string {
   const general = "vincent runs coding agents through workflows, each task in a git worktree of " +
     "its own. Start one with task_create, then call task_wait instead of polling.";
   if (!caller) return general;
-  const { stepId, taskId, projectId } = caller;
+  const { run: { step_id: stepId, task_id: taskId }, projectId } = caller;
   return `${general} You are step "${stepId}" of task ${taskId}, in project ${projectId}. ` +
     "step_status tells the user what you are doing.";
 }

@@ -1,13 +1,12 @@
 import type { CallToolResult, Tool as Listing } from "@modelcontextprotocol/server";
-import type { OpenEndpoint } from "../../runs/mcp/endpoints.ts";
+import type { Principal } from "../authority/principal.ts";
 import type { Daemon } from "../daemon.ts";
 export type Api = (request: Request) => Response | Promise<Response>;
 
 /** One request to the MCP server: who makes it, and what its tools reach. */
 export interface Exchange {
   daemon: Daemon;
-  /** Absent on `/mcp`. */
-  step?: OpenEndpoint;
+  principal: Principal;
   /** Hands a request to the API, in this process. */
   api: Api;
 }

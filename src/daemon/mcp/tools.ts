@@ -1,27 +1,23 @@
-import type { AgentAccess } from "../../contract/operation.ts";
+import type { AgentAccess, Operation } from "../../contract/operation.ts";
 import { OPERATIONS } from "../../contract/operations.ts";
 import { type OperationName, ROUTES } from "../../contract/routes.ts";
-import type { Caller } from "../../runs/mcp/endpoints.ts";
+import { levelOf, mayCall, type Principal } from "../authority/principal.ts";
 import { operationTool } from "./operation-tool.ts";
 import type { Tool } from "./tool.ts";
 import { waitTool } from "./wait.ts";
 
-type Audience = Exclude<AgentAccess, "none">;
+const built: Partial<Record<AgentAccess, Tool[]>> = {};
 
-const OFFERED: Record<Audience, AgentAccess[]> = {
-  clients: ["clients", "steps", "restricted"],
-  steps: ["steps", "restricted"],
-  restricted: ["restricted"],
-};
-
-const built: Partial<Record<Audience, Tool[]>> = {};
-
-export function toolsFor(caller?: Pick<Caller, "restricted">): Tool[] {
-  const audience = !caller ? "clients" : caller.restricted ? "restricted" : "steps";
-  return built[audience] ??= [
+export function toolsFor(principal: Principal): Tool[] {
+  return built[levelOf(principal)] ??= [
     ...(Object.keys(ROUTES) as OperationName[])
-      .filter((name) => OFFERED[audience].includes(OPERATIONS[name].agents))
-      .map((name) => operationTool(name, caller !== undefined)),
+      .filter((name) => mayCall(principal, name) && !isStream(OPERATIONS[name]))
+      .map((name) => operationTool(name, principal.kind === "agent")),
     waitTool,
   ];
+}
+
+/** `task_wait` stands in for those. */
+function isStream({ output }: Operation): boolean {
+  return !!output && "media" in output && output.media === "text/event-stream";
 }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { delay } from "../../base/timer.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { requireProject, requireTask } from "../../engine/lookup.ts";
-import type { Caller } from "../../runs/mcp/endpoints.ts";
+import type { Caller } from "../../runs/credential.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { isSettled, needsPerson, type TaskState } from "../../task/states.ts";
 import { describeSchema, readArguments } from "./arguments.ts";
@@ -52,7 +52,8 @@ function wakes(state: TaskState): boolean {
   return isSettled(state) || (needsPerson(state) && state !== "paused");
 }
 
-async function watch(id: number, ms: number, { daemon, step, signal, report }: Call) {
+async function watch(id: number, ms: number, { daemon, principal, signal, report }: Call) {
+  const step = principal.kind === "agent" ? principal.credential : undefined;
   const { engine } = daemon;
   const { store } = engine;
   const woken = new AbortController();
@@ -78,7 +79,7 @@ async function watch(id: number, ms: number, { daemon, step, signal, report }: C
 
 /** A waiting step keeps its slot, which may be the very one that the task is queued for. */
 function assertNoDeadlock({ store, config }: Engine, caller: Caller, target: TaskRecord): void {
-  if (target.state !== "queued" || target.id === caller.taskId) return;
+  if (target.state !== "queued" || target.id === caller.run.task_id) return;
   const holders = store.tasks.slotHolders();
   const inProject = holders.filter((task) => task.project_id === target.project_id).length;
   const projectCap = requireProject(store, target.project_id).max_parallel_tasks ?? Infinity;
@@ -88,7 +89,7 @@ function assertNoDeadlock({ store, config }: Engine, caller: Caller, target: Tas
   const message =
     `task ${target.id} is queued, ${cap} is reached, and a waiting step keeps its slot`;
   throw new ToolError("would_deadlock", message, {
-    details: { caller_task_id: String(caller.taskId), target_task_id: String(target.id) },
+    details: { caller_task_id: String(caller.run.task_id), target_task_id: String(target.id) },
     hint: "Finish this step without waiting; the task starts when a slot is free.",
   });
 }

@@ -1,5 +1,6 @@
 import { invalid } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
+import type { Caller } from "../../runs/credential.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { beginWork, nextRound } from "../../task/extra-work.ts";
 import { literalTemplate } from "../../template/step.ts";
@@ -10,7 +11,7 @@ import { writeSnapshot } from "../../workflow/snapshot.ts";
 import type { Engine } from "../engine.ts";
 import { requireProject } from "../lookup.ts";
 import { repairStep } from "../run/repair.ts";
-import { vetContainer } from "../tasks/container.ts";
+import { assertContainedLike, vetContainer } from "../tasks/container.ts";
 import type { Alongside, Started } from "../tasks/create.ts";
 import { overlay, overridesOf, selectionIn, tighten } from "../tasks/overrides.ts";
 import { planWorkflow, vetAgents } from "../tasks/plan.ts";
@@ -47,7 +48,7 @@ export function followUp(
   engine: Engine,
   id: number,
   request: FollowUpRequest,
-  alongside?: Alongside,
+  { alongside, caller }: { alongside?: Alongside; caller?: Caller } = {},
 ): Promise<Started> {
   const { store } = engine;
   return withTreeLock(engine, id, async () => {
@@ -56,7 +57,7 @@ export function followUp(
     const fields = applyFields(workflow.fields, { ...finished.fields, ...request.fields });
     const limits = tighten(finished, request);
     const restricted = limits.restricted === true;
-    await vetContainer(engine, workflow, finished);
+    assertContainedLike(caller, await vetContainer(engine, workflow, finished));
     warnings.push(...await vetAgents(engine, workflow, { ...selection, restricted }));
 
     const returnTo = finished.state === "done" ? "done" : "aborted";

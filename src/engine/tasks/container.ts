@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { invalid } from "../../base/errors.ts";
+import { invalid, VincentError } from "../../base/errors.ts";
 import { ContainerError, Runtime } from "../../process/container/runtime.ts";
+import type { Caller } from "../../runs/credential.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { openRound } from "../../task/extra-work.ts";
 import type { Workflow } from "../../workflow/model.ts";
@@ -129,4 +130,19 @@ export async function vetContainer(
   } catch (cause) {
     throw cause instanceof ContainerError ? invalid(cause.message, { cause }) : cause;
   }
+}
+
+/** Work that an agent in a container asks for must not be its way out. */
+export function assertContainedLike(
+  caller: Caller | undefined,
+  settings: ContainerSettings | undefined,
+) {
+  if (!caller?.contained || settings) return;
+  throw new VincentError(
+    "person_required",
+    "an agent in a container cannot start work on the host",
+    {
+      hint: "Choose a workflow that has an image, or leave it to the user.",
+    },
+  );
 }

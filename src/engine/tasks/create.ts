@@ -2,9 +2,10 @@ import { conflict, invalid } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
 import { sha256 } from "../../disk/sha256.ts";
 import { hasBranch } from "../../git/branches.ts";
-import type { Caller } from "../../runs/mcp/endpoints.ts";
+import type { Caller } from "../../runs/credential.ts";
 import type { Idempotency } from "../../store/idempotency.ts";
 import type { ProjectRecord } from "../../store/projects.ts";
+import { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import type { Workspace } from "../../store/workspaces.ts";
 import { applyFields } from "../../workflow/fields.ts";
@@ -15,7 +16,7 @@ import { fillFromGitHub } from "../github/source.ts";
 import { askingGit } from "../lookup.ts";
 import { assertLegalName, assertUnusedName, type BranchFacts, nameBranch } from "./branch.ts";
 import { assertChainHasRoom } from "./chain.ts";
-import { vetContainer } from "./container.ts";
+import { assertContainedLike, vetContainer } from "./container.ts";
 import { insertTask } from "./insert.ts";
 import { lowestCap, selectionIn } from "./overrides.ts";
 import { planWorkflow, vetAgents } from "./plan.ts";
@@ -34,8 +35,8 @@ interface Circumstances {
   /** Repeating the request with this key gives the task that it made the first time. */
   key?: string;
   alongside?: Alongside;
-  /** The step that asks, over MCP. */
-  caller?: Pick<Caller, "taskId" | "restricted">;
+  /** The agent that asks. */
+  caller?: Caller;
   /** That of a chat, which is on the branch that the request names. */
   adopted?: Workspace;
 }
@@ -80,6 +81,7 @@ async function create(
   const title = request.title?.trim();
   if (!title) throw invalid(title === undefined ? "title is required" : "title must not be blank");
   const selection = selectionIn(request);
+  const creator = caller ? taskOf(store, caller) : null;
   const values = {
     ...source,
     source_chat_id: adopted?.chat_id,
@@ -91,19 +93,19 @@ async function create(
     workflow_origin: origin,
     base_branch: request.base_branch?.trim() || project.default_branch,
     branch_name: request.branch_name?.trim(),
-    created_by_task_id: caller?.taskId ?? null,
+    created_by_task_id: creator,
     priority: request.priority ?? 0,
     restricted: request.restricted ?? false,
-    own_check: ownCheck(request.check, workflow, caller),
+    own_check: ownCheck(request.check, workflow),
     max_task_cost_usd: lowestCap(request.max_task_cost_usd),
   };
   const { restricted } = values;
-  await vetContainer(engine, workflow);
+  assertContainedLike(caller, await vetContainer(engine, workflow));
   warnings.push(...await vetAgents(engine, workflow, { ...selection, restricted }));
   if (!adopted) await askingGit(invalid, () => vetBranches(engine, project, values));
 
   const task = store.transaction(() => {
-    if (caller) assertChainHasRoom(engine, caller.taskId);
+    if (creator !== null) assertChainHasRoom(engine, creator);
     // Read again, since it may have been removed while git was answering.
     const draft = { workflow, snapshot, selection, values, adopted };
     const task = insertTask(engine, projectOf(engine, request), draft);
@@ -114,10 +116,13 @@ async function create(
   return { task, warnings };
 }
 
-function ownCheck(check: Request["check"], workflow: Workflow, caller: Circumstances["caller"]) {
+/** The agent of a task's chat counts as the task's. */
+function taskOf({ chats }: Store, { run }: Caller): number | null {
+  return run.task_id ?? chats.get(run.chat_id!)?.linked_task_id ?? null;
+}
+
+function ownCheck(check: Request["check"], workflow: Workflow) {
   if (typeof check !== "string") return check;
-  // It would be a way to run any command.
-  if (caller?.restricted) throw invalid("a restricted step cannot give a task a check");
   const command = check.replaceAll("\r\n", "\n").trim();
   if (!command) throw invalid('the check is empty; give a command, such as "make test"');
   if (asksForProjectCheck(workflow)) return command;

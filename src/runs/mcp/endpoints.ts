@@ -1,22 +1,4 @@
 import { HOST_NAME } from "../../process/container/scripts.ts";
-/** The agent step on whose behalf a tool is called. */
-export interface Caller {
-  runId: number;
-  taskId: number;
-  projectId: number;
-  stepId: string;
-  restricted: boolean;
-  /** Excuses the agent's silence, until disposed, while it waits for a tool. */
-  waiting(): Disposable;
-}
-
-export interface OpenEndpoint {
-  caller: Caller;
-  token: string;
-  /** Aborts when the run ends. */
-  closed: AbortSignal;
-}
-
 export const STEP_PATH = "/mcp/step/";
 
 interface Server {

@@ -1,17 +1,18 @@
-import { randomBytes } from "node:crypto";
 import type { AgentFailure, AgentRequest } from "../../agents/run-types.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Workplace } from "../../workspaces/place/workplace.ts";
+import type { Credential } from "../credential.ts";
 import type { Job } from "../execute.ts";
-import { type Caller, STEP_PATH } from "./endpoints.ts";
+import { STEP_PATH } from "./endpoints.ts";
 
 type Wiring = Pick<AgentRequest, "mcp"> | { failure: AgentFailure };
 
-/** Gives a task's agent its endpoint, which is only a secret in memory and lasts as long as `stack`. */
+/** Gives a task's agent its endpoint, which lasts as long as `stack`. */
 export async function giveTools(
-  { services: { agents, config, mcp, temporaryFiles }, run, live }: Job,
+  { services: { agents, config, mcp, temporaryFiles }, run }: Job,
   { container, workspace }: Workplace,
-  { agent, restricted, waiting }: { agent: string } & Pick<Caller, "restricted" | "waiting">,
+  agent: string,
+  credential: Credential,
   stack: AsyncDisposableStack,
 ): Promise<Wiring> {
   const support = agents.mcpOf(agent);
@@ -24,18 +25,6 @@ export async function giveTools(
     return { failure: { kind: "failed", reason: "mcp_unsupported", message, hint } };
   }
   const origin = container ? stack.use(mcp.openGateway(container.gateway)).origin : mcp.origin;
-  const token = randomBytes(32).toString("base64url");
-  const closing = new AbortController();
-  const ids = {
-    runId: run.id,
-    stepId: run.step_id,
-    taskId: run.task_id,
-    projectId: workspace.project_id,
-  };
-  live.endpoint = { caller: { ...ids, restricted, waiting }, token, closed: closing.signal };
-  stack.defer(() => {
-    live.endpoint = undefined;
-    closing.abort();
-  });
-  return { mcp: { url: `${origin}${STEP_PATH}${run.id}`, token } };
+  credential.hasTools = true;
+  return { mcp: { url: `${origin}${STEP_PATH}${run.id}`, token: credential.token } };
 }

@@ -105,7 +105,7 @@ export class Landings implements Background {
   }
 
   #start({ id }: TaskRecord, job: (signal: AbortSignal) => Promise<unknown>): void {
-    this.#jobs.run(id, job).catch((error) => {
+    this.engine.store.events.unasked(() => this.#jobs.run(id, job)).catch((error) => {
       this.engine.log.warn("cannot follow up a landing", { task: id, error: messageOf(error) });
     });
   }

@@ -68,7 +68,9 @@ export async function deliver(
       return { row, outage };
     });
   const sent = judgement.outcome === "fired";
-  const { row, outage } = sent ? await fire(post, trigger, judgement, record) : record({});
+  const { row, outage } = sent
+    ? await store.events.by(`trigger:${trigger.id}`, () => fire(post, trigger, judgement, record))
+    : record({});
   return { judgement: { ...judgement, outcome: row.outcome }, row, sent, outage };
 }
 

@@ -26,6 +26,7 @@ interface BackupOptions extends JsonOption {
 export const backup = {
   summary: "Write the database, transcripts and settings to an archive",
   details: "Works while tasks run, and with the daemon stopped. Worktrees are not included.",
+  personOnly: true,
   needs: ["net", "write", "sys"],
   declare: (command) =>
     command

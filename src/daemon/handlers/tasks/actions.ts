@@ -5,6 +5,7 @@ import { retry } from "../../../engine/actions/retry.ts";
 import { approve, reject, skip } from "../../../engine/actions/verdict.ts";
 import type { Engine } from "../../../engine/engine.ts";
 import { taskJson } from "../../../engine/tasks/views.ts";
+import { callerOf } from "../../authority/principal.ts";
 import type { Handlers } from "../../http/handlers.ts";
 
 export function actionHandlers(engine: Engine) {
@@ -24,8 +25,9 @@ export function actionHandlers(engine: Engine) {
       const { task, warnings } = await repair(engine, params.id, body);
       return taskJson(task, warnings);
     },
-    async task_follow_up({ params, body }) {
-      const { task, warnings } = await followUp(engine, params.id, body);
+    async task_follow_up({ params, body, principal }) {
+      const caller = callerOf(principal);
+      const { task, warnings } = await followUp(engine, params.id, body, { caller });
       return taskJson(task, warnings);
     },
     async task_archive({ params, query, body }) {

@@ -13,11 +13,11 @@ import { holdsSlot } from "../../../task/states.ts";
 import { toDefinition } from "../../../workflow/definition.ts";
 import { formatFindings } from "../../../workflow/finding.ts";
 import { readSnapshot } from "../../../workflow/snapshot.ts";
+import { callerOf } from "../../authority/principal.ts";
 import type { Daemon } from "../../daemon.ts";
 import type { Handlers } from "../../http/handlers.ts";
 import { Pages } from "../../http/pages.ts";
 import { eventStream } from "../../http/sse.ts";
-import { callerOf } from "../../mcp/callers.ts";
 import { archivedWindow, transcriptResponse } from "../shared.ts";
 import { diffResponse } from "./diff.ts";
 
@@ -36,9 +36,12 @@ export function taskHandlers(daemon: Daemon) {
       await refreshListed();
       return listTasks(engine, filter);
     },
-    async task_create({ body, request }) {
+    async task_create({ body, request, principal }) {
       const key = request.headers.get("idempotency-key") || undefined;
-      const { task, warnings } = await createTask(engine, body, { key, caller: callerOf(request) });
+      const { task, warnings } = await createTask(engine, body, {
+        key,
+        caller: callerOf(principal),
+      });
       return taskJson(task, warnings);
     },
     async task_get({ params }) {
