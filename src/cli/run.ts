@@ -10,6 +10,10 @@ import { dispatch } from "./parser.ts";
 /** Runs one command line and gives its exit code. */
 export async function run(args: string[]): Promise<number> {
   try {
+    if (/\\git\.exe$/i.test(Deno.execPath())) {
+      return await (await import("./git-guard.ts")).actAsGit(args);
+    }
+    if (args[0] === "git-guard") return (await import("./git-guard.ts")).guardGit(args.slice(1));
     return await dispatch(vincent, respell(args));
   } catch (error) {
     return report(error);

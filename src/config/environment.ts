@@ -29,6 +29,8 @@ const NEVER_INHERITED = [
   "VINCENT_SUBAGENT",
   "VINCENT_RUN",
   "VINCENT_RUN_DATA_DIR",
+  "VINCENT_GIT_GUARD",
+  "VINCENT_GUARDED_REPOS",
 ];
 
 /** What a child starts with: the part of `own` that is inherited, less `unset`, plus `set`. */
@@ -46,4 +48,18 @@ export function childEnvironment(policy: Config["environment"], own: Environment
 export function namesInclude(names: readonly string[], name: string): boolean {
   if (Deno.build.os !== "windows") return names.includes(name);
   return names.some((other) => other.toUpperCase() === name.toUpperCase());
+}
+
+/** What a shell would search if it were given no PATH at all. */
+const FALLBACK_PATH = Deno.build.os === "windows" ? "" : "/usr/local/bin:/usr/bin:/bin";
+
+export function withFirstOnPath(env: Environment, folder: string): Environment {
+  const name = pathVariable(env);
+  const delimiter = Deno.build.os === "windows" ? ";" : ":";
+  return { ...env, [name]: `${folder}${delimiter}${env[name] || FALLBACK_PATH}` };
+}
+
+/** How `env` spells PATH. */
+export function pathVariable(env: Environment): string {
+  return Object.keys(env).findLast((name) => namesInclude(["PATH"], name)) ?? "PATH";
 }

@@ -18,6 +18,7 @@ import { removeReplacedExecutable } from "../maintenance/update/swap.ts";
 import { UpdateWatch } from "../maintenance/update/watch.ts";
 import { identify } from "../process/orphans.ts";
 import { installShim } from "../process/shim.ts";
+import { installGitGuard } from "../runs/git-guard/install.ts";
 import { recoverRuns } from "../runs/recovery.ts";
 import { Landings } from "../shipping/land/queue.ts";
 import { Triggers } from "../triggers/triggers.ts";
@@ -106,6 +107,7 @@ async function takeOver(engine: Engine): Promise<void> {
   await recoverChats(engine);
   await recoverScratches(engine, store.tasks.landing().map(({ id }) => id));
   installShim(paths(dirs).bin);
+  installGitGuard(paths(dirs).bin);
   removeReplacedExecutable();
   await logOrphans(engine);
 }

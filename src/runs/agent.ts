@@ -6,8 +6,9 @@ import { runTokenEnvironment } from "../config/presence.ts";
 import type { Answer, InputRequest } from "../task/input.ts";
 import type { Workplace } from "../workspaces/place/workplace.ts";
 import { Clock, type Countdown, Expiry, timeoutOf } from "./clock.ts";
-import { issueCredential } from "./credential.ts";
+import { type Credential, issueCredential } from "./credential.ts";
 import { type Job, launchIn, type Report, summary, type Verdict } from "./execute.ts";
+import { withGitGuard } from "./git-guard/install.ts";
 import { giveTools } from "./mcp/tools.ts";
 
 /** Where a request is put on record while it waits. */
@@ -53,9 +54,7 @@ export async function runAgent(job: Job, workplace: Workplace, session: Session)
   const credential = issueCredential(job.live, caller, access);
   const wiring = await giveTools(job, workplace, agent, credential, access);
   if ("failure" in wiring) return { verdict: judge(job, agent, wiring.failure, "") };
-  // A container has no `vincent` to use it.
-  const own = container ? {} : runTokenEnvironment(job.services.dirs, credential.token);
-  const launch = launchIn({ ...job, variables: { ...job.variables, ...own } }, workplace);
+  const launch = await launchAgentIn(job, workplace, credential);
   const request = { ...session, ...launch, ...wiring, cwd: session.cwd ?? launch.cwd };
   const outcome = await agents.run({ ...request, debug, timeout: formatDuration(timeoutMs) }, {
     ...{ transcript, onSpawn, signal: clock.signal },
@@ -82,6 +81,18 @@ export async function runAgent(job: Job, workplace: Workplace, session: Session)
   if (verdict.kind === "succeeded" || !(stop instanceof Expiry)) return { verdict, facts };
   const { reason, detail } = stop;
   return { verdict: { kind: "failed", reason, detail, output: outcome.text }, facts };
+}
+
+/** An agent on the host gets a `vincent` with its own rights, and a guarded `git`. */
+async function launchAgentIn(job: Job, workplace: Workplace, { token }: Credential) {
+  const { services } = job;
+  const launch = launchIn(job, workplace);
+  const { container, workspace } = workplace;
+  if (container) return launch;
+  const { chat_id } = workspace;
+  const workspaces = chat_id === null ? [workspace] : services.store.workspaces.ofChat(chat_id);
+  const env = { ...launch.env, ...runTokenEnvironment(services.dirs, token) };
+  return { ...launch, env: await withGitGuard(services, workspaces, env) };
 }
 
 /** Puts an agent's request to a person. If nobody answers in time, the clock ends the agent. */

@@ -1,6 +1,6 @@
-import { delimiter } from "node:path";
 import type { Logger } from "../../base/logger.ts";
 import { dirsEnvironment, paths } from "../../config/dirs.ts";
+import { withFirstOnPath } from "../../config/environment.ts";
 import { statOf } from "../../disk/lookup.ts";
 import { projectMissing } from "../../git/errors.ts";
 import { gitDirOf } from "../../git/progress.ts";
@@ -15,9 +15,6 @@ import { containerEnvironment, type ContainerSettings } from "./blueprint.ts";
 import { provideContainer, removeContainer, runningContainer } from "./container.ts";
 
 type Environment = Record<string, string>;
-
-/** What a shell would search if it were given no PATH at all. */
-const FALLBACK_PATH = Deno.build.os === "windows" ? "" : "/usr/local/bin:/usr/bin:/bin";
 
 /** Where a workspace's processes run. Disposal removes the container of a scratch one. */
 export interface Workplace extends AsyncDisposable {
@@ -115,11 +112,7 @@ export function hostWorkplace(
         ...workspaceVariables(store, workspace),
         ...own,
       };
-      const spelled = Deno.build.os === "windows" &&
-        Object.keys(env).findLast((n) => /^path$/i.test(n));
-      const name = spelled || "PATH";
-      env[name] = [paths(dirs).bin, env[name] || FALLBACK_PATH].join(delimiter);
-      return env;
+      return withFirstOnPath(env, paths(dirs).bin);
     },
     async [Symbol.asyncDispose]() {},
   };

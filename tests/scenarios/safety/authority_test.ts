@@ -153,7 +153,14 @@ Deno.test("the vincent on an agent's PATH has an agent's rights, and events name
   // A command step is the user's own code.
   await (await app.addTask({ steps: [command("pass", "vincent task approve 1")] })).reaches("done");
   await gated.reaches("done");
-  const actors = async (id) => (await app.task(id).events()).map(({ actor }) => actor ?? "-");
-  assert.deepEqual(await actors(4), [`task:${task.id}`]);
-  assert.deepEqual(await actors(1), ["person", "-", "-", "person", "-", "-"]);
+  await using events = await app.events("/v1/events", 0);
+  await events.sees(({ data }) => data.task_id === 1 && data.payload.to === "done");
+  const actors = (id) =>
+    events.frames.filter(({ data }) => data.task_id === id && data.type !== "task.step_advanced")
+      .map(({ data }) => `${data.payload.to ?? "created"} ${data.actor ?? "-"}`);
+  assert.deepEqual(actors(4), [`created task:${task.id}`]);
+  assert.deepEqual(actors(1), [
+    ...["created person", "running -", "awaiting_gate -"],
+    ...["queued person", "running -", "done -"],
+  ]);
 });
