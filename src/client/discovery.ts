@@ -1,6 +1,4 @@
 import { type Dirs, resolveDirs } from "../config/dirs.ts";
-import { type DaemonInfo, discoveryFault, readDaemonInfo, readToken } from "../config/presence.ts";
-import { CALLER_HEADERS } from "../contract/routes.ts";
 import {
   type DaemonInfo,
   discoveryFault,
@@ -8,6 +6,7 @@ import {
   readRunToken,
   readToken,
 } from "../config/presence.ts";
+import { CALLER_HEADERS } from "../contract/routes.ts";
 import { Client, DaemonUnreachable, type Transport } from "./client.ts";
 
 const HEALTH_TIMEOUT_MS = 5_000;

@@ -236,3 +236,29 @@ Deno.test("nothing falls back to the host", async (t) => {
     assert.match(block_detail, /no-such-agent is not on the PATH in its container/);
   });
 });
+
+Deno.test("an agent in a container starts no work on the host", async () => {
+  const steps = [command("work", "true")];
+  const workflows = { inside: steps, host: { defaults: { container: { image: "" } }, steps } };
+  await using app = await startContained({ workflows, agent: ["hang"] });
+  const [onHost, contained] = [
+    await app.addTask({ workflow: "host" }),
+    await app.addTask({ workflow: "inside" }),
+  ];
+  await Promise.all([onHost.reaches("done"), contained.reaches("done")]);
+  await app.addTask({ steps: [agent("think", "Think.")] });
+  const { env } = await until("the agent", () => app.agentCalls()[0]);
+  const asAgent = { authorization: `Bearer ${env.VINCENT_MCP_TOKEN}` };
+  const draft = { project_id: app.project.id, title: "More", paused: true };
+
+  await app.refused(403, "POST", "/v1/tasks", { ...draft, workflow: "host" }, asAgent);
+  await app.refused(403, "POST", `/v1/tasks/${onHost.id}/follow_up`, { prompt: "Go" }, asAgent);
+  await app.refused(
+    403,
+    "POST",
+    `/v1/tasks/${contained.id}/follow_up`,
+    { workflow: "host" },
+    asAgent,
+  );
+  await app.ok("POST", "/v1/tasks", { ...draft, workflow: "inside" }, asAgent);
+});

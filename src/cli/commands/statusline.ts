@@ -8,6 +8,7 @@ import { unwrap } from "../statusline/wrapped.ts";
 
 const install = {
   summary: "Put it in Claude Code's settings, keeping the status line you have",
+  personOnly: true,
   needs: ["write", "sys"],
   declare: (command) => command.option(...JSON_FLAG),
   async run(options: JsonOption) {
@@ -19,6 +20,7 @@ const install = {
 
 const uninstall = {
   summary: "Take it out again, restoring the status line you had",
+  personOnly: true,
   needs: ["write", "sys"],
   declare: (command) => command.option(...JSON_FLAG),
   async run(options: JsonOption) {

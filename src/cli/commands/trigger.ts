@@ -60,6 +60,7 @@ async function readEvent(file: string): Promise<Record<string, unknown>> {
 const apply = {
   summary: "Install the trigger files that a task staged",
   details: "All are written or none. A file that would arm a trigger is always refused.",
+  personOnly: true,
   needs: ["write"],
   declare: (command) =>
     command

@@ -66,6 +66,7 @@ function showProgress() {
 export const restore = {
   summary: "Replace this installation with a backup",
   details: "The daemon must be stopped. The whole archive is checked before anything changes.",
+  personOnly: true,
   needs: ["write", "sys"],
   declare: (command) =>
     command

@@ -27,6 +27,7 @@ export const start = {
 export const stop = {
   summary: "Stop the daemon",
   details: "Running steps are interrupted, and start again with the next daemon.",
+  personOnly: true,
   needs: ["net", "run"],
   declare: (command) =>
     command.option("--force", "kill it if it does not stop").option(...JSON_FLAG),
