@@ -16,6 +16,11 @@ const MIDNIGHT = Math.floor((Date.now() + OFFSET) / DAY) * DAY - OFFSET;
 
 const WORKERS = [["claude", "opus"], ["claude", "sonnet"], ["codex", MARKUP], ["claude", null]];
 const REASONS = ["check_failed", "timeout", "check_failed", "agent_error", "check_failed"];
+const WORDS = {
+  check_failed: "the check failed",
+  timeout: "it ran out of time",
+  agent_error: "the agent failed",
+};
 
 /** Attempts over 40 days, at all hours. Codex reports no cost, nor does an interrupted attempt. */
 const HISTORY = Array.from({ length: 120 }, (_, step) => {
@@ -129,7 +134,7 @@ Deno.test("the figures of Insights equal those worked out from a known history",
     assert.deepEqual(
       await panel("Why attempts failed").getByRole("listitem").allTextContents(),
       [...failed].sort(([a, x], [b, y]) => y.length - x.length || a.localeCompare(b))
-        .map(([reason, rows]) => `${reason.replace("_", " ")} ${rows.length}`),
+        .map(([reason, rows]) => `${WORDS[reason]} ${rows.length}`),
     );
     await page.assertAccessible();
   });
