@@ -47,8 +47,8 @@
 #   pi:
 #     path: ""
 
-## What steps see of the daemon's environment: inherit (all, none or a list of names),
-## less unset, plus set.
+## What steps see of the caller's and the daemon's environment: inherit (all, none or a list
+## of names), less unset, plus set.
 # environment:
 #   inherit: all
 #   unset: []

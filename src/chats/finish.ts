@@ -72,7 +72,7 @@ export function archiveLocked(
     if (keepBranch || !config().delete_empty_branch_on_archive) return { chat, warnings };
     const remote = config().delete_remote_branch_on_archive;
     return { chat, warnings, branch: await dropBranches(engine, chat, remote) };
-  });
+  }).finally(() => engine.environments.release({ chat_id: id }));
 }
 
 /** Of several repositories' outcomes, gives one that leaves the branch somewhere. */
@@ -98,6 +98,7 @@ export async function deleteChat({ engine, work }: Chats, id: number, withBranch
   const { project_id, title } = chat;
   store.transaction(() => {
     store.chats.delete(id);
+    store.erasure.begin();
     store.events.append("chat.deleted", { id, title }, { project_id });
   });
   await removeChatTranscripts(engine, id);

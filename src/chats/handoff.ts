@@ -12,7 +12,7 @@ import { sweepChat } from "./work.ts";
 
 /** Makes a task of a chat's worktree and branch, as they are. A refusal changes nothing. */
 export function handOff({ engine, lock, work }: Chats, id: number, request: Body<"chat_handoff">) {
-  const { store, git } = engine;
+  const { store, git, environments } = engine;
   return lock.run(id, async () => {
     const chat = chatFor(store, id, "handoff");
     assertHasOneWorktree(store, chat);
@@ -27,9 +27,11 @@ export function handOff({ engine, lock, work }: Chats, id: number, request: Body
       { ...request, project_id, base_branch, branch_name: branch },
       {
         adopted: workspace,
+        origin: { variables: environments.callerOf({ chat_id: id }) },
         alongside: (handoff_task_id) => moveChat(store, chat, "handed_off", { handoff_task_id }),
       },
     );
+    environments.release({ chat_id: id });
     // As the task's own work, so that it is not admitted beside what the turns left running.
     work.begin({ id, linked_task_id: started.task.id }, () => sweepChat(store, id));
     return { ...started, chat: requireChat(store, id) };

@@ -10,7 +10,7 @@ import { projectAt } from "./input/project.ts";
 export async function runTui(): Promise<number> {
   const dirs = resolveDirs();
   await ensureDaemon(dirs);
-  const client = connect(dirs);
+  const client = connect(dirs, "session");
   return await openTui(client, `${dirs.data}/tui.json`, here(client));
 }
 

@@ -1,6 +1,6 @@
 import { ERROR_STATUS, type ErrorCode, VincentError } from "../base/errors.ts";
 import type { Body, ErrorEnvelope, Output, Query } from "../contract/operations.ts";
-import { type OperationName, type Params, ROUTES } from "../contract/routes.ts";
+import { ENVIRONMENT_FOR, type OperationName, type Params, ROUTES } from "../contract/routes.ts";
 
 /** Sends a request to one daemon, with its credentials. `path` starts at `/v1`. */
 export type Transport = (path: string, init: RequestInit) => Promise<Response>;
@@ -26,11 +26,19 @@ type Request<Name extends OperationName> = keyof Params<Name> extends never
 /** The API, typed by the contract. It uses web standards only, so a page can share it. */
 export class Client {
   readonly #locate: () => Promise<Transport>;
+  readonly #environment?: () => Promise<Record<string, string>>;
   #transport?: Transport;
 
-  /** `locate` finds the daemon. It is asked again after a failure, as the port may have moved. */
-  constructor(locate: () => Promise<Transport>) {
+  /**
+   * `locate` finds the daemon. It is asked again after a failure, as the port may have moved.
+   * `environment` gives the headers of a request that starts work.
+   */
+  constructor(
+    locate: () => Promise<Transport>,
+    environment?: () => Promise<Record<string, string>>,
+  ) {
     this.#locate = locate;
+    this.#environment = environment;
   }
 
   /** Throws the daemon's refusal as a `VincentError`, and `DaemonUnreachable` if there is none. */
@@ -51,10 +59,15 @@ export class Client {
     const { query, body, headers, signal }: Extras<Name> = request ?? {};
     const [method, route] = ROUTES[name];
     const transport = this.#transport ??= await this.#locate();
+    const environment = name in ENVIRONMENT_FOR ? await this.#environment?.() : undefined;
     const response = await transport(fillRoute(route, request ?? {}) + queryString(query ?? {}), {
       method,
       signal,
-      headers: { ...body !== undefined && { "content-type": "application/json" }, ...headers },
+      headers: {
+        ...body !== undefined && { "content-type": "application/json" },
+        ...environment,
+        ...headers,
+      },
       body: typeof body === "string" ? body : JSON.stringify(body),
     }).catch((cause) => this.#lost(cause));
     if (!response.ok) throw refusal(response.status, await this.text(response));

@@ -1,3 +1,4 @@
+import { environmentHeaders } from "./environment.ts";
 import { type Dirs, resolveDirs } from "../config/dirs.ts";
 import {
   type DaemonInfo,
@@ -28,13 +29,21 @@ export async function findDaemon(dirs: Dirs): Promise<FoundDaemon | undefined> {
   if (health?.status === "ok") return { ...info, version: health.version, transport };
 }
 
-/** A client that finds the daemon at its first request, and again whenever it has moved. */
-export function connect(dirs: Dirs = resolveDirs()): Client {
-  return new Client(async () => {
+/**
+ * A client that finds the daemon at its first request, and again whenever it has moved. The work
+ * that it starts gets our environment as that of one command, of a session, or not at all.
+ */
+export function connect(
+  dirs: Dirs = resolveDirs(),
+  environment: "command" | "session" | "none" = "command",
+): Client {
+  const locate = async () => {
     const daemon = await findDaemon(dirs);
     if (daemon) return daemon.transport;
     throw discoveryFault(dirs) ?? new DaemonUnreachable("no vincent daemon is answering");
-  });
+  };
+  if (environment === "none") return new Client(locate);
+  return new Client(locate, () => environmentHeaders(dirs, environment === "session"));
 }
 
 /** A transport to a loopback port. Plain `fetch` would send even that through `HTTP_PROXY`. */

@@ -43,6 +43,7 @@ export function paths({ config, data }: Dirs) {
     worktrees: join(data, "worktrees"),
     landings: join(data, "landings"),
     transcripts: join(data, "transcripts"),
+    environments: join(data, "environments"),
     triggerProposals: join(data, "trigger-proposals"),
     /** What to put back in worktrees after a crash. */
     receipts: join(data, "loans"),

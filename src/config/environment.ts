@@ -1,14 +1,16 @@
 import type { Config } from "./settings.ts";
 
-type Environment = Record<string, string>;
+export type Environment = Record<string, string>;
 
 /**
- * What the daemon carries when an agent CLI, a git hook or another task's step started it. Passed
+ * What the daemon or a caller carries when an agent CLI, a git hook or another task's step started it. Passed
  * on, these would make an agent refuse to run, or point git and `vincent status` at the wrong place.
  */
 const NEVER_INHERITED = [
   "CLAUDECODE",
   "CLAUDE_CODE_ENTRYPOINT",
+  "CODEX_SANDBOX",
+  "CODEX_SANDBOX_NETWORK_DISABLED",
   "GIT_DIR",
   "GIT_WORK_TREE",
   "GIT_INDEX_FILE",
@@ -27,6 +29,8 @@ const NEVER_INHERITED = [
   "VINCENT_PORT",
   "VINCENT_CHAT_ID",
   "VINCENT_SUBAGENT",
+  "VINCENT_MCP_URL",
+  "VINCENT_MCP_TOKEN",
   "VINCENT_RUN",
   "VINCENT_RUN_DATA_DIR",
   "VINCENT_GIT_GUARD",
@@ -50,13 +54,27 @@ export function namesInclude(names: readonly string[], name: string): boolean {
   return names.some((other) => other.toUpperCase() === name.toUpperCase());
 }
 
+const DELIMITER = Deno.build.os === "windows" ? ";" : ":";
+
+/** `over` laid on `under`, whose PATH is searched after its own. */
+export function layEnvironment(under: Environment, over: Environment): Environment {
+  const names = Object.keys(over);
+  const kept = Object.entries(under).filter(([name]) => !namesInclude(names, name));
+  const [first, second] = [over[pathVariable(over)], under[pathVariable(under)]];
+  const folders = new Set(`${first}${DELIMITER}${second}`.split(DELIMITER));
+  return {
+    ...Object.fromEntries(kept),
+    ...over,
+    ...first && second && { [pathVariable(over)]: [...folders].join(DELIMITER) },
+  };
+}
+
 /** What a shell would search if it were given no PATH at all. */
 const FALLBACK_PATH = Deno.build.os === "windows" ? "" : "/usr/local/bin:/usr/bin:/bin";
 
 export function withFirstOnPath(env: Environment, folder: string): Environment {
   const name = pathVariable(env);
-  const delimiter = Deno.build.os === "windows" ? ";" : ":";
-  return { ...env, [name]: `${folder}${delimiter}${env[name] || FALLBACK_PATH}` };
+  return { ...env, [name]: `${folder}${DELIMITER}${env[name] || FALLBACK_PATH}` };
 }
 
 /** How `env` spells PATH. */

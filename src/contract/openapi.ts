@@ -1,8 +1,14 @@
-import * as z from "zod";
 import { ERROR_STATUS } from "../base/errors.ts";
 import type { Operation } from "./operation.ts";
 import { OPERATIONS } from "./operations.ts";
-import { isIntegerParam, type OperationName, ROUTES } from "./routes.ts";
+import {
+  ENVIRONMENT_FOR,
+  ENVIRONMENT_HEADER,
+  isIntegerParam,
+  type OperationName,
+  ROUTES,
+} from "./routes.ts";
+import * as z from "zod";
 
 type Json = Record<string, unknown>;
 
@@ -37,6 +43,12 @@ function describe(name: OperationName, operation: Operation, schemas: Json): Jso
     "application/json": { schema: jsonSchema(schema, schemas) },
   });
   const { body, output } = operation;
+  const headers = {
+    ...operation.headers,
+    ...name in ENVIRONMENT_FOR && {
+      [ENVIRONMENT_HEADER]: 'The work\'s environment: `{"variables": {…}}`, gzipped, in base64.',
+    },
+  };
   const content = output &&
     ("media" in output
       ? { [output.media]: { schema: { type: "string" } }, ...output.json && json(output.json) }
@@ -45,7 +57,7 @@ function describe(name: OperationName, operation: Operation, schemas: Json): Jso
     operationId: name,
     description: operation.description,
     ...operation.open && { security: [] },
-    parameters: parameters(ROUTES[name][1], operation, schemas),
+    parameters: parameters(ROUTES[name][1], { ...operation, headers }, schemas),
     requestBody: body &&
       { required: operation.bodyRequired ?? !body.safeParse({}).success, content: json(body) },
     responses: {

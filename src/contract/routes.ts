@@ -123,6 +123,36 @@ export const CALLER_HEADERS = {
   VINCENT_TASK_ID: "X-Vincent-Task-Id",
 } as const;
 
+/** Holds a `SentEnvironment` as JSON, gzipped and then in base64. */
+export const ENVIRONMENT_HEADER = "X-Vincent-Environment";
+
+export interface SentEnvironment {
+  variables: Record<string, string>;
+  /** Where the caller is. */
+  directory?: string;
+  /** The caller serves every project, and its variables only the one that it is in. */
+  session?: boolean;
+}
+
+/** The operations that read it: for new work, or for the task or chat that their path names. */
+export const ENVIRONMENT_FOR: Partial<Record<OperationName, "new" | "task" | "chat">> = {
+  task_create: "new",
+  chat_create: "new",
+  subagent_run: "new",
+  task_resume: "task",
+  task_retry: "task",
+  task_repair: "task",
+  task_follow_up: "task",
+  task_revise: "task",
+  task_chat: "task",
+  task_land: "task",
+  task_github_pull_create: "task",
+  task_github_pull_push: "task",
+  chat_send: "chat",
+  chat_handoff: "chat",
+  subagent_send: "chat",
+};
+
 export type OperationName = keyof typeof ROUTES;
 
 /** The other path parameters are text, as is a trigger's id. */

@@ -1,3 +1,4 @@
+import { Environments } from "../workspaces/environment/environments.ts";
 import { Agents } from "../agents/agents.ts";
 import { messageOf } from "../base/errors.ts";
 import type { Logger } from "../base/logger.ts";
@@ -23,6 +24,7 @@ export function assemble(
   const config = () => settings.current;
   const environment = () => childEnvironment(config().environment, own);
   const store = stack.use(new Store(paths(dirs).database));
+  const environments = new Environments(store, dirs, () => own);
   const agents = stack.use(new Agents({ settings: () => config().agents, env: environment, log }));
   const registry = stack.use(
     new Registry({
@@ -35,8 +37,18 @@ export function assemble(
   settings.onChange(() => bestEffort(log, () => store.events.append("config.changed", {})));
   registry.setProjects(store.projects.list());
   // The `environment` setting is for steps; our own git needs the user's credentials regardless.
-  const git = new Git({ env: () => own, marker: newMarker() });
-  return createEngine({ dirs, config, environment, log, store, git, agents, registry });
+  const git = new Git({ env: (dir) => environments.at(dir), marker: newMarker() });
+  return createEngine({
+    dirs,
+    config,
+    environment,
+    environments,
+    log,
+    store,
+    git,
+    agents,
+    registry,
+  });
 }
 
 /** For writes that a full disk must not turn into a crash, or into a daemon that cannot stop. */

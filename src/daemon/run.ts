@@ -1,3 +1,4 @@
+import { Eraser } from "../maintenance/eraser.ts";
 import type { Background } from "../base/background.ts";
 import { conflict, messageOf, VincentError } from "../base/errors.ts";
 import type { Logger } from "../base/logger.ts";
@@ -91,7 +92,11 @@ async function serve(dirs: Dirs, settings: LiveConfig, log: Logger): Promise<voi
   log.info("daemon started", { version: BUILD.version, pid: Deno.pid, listen: server.address });
 
   // Outlasts the work, so that a backup under way has the steps' grace in which to finish.
-  await using _upkeep = runInBackground(settings, [daemon.updates, daemon.backups]);
+  await using _upkeep = runInBackground(settings, [
+    new Eraser(engine),
+    daemon.updates,
+    daemon.backups,
+  ]);
   await workUntil(stopRequest.promise, daemon);
   engine.statuses.flush();
   bestEffort(log, () => engine.store.saveNote(GIT_MARKER, ""));
@@ -106,6 +111,7 @@ async function takeOver(engine: Engine): Promise<void> {
   recoverTasks(engine);
   await recoverChats(engine);
   await recoverScratches(engine, store.tasks.landing().map(({ id }) => id));
+  engine.environments.prune();
   installShim(paths(dirs).bin);
   installGitGuard(paths(dirs).bin);
   removeReplacedExecutable();

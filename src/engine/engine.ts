@@ -36,7 +36,7 @@ export function createEngine(resources: Resources): Engine {
   return {
     ...services,
     scheduler: new Scheduler(services),
-    statuses: new StatusBoard(store, log),
+    statuses: new StatusBoard(store, services.live, log),
     github,
     githubTick: new GitHubTick({ ...resources, github }),
     treeLock: new KeyedLock(),

@@ -43,7 +43,8 @@ const PINNED_CONFIG = {
 };
 
 interface GitOptions {
-  env(): Record<string, string>;
+  /** For a call in `dir`. */
+  env(dir?: string): Record<string, string>;
   /** Carried by every git process, so that recovery can find those that outlive the daemon. */
   marker: string;
   /** For every call. */
@@ -65,13 +66,18 @@ export class Git {
   readonly config: GitOptions["config"];
 
   constructor(options: GitOptions) {
-    this.env = () => options.env();
+    this.env = (dir) => options.env(dir);
     this.marker = options.marker;
     this.config = options.config;
   }
 
   withoutHooks(): Git {
     return new Git({ env: this.env, marker: this.marker, config: NO_HOOKS });
+  }
+
+  /** Has the environment of `dir`, wherever it runs. */
+  asIn(dir: string): Git {
+    return new Git({ env: () => this.env(dir), marker: this.marker, config: this.config });
   }
 
   at(dir: string): Repo {
@@ -91,7 +97,7 @@ export class Repo {
     const config: Record<string, string> = { ...this.git.config, ...options.config };
     const isUnhooked = config["core.hooksPath"] === NO_HOOKS["core.hooksPath"];
     const hooksOff = isUnhooked ? await this.#turnOffConfiguredHooks() : [];
-    const inherited = Object.entries(this.git.env());
+    const inherited = Object.entries(this.git.env(this.path));
     const env = {
       ...Object.fromEntries(inherited.filter(([name]) => !MISLEADING_ENV.test(name))),
       ...PINNED_ENV,

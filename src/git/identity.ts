@@ -7,7 +7,7 @@ import type { Repo } from "./git.ts";
 export async function fallbackIdentity(repo: Repo): Promise<Record<string, string>> {
   const configured = await repo.ask(["config", "--get-regexp", "^user\\.(name|email)$"]) ?? "";
   const hasName = /^user\.name ./m.test(configured);
-  const hasEmail = /^user\.email ./m.test(configured) || !!repo.git.env().EMAIL;
+  const hasEmail = /^user\.email ./m.test(configured) || !!repo.git.env(repo.path).EMAIL;
   return {
     ...(!hasName && { "user.name": "vincent" }),
     ...(!hasEmail && { "user.email": "vincent@localhost" }),

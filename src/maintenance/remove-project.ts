@@ -49,9 +49,11 @@ export async function removeProject(
   ];
   store.transaction(() => {
     store.projects.delete(id);
+    store.erasure.begin();
     store.events.dropOfProject(id);
     store.events.append("project.deleted", { name }, { project_id: id });
   });
+  engine.environments.prune();
   registry.setProjects(store.projects.list());
 
   await sweep(store, marked);

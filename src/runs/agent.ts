@@ -52,6 +52,7 @@ export async function runAgent(job: Job, workplace: Workplace, session: Session)
   const { container, workspace: { project_id: projectId } } = workplace;
   const caller = { run: job.run, projectId, restricted, contained: !!container, waiting };
   const credential = issueCredential(job.live, caller, access);
+  transcript.mask.add([{ name: "VINCENT_RUN", value: credential.token }]);
   const wiring = await giveTools(job, workplace, agent, credential, access);
   if ("failure" in wiring) return { verdict: judge(job, agent, wiring.failure, "") };
   const launch = await launchAgentIn(job, workplace, credential);

@@ -1,3 +1,6 @@
+import { envFileSecrets } from "../workspaces/environment/env-files.ts";
+import { secretsIn } from "../process/transcript/secrets.ts";
+import { keepResult, maskedRun, maskOf } from "./masking.ts";
 import { Agents } from "../agents/agents.ts";
 import { headBytes, KIB } from "../base/text.ts";
 import { ContainerError } from "../process/container/runtime.ts";
@@ -88,6 +91,8 @@ export async function execute(
   using cleanup = new DisposableStack();
   const transcript = openTranscript(services, run);
   cleanup.defer(() => transcript.close());
+  const { mask } = transcript;
+  mask.add(secretsIn(variables));
   const { task_id, step_id, attempt } = run;
   if (task_id !== null) {
     transcript.record("step_started", { task_id, step_id, attempt, ...who(run) });
@@ -95,10 +100,10 @@ export async function execute(
 
   const { verdict, facts } = await body({
     ...{ services, run, variables, transcript, marker: run.marker! },
-    live: cleanup.use(services.live.add(run)),
+    live: cleanup.use(services.live.add(run, mask)),
     signal: cleanup.use(new Clock(signal, transcript.signal)).signal,
     save(facts) {
-      const saved = saveRun(store, run, facts);
+      const saved = saveRun(store, run, maskedRun(mask, facts));
       onChange?.(saved);
     },
     onSpawn: (pid) => void cleanup.use(track(store, run, pid, log)),
@@ -108,9 +113,10 @@ export async function execute(
   if (task_id !== null) transcript.record("step_finished", outcomeOf({ ...facts, ...ending() }));
   transcript.close();
   // Judged again, since writing that last record or closing the file may itself have failed.
-  const end = ending();
+  const end = maskedRun(mask, ending());
   const result_summary = facts?.result_summary || summary(run.agent && end.failure_detail || "");
-  const finished = finishRun(store, run, end, { ...facts, result_summary }, onEnd);
+  keepResult(services, run, mask, facts?.result ?? "");
+  const finished = finishRun(store, run, end, maskedRun(mask, { ...facts, result_summary }), onEnd);
   onChange?.(finished);
   return finished;
 }
@@ -143,6 +149,8 @@ export async function executeIn(
 export function launchIn(job: Job, workplace: Workplace) {
   const { container, workspace } = workplace;
   if (container && container.id !== job.run.container_id) job.save({ container_id: container.id });
+  // A setup, or the agent itself, may have written a `.env` file since the run began.
+  job.transcript.mask.add(envFileSecrets(job.services.store, workspace));
   const place = workplace.place(processKey(job.run));
   return {
     cwd: workspace.path,
@@ -157,9 +165,12 @@ export function processKey(run: RunRecord): string {
   return run.kind === "turn" ? `chat-${turnId(run)}` : `step-${run.id}`;
 }
 
-export function openTranscript({ config, live }: RunServices, run: RunRecord): Transcript {
-  const maxBytes = config().transcript_max_bytes;
-  return Transcript.open(run.transcript_path!, { maxBytes, live: live.output.sink(run) });
+export function openTranscript(services: RunServices, run: RunRecord): Transcript {
+  return Transcript.open(run.transcript_path!, {
+    maxBytes: services.config().transcript_max_bytes,
+    live: services.live.output.sink(run),
+    mask: maskOf(services, run),
+  });
 }
 
 export function summary(text: string): string {

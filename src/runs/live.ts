@@ -1,3 +1,4 @@
+import { type Mask } from "../process/transcript/mask.ts";
 import { KeyedLock } from "../base/lock.ts";
 import type { Owner, RunRecord } from "../store/runs.ts";
 import type { Answer } from "../task/input.ts";
@@ -7,6 +8,7 @@ import { LiveOutput, ownerKey } from "./output.ts";
 /** What is known of a run only while it is executed. */
 export interface LiveRun {
   run: RunRecord;
+  mask: Mask;
   /** Set while its agent runs. */
   credential?: Credential;
   /** Set while a person is shown its question. */
@@ -25,8 +27,8 @@ export class LiveRuns {
   /** By owner, which shows one question at a time. */
   readonly #asking = new KeyedLock<string>();
 
-  add(run: RunRecord): LiveRun & Disposable {
-    const live = { run, [Symbol.dispose]: () => void this.#byId.delete(run.id) };
+  add(run: RunRecord, mask: Mask): LiveRun & Disposable {
+    const live = { run, mask, [Symbol.dispose]: () => void this.#byId.delete(run.id) };
     this.#byId.set(run.id, live);
     return live;
   }

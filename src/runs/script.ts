@@ -21,8 +21,9 @@ export interface Script {
 export interface ScriptResult {
   verdict: Verdict;
   code: number | null;
+  /** With its secrets. */
   stdout: string;
-  /** Both streams. */
+  /** Both streams, masked. */
   output: string;
   /** Why it did not succeed, if it did not. */
   failure?: string;
@@ -75,7 +76,7 @@ export function say({ transcript }: Job, phase: Phase, text: string): void {
   transcript.outputLines(
     phase,
     "stdout",
-    text.split("\n").map((text) => ({ text, partial: false })),
+    transcript.mask.text(text).split("\n").map((text) => ({ text, partial: false })),
   );
 }
 

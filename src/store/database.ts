@@ -46,6 +46,16 @@ export class Database {
     return result;
   }
 
+  /** Runs statements that make their own transaction, and may turn foreign keys off for it. */
+  script(sql: string): void {
+    try {
+      this.#db.exec(sql);
+    } finally {
+      if (this.#db.isTransaction) this.run("ROLLBACK");
+      this.#db.exec("PRAGMA foreign_keys = ON");
+    }
+  }
+
   afterCommit(callback: () => void): void {
     if (this.#afterCommit) this.#afterCommit.push(callback);
     else callback();

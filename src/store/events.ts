@@ -61,6 +61,15 @@ export class Events extends Table<EventRecord> {
     return records.map(published);
   }
 
+  /** Blanks what a task's events quote of its runs. */
+  dropOutputOf(taskId: number): void {
+    this.db.run(
+      `UPDATE events SET payload = json_replace(payload, '$.message', '', '$.summary', '', '$.detail', '')
+       WHERE task_id = ?`,
+      taskId,
+    );
+  }
+
   dropOfProject(projectId: number): void {
     this.db.run("DELETE FROM events WHERE project_id = ?", projectId);
   }

@@ -1,3 +1,4 @@
+import { Erasure } from "./file/erasure.ts";
 import { dirname, join } from "node:path";
 import { Chats } from "./chats.ts";
 import { Comments } from "./comments.ts";
@@ -33,6 +34,7 @@ export class Store implements Disposable {
   readonly keys: IdempotencyKeys;
   readonly usageLimits: UsageLimits;
   readonly reserve: Reserve;
+  readonly erasure: Erasure;
   readonly triggerStates: TriggerStates;
   readonly ledger: Ledger;
   readonly held: HeldEvents;
@@ -45,6 +47,7 @@ export class Store implements Disposable {
     this.reserve = new Reserve(`${path}-reserve`);
     this.reserve.spendOnStart();
     const db = this.#db = new Database(openDatabase(path));
+    this.erasure = new Erasure(db);
     this.projects = new Projects(db);
     this.workspaces = new Workspaces(db, dirname(path));
     this.tasks = new Tasks(db, this.workspaces);

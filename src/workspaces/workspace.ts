@@ -1,3 +1,4 @@
+import { type Environments } from "./environment/environments.ts";
 import { KeyedLock } from "../base/lock.ts";
 import type { Logger } from "../base/logger.ts";
 import type { Dirs } from "../config/dirs.ts";
@@ -13,6 +14,7 @@ export interface WorkspaceServices {
   config(): Config;
   /** The daemon's environment under the `environment` setting. */
   environment(): Record<string, string>;
+  environments: Environments;
   log: Logger;
   store: Store;
   git: Git;
@@ -30,12 +32,12 @@ export function chatIdOf(folder: string): number | undefined {
   return id === undefined ? undefined : Number(id);
 }
 
-/** The registered checkout that a workspace is a worktree of. */
+/** The registered checkout that a workspace is a worktree of, with git in the workspace's environment. */
 export function repoOf(
   { store, git }: Pick<WorkspaceServices, "store" | "git">,
-  { project_id }: Workspace,
+  { project_id, path }: Workspace,
 ): Repo {
-  return git.at(store.projects.get(project_id)!.path);
+  return git.asIn(path).at(store.projects.get(project_id)!.path);
 }
 
 /** Gives `to`, which has not been made, the worktree of `from` as it is. That keeps only its names. */

@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 /** A directory with no link in its path, removed on disposal. */
 export function scratchDir() {
   const path = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "vincent-test-" }));
@@ -19,4 +20,11 @@ export function namesIn(directory) {
 
 export function modeOf(path) {
   return Deno.statSync(path).mode & 0o777;
+}
+
+/** The files under `directory` that have `text` in them. */
+export function filesHolding(text, directory) {
+  return readdirSync(directory, { recursive: true })
+    .filter((name) => Deno.lstatSync(`${directory}/${name}`).isFile)
+    .filter((name) => Deno.readTextFileSync(`${directory}/${name}`).includes(text));
 }

@@ -25,6 +25,37 @@ function addTask(store, values = {}) {
   });
 }
 
+Deno.test("an erasure leaves no copy of a deleted row, and every other row as it was", () => {
+  using place = scratch();
+  using store = new Store(place.path);
+  // Rows that grow and shrink get moved between pages, which leaves copies behind.
+  const ids = store.transaction(() =>
+    Array.from({ length: 1500 }, (_, at) => {
+      const { id } = addTask(store);
+      store.tasks.saveSnapshot(id, "steps");
+      store.tasks.update(id, { description: `<row ${id}>${"x".repeat(at * 7919 % 1500)}` });
+      return id;
+    })
+  );
+  const deleted = ids.map((id) => id * 611 % 1500 + 1).slice(0, 1000);
+  store.transaction(() => {
+    for (const id of deleted) store.tasks.delete(id);
+    store.erasure.begin();
+  });
+  const left = () => {
+    const file = Deno.readTextFileSync(place.path);
+    return deleted.filter((id) => file.includes(`<row ${id}>`));
+  };
+  const rows = () => ids.map((id) => [store.tasks.get(id), store.tasks.snapshot(id)]);
+  const before = rows();
+  assert.notDeepEqual(left(), []);
+
+  store.erasure.finish();
+  assert.deepEqual([left(), store.erasure.isDue, store.tasks.lastId()], [[], false, 1500]);
+  assert.deepEqual(rows(), before);
+  assert.throws(() => addTask(store, { project_id: 99 }), /FOREIGN KEY/);
+});
+
 Deno.test("the store", async (t) => {
   using place = scratch();
   using store = new Store(place.path);

@@ -20,11 +20,12 @@ export class PendingQuestions {
     private readonly over: AbortSignal,
   ) {}
 
-  ask(request: InputRequest, withdrawn: AbortSignal): Promise<Reply | undefined> {
-    if (this.policy === "deny") return Promise.resolve(this.#turnAway(request));
-    const reply = this.#queue.then(() => this.#put(request, withdrawn));
+  async ask(request: InputRequest, withdrawn: AbortSignal): Promise<Reply | undefined> {
+    const shown = this.io.transcript.mask.data(request);
+    if (this.policy === "deny") return this.#turnAway(shown);
+    const reply = this.#queue.then(() => this.#put(shown, withdrawn));
     this.#queue = reply.catch(() => {});
-    return reply;
+    return inAgentsWords(await reply, shown, request);
   }
 
   /** Resolves when no request is left open. */
@@ -74,4 +75,18 @@ export class PendingQuestions {
       policy,
     });
   }
+}
+
+/** An answer names questions and options as they were shown, which may be masked. */
+function inAgentsWords(reply: Reply | undefined, shown: InputRequest, asked: InputRequest) {
+  if (!reply || !("answers" in reply) || shown.kind !== "question" || asked.kind !== "question") {
+    return reply;
+  }
+  const answers = shown.questions.flatMap(({ text, options = [] }, at) => {
+    const [question, given] = [asked.questions[at]!, reply.answers[text]];
+    const original = (label: string) => question.options?.[options.indexOf(label)] ?? label;
+    if (given === undefined) return [];
+    return [[question.text, Array.isArray(given) ? given.map(original) : original(given)]];
+  });
+  return { answers: Object.fromEntries(answers) };
 }

@@ -1,3 +1,4 @@
+import { MaskedLines, type ReadLine } from "./masked-lines.ts";
 import type { AgentEvent } from "../../contract/records.ts";
 import { Tail } from "../../process/transcript/lines.ts";
 import type { Transcript } from "../../process/transcript/transcript.ts";
@@ -13,14 +14,17 @@ interface Heard {
   final: boolean;
 }
 
-/** Reads an agent's stdout, and stores it byte for byte in one write per chunk. */
+/** Reads an agent's stdout, and stores it, but for its secrets, byte for byte in one write per chunk. */
 export class StdoutRecorder {
   readonly prose = new Tail();
   /** Whether a line was too long to read. */
   cut = false;
   readonly #splitter = new ByteLines();
+  readonly #masked: MaskedLines;
 
-  constructor(private readonly transcript: Transcript, private readonly reader: Reader) {}
+  constructor(private readonly transcript: Transcript, private readonly reader: Reader) {
+    this.#masked = new MaskedLines(transcript.mask);
+  }
 
   write(chunk: Uint8Array): Heard[] {
     return this.#store(this.#splitter.push(chunk));
@@ -28,13 +32,14 @@ export class StdoutRecorder {
 
   end(): void {
     this.#store(this.#splitter.end());
+    this.transcript.agentLines(this.#masked.end());
     this.#keepProse(closingEvents(this.reader));
   }
 
   #store(lines: readonly Line[]): Heard[] {
     if (lines.length === 0) return [];
     const read = lines.map((line) => this.#read(line));
-    this.transcript.agentLines(read);
+    this.transcript.agentLines(this.#masked.push(read));
     if (lines.some((line) => line.kind === "rest")) {
       this.cut = true;
       this.transcript.record("error", { error: LINE_CUT });
@@ -42,7 +47,7 @@ export class StdoutRecorder {
     return read;
   }
 
-  #read(line: Line): Heard & { bytes: Uint8Array; partial?: boolean; events: AgentEvent[] } {
+  #read(line: Line): Heard & ReadLine {
     const { bytes, kind } = line;
     if (kind !== "whole") {
       return { bytes, partial: kind === "piece", events: [], message: {}, final: false };
@@ -52,7 +57,7 @@ export class StdoutRecorder {
     const events = eventsOf(this.reader, message, text);
     this.#keepProse(events);
     const final = this.reader.finished && events.some((event) => event.type === "agent.result");
-    return { bytes, events, message, final };
+    return { bytes, text, events, message, final };
   }
 
   #keepProse(events: readonly AgentEvent[]): void {

@@ -1,3 +1,4 @@
+import { type Origin, variablesFor } from "../../workspaces/environment/origin.ts";
 import { basename } from "node:path";
 import type { Agents } from "../../agents/agents.ts";
 import { conflict, invalid } from "../../base/errors.ts";
@@ -19,7 +20,11 @@ import { assertBelowCap, assertMayCoordinate, requireSubagent } from "./refusals
 type Request = Body<"subagent_run">;
 
 /** Makes a subagent, with its prompt queued in the same transaction. */
-export async function runSubagent(chats: Chats, asked: Request): Promise<ChatRecord> {
+export async function runSubagent(
+  chats: Chats,
+  asked: Request,
+  origin?: Origin,
+): Promise<ChatRecord> {
   const { engine } = chats;
   const { store } = engine;
   check(chats, asked);
@@ -31,13 +36,14 @@ export async function runSubagent(chats: Chats, asked: Request): Promise<ChatRec
     assertBelowCap(engine, asked);
     const owner = host.id === id ? null : host.id;
     const archive_on_completion = asked.archive_on_completion ?? false;
+    if (owner) engine.environments.keep({ chat_id: id }, variablesFor(project_id, origin));
     store.subagents.insert({ id, coordinator, peer_of: owner, archive_on_completion });
     store.chats.update(id, { context: preamble(host, owner !== null) });
     store.subagentQueue.insert({ chat_id: id, message: asked.prompt });
   };
   const request = { project_id, title, agent, model };
   const { id } = peer_of === undefined
-    ? await createChat(chats, request, (chat) => enlist(chat, chat), asked.with_projects)
+    ? await createChat(chats, request, origin, (chat) => enlist(chat, chat), asked.with_projects)
     : await createPeer(chats, request, peer_of, enlist);
   await startQueued(chats, id);
   return requireChat(store, id);

@@ -1,3 +1,4 @@
+import { type Origin, variablesFor } from "../../workspaces/environment/origin.ts";
 import { join } from "node:path";
 import { invalid } from "../../base/errors.ts";
 import { paths } from "../../config/dirs.ts";
@@ -42,6 +43,7 @@ interface Checkout {
 export async function createChat(
   { engine, work }: Chats,
   request: Body<"chat_create">,
+  origin: Origin | undefined,
   alongside?: (chat: ChatRecord) => void,
   others: readonly number[] = [],
 ): Promise<ChatRecord> {
@@ -60,6 +62,7 @@ export async function createChat(
   const chat = await askingGit(invalid, () => reserve(engine, checkouts, draft));
   return await work.run(chat, async (signal) => {
     try {
+      engine.environments.keep({ chat_id: chat.id }, variablesFor(project.id, origin));
       for (const workspace of chat.workspaces) {
         await askingGit(invalid, () => makeWorkspace(engine, workspace, { signal, fetch: true }));
       }
@@ -126,4 +129,5 @@ export async function unmake(engine: Engine, chat: ChatRecord): Promise<void> {
   if (isNested(chat)) await removeFolder(log, paths(dirs).worktrees, chatFolder(chat.id));
   await removeChatTranscripts(engine, chat.id);
   store.chats.delete(chat.id);
+  engine.environments.prune();
 }

@@ -1,3 +1,4 @@
+import { generalEnvironment } from "../../config/general-environment.ts";
 import { conflict } from "../../base/errors.ts";
 import { lastLines } from "../../base/text.ts";
 import { delay } from "../../base/timer.ts";
@@ -15,8 +16,14 @@ interface Started {
   child?: Deno.ChildProcess;
 }
 
-/** Makes sure that a daemon answers, starting a detached one if none does. */
-export async function ensureDaemon(dirs: Dirs, env = userEnvironment()): Promise<Started> {
+/**
+ * Makes sure that a daemon answers, starting a detached one if none does. That will serve every
+ * project, so by default it gets nothing of the one that we are in.
+ */
+export async function ensureDaemon(
+  dirs: Dirs,
+  env = generalEnvironment(userEnvironment()),
+): Promise<Started> {
   const logged = readLog(dirs).length;
   const failure = (message: string) => conflict(message, { hint: logTail(dirs, logged) });
   let child: Deno.ChildProcess | undefined;

@@ -36,7 +36,7 @@ export async function runDemo({ agent, keep = false }: DemoOptions): Promise<num
     await installation.setUp(stdout.isTerminal ? READING_PAUSE_SECONDS : 0);
     interruption.signal.throwIfAborted();
     await play(
-      connect(installation.dirs),
+      connect(installation.dirs, "none"),
       installation.repo,
       agent ?? SCRIPTED_AGENT,
       interruption.signal,

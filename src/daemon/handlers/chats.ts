@@ -22,7 +22,7 @@ export function chatHandlers(daemon: Daemon) {
         chatJson(store, chat)
       ),
     }),
-    chat_create: async ({ body }) => chatJson(store, await createChat(chats, body)),
+    chat_create: async ({ body, origin }) => chatJson(store, await createChat(chats, body, origin)),
     task_chat: async ({ params, body }) => chatJson(store, await openChat(engine, params.id, body)),
     chat_get: ({ params }) => ({
       chat: chatJson(store, requireChat(store, params.id)),

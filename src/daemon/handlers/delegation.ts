@@ -18,9 +18,9 @@ export function delegationHandlers({ chats, engine, drained }: Daemon) {
       inTask: headers.has(CALLER_HEADERS.VINCENT_TASK_ID),
     });
   return {
-    async subagent_run({ body, request }) {
+    async subagent_run({ body, request, origin }) {
       admit(request);
-      return chatJson(store, await runSubagent(chats, body));
+      return chatJson(store, await runSubagent(chats, body, origin));
     },
     async subagent_send({ params, body, request }) {
       admit(request);

@@ -1,3 +1,4 @@
+import { inOriginsEnvironment, originOf } from "../authority/environment.ts";
 import { type Context, Hono } from "hono";
 import { ERROR_STATUS, notFound, VincentError } from "../../base/errors.ts";
 import type { Operation } from "../../contract/operation.ts";
@@ -66,13 +67,15 @@ async function perform(engine: Engine, handlers: Handlers, name: OperationName, 
   const operation: Operation = OPERATIONS[name];
   const principal: Principal = c.get("principal") ?? { kind: "person" };
   assertOffered(engine, principal, name);
-  const call = { ...await readCall(operation, c.req), principal };
+  const origin = originOf(engine, name, c.req.raw, principal);
+  const call = { ...await readCall(operation, c.req), principal, origin };
   const caller = callerOf(principal);
   const values = Object.assign({}, call.query, call.body);
   if (caller) assertUnobjectionable(engine, caller, name, { params: call.params, values });
   // The schemas that `readCall` applied are the ones that the handler's types come from.
   const handler = handlers[name] as (input: typeof call) => unknown;
-  const output = await engine.store.events.by(actorOf(principal), () => handler(call));
+  const handle = () => inOriginsEnvironment(engine, name, call, () => handler(call));
+  const output = await engine.store.events.by(actorOf(principal), handle);
   if (output instanceof Response) return output;
   if (output instanceof Pages) return output.response();
   if (!operation.output) return new Response(null, { status: 204 });

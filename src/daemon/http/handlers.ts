@@ -1,3 +1,4 @@
+import { type Origin } from "../../workspaces/environment/origin.ts";
 import type { Body, Output, Query } from "../../contract/operations.ts";
 import type { OperationName, Params } from "../../contract/routes.ts";
 import type { Principal } from "../authority/principal.ts";
@@ -10,6 +11,8 @@ interface Call<Name extends OperationName> {
   body: Body<Name>;
   request: Request;
   principal: Principal;
+  /** For an operation that makes new work. */
+  origin?: Origin;
 }
 
 type Answer<Result> = Result | (Result extends (infer Item)[] ? Pages<Item> : never);

@@ -5,9 +5,10 @@ import { refuseIfHalted } from "../../runs/clock.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { isSettled } from "../../task/states.ts";
 import { dropEmptyBranch, markRemoved, removeFiles } from "../../workspaces/remove.ts";
+import { repoOf } from "../../workspaces/workspace.ts";
 import { refreshChecked } from "../checks/result.ts";
 import type { Engine } from "../engine.ts";
-import { askingGit, requireProject, requireTask } from "../lookup.ts";
+import { askingGit, requireTask } from "../lookup.ts";
 import { tearDownTask } from "../run/setup.ts";
 import { act, taskFor, withTreeLock } from "./allowed.ts";
 
@@ -20,12 +21,12 @@ interface Archived {
 
 /** Archives a task after its descendants. Without `force`, one dirty worktree refuses them all. */
 export function archive(engine: Engine, id: number, force: boolean): Promise<Archived> {
-  const { store, scheduler, git } = engine;
+  const { store, scheduler, environments } = engine;
   return withTreeLock(engine, id, () =>
     askingGit(archiveRefusal, async () => {
       const root = taskFor(store, id, "archive");
       const lanes = lanesToArchive(engine, root);
-      const repo = git.at(requireProject(store, root.project_id).path);
+      const repo = repoOf(engine, root.workspace);
       for (const task of [...lanes, root]) {
         await scheduler.quiet(task.id);
         await refreshChecked(engine, task.id);
@@ -40,7 +41,8 @@ export function archive(engine: Engine, id: number, force: boolean): Promise<Arc
         return await archiveOne(engine, task.id, force || torn !== undefined);
       };
       for (const lane of lanes) await remove(lane);
-      return { ...await remove(root), warnings };
+      const archived = await remove(root).finally(() => environments.release({ task_id: id }));
+      return { ...archived, warnings };
     }));
 }
 

@@ -9,7 +9,7 @@ import { requireTask } from "../lookup.ts";
 import { currentLanes } from "../tasks/position.ts";
 import { dropTaskBranch } from "./archive.ts";
 
-/** Removes an archived task for good. Its events stay, and so does any branch with a commit. */
+/** Removes an archived task for good. Its events stay, less any output, as does a branch with a commit. */
 export async function deleteTask(engine: Engine, id: number, withBranch: boolean) {
   const { store } = engine;
   const task = requireTask(store, id);
@@ -21,6 +21,8 @@ export async function deleteTask(engine: Engine, id: number, withBranch: boolean
       store.events.append("chat.deleted", { id, title }, { project_id });
     }
     store.tasks.delete(id);
+    store.erasure.begin();
+    store.events.dropOutputOf(id);
     store.events.append("task.deleted", { id, title }, { project_id });
   });
   await removeTaskFiles(engine, id);

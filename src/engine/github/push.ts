@@ -17,9 +17,10 @@ import type { TaskRecord } from "../../store/task-record.ts";
 import { madePath } from "../../store/workspaces.ts";
 import { holderOf } from "../../task/holds.ts";
 import { holdsSlot } from "../../task/states.ts";
+import { repoOf } from "../../workspaces/workspace.ts";
 import { held, withTreeLock } from "../actions/allowed.ts";
 import type { Engine } from "../engine.ts";
-import { askingGit, requireProject, requireTask } from "../lookup.ts";
+import { askingGit, requireTask } from "../lookup.ts";
 import { readChoices, rememberChoices, withEarlierChoices } from "../outgoing/choices.ts";
 import { WorkRefused } from "../outgoing/errors.ts";
 import { commitWork, judgeWork, snapshotAt, snapshotOf } from "../outgoing/prepare.ts";
@@ -146,7 +147,7 @@ function cannotCommit(task: TaskRecord, hasWorktree: boolean) {
 }
 
 export function checkoutOf({ store, git }: Engine, task: TaskRecord): Repo {
-  return git.at(requireProject(store, task.project_id).path);
+  return repoOf({ store, git }, task.workspace);
 }
 
 /** Gives whatever stands in the way of `work` as a refusal with a reason. */

@@ -17,7 +17,7 @@ import { launchIn } from "../../runs/execute.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { madePath } from "../../store/workspaces.ts";
 import { isSettled } from "../../task/states.ts";
-import { requireProject } from "../lookup.ts";
+import { repoOf } from "../../workspaces/workspace.ts";
 import { executeOwn } from "../run/own.ts";
 import type { Services } from "../services.ts";
 import { taskWorkplace } from "../tasks/container.ts";
@@ -37,7 +37,7 @@ export async function passPreCommit(
   signal: AbortSignal,
 ): Promise<void> {
   const worktree = services.git.at(task.workspace.path);
-  const checkout = services.git.at(requireProject(services.store, task.project_id).path);
+  const checkout = repoOf(services, task.workspace);
   const argv = await hookCommand(checkout);
   if (!argv) return;
   // The task's own index stays as it is, so a refused file is not left staged. This one is where a

@@ -11,7 +11,7 @@ import { openMerge } from "../../git/merge.ts";
 import { commitsBeyond } from "../../git/objects.ts";
 import { findBranch, findCommit } from "../../git/refs.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import { requireProject } from "../lookup.ts";
+import { repoOf } from "../../workspaces/workspace.ts";
 import type { Resources, Services } from "../services.ts";
 import { assertAllMatch, choiceFor, type Choices, lessExcluded } from "./choices.ts";
 import { suspectFiles } from "./errors.ts";
@@ -94,7 +94,7 @@ export async function judgeWork(
 
   const { tree, excluded } = await lessExcluded(worktree, start, files, all);
   const suspects = await findSuspects({
-    checkout: git.at(requireProject(store, task.project_id).path),
+    checkout: repoOf({ store, git }, task.workspace),
     ...{ worktree, start, tree, known, history: travel ? commits : [] },
     isSettled: (path) => isExcluded(path) || choiceFor(given, path) === "include",
   });

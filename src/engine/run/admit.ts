@@ -1,3 +1,4 @@
+import { maskOf } from "../../runs/masking.ts";
 import { messageOf, VincentError } from "../../base/errors.ts";
 import { HOST } from "../../base/host.ts";
 import { delay } from "../../base/timer.ts";
@@ -132,11 +133,16 @@ function blockFor(error: unknown): Block {
 }
 
 /** Commits how the admission ended; with no outcome, the daemon is stopping. */
-function conclude({ store, dirs }: Services, taskId: number, outcome: Outcome | undefined): void {
+function conclude(services: Services, taskId: number, outcome: Outcome | undefined): void {
+  const { store, dirs } = services;
   const task = store.tasks.get(taskId);
   // A cancel has taken the task out of this admission's hands.
   if (!task || !holdsSlot(task.state)) return;
   if (!outcome) return requeue(store, task);
+  if (outcome.kind === "block") {
+    // It can quote git, a hook or a template's values.
+    outcome.detail = maskOf(services, { task_id: taskId }).text(outcome.detail);
+  }
   store.transaction(() => {
     if (outcome.kind === "delay") {
       const wait = { queued_reason: outcome.reason, admit_not_before: outcome.until };

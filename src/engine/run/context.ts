@@ -1,3 +1,4 @@
+import { resultOf } from "../../runs/masking.ts";
 import { HOST } from "../../base/host.ts";
 import { issueValues } from "../../github/template.ts";
 import type { RunRecord } from "../../store/runs.ts";
@@ -33,7 +34,7 @@ export function templateContext(step: Step, site: Site, failure?: RunRecord): St
       Index: site.position,
       Attempt: site.journal.nextAttempt(step.id, site),
     },
-    Steps: new Map(site.journal.runs.filter(visibleFrom(site)).map(entry)),
+    Steps: new Map(site.journal.runs.filter(visibleFrom(site)).map((run) => entry(site, run))),
     Loop: loop
       ? {
         Index: iteration,
@@ -54,8 +55,8 @@ export function fieldsOf(task: TaskRecord): Record<string, string> {
   return openRound(task)?.fields ?? task.fields;
 }
 
-function entry(run: RunRecord) {
-  const Result = run.result ?? run.result_summary;
+function entry({ services }: Site, run: RunRecord) {
+  const Result = resultOf(services, run);
   return [run.step_id, { Status: run.state, Result, ExitCode: run.exit_code ?? 0 }] as const;
 }
 

@@ -7,7 +7,7 @@ import { DEFAULT_SHELL } from "../../workflow/platform.ts";
 import type { Workplace } from "../../workspaces/place/workplace.ts";
 import type { Runner } from "../../workspaces/ready/ready.ts";
 import type { Services } from "../services.ts";
-import { runVariables, withBoundedInputs } from "./record.ts";
+import { runVariables, storable } from "./record.ts";
 
 /** What users see in place of a step's id, which cannot start with an underscore. */
 export const RUN_IDS = {
@@ -33,14 +33,15 @@ export interface Occasion {
 type Kind = keyof typeof RUN_IDS;
 
 export function addOwnRun(
-  { services: { store }, task, index, name }: Occasion,
+  { services, task, index, name }: Occasion,
   kind: Kind,
   values: Partial<RunRecord>,
 ): RunRecord {
+  const { store } = services;
   const step_id = RUN_IDS[kind];
   const attempt = store.runs.nextAttempt(task.id, index, step_id);
   const isOpen = values.state === "running";
-  return store.runs.insert(withBoundedInputs({
+  return store.runs.insert(storable({ services, task }, {
     ...{ kind, task_id: task.id, step_index: index, step_id, attempt, step_name: name ?? step_id },
     ...values.agent ? { step_type: "agent" } : { step_type: "command", shell: DEFAULT_SHELL },
     ...isOpen

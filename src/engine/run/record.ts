@@ -1,3 +1,4 @@
+import { maskedRun, maskOf } from "../../runs/masking.ts";
 import { headBytes, KIB } from "../../base/text.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
@@ -18,7 +19,7 @@ const INPUTS = [
 export function record(step: Step, site: Site, values: Partial<RunRecord>): RunRecord {
   site.signal.throwIfAborted();
   const top = site.workflow.steps[site.position] ?? step;
-  return site.journal.add(withBoundedInputs({
+  return site.journal.add(storable(site, {
     kind: site.kind,
     step_index: site.index,
     step_id: step.id,
@@ -34,8 +35,12 @@ export function record(step: Step, site: Site, values: Partial<RunRecord>): RunR
   }));
 }
 
-export function withBoundedInputs(values: Partial<RunRecord>): Partial<RunRecord> {
-  const run = { ...values };
+/** Masks a new run's texts, and then bounds its inputs. */
+export function storable(
+  { services, task }: Pick<Site, "services" | "task">,
+  values: Partial<RunRecord>,
+): Partial<RunRecord> {
+  const run = maskedRun(maskOf(services, { task_id: task.id }), values);
   for (const input of INPUTS) {
     const whole = run[input];
     if (!whole) continue;

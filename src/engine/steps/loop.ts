@@ -1,3 +1,4 @@
+import { maskOf } from "../../runs/masking.ts";
 import { TemplateError } from "../../template/error.ts";
 import { expandItems } from "../../workflow/control.ts";
 import type { LoopStep } from "../../workflow/model.ts";
@@ -11,7 +12,7 @@ import type { Site } from "../run/site.ts";
 export async function runLoop(step: LoopStep, site: Site): Promise<Outcome> {
   const fresh = freshItems(step, site);
   if (fresh && "kind" in fresh) return fresh;
-  const recorded = recordedItems(step, site);
+  const recorded = recordedItems(step, site, fresh);
   const total = Math.max(step.count ?? fresh?.length ?? 0, recorded.length);
   const ceiling = step.max_iterations ?? site.services.config().loop.max_iterations;
   if (total > ceiling) {
@@ -63,12 +64,18 @@ function freshItems(step: LoopStep, site: Site): string[] | Block | undefined {
 }
 
 /** The item of each iteration that has begun; null under `count`. */
-function recordedItems(step: LoopStep, { journal, index }: Site): (string | null)[] {
+function recordedItems(step: LoopStep, site: Site, fresh: string[] = []): (string | null)[] {
+  const { journal, index, services, task } = site;
+  const mask = maskOf(services, { task_id: task.id });
   const members = new Set(step.steps.map((member) => member.id));
   const items: (string | null)[] = [];
   for (const run of journal.runs) {
     if (run.step_index === index && members.has(run.step_id)) {
-      items[run.iteration - 1] = run.loop_item;
+      // The record has an item's secrets masked.
+      const again = fresh[run.iteration - 1];
+      items[run.iteration - 1] = again && mask.text(again) === run.loop_item
+        ? again
+        : run.loop_item;
     }
   }
   return items;

@@ -1,3 +1,4 @@
+import { type Origin, variablesFor } from "../../workspaces/environment/origin.ts";
 import { conflict, invalid } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
 import { sha256 } from "../../disk/sha256.ts";
@@ -37,6 +38,7 @@ interface Circumstances {
   alongside?: Alongside;
   /** The agent that asks. */
   caller?: Caller;
+  origin?: Origin;
   /** That of a chat, which is on the branch that the request names. */
   adopted?: Workspace;
 }
@@ -70,7 +72,7 @@ export function createTask(
 async function create(
   engine: Engine,
   asked: Request,
-  { alongside, caller, adopted }: Circumstances,
+  { alongside, caller, origin: asker, adopted }: Circumstances,
   idempotency?: Idempotency,
 ) {
   const { store } = engine;
@@ -109,6 +111,7 @@ async function create(
     // Read again, since it may have been removed while git was answering.
     const draft = { workflow, snapshot, selection, values, adopted };
     const task = insertTask(engine, projectOf(engine, request), draft);
+    engine.environments.keep({ task_id: task.id }, variablesFor(project.id, asker));
     if (idempotency) store.keys.save(idempotency, task.id);
     alongside?.(task.id);
     return task;

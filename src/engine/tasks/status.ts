@@ -1,3 +1,4 @@
+import { type LiveRuns } from "../../runs/live.ts";
 import { conflict, messageOf } from "../../base/errors.ts";
 import type { Logger } from "../../base/logger.ts";
 import { headBytes } from "../../base/text.ts";
@@ -20,7 +21,11 @@ export class StatusBoard {
   /** By run id. */
   readonly #windows = new Map<number, Window>();
 
-  constructor(private readonly store: Store, private readonly log: Logger) {}
+  constructor(
+    private readonly store: Store,
+    private readonly live: LiveRuns,
+    private readonly log: Logger,
+  ) {}
 
   /** Gives the message as it will be stored. */
   set(task: TaskRecord, stepId: string, text: string): string {
@@ -30,7 +35,7 @@ export class StatusBoard {
         details: { state: task.state },
       });
     }
-    const message = oneLine(text);
+    const message = oneLine(this.live.get(run.id)?.mask.text(text) ?? text);
     const window = this.#windows.get(run.id);
     if (window) window.latest = message;
     else this.#store(task, run.id, message);

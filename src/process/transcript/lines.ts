@@ -1,3 +1,4 @@
+import { Mask, type MaskStream } from "./mask.ts";
 import { headBytes, KIB, lastLines, tailBytes } from "../../base/text.ts";
 
 const PIECE_BYTES = 64 * KIB;
@@ -16,8 +17,12 @@ export class LineSplitter {
   readonly #decoder = new TextDecoder("utf-8", { ignoreBOM: true });
   #open = "";
 
+  /** The text passes `mask` before it is cut, so that no cut can part a secret. */
+  constructor(private readonly mask: MaskStream = new Mask().stream()) {}
+
   push(chunk: Uint8Array): Line[] {
-    const texts = (this.#open + this.#decoder.decode(chunk, { stream: true })).split("\n");
+    const added = this.mask.push(this.#decoder.decode(chunk, { stream: true }));
+    const texts = (this.#open + added).split("\n");
     const open = texts.pop() ?? "";
     const lines: Line[] = [];
     for (const text of texts) lines.push({ text: cut(withoutCr(text), lines), partial: false });
@@ -29,7 +34,7 @@ export class LineSplitter {
   /** The last line, if no newline ended it. */
   end(): Line[] {
     const lines: Line[] = [];
-    const text = cut(this.#open + this.#decoder.decode(), lines);
+    const text = cut(this.#open + this.mask.push(this.#decoder.decode()) + this.mask.end(), lines);
     this.#open = "";
     return text === "" ? lines : [...lines, { text, partial: false }];
   }

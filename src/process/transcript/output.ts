@@ -2,12 +2,23 @@ import type { Phase, Stream } from "../../contract/records.ts";
 import { type Line, LineSplitter, Tail } from "./lines.ts";
 import type { Transcript } from "./transcript.ts";
 
-/** Writes a process's output to its transcript, and keeps the end of it for results. */
+/** Writes a process's output to its transcript, masked, and keeps the end of it for results. */
 export class OutputRecorder {
-  readonly #splitters = { stdout: new LineSplitter(), stderr: new LineSplitter() };
+  readonly #splitters: Record<Stream, LineSplitter>;
   readonly #tails = { stdout: new Tail(), stderr: new Tail(), combined: new Tail() };
 
-  constructor(private readonly transcript: Transcript, private readonly phase: Phase) {}
+  constructor(private readonly transcript: Transcript, private readonly phase: Phase) {
+    const { mask } = transcript;
+    const { push, end } = mask.stream();
+    const keepAndMask = (text: string) => {
+      this.#tails.stdout.add(text);
+      return push(text);
+    };
+    this.#splitters = {
+      stdout: new LineSplitter({ push: keepAndMask, end }),
+      stderr: new LineSplitter(mask.stream()),
+    };
+  }
 
   write(stream: Stream, chunk: Uint8Array): void {
     this.#record(stream, this.#splitters[stream].push(chunk));
@@ -18,8 +29,9 @@ export class OutputRecorder {
     this.#record("stderr", this.#splitters.stderr.end());
   }
 
+  /** Not masked, since a later step may need it as it is. */
   get stdout(): string {
-    return this.#tails.stdout.text;
+    return this.#tails.stdout.text.replace(/\r(?=\n|$)/g, "");
   }
 
   get stderr(): string {
@@ -34,7 +46,7 @@ export class OutputRecorder {
     if (lines.length === 0) return;
     this.transcript.outputLines(this.phase, stream, lines);
     const text = lines.map((line) => line.partial ? line.text : `${line.text}\n`).join("");
-    this.#tails[stream].add(text);
+    if (stream === "stderr") this.#tails.stderr.add(text);
     this.#tails.combined.add(text);
   }
 }

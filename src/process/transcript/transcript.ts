@@ -1,3 +1,4 @@
+import { Mask } from "./mask.ts";
 import { Buffer } from "node:buffer";
 import { dirname } from "node:path";
 import { messageOf } from "../../base/errors.ts";
@@ -32,6 +33,7 @@ interface TranscriptOptions {
   /** 0 is no limit. */
   maxBytes: number;
   live?: LiveSink;
+  mask?: Mask;
 }
 
 interface TranscriptFault {
@@ -39,7 +41,7 @@ interface TranscriptFault {
   message: string;
 }
 
-interface AgentLine {
+export interface AgentLine {
   /** Without its newline. */
   bytes: Uint8Array;
   /** A piece of an overlong line, which the next one continues. */
@@ -59,6 +61,8 @@ interface Batch {
  * instead of filling memory. Nothing here throws: after a fault, later lines are dropped.
  */
 export class Transcript {
+  /** Records pass it here. Whoever reads a process's streams applies it to those. */
+  readonly mask: Mask;
   readonly #abort = new AbortController();
   #file?: Deno.FsFile;
   #fault?: TranscriptFault;
@@ -67,7 +71,9 @@ export class Transcript {
   /** Our own records, waiting for an agent's overlong line to end so as not to land inside it. */
   #held = { batches: [] as Batch[], bytes: 0 };
 
-  private constructor(private readonly path: string, private readonly options: TranscriptOptions) {}
+  private constructor(private readonly path: string, private readonly options: TranscriptOptions) {
+    this.mask = options.mask ?? new Mask();
+  }
 
   static open(path: string, options: TranscriptOptions): Transcript {
     const transcript = new Transcript(path, options);
@@ -89,7 +95,7 @@ export class Transcript {
   }
 
   record<K extends keyof Annotations>(kind: K, fields: Annotations[K]): void {
-    this.#annotate({ bytes: encoder.encode(`${annotation(kind, fields)}\n`) });
+    this.#annotate({ bytes: encoder.encode(`${annotation(kind, this.mask.data(fields))}\n`) });
   }
 
   outputLines(phase: Phase, stream: Stream, lines: readonly Line[]): void {

@@ -1,3 +1,4 @@
+import { maskOf } from "../../runs/masking.ts";
 import { addOwnRun } from "../../engine/run/own.ts";
 import { runVariables } from "../../engine/run/record.ts";
 import type { Services } from "../../engine/services.ts";
@@ -31,7 +32,7 @@ export async function runLanding(services: Services, task: TaskRecord, signals: 
     if (halt instanceof Halt) {
       return signals.stopping.aborted ? undefined : { failure: withdrawn().failure };
     }
-    const failure = failureOf(error);
+    const failure = maskOf(services, { task_id: task.id }).data(failureOf(error));
     if (failure.reason === "internal_error") {
       log.error("landing failed unexpectedly", { task: task.id, error: Deno.inspect(error) });
     }

@@ -58,6 +58,7 @@ function connect(path: string, version: number, migrations: readonly string[]): 
     db.exec(`PRAGMA auto_vacuum = INCREMENTAL; PRAGMA application_id = ${APPLICATION_ID}`);
   }
   db.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+  db.exec("PRAGMA main.secure_delete = ON");
   if (version < migrations.length) {
     const pending = migrations.slice(version).join(";\n");
     db.exec(`BEGIN IMMEDIATE; ${pending}; PRAGMA user_version = ${migrations.length}; COMMIT`);

@@ -1,3 +1,5 @@
+import { secretsIn } from "../../process/transcript/secrets.ts";
+import { Mask } from "../../process/transcript/mask.ts";
 import { Buffer } from "node:buffer";
 import { parseRecord } from "../../base/json.ts";
 import { headBytes, KIB, MIB, tailBytes } from "../../base/text.ts";
@@ -45,18 +47,20 @@ async function run(resources: Resources, { trigger, argv, cursor, signal }: Poll
   let [size, stderr] = [0, ""];
 
   const env = { ...environment(), VINCENT_TRIGGER_CURSOR: cursor };
+  const mask = new Mask(secretsIn(env)).stream();
   // Under the daemon's own marker, by which the next start finds what a crash left running.
   const exit = await supervise({ argv, cwd: dirs.config, env, marker: newMarker(git.marker) }, {
     signal: AbortSignal.any([signal, halt.signal]),
     onOutput(stream, chunk) {
       if (stream === "stderr") {
-        const text = decoder.decode(chunk, { stream: true });
+        const text = mask.push(decoder.decode(chunk, { stream: true }));
         log.info("poll command wrote to stderr", { trigger, stderr: text.trimEnd() });
         stderr = tailBytes(stderr + text, STDERR_QUOTED);
       } else if ((size += chunk.length) <= MAX_STDOUT) stdout.push(chunk);
       else giveUp("the command printed more than 8 MiB; have it use the cursor");
     },
   });
+  stderr += mask.end();
   if (exit.kind === "unstartable") throw new Error(`cannot run ${argv[0]}: ${exit.message}`);
   if (fault || exit.kind === "ended") throw new Error(fault ?? "the command was stopped");
   if (exit.code !== 0) throw new Error(`exit status ${exit.code}: ${stderr.trim()}`.trimEnd());

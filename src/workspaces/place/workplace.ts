@@ -1,6 +1,6 @@
 import type { Logger } from "../../base/logger.ts";
 import { dirsEnvironment, paths } from "../../config/dirs.ts";
-import { withFirstOnPath } from "../../config/environment.ts";
+import { childEnvironment, withFirstOnPath } from "../../config/environment.ts";
 import { statOf } from "../../disk/lookup.ts";
 import { projectMissing } from "../../git/errors.ts";
 import { gitDirOf } from "../../git/progress.ts";
@@ -8,7 +8,6 @@ import { assertPresent } from "../../git/status.ts";
 import { ContainerPlace } from "../../process/container/place.ts";
 import { ContainerError, type Found, Runtime } from "../../process/container/runtime.ts";
 import { HOST_PLACE, type Place } from "../../process/place.ts";
-import { userEnvironment } from "../../process/self.ts";
 import type { Workspace } from "../../store/workspaces.ts";
 import { repoOf, type WorkspaceServices, workspaceVariables } from "../workspace.ts";
 import { containerEnvironment, type ContainerSettings } from "./blueprint.ts";
@@ -98,7 +97,7 @@ export async function endOrphanInContainer(
 }
 
 export function hostWorkplace(
-  { environment, dirs, store }: WorkspaceServices,
+  { config, environments, dirs, store }: WorkspaceServices,
   workspace: Workspace,
 ): Workplace {
   return {
@@ -106,7 +105,7 @@ export function hostWorkplace(
     place: () => HOST_PLACE,
     environment(own) {
       const env: Environment = {
-        ...environment(),
+        ...childEnvironment(config().environment, environments.of(workspace)),
         // So that `vincent status` finds this daemon, whatever the process inherits.
         ...dirsEnvironment(dirs),
         ...workspaceVariables(store, workspace),
@@ -138,7 +137,7 @@ function contained(
     place: (key) =>
       new ContainerPlace({ runtime, id, key, unset: config().environment.unset, log }),
     environment: (own) => ({
-      ...containerEnvironment(config().environment, settings, userEnvironment()),
+      ...containerEnvironment(config().environment, settings, services.environments.of(workspace)),
       ...workspaceVariables(store, workspace),
       ...own,
     }),

@@ -42,10 +42,10 @@ async function matching(checkout: Repo, worktree: Repo, patterns: string, signal
   return entries.filter((path) => !path.endsWith("/"));
 }
 
-/** Copies the checkout's ignored files that its `.worktreeinclude` names. Safe to do again. */
+/** Copies the checkout's ignored files that its `.worktreeinclude` names, and lists them. Safe to do again. */
 export async function copyIncluded(checkout: Repo, worktree: Repo, signal?: AbortSignal) {
   const included = await includedFiles(checkout, worktree, signal);
-  if (included.length === 0) return;
+  if (included.length === 0) return included;
   // A file is renamed from here once it is whole, so that a crash leaves no part of one in place.
   const partial = join(worktree.path, ".vincent-partial-copy");
   await removeTree(partial);
@@ -61,6 +61,7 @@ export async function copyIncluded(checkout: Repo, worktree: Repo, signal?: Abor
       });
     }
   }
+  return included;
 }
 
 /** Those that would replace nothing tracked, and pass through no link or submodule. */

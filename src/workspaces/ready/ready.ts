@@ -1,3 +1,4 @@
+import { noteEnvFiles } from "../environment/env-files.ts";
 import { messageOf, VincentError } from "../../base/errors.ts";
 import { KeyedLock } from "../../base/lock.ts";
 import { PROJECT_FILE } from "../../config/project-file.ts";
@@ -78,7 +79,7 @@ export async function addUntrackedParts(
   const checkout = repoOf(services, workspace);
   reservePorts(services.store, workspace);
   await checkOutSubmodules(checkout, worktree, signal);
-  await copyIncluded(checkout, worktree, signal);
+  noteEnvFiles(services.store, workspace, await copyIncluded(checkout, worktree, signal));
 }
 
 /** Undefined if the project has no teardown. A failure is a warning, and must not stop a removal. */

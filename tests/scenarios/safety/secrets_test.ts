@@ -1,5 +1,5 @@
+import { filesHolding } from "../../kit/files.ts";
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
 import { startApp } from "../../kit/app.ts";
 import { writeFile } from "../../kit/installation.ts";
 import { agent, command, release, waitFor } from "../../kit/steps.ts";
@@ -7,12 +7,6 @@ import { pidIn, until } from "../../kit/wait.ts";
 import { notePid, ONCE } from "../lifecycle/support.ts";
 
 const SECRET = `hush-${crypto.randomUUID()}`;
-
-function filesHolding(text, directory) {
-  return readdirSync(directory, { recursive: true })
-    .filter((name) => Deno.lstatSync(`${directory}/${name}`).isFile)
-    .filter((name) => Deno.readTextFileSync(`${directory}/${name}`).includes(text));
-}
 
 /** The arguments of every process on the machine. */
 function allArguments() {

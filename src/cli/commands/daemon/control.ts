@@ -1,3 +1,4 @@
+import { userEnvironment } from "../../../process/self.ts";
 import { notFound } from "../../../base/errors.ts";
 import { delay } from "../../../base/timer.ts";
 import { BUILD, isNewer } from "../../../base/version.ts";
@@ -18,7 +19,7 @@ export const start = {
   needs: POWERS,
   declare: (command) => command.option(...JSON_FLAG),
   async run(options: JsonOption) {
-    const { daemon: { pid, port }, child } = await ensureDaemon(resolveDirs());
+    const { daemon: { pid, port }, child } = await ensureDaemon(resolveDirs(), userEnvironment());
     const line = `daemon ${child ? "started" : "already running"} (pid ${pid}, port ${port})`;
     printResult(options, { started: child !== undefined, pid, port }, line);
   },

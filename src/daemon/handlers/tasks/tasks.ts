@@ -36,10 +36,11 @@ export function taskHandlers(daemon: Daemon) {
       await refreshListed();
       return listTasks(engine, filter);
     },
-    async task_create({ body, request, principal }) {
+    async task_create({ body, request, principal, origin }) {
       const key = request.headers.get("idempotency-key") || undefined;
       const { task, warnings } = await createTask(engine, body, {
         key,
+        origin,
         caller: callerOf(principal),
       });
       return taskJson(task, warnings);

@@ -1,3 +1,4 @@
+import { maskedRun } from "../../../runs/masking.ts";
 import { RepositoryError } from "../../../git/errors.ts";
 import { openTranscript, summary } from "../../../runs/execute.ts";
 import { finishRun } from "../../../runs/record.ts";
@@ -39,9 +40,8 @@ async function attemptJoin(fan: FanOut, site: Site): Promise<Outcome | undefined
       state: end.state!,
       reason: end.failure_reason ?? undefined,
     });
-    site.journal.keep(
-      finishRun(site.services.store, run, { ...end, result_summary: summary(text) }),
-    );
+    const ending = maskedRun(transcript.mask, { ...end, result_summary: summary(text) });
+    site.journal.keep(finishRun(site.services.store, run, ending));
   };
   try {
     transcript.record("join_started", {

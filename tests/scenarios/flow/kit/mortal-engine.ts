@@ -1,3 +1,4 @@
+import { Environments } from "../../../../src/workspaces/environment/environments.ts";
 import { DatabaseSync } from "node:sqlite";
 import { Agents } from "../../../../src/agents/agents.ts";
 import { paths } from "../../../../src/config/dirs.ts";
@@ -80,7 +81,8 @@ export class MortalEngine {
     const { dirs, environment } = this.#lasting;
     const store = new Store(paths(dirs).database);
     const git = new Git({ env: environment, marker: newMarker() });
-    this.engine = createEngine({ ...this.#lasting, store, git });
+    const environments = new Environments(store, dirs, () => this.installation.env);
+    this.engine = createEngine({ ...this.#lasting, store, git, environments });
   }
 
   async #stop() {

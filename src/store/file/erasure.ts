@@ -1,0 +1,55 @@
+import type { Database } from "../database.ts";
+import { isDiskFull } from "./reserve.ts";
+
+const NOTE = "erasure_due";
+
+/**
+ * Gives a script that empties and refills every table, which leaves nothing in unused space but
+ * for free pages. Deno refuses `VACUUM` to a program with limited permissions.
+ */
+export const REWRITE_QUERY = `
+  SELECT 'PRAGMA main.secure_delete = ON; PRAGMA foreign_keys = OFF; BEGIN IMMEDIATE;' ||
+    group_concat(format(
+      'CREATE TEMP TABLE kept AS SELECT * FROM "%w" NOT INDEXED; DELETE FROM "%w";
+       INSERT INTO "%w" SELECT * FROM kept; DROP TABLE kept;', name, name, name), '') ||
+    'COMMIT'
+  FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'`;
+
+/**
+ * Gets deleted rows out of the files. `secure_delete` overwrites a row, but not its copies in the
+ * write-ahead log, nor those left behind when SQLite has moved it between pages.
+ */
+export class Erasure {
+  constructor(private readonly db: Database) {}
+
+  /** Belongs in the transaction that deletes. */
+  begin(): void {
+    this.db.run("INSERT OR REPLACE INTO notes VALUES (?, '')", NOTE);
+    this.db.afterCommit(() => {
+      try {
+        this.#emptyLog();
+      } catch (error) {
+        // Deleting is how a person makes room.
+        if (!isDiskFull(error)) throw error;
+      }
+    });
+  }
+
+  get isDue(): boolean {
+    return this.db.column("SELECT 1 FROM notes WHERE key = ?", NOTE).length > 0;
+  }
+
+  /** Writes the database anew, unless a backup is reading it. */
+  finish(): void {
+    if (!this.#emptyLog()) return;
+    const [script] = this.db.column<string>(REWRITE_QUERY);
+    this.db.script(script!);
+    this.db.all("PRAGMA incremental_vacuum");
+    if (this.#emptyLog()) this.db.run("DELETE FROM notes WHERE key = ?", NOTE);
+  }
+
+  #emptyLog(): boolean {
+    const [isBusy] = this.db.column<number>("PRAGMA wal_checkpoint(TRUNCATE)");
+    return !isBusy;
+  }
+}
