@@ -92,6 +92,14 @@
 # include:
 #   max_depth: 5
 
+## auto keeps agents from your checkouts and vincent's own files, wherever bubblewrap works.
+## strict lets them write to little but their worktree, and hides your credentials. off does neither.
+## A path is absolute, or starts with ~/.
+# sandbox:
+#   mode: auto
+#   writable: []
+#   hidden: []
+
 ## With an image, each task's processes run in a container of its own, never on the host.
 ## The image needs /bin/sh, git and the agent CLIs. A mount is /host:/container[:ro].
 # container:

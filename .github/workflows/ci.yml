@@ -40,12 +40,13 @@ jobs:
       - run: deno task test
       # The runners come with bash, dash and pwsh.
       - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y tmux rpm cpio
+        run: sudo apt-get update && sudo apt-get install -y tmux rpm cpio bubblewrap
       - if: runner.os == 'macOS'
         run: brew install tmux
-      # The full-disk test mounts a tmpfs in a user namespace, which Ubuntu restricts.
+      # bubblewrap and the full-disk test need user namespaces, which Ubuntu restricts.
       - if: runner.os == 'Linux'
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      # On macOS, this is what runs Seatbelt.
       - run: deno task test:real
         env:
           CHROMIUM: ${{ matrix.chrome }}

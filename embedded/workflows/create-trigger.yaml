@@ -11,6 +11,8 @@ fields:
 defaults:
   agent: claude
   max_retries: 0
+  sandbox:
+    writable: [$VINCENT_CONFIG_DIR/trigger-scripts]
 
 steps:
   - id: author

@@ -14,6 +14,8 @@ fields:
 
 defaults:
   agent: claude
+  sandbox:
+    writable: [$VINCENT_CONFIG_DIR/workflows, $VINCENT_PROJECT_PATH/.vincent/workflows]
 
 steps:
   - id: author

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Logger } from "../base/logger.ts";
 import { didYouMean } from "../base/suggest.ts";
 import type { Config } from "../config/settings.ts";
@@ -88,6 +89,11 @@ export class Agents implements AsyncDisposable {
 
   adapterOf(name: string): string | undefined {
     return this.#find(name)?.adapter.name;
+  }
+
+  /** What it is called in the settings, and what its program is. */
+  namesOf(name: string): string[] {
+    return [name, basename(this.#find(name)?.command[0] ?? name)];
   }
 
   mcpOf(name: string): McpSupport | undefined {

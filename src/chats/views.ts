@@ -51,6 +51,7 @@ export function turnJson(turn: RunRecord): Turn {
     output_tokens: turn.output_tokens ?? 0,
     cost_usd: turn.cost_usd,
     exit_code: turn.exit_code ?? undefined,
+    sandbox: turn.sandbox ?? undefined,
     started_at: timestamp(started_at),
     ...ended_at !== null && { ended_at: timestamp(ended_at), duration_ms: ended_at - started_at },
   };

@@ -49,6 +49,8 @@ export function paths({ config, data }: Dirs) {
     receipts: join(data, "loans"),
     scratch: join(data, "scratch"),
     bin: join(data, "bin"),
+    /** A folder for each agent, and each check in a sandbox, while it runs. */
+    running: join(data, "running"),
   };
 }
 

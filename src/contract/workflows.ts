@@ -86,6 +86,7 @@ const WorkflowSchema = z.object({
   lane: SchemaRows,
   merge: SchemaRows,
   container: SchemaRows,
+  sandbox: SchemaRows,
   steps: z.array(z.object({
     type: z.string(),
     fields: SchemaRows,

@@ -1,4 +1,5 @@
 import { Eraser } from "../maintenance/eraser.ts";
+import { removeTree } from "../disk/tree.ts";
 import type { Background } from "../base/background.ts";
 import { conflict, messageOf, VincentError } from "../base/errors.ts";
 import type { Logger } from "../base/logger.ts";
@@ -112,6 +113,7 @@ async function takeOver(engine: Engine): Promise<void> {
   await recoverChats(engine);
   await recoverScratches(engine, store.tasks.landing().map(({ id }) => id));
   engine.environments.prune();
+  await removeTree(paths(dirs).running);
   installShim(paths(dirs).bin);
   installGitGuard(paths(dirs).bin);
   removeReplacedExecutable();

@@ -1,3 +1,4 @@
+import { SANDBOX_WORDS } from "./task/sandbox.ts";
 import { ADAPTERS } from "../agents/registry.ts";
 import { formatDuration } from "../base/duration.ts";
 import { plural } from "../base/text.ts";
@@ -52,6 +53,12 @@ const SECTIONS: Record<string, (report: Report) => Row[]> = {
     ["credential", { gh: "gh's login", token: github.token_var, no: "none" }[github.via ?? "no"]],
     ["setting", !github.enabled && "off"],
     ["note", github.message],
+  ],
+  SANDBOX: ({ sandbox: { mode, applies, program, fault, mend } }) => [
+    ["mode", applies ? SANDBOX_WORDS[mode] : `${mode}, but there is no sandbox`],
+    ["program", program],
+    warning(fault),
+    ["to get one", mend],
   ],
   CONTAINER: ({ container }) => [
     ["runtime", `${container.runtime} (${container.available ? "available" : "not available"})`],

@@ -101,6 +101,7 @@ const REASON_WORDS: Record<Reason, string> = {
   invalid_snapshot: "its workflow cannot be read",
   platform_unsupported: "the workflow is not for this system",
   container_unavailable: "the container cannot be started",
+  sandbox_unavailable: "there is no sandbox",
   container_image_unavailable: "the container image is not available",
   project_path_missing: "the project's folder is missing",
   base_branch_missing: "the base branch is missing",

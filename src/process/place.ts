@@ -35,6 +35,8 @@ export interface Running {
 export interface Place {
   /** Its files and programs are not the host's. */
   readonly contained: boolean;
+  /** Its programs cannot start a sandbox of their own. */
+  readonly forbidsSandboxes?: boolean;
   command(program: Program): HostCommand | Unstartable;
   /** Ends the program and all that it started. */
   end(running: Running, graceMs: number): Promise<void>;

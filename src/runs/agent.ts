@@ -2,13 +2,12 @@ import type { AgentOutcome, AgentRequest, AgentVerdict, Usage } from "../agents/
 import { formatDuration } from "../base/duration.ts";
 import { messageOf } from "../base/errors.ts";
 import { timestamp } from "../base/time.ts";
-import { runTokenEnvironment } from "../config/presence.ts";
 import type { Answer, InputRequest } from "../task/input.ts";
 import type { Workplace } from "../workspaces/place/workplace.ts";
+import { launchAgentIn } from "./agent-launch.ts";
 import { Clock, type Countdown, Expiry, timeoutOf } from "./clock.ts";
-import { type Credential, issueCredential } from "./credential.ts";
-import { type Job, launchIn, type Report, summary, type Verdict } from "./execute.ts";
-import { withGitGuard } from "./git-guard/install.ts";
+import { issueCredential } from "./credential.ts";
+import { type Job, type Report, summary, type Verdict } from "./execute.ts";
 import { giveTools } from "./mcp/tools.ts";
 
 /** Where a request is put on record while it waits. */
@@ -51,12 +50,12 @@ export async function runAgent(job: Job, workplace: Workplace, session: Session)
   await using access = new AsyncDisposableStack();
   const { container, workspace: { project_id: projectId } } = workplace;
   const caller = { run: job.run, projectId, restricted, contained: !!container, waiting };
-  const credential = issueCredential(job.live, caller, access);
+  const credential = issueCredential(job.live, { ...caller, sandbox: workplace.sandbox() }, access);
   transcript.mask.add([{ name: "VINCENT_RUN", value: credential.token }]);
   const wiring = await giveTools(job, workplace, agent, credential, access);
   if ("failure" in wiring) return { verdict: judge(job, agent, wiring.failure, "") };
-  const launch = await launchAgentIn(job, workplace, credential);
-  const request = { ...session, ...launch, ...wiring, cwd: session.cwd ?? launch.cwd };
+  const launch = await launchAgentIn(job, workplace, { ...session, ...credential }, access);
+  const request = { ...session, ...launch, ...wiring };
   const outcome = await agents.run({ ...request, debug, timeout: formatDuration(timeoutMs) }, {
     ...{ transcript, onSpawn, signal: clock.signal },
     onActivity: () => idle?.rewind(),
@@ -82,18 +81,6 @@ export async function runAgent(job: Job, workplace: Workplace, session: Session)
   if (verdict.kind === "succeeded" || !(stop instanceof Expiry)) return { verdict, facts };
   const { reason, detail } = stop;
   return { verdict: { kind: "failed", reason, detail, output: outcome.text }, facts };
-}
-
-/** An agent on the host gets a `vincent` with its own rights, and a guarded `git`. */
-async function launchAgentIn(job: Job, workplace: Workplace, { token }: Credential) {
-  const { services } = job;
-  const launch = launchIn(job, workplace);
-  const { container, workspace } = workplace;
-  if (container) return launch;
-  const { chat_id } = workspace;
-  const workspaces = chat_id === null ? [workspace] : services.store.workspaces.ofChat(chat_id);
-  const env = { ...launch.env, ...runTokenEnvironment(services.dirs, token) };
-  return { ...launch, env: await withGitGuard(services, workspaces, env) };
 }
 
 /** Puts an agent's request to a person. If nobody answers in time, the clock ends the agent. */

@@ -1,3 +1,4 @@
+import { type SandboxSettings } from "../workflow/sandbox.ts";
 import { randomBytes } from "node:crypto";
 import type { RunRecord } from "../store/runs.ts";
 
@@ -8,6 +9,8 @@ export interface Caller {
   restricted: boolean;
   /** It runs in a container. */
   contained: boolean;
+  /** What was asked for it, whether or not the machine has one. */
+  sandbox: SandboxSettings;
   /** Excuses the agent's silence, until disposed, while it waits for a tool. */
   waiting(): Disposable;
 }

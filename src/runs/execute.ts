@@ -1,6 +1,7 @@
 import { envFileSecrets } from "../workspaces/environment/env-files.ts";
 import { secretsIn } from "../process/transcript/secrets.ts";
 import { keepResult, maskedRun, maskOf } from "./masking.ts";
+import { SandboxError } from "../process/sandbox/sandbox.ts";
 import { Agents } from "../agents/agents.ts";
 import { headBytes, KIB } from "../base/text.ts";
 import { ContainerError } from "../process/container/runtime.ts";
@@ -123,7 +124,8 @@ export async function execute(
 
 /**
  * As `execute`, for a body that runs in `workplace`. A container that has died fails every run, which
- * must not pass for the work's own failure, so that throws `ContainerError`.
+ * must not pass for the work's own failure, so that throws `ContainerError`. A `SandboxError` too is
+ * thrown once the run is on record.
  */
 export async function executeIn(
   services: RunServices,
@@ -134,7 +136,7 @@ export async function executeIn(
 ): Promise<RunRecord> {
   const reason = "container_unavailable";
   const finished = await execute(services, run, execution, async (job) => {
-    const report = await body(job);
+    const report = await body(job).catch(unsandboxed);
     const cause = report.verdict.kind === "failed" && await workplace.outage?.(job.signal);
     if (!cause || job.signal.aborted) return report;
     const detail = `It lost its container: ${cause}\n` +
@@ -142,7 +144,15 @@ export async function executeIn(
     return { ...report, verdict: { kind: "failed", reason, detail } };
   });
   if (finished.failure_reason === reason) throw new ContainerError(finished.failure_detail!);
+  if (finished.failure_reason === "sandbox_unavailable") {
+    throw new SandboxError(finished.failure_detail!);
+  }
   return finished;
+}
+
+function unsandboxed(error: unknown): Report {
+  if (!(error instanceof SandboxError)) throw error;
+  return { verdict: { kind: "failed", reason: error.reason, detail: error.message } };
 }
 
 /** Where and how a job's next program starts. */

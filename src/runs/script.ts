@@ -1,3 +1,4 @@
+import { checkSandbox } from "./sandbox.ts";
 import { lastLines, tailBytes } from "../base/text.ts";
 import type { Phase } from "../contract/records.ts";
 import { type CommandResult, runCommand } from "../process/command.ts";
@@ -45,6 +46,10 @@ export async function runScript(
   const { transcript, onSpawn } = job;
   const phase = name === "check" ? "check" : "run";
   const launch = launchIn(job, workplace);
+  await using stack = new AsyncDisposableStack();
+  if (name === "check") {
+    launch.place = await checkSandbox(job, workplace, launch, stack) ?? launch.place;
+  }
   using clock = new Clock(job.signal);
   const expiry = timeoutOf(`The ${name}`, timeoutMs);
   clock.limit(timeoutMs, expiry);

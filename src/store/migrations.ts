@@ -17,6 +17,7 @@ import runs from "../../embedded/migrations/016-runs.sql" with { type: "text" };
 import workspaces from "../../embedded/migrations/017-workspaces.sql" with { type: "text" };
 import extraWork from "../../embedded/migrations/018-extra-work.sql" with { type: "text" };
 import actors from "../../embedded/migrations/019-actors.sql" with { type: "text" };
+import sandbox from "../../embedded/migrations/020-sandbox.sql" with { type: "text" };
 
 /** Append only: a database's `user_version` is the number of these that it has had. */
 export const MIGRATIONS: readonly string[] = [
@@ -39,4 +40,5 @@ export const MIGRATIONS: readonly string[] = [
   workspaces,
   extraWork,
   actors,
+  sandbox,
 ];

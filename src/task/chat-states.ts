@@ -17,6 +17,7 @@ export type TurnState = typeof TURN_STATES[number];
 
 export const TURN_FAILURES = [
   "session_lost",
+  "sandbox_unavailable",
   "timeout",
   "input_timeout",
   "canceled",

@@ -21,6 +21,7 @@ export const LAND_FAILURES = [
   "git_error",
   "setup_failed",
   "container_unavailable",
+  "sandbox_unavailable",
   "canceled",
   "interrupted",
   "internal_error",

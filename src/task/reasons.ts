@@ -52,6 +52,7 @@ const DIRECT_BLOCKS = [
   "platform_unsupported",
   "container_unavailable",
   "container_image_unavailable",
+  "sandbox_unavailable",
   ...REPOSITORY_REASONS,
 ] as const;
 

@@ -2,6 +2,7 @@
  * A valid workflow. Keys are spelled as in YAML and hold only what the author wrote, except that
  * durations are milliseconds and `for_each` and `needs` are always lists.
  */
+import type { SandboxSettings } from "./sandbox.ts";
 
 type Platform = "linux" | "darwin" | "windows" | "posix";
 type PermissionMode = "full-auto" | "restricted";
@@ -58,6 +59,7 @@ export interface ContainerOptions {
 export interface Defaults extends AgentOptions, RetryOptions {
   timeout?: number;
   container?: ContainerOptions;
+  sandbox?: Partial<SandboxSettings>;
 }
 
 interface StepBase {

@@ -35,7 +35,10 @@ Deno.test("task add sends its flags, and ls lists the result", async () => {
 });
 
 Deno.test("show and transcript tell what a task did and what it waits for", async () => {
-  await using app = await startApp({ agent: [{ run: "echo hi", say: "All good.", cost: 0.25 }] });
+  await using app = await startApp({
+    config: { sandbox: { mode: "off" } },
+    agent: [{ run: "echo hi", say: "All good.", cost: 0.25 }],
+  });
   const steps = [agent("fix", "Mend it", { check: "echo looks fine >&2" }), gate("review")];
   const task = await app.addTask({ steps, description: "It breaks." });
   const { base_sha, workflow_origin, steps: [run] } = await task.reaches("awaiting_gate");
@@ -46,6 +49,7 @@ Deno.test("show and transcript tell what a task did and what it waits for", asyn
 title     Fix login
 state     needs review
 checked   passed: echo looks fine >&2 (step fix)
+sandbox   none: sandbox.mode is off
 project   repo
 workflow  flow-1
 origin    global workflows/flow-1.yaml ${workflow_origin.digest}

@@ -30,7 +30,9 @@ export const cursor: Adapter = {
     ...["-p", "--output-format", "stream-json", "--trust"],
     // The CLI remembers the last model it was given, so leaving this out would inherit another run's.
     ...["--model", turn.model || CAPABILITIES.cursor.defaultModel],
-    ...turn.restricted ? ["--sandbox", "enabled"] : ["--force"],
+    ...turn.restricted
+      ? ["--sandbox", turn.place?.forbidsSandboxes ? "disabled" : "enabled"]
+      : ["--force"],
     ...turn.mcp ? ["--approve-mcps"] : [],
     ...cursorGuardArgs(turn.guard),
     ...flag("--resume", turn.resume),

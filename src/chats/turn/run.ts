@@ -1,3 +1,4 @@
+import { SandboxError } from "../../process/sandbox/sandbox.ts";
 import type { Usage } from "../../agents/run-types.ts";
 import { messageOf } from "../../base/errors.ts";
 import { announceTurn, moveChat } from "../../engine/chat-transition.ts";
@@ -32,7 +33,9 @@ export async function runTurn(
     onEnd: (ended) => afterTurn(services.store, ended, seen),
   }, async (job) => {
     const report = await converse(services, chat, job)
-      .catch((error) => failed("agent_error", messageOf(error)));
+      .catch((error) =>
+        failed(error instanceof SandboxError ? error.reason : "agent_error", messageOf(error))
+      );
     seen = await inspect();
     return report;
   });
@@ -132,6 +135,9 @@ function spentIn(store: Store, chatId: number, sessionId: string): Usage {
   return { inputTokens: input_tokens, outputTokens: output_tokens, costUsd: cost_usd };
 }
 
-function failed(reason: "agent_error" | "setup_failed", detail: string): Report {
+function failed(
+  reason: "agent_error" | "setup_failed" | "sandbox_unavailable",
+  detail: string,
+): Report {
   return { verdict: { kind: "failed", reason, detail } };
 }

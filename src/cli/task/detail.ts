@@ -1,3 +1,4 @@
+import { sandboxFact } from "../../display/task/sandbox.ts";
 import type { Client } from "../../client/client.ts";
 import type {
   BaseRefresh,
@@ -53,6 +54,7 @@ function facts(task: TaskDetail): [string, Text][] {
     ["title", paint.bold(task.title)],
     ["state", [inStateColour(task.state), task.pause_requested && " (pause requested)"]],
     ["checked", checkedFact(task)],
+    ["sandbox", sandboxFact(task)],
     ["project", task.project_name],
     ["workflow", task.workflow],
     ["origin", origin(task.workflow_origin)],

@@ -1,3 +1,4 @@
+import { SANDBOX_MODES } from "../../workflow/sandbox.ts";
 import { LOG_LEVELS } from "../../base/logger.ts";
 import { TASK_STATES } from "../../task/states.ts";
 import { CURATED_CATALOGS } from "../../workflow/catalog.ts";
@@ -100,6 +101,11 @@ export const KEYS = {
     command: key(many.listOf(withRule(text, rules.notBlank)), []),
   },
   triggers: { enabled: key(boolean, false) },
+  sandbox: {
+    mode: key(oneOf(SANDBOX_MODES), "auto"),
+    writable: key(many.listOf(withRule(text, rules.sandboxPath)), []),
+    hidden: key(many.listOf(withRule(text, rules.sandboxPath)), []),
+  },
   container: {
     image: key(trimmed(text, ""), ""),
     runtime: key(trimmed(withRule(text, rules.oneWord), "docker"), "docker"),

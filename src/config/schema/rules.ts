@@ -1,3 +1,4 @@
+import { SANDBOX_PATH } from "../../workflow/sandbox.ts";
 import { HOUR_MS } from "../../base/duration.ts";
 import type { Rule } from "./kinds.ts";
 
@@ -40,3 +41,6 @@ export const mount: Rule<string> = (text) =>
   /^\/[^:]*:\/[^:]*(:r[ow])?$/.test(text)
     ? undefined
     : `must be /host/path:/container/path, optionally with :ro or :rw, not "${text}"`;
+
+export const sandboxPath: Rule<string> = (path) =>
+  SANDBOX_PATH.pattern.test(path) ? undefined : `must ${SANDBOX_PATH.rule}, not "${path}"`;

@@ -1,3 +1,4 @@
+import { CONFINEMENTS } from "../../task/confinement.ts";
 import * as z from "zod";
 import { KIB, MIB } from "../../base/text.ts";
 import { CHAT_STATES, TURN_FAILURES, TURN_STATES } from "../../task/chat-states.ts";
@@ -50,6 +51,7 @@ export const Turn = z.object({
   output_tokens: Count,
   cost_usd: z.number().nullable(),
   exit_code: Count.optional(),
+  sandbox: z.enum(CONFINEMENTS).optional(),
   started_at: Time,
   ended_at: Time.optional(),
   duration_ms: Count.optional(),

@@ -1,5 +1,5 @@
-import * as z from "zod";
 import { TASK_STATES } from "../../task/states.ts";
+import { SANDBOX_MODES } from "../../workflow/sandbox.ts";
 import { AgentSummary } from "../agents.ts";
 import { Info } from "../daemon.ts";
 import type { Operation } from "../operation.ts";
@@ -7,6 +7,7 @@ import { Count, query, Time } from "../values.ts";
 import { BackupStatus } from "./backup.ts";
 import { OrphanKind, SkipReason } from "./gc.ts";
 import { UpdateReport } from "./update.ts";
+import * as z from "zod";
 
 const Text = z.string();
 const Flag = z.boolean();
@@ -28,7 +29,7 @@ export type SkillStatus = z.infer<typeof SkillStatus>;
 const Report = z.object({
   generated_at: Time,
   problems: z.array(z.object({
-    group: z.enum(["paths", "daemon", "database", "tasks", "backup", "storage"]),
+    group: z.enum(["paths", "daemon", "database", "tasks", "backup", "storage", "sandbox"]),
     message: Text,
   })),
   paths: z.object({
@@ -81,6 +82,13 @@ const Report = z.object({
     reason: z.enum(["disabled", "no_credential"]).optional(),
     usable: Flag,
     message: Text.optional(),
+  }),
+  sandbox: z.object({
+    mode: z.enum(SANDBOX_MODES),
+    applies: Flag.meta({ description: "False if the machine has no sandbox for the mode" }),
+    program: Text.optional(),
+    fault: Text.optional().meta({ description: "Why the mode has no sandbox" }),
+    mend: Text.optional().meta({ description: "How to get one" }),
   }),
   container: z.object({
     enabled: Flag,

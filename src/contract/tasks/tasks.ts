@@ -1,3 +1,4 @@
+import { CONFINEMENTS } from "../../task/confinement.ts";
 import * as z from "zod";
 import { CHECKED } from "../../task/checked.ts";
 import { BLOCK_REASONS, HOLD_REASONS } from "../../task/reasons.ts";
@@ -90,6 +91,7 @@ export const StepRun = z.object({
   model_source: SelectionSource.nullable(),
   effort_source: SelectionSource.nullable(),
   permission_mode: maybe,
+  sandbox: z.enum(CONFINEMENTS).nullable().describe("What confined its agent, or else its check"),
   shell: maybe,
   work_dir: maybe,
   timeout_ms: Count,

@@ -1,9 +1,11 @@
+import { excessOver } from "../../workflow/sandbox.ts";
+import { sandboxSettings } from "../../engine/tasks/sandbox.ts";
 import { VincentError } from "../../base/errors.ts";
 import { assertMayCoordinate } from "../../chats/delegation/refusals.ts";
 import type { OperationName } from "../../contract/routes.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { overspent } from "../../engine/run/spending.ts";
-import { containerOf } from "../../engine/tasks/container.ts";
+import { containerOf, governingWorkflows } from "../../engine/tasks/container.ts";
 import { currentStep } from "../../engine/tasks/position.ts";
 import type { Caller } from "../../runs/credential.ts";
 import type { Store } from "../../store/store.ts";
@@ -97,6 +99,9 @@ function taskObjection(
   const { store } = engine;
   if (!STARTS_WORK.includes(name)) return undefined;
   if (caller.contained && !containerOf(engine, task)) return `task ${task.id} runs on the host`;
+  const sandbox = sandboxSettings(engine, governingWorkflows(engine, task));
+  const excess = excessOver(caller.sandbox, sandbox);
+  if (excess) return `the agent of task ${task.id} would ${excess}`;
   if (name !== "task_retry") return overCap(engine, [task]);
   if (task.pause_requested) return `task ${task.id} has been asked to pause`;
   if (Number(values.max_task_cost_usd) > (task.max_task_cost_usd ?? Infinity)) {

@@ -1,3 +1,4 @@
+import { SANDBOX_WORDS } from "./sandbox.ts";
 import { formatDuration } from "../../base/duration.ts";
 import type { StepRun, TaskDetail } from "../../contract/tasks/tasks.ts";
 import { dollars, joined, localTime, roughly, tokens } from "../format.ts";
@@ -40,6 +41,7 @@ function resolution(task: TaskDetail, run: StepRun): Rows {
     ["model", sourced(run.model, run.model_source)],
     ["effort", sourced(run.effort, run.effort_source)],
     ["permission mode", run.permission_mode],
+    ["sandbox", run.sandbox && SANDBOX_WORDS[run.sandbox]],
     ["timeout", run.timeout_ms > 0 && formatDuration(run.timeout_ms)],
     ["check timeout", run.check_timeout_ms > 0 && formatDuration(run.check_timeout_ms)],
     ["shell", run.shell],

@@ -1,3 +1,4 @@
+import { assertSandboxedLike } from "../tasks/sandbox.ts";
 import { invalid } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
 import type { Caller } from "../../runs/credential.ts";
@@ -11,7 +12,7 @@ import { writeSnapshot } from "../../workflow/snapshot.ts";
 import type { Engine } from "../engine.ts";
 import { requireProject } from "../lookup.ts";
 import { repairStep } from "../run/repair.ts";
-import { assertContainedLike, vetContainer } from "../tasks/container.ts";
+import { assertContainedLike, governingWorkflows, vetContainer } from "../tasks/container.ts";
 import type { Alongside, Started } from "../tasks/create.ts";
 import { overlay, overridesOf, selectionIn, tighten } from "../tasks/overrides.ts";
 import { planWorkflow, vetAgents } from "../tasks/plan.ts";
@@ -58,6 +59,7 @@ export function followUp(
     const limits = tighten(finished, request);
     const restricted = limits.restricted === true;
     assertContainedLike(caller, await vetContainer(engine, workflow, finished));
+    assertSandboxedLike(engine, caller, [...governingWorkflows(engine, finished), workflow]);
     warnings.push(...await vetAgents(engine, workflow, { ...selection, restricted }));
 
     const returnTo = finished.state === "done" ? "done" : "aborted";

@@ -1,3 +1,4 @@
+import { sandboxOfChecks } from "../../runs/sandbox.ts";
 import { filesAsTree } from "../../git/files-tree.ts";
 import { Expiry } from "../../runs/clock.ts";
 import type { Job, Report } from "../../runs/execute.ts";
@@ -54,6 +55,8 @@ export async function verified(
   const commands = step.type === "agent" && step.project_check ? site.commands : undefined;
   const tree_before = commands || globs.length > 0 ? await treeBefore(step, site) : undefined;
   if (tree_before) job.save({ tree_before });
+  // Work is not begun if its check could not run.
+  if (check) await sandboxOfChecks(job, site.workplace);
   let report = await work();
   const add = (more?: Report) => {
     if (more) report = { verdict: more.verdict, facts: { ...report.facts, ...more.facts } };

@@ -1,4 +1,5 @@
 import { maskOf } from "../../runs/masking.ts";
+import { SandboxError } from "../../process/sandbox/sandbox.ts";
 import { messageOf, VincentError } from "../../base/errors.ts";
 import { HOST } from "../../base/host.ts";
 import { delay } from "../../base/timer.ts";
@@ -37,7 +38,8 @@ const RECOMMIT_MS = 1_000;
 export async function runAdmission(services: Services, task: TaskRecord, signal: AbortSignal) {
   const { store, log } = services;
   const fail = (error: unknown) => {
-    if (![Halt, RepositoryError, ContainerError].some((known) => error instanceof known)) {
+    const expected = [Halt, RepositoryError, ContainerError, SandboxError];
+    if (!expected.some((known) => error instanceof known)) {
       log.error("task failed unexpectedly", { task: task.id, error: Deno.inspect(error) });
     }
     // Whatever was under way when the admission was ended, git included, failed for that reason.
@@ -126,7 +128,9 @@ async function commandsFor(services: Services, task: TaskRecord, workflow: Workf
 }
 
 function blockFor(error: unknown): Block {
-  if (error instanceof ContainerError) return block(error.reason, error.message);
+  if (error instanceof ContainerError || error instanceof SandboxError) {
+    return block(error.reason, error.message);
+  }
   return error instanceof RepositoryError
     ? block(error.reason, `${error.message}\n${error.hint}`.trim())
     : block("internal_error", messageOf(error));

@@ -1,3 +1,4 @@
+import { sandboxSettings } from "./sandbox.ts";
 import { isDeepStrictEqual } from "node:util";
 import { invalid, VincentError } from "../../base/errors.ts";
 import { ContainerError, Runtime } from "../../process/container/runtime.ts";
@@ -36,7 +37,7 @@ export function governingWorkflows({ store }: Resources, task: TaskRecord): Work
     const sources = [store.tasks.snapshot(at.id), openRound(at)?.snapshot];
     for (const source of sources.toReversed()) {
       // Most workflows never mention one, and need not be parsed again.
-      if (!source || !/container|\\/.test(source)) continue;
+      if (!source || !/container|sandbox|\\/.test(source)) continue;
       const { workflow } = readSnapshot(source);
       if (!workflow) throw new ContainerError(`The workflow of task ${at.id} cannot be read.`);
       workflows.unshift(workflow);
@@ -61,7 +62,9 @@ export async function taskWorkplace(
   options: { signal?: AbortSignal; create?: boolean },
   workspace = task.workspace,
 ): Promise<Workplace> {
-  return await workplaceOf(services, workspace, containerOf(services, task), options);
+  const workplace = await workplaceOf(services, workspace, containerOf(services, task), options);
+  const workflows = governingWorkflows(services, task);
+  return { ...workplace, sandbox: () => sandboxSettings(services, workflows) };
 }
 
 /**

@@ -1,4 +1,5 @@
 import { type Origin, variablesFor } from "../../workspaces/environment/origin.ts";
+import { assertSandboxedLike } from "./sandbox.ts";
 import { conflict, invalid } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
 import { sha256 } from "../../disk/sha256.ts";
@@ -103,6 +104,7 @@ async function create(
   };
   const { restricted } = values;
   assertContainedLike(caller, await vetContainer(engine, workflow));
+  assertSandboxedLike(engine, caller, [workflow]);
   warnings.push(...await vetAgents(engine, workflow, { ...selection, restricted }));
   if (!adopted) await askingGit(invalid, () => vetBranches(engine, project, values));
 

@@ -1,3 +1,4 @@
+import { mergeSandboxes } from "../../workflow/sandbox.ts";
 import { invalid } from "../../base/errors.ts";
 import { HOST } from "../../base/host.ts";
 import type { WorkflowOrigin } from "../../contract/tasks/tasks.ts";
@@ -45,7 +46,7 @@ export function planWorkflow(
   }
   const warnings = new Set(root.warnings);
   const borrowed: Workflow[] = [];
-  const workflow = expandWorkflow(root.workflow, {
+  const expanded = expandWorkflow(root.workflow, {
     lookup(name) {
       const target = registry.usable(name, project);
       for (const warning of target.warnings) warnings.add(warning);
@@ -58,6 +59,7 @@ export function planWorkflow(
     fanOutDepth: config().fan_out.max_depth,
     fanOutTasks: config().fan_out.max_tasks,
   });
+  const workflow = borrowed.reduce(withBorrowedSandbox, expanded);
   for (const part of borrowed.filter(({ defaults }) => defaults.container)) {
     const governing = [...task ? governingWorkflows(resources, task) : [], workflow];
     for (const warning of vetBorrowed(config().container, governing, part)) warnings.add(warning);
@@ -83,4 +85,10 @@ export async function vetAgents(
     await agents.verdicts(agent.value);
   }
   return checkSelections(workflow, asked, agents.catalogs());
+}
+
+function withBorrowedSandbox(workflow: Workflow, { defaults }: Workflow): Workflow {
+  if (!defaults.sandbox) return workflow;
+  const sandbox = mergeSandboxes(workflow.defaults.sandbox, defaults.sandbox);
+  return { ...workflow, defaults: { ...workflow.defaults, sandbox } };
 }

@@ -5,7 +5,7 @@ type Problem = Report["problems"][number];
 
 /** What makes `doctor` fail. Whatever vincent can work around, such as a missing agent, does not. */
 export function findProblems(report: Omit<Report, "problems">): Problem[] {
-  const { paths, daemon, database, tasks, backup, storage } = report;
+  const { paths, daemon, database, tasks, backup, storage, sandbox } = report;
   const { error, integrity_check = "ok", schema_version, newest_migration } = database;
   const found: [Problem["group"], string | false | undefined][] = [
     ["paths", paths.config_error && `config.yaml does not load: ${paths.config_error}`],
@@ -30,6 +30,10 @@ export function findProblems(report: Omit<Report, "problems">): Problem[] {
       "backup",
       backup.enabled && backup.last_error &&
       `the last scheduled backup failed: ${backup.last_error}`,
+    ],
+    [
+      "sandbox",
+      sandbox.mode === "strict" && !sandbox.applies && "no agent can run without a sandbox",
     ],
     ["storage", storage.orphans.length > 0 && orphansFound(storage.orphans)],
   ];

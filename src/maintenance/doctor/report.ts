@@ -8,7 +8,7 @@ import type { GitHub } from "../../github/github.ts";
 import { detectSkills } from "../../skills/detect.ts";
 import { examineLog, examinePaths } from "./files.ts";
 import { findProblems } from "./problems.ts";
-import { examineContainer, examineGitHub } from "./tools.ts";
+import { examineContainer, examineGitHub, examineSandbox } from "./tools.ts";
 
 const AgentBase = AgentSummary.omit({ quota: true });
 
@@ -37,6 +37,7 @@ export async function compileReport(patient: Patient, groups: Groups): Promise<R
     log: examineLog(dirs),
     agents: agents.describe({ refresh: probe }).then((all) => all.map((a) => AgentBase.parse(a))),
     github: examineGitHub(config.github, github),
+    sandbox: examineSandbox(config.sandbox),
     container: examineContainer(config.container),
     // With no home there is nowhere for a skill to be.
     skills: Promise.try(homeDirectory).then(detectSkills, () => []),

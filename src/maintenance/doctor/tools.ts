@@ -1,4 +1,6 @@
 // The groups of the report that ask other programs, whether or not the settings turn them on.
+import { serves } from "../../runs/sandbox.ts";
+import { findSandbox } from "../../process/sandbox/sandbox.ts";
 import { Memo } from "../../agents/probe/memo.ts";
 import type { Config } from "../../config/settings.ts";
 import type { Info } from "../../contract/daemon.ts";
@@ -58,4 +60,17 @@ export async function examineContainer(
     supported,
     message: fault && `${fault} (${effect})`,
   };
+}
+
+const ONLY_STRICT = {
+  fault: "macOS has only the strict sandbox",
+  mend: "Run: vincent config set sandbox.mode strict",
+};
+
+export async function examineSandbox({ mode }: Config["sandbox"]): Promise<Report["sandbox"]> {
+  const found = await findSandbox({ refresh: true });
+  const program = found.kind === "none" ? undefined : found.program;
+  const { fault, mend } = found.kind === "none" ? found : ONLY_STRICT;
+  if (mode === "off" || serves(found, mode)) return { mode, applies: true, program };
+  return { mode, applies: false, program, fault, mend };
 }

@@ -1,3 +1,4 @@
+import { SandboxError } from "../../process/sandbox/sandbox.ts";
 import { messageOf, VincentError } from "../../base/errors.ts";
 import { shellWord } from "../../base/text.ts";
 import type { LandFailure } from "../../contract/tasks/landing.ts";
@@ -36,9 +37,9 @@ export function failureOf(error: unknown): LandFailure {
   if (error instanceof RepositoryError) {
     return { reason: "git_error", detail, hint: error.hint, paths: [] };
   }
-  if (error instanceof ContainerError) {
+  if (error instanceof ContainerError || error instanceof SandboxError) {
     return {
-      reason: "container_unavailable",
+      reason: error instanceof SandboxError ? error.reason : "container_unavailable",
       detail,
       hint: "Mend that, then land again",
       paths: [],

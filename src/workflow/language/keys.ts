@@ -1,5 +1,6 @@
 /** Every key outside steps. The reader, the writer and the schemas all follow these tables. */
 
+import { SANDBOX_MODES, SANDBOX_PATH, type SandboxSettings } from "../sandbox.ts";
 import type { AgentOptions, ContainerOptions, Defaults, Field, Workflow } from "../model.ts";
 import { type Key, type Keys, type Shape, SLUG, WORKFLOW_NAME } from "./key.ts";
 
@@ -57,12 +58,24 @@ export const CONTAINER: Shape = {
   } satisfies Record<keyof ContainerOptions, Key>,
 };
 
+const SANDBOX_PATHS = { kind: "list", of: { kind: "string", syntax: SANDBOX_PATH } } as const;
+
+export const SANDBOX: Shape = {
+  noun: "the sandbox block",
+  keys: {
+    mode: { kind: "enum", values: SANDBOX_MODES, help: "How closely its agents are confined" },
+    writable: { ...SANDBOX_PATHS, help: "More folders that its agents may write to" },
+    hidden: { ...SANDBOX_PATHS, help: "More files and folders that its agents cannot read" },
+  } satisfies Record<keyof SandboxSettings, Key>,
+};
+
 export const DEFAULTS: Shape = {
   noun: "the defaults block",
   keys: {
     ...AGENT_KEYS,
     ...ATTEMPT_KEYS,
     container: { kind: "record", shape: CONTAINER, help: "Changes to the container settings" },
+    sandbox: { kind: "record", shape: SANDBOX, help: "Changes to the sandbox settings" },
   } satisfies Record<keyof Defaults, Key>,
 };
 

@@ -1,7 +1,7 @@
 /** The language as rows of form controls. */
 
 import type { Key, Keys, Place, Shape } from "../language/key.ts";
-import { CONTAINER, DEFAULTS, FIELD, WORKFLOW } from "../language/keys.ts";
+import { CONTAINER, DEFAULTS, FIELD, SANDBOX, WORKFLOW } from "../language/keys.ts";
 import { LANE, LANE_TEMPLATE, MERGE } from "../language/lanes.ts";
 import { COMMON_KEYS, IDENTITY_KEYS, STEP_TYPES } from "../language/steps.ts";
 
@@ -10,6 +10,7 @@ const COMMON: Keys = { ...IDENTITY_KEYS, ...COMMON_KEYS };
 
 const RECORD_CONTROLS = new Map<Shape, string>([
   [CONTAINER, "container"],
+  [SANDBOX, "sandbox"],
   [LANE_TEMPLATE, "lane"],
   [MERGE, "merge"],
 ]);
@@ -24,6 +25,7 @@ export function formSchema() {
     lane: rows(LANE.keys),
     merge: rows(MERGE.keys),
     container: rows(CONTAINER.keys),
+    sandbox: rows(SANDBOX.keys),
     steps: Object.entries(STEP_TYPES).map(([type, { keys, places, help }]) => {
       // A key that means something else on this type is listed as its own.
       const isCommon = ({ name }: { name: string }) => keys[name] === COMMON[name];

@@ -1,3 +1,4 @@
+import { type SandboxSettings } from "../../workflow/sandbox.ts";
 import type { Logger } from "../../base/logger.ts";
 import { dirsEnvironment, paths } from "../../config/dirs.ts";
 import { childEnvironment, withFirstOnPath } from "../../config/environment.ts";
@@ -21,6 +22,8 @@ export interface Workplace extends AsyncDisposable {
   container?: Found;
   /** Why its container can run nothing any more, if that is so. */
   outage?(signal: AbortSignal): Promise<string | undefined>;
+  /** What the settings and its task's workflows ask for now. A container has no use for it. */
+  sandbox(): SandboxSettings;
   /** For the processes of one run, which `key` names in a container. */
   place(key: string): Place;
   /** The whole environment of a process that has these variables of its own. */
@@ -102,6 +105,7 @@ export function hostWorkplace(
 ): Workplace {
   return {
     workspace,
+    sandbox: () => config().sandbox,
     place: () => HOST_PLACE,
     environment(own) {
       const env: Environment = {
@@ -133,6 +137,7 @@ function contained(
   return {
     workspace,
     container,
+    sandbox: () => config().sandbox,
     outage: (signal) => new Runtime(settings.runtime, signal).outage(id),
     place: (key) =>
       new ContainerPlace({ runtime, id, key, unset: config().environment.unset, log }),

@@ -8,7 +8,10 @@ import { ModelServer } from "./model-server.ts";
  * A scratch home in which the real CLI `name` talks to a model server of its own: `{model, home,
  * setting, env}`. With `subscription`, claude is logged in that way instead of by API key.
  */
-export async function setUpCli(name, { subscription } = {}) {
+export async function setUpCli(
+  name,
+  { subscription, dropsRoot = name === "claude" && Deno.uid() === 0 } = {},
+) {
   const programs = await installAgents();
   const model = new ModelServer();
   const home = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "vincent-test-cli-" }));
@@ -17,7 +20,6 @@ export async function setUpCli(name, { subscription } = {}) {
     writeFile(`${home}/${file}`, typeof content === "string" ? content : JSON.stringify(content));
   }
   writeFile(`${home}/.gitconfig`, "[user]\nname = Test\nemail = test@example.com\n");
-  const dropsRoot = name === "claude" && Deno.uid() === 0;
   return {
     model,
     home,
@@ -48,6 +50,11 @@ export async function startWithCli(name, { subscription, config, ...options } = 
     env: cli.env,
   });
   stack.defer(app[Symbol.asyncDispose].bind(app));
+  // For `asNobody`, which cannot do it from inside the sandbox.
+  for (const folder of ["worktrees", "landings"]) {
+    Deno.mkdirSync(`${app.dataDir}/${folder}`, { recursive: true });
+    Deno.chmodSync(`${app.dataDir}/${folder}`, 0o711);
+  }
   const owned = stack.move();
   return Object.assign(app, {
     model: cli.model,
@@ -65,7 +72,7 @@ function asNobody(program, home) {
 scratch=$(pwd -P | grep -o '^.*/vincent-test-[^/]*' || pwd -P | grep '/vincent-probe-') || exit 1
 chmod -fR a+rwX . "$HOME"
 dir=$(pwd -P)
-while [ "$dir" != "$scratch" ]; do dir=$(dirname "$dir"); chmod a+x "$dir"; done
+while [ "$dir" != "$scratch" ]; do dir=$(dirname "$dir"); chmod -f a+x "$dir"; done
 TMPDIR=$HOME exec setpriv --reuid=65534 --regid=65534 --clear-groups '${program}' "$@"
 `;
   return writeFile(`${home}/claude`, script, 0o755);

@@ -1,39 +1,46 @@
 import assert from "node:assert/strict";
 import { App } from "../../kit/app.ts";
 import { launch, PROGRAM } from "../../kit/program.ts";
-import { installAgents } from "./install.ts";
-import { setUpCli, startWithCli } from "./setup.ts";
+import { setUpCli } from "./setup.ts";
 
-const NOBODY = 65534;
+/** Not `nobody`, who in a sandbox seems to own all that is root's. */
+const USER = 1;
 
 /** Goes before a command, to run it as the installation's user. */
 export const AS_USER = Deno.uid() === 0
-  ? ["setpriv", `--reuid=${NOBODY}`, `--regid=${NOBODY}`, "--clear-groups"]
+  ? ["setpriv", `--reuid=${USER}`, `--regid=${USER}`, "--clear-groups"]
   : [];
+
+/** As `startApp`, but never as root. `prepare` may add files first; `more` are folders to own too. */
+export async function startAsUser({ prepare, more = [], ...options }) {
+  const isRoot = Deno.uid() === 0;
+  const app = new (isRoot ? UsersApp : App)(options);
+  try {
+    await prepare?.(app);
+    if (isRoot) await app.handOver(more);
+    await app.start();
+    app.project = await app.ok("POST", "/v1/projects", { path: app.repo });
+    return app;
+  } catch (error) {
+    await app[Symbol.asyncDispose]();
+    throw error;
+  }
+}
 
 /**
  * As `startWithCli`, for an agent that calls `vincent`. Claude Code will not run full-auto as root,
- * and as another user it could not read a root daemon's files, so under root all of it is `nobody`.
+ * and as another user it could not read a root daemon's files, so all of it is one ordinary user's.
  */
-export async function startUnprivileged(name) {
-  if (Deno.uid() !== 0) return await startWithCli(name);
-  assert.equal(
-    PROGRAM.argv.length,
-    1,
-    "as root this needs the executable: use deno task test:real",
-  );
+export async function startUnprivileged(name, options = {}) {
   await using stack = new AsyncDisposableStack();
-  const cli = stack.use(await setUpCli(name));
-  const app = new NobodysApp({
-    config: { agents: { [name]: { path: (await installAgents())[name] } } },
-    env: { ...cli.env, XDG_CACHE_HOME: `${cli.home}/.cache` },
+  const cli = stack.use(await setUpCli(name, { dropsRoot: false }));
+  const app = await startAsUser({
+    ...options,
+    config: { ...options.config, agents: { [name]: cli.setting } },
+    env: { ...cli.env, ...options.env },
+    more: [cli.home],
   });
   stack.defer(app[Symbol.asyncDispose].bind(app));
-  Deno.copyFileSync(PROGRAM.argv[0], `${app.root}/vincent`);
-  const args = ["-R", `${NOBODY}:${NOBODY}`, app.root, cli.home];
-  assert.ok((await new Deno.Command("chown", { args }).output()).success);
-  await app.start();
-  app.project = await app.ok("POST", "/v1/projects", { path: app.repo });
   const owned = stack.move();
   return Object.assign(app, {
     model: cli.model,
@@ -41,7 +48,19 @@ export async function startUnprivileged(name) {
   });
 }
 
-class NobodysApp extends App {
+class UsersApp extends App {
+  async handOver(more) {
+    assert.equal(
+      PROGRAM.argv.length,
+      1,
+      "as root this needs the executable: use deno task test:real",
+    );
+    this.env.XDG_CACHE_HOME = `${this.env.HOME}/.cache`;
+    Deno.copyFileSync(PROGRAM.argv[0], `${this.root}/vincent`);
+    const args = ["-hR", `${USER}:${USER}`, this.root, ...more];
+    assert.ok((await new Deno.Command("chown", { args }).output()).success);
+  }
+
   spawn(args, { cwd = this.repo, env, stdin } = {}) {
     const argv = [...AS_USER, `${this.root}/vincent`, ...args.map(String)];
     return launch(argv, { cwd, env: { ...this.env, ...env }, stdin });

@@ -17,6 +17,9 @@ import { CodexReader } from "./reader.ts";
 const FULL_AUTO = ["--dangerously-bypass-approvals-and-sandbox"];
 const RESTRICTED = ["--sandbox", "workspace-write", "-c", 'approval_policy="never"'];
 
+/** A profile may set PATH anew, as Debian's does, and lose the run's own `vincent` and `git`. */
+const KEEP_PATH = ["-c", "allow_login_shell=false"];
+
 export const codex: Adapter = {
   name: "codex",
   ...CAPABILITIES.codex,
@@ -31,7 +34,8 @@ export const codex: Adapter = {
   // The mode binds a resumed thread only if it comes before `resume`.
   args: (turn) => [
     ...["exec", "--json"],
-    ...turn.restricted ? RESTRICTED : FULL_AUTO,
+    ...turn.restricted && !turn.place?.forbidsSandboxes ? RESTRICTED : FULL_AUTO,
+    ...turn.place?.contained ? [] : KEEP_PATH,
     ...flag("-m", turn.model),
     ...flag("-c", turn.effort && `model_reasoning_effort=${turn.effort}`),
     ...turn.mcp ? mcpArgs(turn.mcp.url) : [],

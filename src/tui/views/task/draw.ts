@@ -1,3 +1,4 @@
+import { sandboxFact } from "../../../display/task/sandbox.ts";
 import { plural } from "../../../base/text.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { joined } from "../../../display/format.ts";
@@ -110,10 +111,12 @@ export function fullAccount(task: TaskDetail, frame: Frame): Text[] {
   const fields = Object.entries(task.fields ?? {}).map((
     [name, value],
   ) => [paint.dim(name, ": "), value]);
+  const sandbox = sandboxFact(task);
   const text = [
     ...wants(task),
     ...assurance(task),
     ...fields,
+    sandbox && [paint.dim("sandbox: "), sandbox],
     task.worktree_path && [paint.dim("worktree: "), task.worktree_path],
     task.description.trim(),
   ];

@@ -1,3 +1,4 @@
+import { sandboxFact } from "../../../display/task/sandbox.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { joined, tokens } from "../../../display/format.ts";
 import { totals } from "../../../display/task/facts.ts";
@@ -22,6 +23,7 @@ export function About({ task }: { task: TaskDetail }) {
           ...Object.entries(task.fields ?? {}),
           ["Agent", joined(" ", task.agent_override, task.model_override, task.effort_override)],
           ["Permissions", task.restricted && "restricted"],
+          ["Sandbox", sandboxFact(task)],
           ["Priority", task.priority !== 0 && task.priority],
           ["Cost", cost(spent.cost_usd)],
           ["Lanes' cost", cost(children?.cost_usd)],
