@@ -15,7 +15,8 @@ export async function landingMessage(landing: Landing, work: Work): Promise<stri
 }
 
 function squashMessage(title: string, messages: string[]): string {
-  if (messages.length === 1) return messages[0]!;
+  // A revision's commit may hold all the work, and its message is ours.
+  if (messages.length === 1) return messages[0] === `Revise: ${title}` ? title : messages[0]!;
   const subjects = new Set(messages.map((message) => message.split("\n")[0]));
   subjects.delete(title);
   return [title, "", ...[...subjects].map((subject) => `* ${subject}`)].join("\n");

@@ -58,7 +58,7 @@ Deno.test("the pages say how a task's work was checked", async (t) => {
   await t.step("an edit by hand makes the check stale, on the board too", async () => {
     writeFile(`${app.task(3).worktree}/broken`, "");
     await page.visit("/tasks/3");
-    await says("check stale the files have changed since test ! -e broken ran");
+    await says(/check stale the files have changed since test ! -e broken \(from .*\) ran/);
     await page.visit("/");
     await page.shows("check stale");
     assert.deepEqual(

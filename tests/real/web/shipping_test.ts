@@ -81,7 +81,7 @@ Deno.test("the web UI lands and comments on only the diff that it showed", async
     await page.shows("which you have not opened");
     writeFile(`${edited.worktree}/more.txt`, "unseen\n");
     await page.push("Land them");
-    await page.shows(`#${edited.id}: The files of task ${edited.id} have changed`);
+    await page.shows(`#${edited.id}: The diff of task ${edited.id} has changed`);
     await page.visit(`/tasks/${still.id}`);
     await page.shows("Landed on main");
     assert.equal(app.git(["ls-tree", "--name-only", "main", "e.txt", "s.txt"]), "s.txt");
