@@ -39,7 +39,10 @@ Deno.test("a task goes from the form to the base branch by keyboard alone", asyn
   await then(/# answered: hello.*a approve/s, "Tab");
   await then(/▸ greeting\.txt {2}\+1 -0/, "Enter", "Down", "Down", "t", "Louder", "Enter");
   await then(/1 \+ hello\s+┃ Louder/, "v", "Enter");
-  await then(/Louder \(sent\).*1 \+ HELLO.*a approve/s, "a");
+  await terminal.shows(/Louder \(sent\).*1 \+ HELLO.*a approve/s);
+  // The gate is a new request, which takes no key until it can have been read.
+  await new Promise((resolve) => setTimeout(resolve, 600));
+  await terminal.press("a");
   await then(/L land/, "L");
   await then(/Land task 1 "Greet them" on main\?/, "y");
   await then(/Landed on main as/, "Escape");

@@ -199,3 +199,19 @@ Deno.test("a squash says what the task's commits said", async () => {
     assert.equal(message(app), `${expected}Vincent-Task: ${task.id}`);
   }
 });
+
+Deno.test("a task starts from what has landed, though the upstream has diverged", async () => {
+  await using app = await startApp();
+  const origin = `${app.root}/origin`;
+  app.git(["clone", "-q", app.repo, origin]);
+  app.git(["remote", "add", "-f", "origin", origin]);
+  app.git(["branch", "--set-upstream-to=origin/main"]);
+  const landed = await s.lands(await s.taskThat(app, ": > ours"));
+  app.commit({ theirs: "theirs\n" }, origin);
+
+  const task = await s.taskThat(app, "test -e ours");
+
+  assert.equal((await task.get()).base_sha, landed);
+  const { stdout, stderr } = await app.cli(["task", "show", task.id]);
+  assert.match(stdout + stderr, /main and its upstream had diverged/);
+});
