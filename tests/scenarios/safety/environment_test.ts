@@ -170,6 +170,30 @@ Deno.test("a task in the worktree of a chat lands under the chat's author", asyn
   assert.deepEqual(["main", task.branch_name].map(authors), Array(2).fill("chat@example.test"));
 });
 
+Deno.test("a subagent and its peer have their coordinator's, and report masked", async () => {
+  await using app = await startApp({ agent: [{ say: "The key is callers-own." }] });
+  const sent = header({ variables: { MY_KEY: "callers-own" } });
+  const body = {
+    project_id: app.project.id,
+    agent: "claude",
+    coordinator: "session:a",
+    title: "A",
+    prompt: "Go.",
+  };
+  const owner = new ChatHandle(app, await app.ok("POST", "/v1/subagents", body, sent));
+  await owner.settles();
+  const peer = await app.ok("POST", "/v1/subagents", { ...body, peer_of: owner.id }, sent);
+  await new ChatHandle(app, peer).settles();
+
+  assert.deepEqual(app.agentCalls().map(({ env }) => env.MY_KEY), ["callers-own", "callers-own"]);
+  const inbox = JSON.stringify(await app.ok("GET", "/v1/inbox?coordinator=session:a&project_id=1"));
+  assert.match(inbox, /The key is \[masked MY_KEY\]/);
+  assert.doesNotMatch(inbox, /callers-own/);
+  await new ChatHandle(app, peer).act("archive");
+  await owner.act("archive");
+  assert.deepEqual(kept(app), []);
+});
+
 Deno.test("a session's variables go only to the project that it was opened in", async () => {
   await using app = await startApp({ workflows });
   const other = await app.ok("POST", "/v1/projects", { path: app.makeRepo("other") });
