@@ -46,7 +46,7 @@ Deno.test("a task goes from the form to the base branch by keyboard alone", asyn
   await then(/L land/, "L");
   await then(/Land task 1 "Greet them" on main\?/, "y");
   await then(/Landed on main as/, "Escape");
-  await then(/1 +landed .*Greet them/, "q");
+  await then(/1 +landed, unchecked .*Greet them/, "q");
 
   assert.equal(Deno.readTextFileSync(`${home.repo}/greeting.txt`), "HELLO\n");
   assert.equal(home.git(["log", "-1", "--format=%s"]), "Greet them");
