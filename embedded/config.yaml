@@ -9,9 +9,13 @@
 ## How many tasks run at once.
 # max_parallel_tasks: 3
 
-## Spending caps in US dollars, for one task and for a task with all its lanes. 0 is no cap.
+## Spending caps in US dollars, for one task or subagent, for a task with all its lanes, and
+## for everything in one day. 0 is no cap.
 # max_task_cost_usd: 0
 # max_tree_cost_usd: 0
+# max_daily_cost_usd: 0
+## The tokens of one task or subagent, which also stops an agent that reports no dollars.
+# max_task_tokens: 0
 
 ## Limits for steps that set none. idle_timeout ends an agent that has gone silent; 0 is off.
 # defaults:

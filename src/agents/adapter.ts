@@ -43,6 +43,8 @@ export interface McpFile {
 }
 
 export interface Turn extends AgentRequest {
+  /** Known only of an agent whose abilities depend on it. */
+  version?: string;
   /** Whether this version of the agent can ask a person. */
   input: Verdict;
 }
@@ -60,6 +62,10 @@ export interface Reader {
   end?(): AgentEvent[];
   /** The agent has given its final result and has nothing left to do but exit. */
   readonly finished: boolean;
+  /** It has given a result, and only waits for commands that it left in the background. */
+  readonly awaitsShells?: boolean;
+  /** Whether a line is left out of the transcript, as a piece of one that is to come whole. */
+  isFragment?(message: Json): boolean;
   report(): Report;
   /** Why the run failed, from the CLI's own errors and never from what the model wrote. */
   diagnose?(stderr: string, now: number): Diagnosis | undefined;
@@ -76,6 +82,8 @@ export interface Report {
 
 export type Diagnosis =
   | { cause: "usage_limit"; resetsAt?: number }
+  | { cause: "budget_spent" }
+  | { cause: "outage" }
   | { cause: "logged_out" }
   | { cause: "session_lost" }
   | { cause: "other"; message: string; hint: string };
@@ -94,6 +102,8 @@ export interface Channel {
    * and with it what it spent, which a signal alone would lose.
    */
   interruptWith(text: string): void;
+  /** Sets what to send, once, when the agent has long waited for its background commands. */
+  remindWith(text: string): void;
   /** Undefined if the request was withdrawn or the run is over. */
   ask(request: InputRequest, withdrawn: AbortSignal): Promise<Reply | undefined>;
   /** Ends the process and fails the run. */

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { MINUTE_MS } from "../base/duration.ts";
 import type { Logger } from "../base/logger.ts";
 import { didYouMean } from "../base/suggest.ts";
 import type { Config } from "../config/settings.ts";
@@ -25,6 +26,8 @@ interface AgentsOptions {
   log: Logger;
   /** How long an agent may outlive its final result. Ten seconds by default. */
   lingerMs?: number;
+  /** How long it waits for its background commands before it is reminded of them. Five minutes. */
+  remindMs?: number;
 }
 
 interface QuotaReading {
@@ -123,10 +126,12 @@ export class Agents implements AsyncDisposable {
     const { agent, identity } = found;
     const { mcp } = request;
     const env = mcp ? mcpEnvironment(request, mcp) : request.env;
-    const turn = { ...request, env, input: inputVerdict(agent.adapter, identity?.version) };
+    const version = identity?.version;
+    const turn = { ...request, env, version, input: inputVerdict(agent.adapter, version) };
     const refused = refusal(agent, turn);
     if (refused) return notRun(refused);
-    return await new AgentRun(agent, turn, io, this.options.lingerMs ?? 10_000).run();
+    const { lingerMs = 10_000, remindMs = 5 * MINUTE_MS } = this.options;
+    return await new AgentRun(agent, turn, io, { lingerMs, remindMs }).run();
   }
 
   /** Ends the probes that are under way. */
@@ -208,6 +213,6 @@ function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T | un
 }
 
 function notRun(verdict: AgentVerdict): AgentOutcome {
-  const unused = { inputTokens: null, outputTokens: null, costUsd: null };
+  const unused = { inputTokens: null, outputTokens: null, costUsd: null, costIncomplete: false };
   return { verdict, exitCode: null, resultText: "", text: "", ...unused };
 }

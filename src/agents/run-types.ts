@@ -11,6 +11,11 @@ export interface Usage {
   costUsd: number | null;
 }
 
+export interface RunUsage extends Usage {
+  /** The agent has, or may have, spent more than `costUsd`. */
+  costIncomplete: boolean;
+}
+
 /** Where one run reaches the daemon's tools. */
 export interface McpEndpoint {
   url: string;
@@ -28,6 +33,8 @@ export interface AgentRequest {
   resume?: string;
   /** With `resume`: the sum of the session's earlier outcomes, as some agents report totals. */
   usedBefore?: Usage;
+  /** The dollars that the run may spend, for an agent that can hold itself to them. */
+  budgetUsd?: number;
   /** The caller sees to the adapter's `mcp.file`. */
   mcp?: McpEndpoint;
   /** A directory of `guardFiles`, for the agents that take hooks. */
@@ -48,8 +55,10 @@ export interface AgentIo {
   onSpawn(pid: number): void;
   /** Called on any output. */
   onActivity(): void;
-  /** Called with the run's usage so far, whenever its cost changes. */
-  onSpend(usage: Usage): void;
+  /** Called with the run's usage so far, whenever that changes. */
+  onSpend(usage: RunUsage): void;
+  /** Called when the agent calls a tool, and so is going to call its model again. */
+  onToolCall?(): void;
   /** Called as soon as the agent names its session. */
   onSession?(id: string): void;
   /**
@@ -73,10 +82,14 @@ export type AgentVerdict =
   /** By `AgentIo.signal`. */
   | { kind: "ended" }
   | { kind: "usage_limit"; message: string; resetsAt?: number }
+  /** It stopped at `budgetUsd`. */
+  | { kind: "budget_spent" }
+  /** Its service is overloaded, or out of reach. */
+  | { kind: "outage"; message: string }
   | AgentFailure;
 
 /** Usage is that of this run alone, and is given even if the run failed or was ended. */
-export interface AgentOutcome extends Usage {
+export interface AgentOutcome extends RunUsage {
   verdict: AgentVerdict;
   exitCode: number | null;
   /** The final message. */

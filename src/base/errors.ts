@@ -14,6 +14,7 @@ export const ERROR_STATUS = {
   task_locked_by_chat: 409,
   task_has_no_worktree: 409,
   chat_cap_reached: 409,
+  spend_cap_reached: 409,
   chat_linked_to_task: 409,
   subagent_cap_reached: 409,
   peer_open: 409,

@@ -1,3 +1,4 @@
+import { describeCap, spentDay } from "../runs/spend/caps.ts";
 import { invalid, VincentError } from "../base/errors.ts";
 import type { Body } from "../contract/operations.ts";
 import { moveChat } from "../engine/chat-transition.ts";
@@ -21,13 +22,22 @@ export function send(chats: Chats, id: number, message: string): Promise<RunReco
     const { store } = chats.engine;
     const chat = chatFor(store, id, "send");
     const subagent = store.subagents.get(id);
-    const refusal = subagent ? obstacle(chats.engine, subagent) : lackOfRoom(chats.engine);
+    const refusal = lackOfMoney(chats.engine) ??
+      (subagent ? obstacle(chats.engine, subagent) : lackOfRoom(chats.engine));
     if (refusal) throw refusal;
     const reports = store.inbox.waitingFor(chat);
     const prompt = reports.length > 0
       ? `${deliveryText(reports)}\n\nThe user says:\n\n${message}`
       : message;
     return startTurn(chats, id, prompt, () => store.inbox.carry(id, reports, false));
+  });
+}
+
+function lackOfMoney(resources: Resources): VincentError | undefined {
+  const cap = spentDay(resources);
+  return cap && new VincentError("spend_cap_reached", describeCap(cap), {
+    details: { reason: cap.reason },
+    hint: "Send it again tomorrow, or raise the setting.",
   });
 }
 

@@ -50,6 +50,8 @@ export function turnJson(turn: RunRecord): Turn {
     input_tokens: turn.input_tokens ?? 0,
     output_tokens: turn.output_tokens ?? 0,
     cost_usd: turn.cost_usd,
+    cost_incomplete: turn.cost_incomplete,
+    status_message: turn.state === "running" && turn.status_message || undefined,
     exit_code: turn.exit_code ?? undefined,
     sandbox: turn.sandbox ?? undefined,
     started_at: timestamp(started_at),

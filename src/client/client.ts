@@ -1,6 +1,12 @@
 import { ERROR_STATUS, type ErrorCode, VincentError } from "../base/errors.ts";
 import type { Body, ErrorEnvelope, Output, Query } from "../contract/operations.ts";
-import { ENVIRONMENT_FOR, type OperationName, type Params, ROUTES } from "../contract/routes.ts";
+import {
+  ENVIRONMENT_FOR,
+  type OperationName,
+  type Params,
+  ROUTES,
+  WARNING_HEADER,
+} from "../contract/routes.ts";
 
 /** Sends a request to one daemon, with its credentials. `path` starts at `/v1`. */
 export type Transport = (path: string, init: RequestInit) => Promise<Response>;
@@ -25,6 +31,8 @@ type Request<Name extends OperationName> = keyof Params<Name> extends never
 
 /** The API, typed by the contract. It uses web standards only, so a page can share it. */
 export class Client {
+  /** Hears what the daemon warns of beside an answer. */
+  onWarning?: (warning: string) => void;
   readonly #locate: () => Promise<Transport>;
   readonly #environment?: () => Promise<Record<string, string>>;
   #transport?: Transport;
@@ -71,6 +79,8 @@ export class Client {
       body: typeof body === "string" ? body : JSON.stringify(body),
     }).catch((cause) => this.#lost(cause));
     if (!response.ok) throw refusal(response.status, await this.text(response));
+    const warning = response.headers.get(WARNING_HEADER);
+    if (warning) this.onWarning?.(decodeURIComponent(warning));
     return response;
   }
 

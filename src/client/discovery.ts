@@ -1,4 +1,6 @@
 import { environmentHeaders } from "./environment.ts";
+import { paint } from "../display/text.ts";
+import { stderr } from "../display/terminal.ts";
 import { type Dirs, resolveDirs } from "../config/dirs.ts";
 import {
   type DaemonInfo,
@@ -42,8 +44,19 @@ export function connect(
     if (daemon) return daemon.transport;
     throw discoveryFault(dirs) ?? new DaemonUnreachable("no vincent daemon is answering");
   };
-  if (environment === "none") return new Client(locate);
-  return new Client(locate, () => environmentHeaders(dirs, environment === "session"));
+  const client = environment === "none"
+    ? new Client(locate)
+    : new Client(locate, () => environmentHeaders(dirs, environment === "session"));
+  client.onWarning = warnOnce;
+  return client;
+}
+
+const warned = new Set<string>();
+
+/** One command may make several requests. */
+function warnOnce(warning: string): void {
+  if (!warned.has(warning)) stderr.line(paint.yellow("warning:"), " ", warning);
+  warned.add(warning);
 }
 
 /** A transport to a loopback port. Plain `fetch` would send even that through `HTTP_PROXY`. */

@@ -66,6 +66,15 @@ export class LiveConfig implements Disposable {
     return this.#current;
   }
 
+  /** Why the file, as it is now, cannot be put in force. */
+  fault(): string | undefined {
+    try {
+      loadConfig(this.file, readConfigFile(this.file));
+    } catch (error) {
+      return messageOf(error);
+    }
+  }
+
   onChange(listener: () => void): void {
     this.#listeners.push(listener);
   }

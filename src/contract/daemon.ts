@@ -20,6 +20,10 @@ export const Info = z.object({
   slots: z.object({ used: Count, lanes: Count, awaiting_input: Count }),
   max_parallel_chats: Count,
   chat_slots: z.object({ used: Count, awaiting_input: Count }),
+  max_daily_cost_usd: z.number(),
+  spent_today_usd: z.number().describe(
+    "By every agent run that began today, on the daemon's clock",
+  ),
   agents: z.array(AgentSummary),
   orphans: Count,
   container: z.object({

@@ -172,3 +172,6 @@ export function isIntegerParam(name: string, path: string): boolean {
 
 /** On a diff: its `tree`. */
 export const TREE_HEADER = "X-Tree";
+
+/** On the answer to a request that starts work while config.yaml is invalid. Percent-encoded. */
+export const WARNING_HEADER = "X-Vincent-Warning";

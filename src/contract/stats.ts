@@ -8,7 +8,7 @@ export type Grouping = z.infer<typeof Grouping>;
 const Figures = z.object({
   attempts: Count.describe("Agent attempts that have ended, interrupted ones included"),
   cost_usd: z.number().nullable().describe("What was reported; null if no attempt reported any"),
-  cost_unknown: Count.describe("Attempts that reported no cost"),
+  cost_unknown: Count.describe("Attempts whose cost is unreported or incomplete"),
   input_tokens: Count,
   output_tokens: Count,
   first_tries: Count.describe("Attempts that were the first of their step to be checked"),
@@ -25,7 +25,7 @@ const Series = z.array(Figures.extend({ period: z.string() }))
 const TurnSpend = z.object({
   turns: Count.describe("Turns that have ended"),
   cost_usd: z.number().nullable().describe("What was reported; null if no turn reported any"),
-  cost_unknown: Count.describe("Turns that reported no cost"),
+  cost_unknown: Count.describe("Turns whose cost is unreported or incomplete"),
   input_tokens: Count,
   output_tokens: Count,
 }).meta({ id: "TurnSpend" });

@@ -1,3 +1,4 @@
+import { dailyCap } from "../runs/spend/caps.ts";
 import { timestamp } from "../base/time.ts";
 import { BUILD } from "../base/version.ts";
 import { paths } from "../config/dirs.ts";
@@ -44,6 +45,8 @@ export async function describeDaemon({ engine, startedAt, address }: Daemon): Pr
       used: chatting.length,
       awaiting_input: chatting.filter((chat) => chat.state === "awaiting_input").length,
     },
+    max_daily_cost_usd: engine.config().max_daily_cost_usd,
+    spent_today_usd: dailyCap(engine).spent,
     // Parsing drops the fields that only the full listing has.
     agents: agents.map((agent) => AgentSummary.parse(agent)),
     orphans: orphans.length,

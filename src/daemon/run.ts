@@ -121,9 +121,9 @@ async function takeOver(engine: Engine): Promise<void> {
 }
 
 function serveApi(daemon: Daemon) {
-  const { engine, engine: { dirs, mcp, live }, settings, sessions } = daemon;
+  const { engine: { dirs, mcp, live }, settings, sessions } = daemon;
   const keys = { token: provideToken(dirs), sessions, live };
-  const api = createApp(engine, allHandlers(daemon), keys);
+  const api = createApp(daemon, allHandlers(daemon), keys);
   const served = withMcp(daemon, api.fetch, keys);
   const server = listen(settings.current.listen, served.all);
   mcp.servedBy({ origin: `http://${server.address}`, fetch: served.steps });

@@ -20,7 +20,7 @@ export function triggerRequests(engine: Engine): Send {
         await followUp(engine, id, checkBody("task_follow_up", body), { alongside });
         return;
       case "retry":
-        await retry(engine, id, checkBody("task_retry", body), alongside);
+        await retry(engine, id, checkBody("task_retry", body), { alongside });
         return;
       case "cancel":
         engine.store.transaction(() => alongside(cancel(engine, id).id));

@@ -1,6 +1,6 @@
 import { plural } from "../base/text.ts";
 import type { Chat, Turn } from "../contract/chats/chats.ts";
-import { dollars, inStateColour, joined, roughly, tokens } from "./format.ts";
+import { costWords, inStateColour, joined, roughly, tokens } from "./format.ts";
 import { reasonWords } from "./states.ts";
 import { totals } from "./task/facts.ts";
 import { indented, paint, type Text } from "./text.ts";
@@ -32,7 +32,7 @@ export function endingLines(turn: Turn): Text[] {
     ", ",
     duration_ms && roughly(duration_ms),
     tokens(turn.input_tokens, turn.output_tokens),
-    cost_usd && dollars(cost_usd),
+    cost_usd && costWords(turn),
   );
   return [
     ...hasFailed ? indented(whyTurnFailed(turn), paint.red("! "), "red") : [],
@@ -59,6 +59,6 @@ export function chatFacts(chat: Chat, turns: Turn[]): [string, Text][] {
     ["base", joined(" @ ", chat.base_branch, chat.base_sha?.slice(0, 7))],
     ["worktree", chat.worktree_path],
     ["tokens", tokens(spent.input_tokens, spent.output_tokens)],
-    ["cost", spent.cost_usd !== null && dollars(spent.cost_usd)],
+    ["cost", costWords(spent)],
   ];
 }

@@ -23,6 +23,30 @@ export function dollars(amount: number): string {
   return `$${amount.toFixed(4)}`;
 }
 
+export interface Cost {
+  cost_usd: number | null;
+  cost_incomplete?: boolean;
+}
+
+/** Nothing if no cost was reported, which is not zero. */
+export function costWords({ cost_usd, cost_incomplete }: Cost): string | undefined {
+  if (cost_usd === null) return undefined;
+  return dollars(cost_usd) + (cost_incomplete ? " (incomplete)" : "");
+}
+
+/** To the cent, for a column. A `+` marks a cost that is incomplete. */
+export function briefCost({ cost_usd: usd, cost_incomplete }: Cost): string {
+  if (usd === null) return "";
+  if (cost_incomplete) return `$${usd.toFixed(2)}+`;
+  return usd > 0 && usd < 0.005 ? "<$0.01" : `$${usd.toFixed(2)}`;
+}
+
+/** The day's spend against its cap; nothing without a cap. */
+export function todayWords(day: { spent_today_usd: number; max_daily_cost_usd: number }): string {
+  const { spent_today_usd: spent, max_daily_cost_usd: cap } = day;
+  return cap ? `$${spent.toFixed(2)} of $${cap} spent today` : "";
+}
+
 export function tokens(input: number | null, output: number | null): string | undefined {
   return input || output ? `${input ?? 0} in / ${output ?? 0} out` : undefined;
 }

@@ -1,3 +1,4 @@
+import { releaseDailyHolds } from "./run/spending.ts";
 import type { Background } from "../base/background.ts";
 import { messageOf } from "../base/errors.ts";
 import { Jobs } from "../base/jobs.ts";
@@ -24,6 +25,7 @@ export class Scheduler implements Background {
   #nextPass?: { at: number; timer: Disposable };
   #subscription?: Disposable;
   #admitting = false;
+  #capsMayHaveRisen = false;
   readonly #sweepTurn = paced(SWEEP_EVERY_MS);
 
   constructor(private readonly services: Services) {}
@@ -37,10 +39,11 @@ export class Scheduler implements Background {
       }
       this.wake();
     });
-    this.wake();
+    this.onConfigChange();
   }
 
   onConfigChange(): void {
+    this.#capsMayHaveRisen = true;
     this.wake();
   }
 
@@ -77,6 +80,8 @@ export class Scheduler implements Background {
     const { store, log } = this.services;
     this.#nextPass = undefined;
     try {
+      if (this.#capsMayHaveRisen) releaseDailyHolds(this.services);
+      this.#capsMayHaveRisen = false;
       for (const parent of store.tasks.inState("awaiting_children")) {
         if (isParentDue(store, parent)) transition(store, parent, "queued");
       }

@@ -138,7 +138,8 @@ function insert(
     });
     store.tasks.saveSnapshot(task.id, snapshot);
     for (const run of runs) {
-      store.runs.insert({ ...run, id: renumber ? undefined : run.id, marker: null });
+      const copy = store.runs.insert({ ...run, id: renumber ? undefined : run.id, marker: null });
+      if (copy.agent) store.spend.restore(copy, change.project_id);
     }
     for (const comment of comments) store.comments.insert({ ...comment, id: undefined });
     store.events.append("task.restored", { id: task.id, title: task.title }, subjectOf(added));

@@ -1,4 +1,4 @@
-import type { AgentOutcome, AgentRequest, AgentVerdict, Usage } from "../agents/run-types.ts";
+import type { AgentOutcome, AgentRequest, AgentVerdict } from "../agents/run-types.ts";
 import { formatDuration } from "../base/duration.ts";
 import { messageOf } from "../base/errors.ts";
 import { timestamp } from "../base/time.ts";
@@ -9,6 +9,7 @@ import { Clock, type Countdown, Expiry, timeoutOf } from "./clock.ts";
 import { issueCredential } from "./credential.ts";
 import { type Job, type Report, summary, type Verdict } from "./execute.ts";
 import { giveTools } from "./mcp/tools.ts";
+import { CapReached, Meter, reachedCap, stoppedBy } from "./spend/meter.ts";
 
 /** Where a request is put on record while it waits. */
 export interface QuestionRecord {
@@ -19,7 +20,7 @@ export interface QuestionRecord {
 
 type Asked = "agent" | "prompt" | "model" | "effort" | "restricted" | "onInput";
 
-export interface Session extends Pick<AgentRequest, Asked | "resume" | "usedBefore" | "guard"> {
+export interface Session extends Pick<AgentRequest, Asked | "resume" | "guard"> {
   /** What a timeout calls it, as in "The turn". */
   name: string;
   timeoutMs: number;
@@ -33,8 +34,10 @@ export interface Session extends Pick<AgentRequest, Asked | "resume" | "usedBefo
   onSession?(id: string): void;
 }
 
-/** Runs an agent under its clocks, which stand still while it waits for a person. */
+/** Runs an agent under its caps and its clocks, which stand still while it waits for a person. */
 export async function runAgent(job: Job, workplace: Workplace, session: Session): Promise<Report> {
+  const reached = reachedCap(job);
+  if (reached) return { verdict: stoppedBy(reached) };
   const { services: { agents, config }, transcript, onSpawn } = job;
   const { debug, defaults: { idle_timeout: idleMs } } = config();
   const { agent, restricted, timeoutMs } = session;
@@ -55,12 +58,21 @@ export async function runAgent(job: Job, workplace: Workplace, session: Session)
   const wiring = await giveTools(job, workplace, agent, credential, access);
   if ("failure" in wiring) return { verdict: judge(job, agent, wiring.failure, "") };
   const launch = await launchAgentIn(job, workplace, { ...session, ...credential }, access);
-  const request = { ...session, ...launch, ...wiring };
+  const meter = new Meter(job);
+  const request = { ...session, ...launch, ...wiring, ...meter.terms(session.resume) };
   const outcome = await agents.run({ ...request, debug, timeout: formatDuration(timeoutMs) }, {
     ...{ transcript, onSpawn, signal: clock.signal },
     onActivity: () => idle?.rewind(),
-    onSpend: (usage) => saveIfAble(job, () => job.save(usageFacts(usage))),
-    onSession: (id) => saveIfAble(job, () => session.onSession?.(id)),
+    onSpend: (usage) => saveIfAble(job, () => meter.record(usage)),
+    onToolCall() {
+      const cap = reachedCap(job);
+      if (cap) clock.end(new CapReached(cap));
+    },
+    onSession: (id) =>
+      saveIfAble(job, () => {
+        meter.noteSession(session.resume ?? id);
+        session.onSession?.(id);
+      }),
     async ask(asked, withdrawn) {
       const since = performance.now();
       timeout.pause();
@@ -75,9 +87,15 @@ export async function runAgent(job: Job, workplace: Workplace, session: Session)
     },
   });
 
-  const verdict = judge(job, agent, outcome.verdict, outcome.text);
-  const facts = { ...factsOf(outcome), input_wait_ms: Math.round(waitedMs) };
+  saveIfAble(job, () => meter.record(outcome));
+  const input_wait_ms = Math.round(waitedMs);
+  const facts = { ...factsOf(outcome), ...meter.figures(outcome), input_wait_ms };
   const stop = clock.signal.reason;
+  if (outcome.verdict.kind === "budget_spent") {
+    return { verdict: stoppedBy(meter.spentCap()), facts };
+  }
+  if (stop instanceof CapReached) return { verdict: stoppedBy(stop.cap), facts };
+  const verdict = judge(job, agent, outcome.verdict, outcome.text);
   if (verdict.kind === "succeeded" || !(stop instanceof Expiry)) return { verdict, facts };
   const { reason, detail } = stop;
   return { verdict: { kind: "failed", reason, detail, output: outcome.text }, facts };
@@ -122,7 +140,6 @@ function factsOf(outcome: AgentOutcome): Report["facts"] {
     session_id: outcome.sessionId,
     result: resultText,
     result_summary: summary(resultText || ("message" in verdict ? verdict.message : "")),
-    ...usageFacts(outcome),
   };
 }
 
@@ -142,14 +159,10 @@ function pauser(idle?: Countdown): () => Disposable {
   };
 }
 
-function usageFacts({ inputTokens, outputTokens, costUsd }: Usage) {
-  return { input_tokens: inputTokens, output_tokens: outputTokens, cost_usd: costUsd };
-}
-
 function judge(
   { services: { quotas } }: Job,
   agent: string,
-  verdict: AgentVerdict,
+  verdict: Exclude<AgentVerdict, { kind: "budget_spent" }>,
   text: string,
 ): Verdict {
   switch (verdict.kind) {
@@ -167,7 +180,14 @@ function judge(
     case "usage_limit": {
       const reset = timestamp(quotas.hitLimit(agent, verdict.resetsAt));
       const when = `${verdict.resetsAt ? "resets" : "may reset"} at ${reset}`;
-      return { kind: "limited", detail: `${agent}: ${verdict.message}\nIts quota ${when}.` };
+      const detail = `${agent}: ${verdict.message}\nIts quota ${when}.`;
+      return { kind: "limited", reason: "usage_limit", detail };
     }
+    case "outage":
+      return {
+        kind: "limited",
+        reason: "service_unavailable",
+        detail: `${agent}: ${verdict.message}`,
+      };
   }
 }

@@ -39,6 +39,10 @@ export class Clock implements Disposable {
     return this.#abort.signal;
   }
 
+  end(reason: Stop): void {
+    this.#abort.abort(reason);
+  }
+
   /** Starts a countdown to `expiry`. */
   limit(ms: number, expiry: Expiry): Countdown {
     return this.#cleanup.use(new Countdown(ms, () => this.#abort.abort(expiry)));

@@ -8,6 +8,7 @@ import { ContainerError } from "../process/container/runtime.ts";
 import { newMarker } from "../process/marker.ts";
 import { Transcript } from "../process/transcript/transcript.ts";
 import { type RunRecord, turnId } from "../store/runs.ts";
+import type { Limit } from "../task/reasons.ts";
 import type { Workplace } from "../workspaces/place/workplace.ts";
 import type { WorkspaceServices } from "../workspaces/workspace.ts";
 import { Clock, Expiry, Halt } from "./clock.ts";
@@ -50,8 +51,8 @@ export type Verdict =
   | { kind: "failed"; reason: Failure; detail: string; output?: string }
   /** Cut short by the job's signal, whose reason says why. */
   | { kind: "ended"; output?: string }
-  /** The agent's quota is spent, which is no fault of the work. */
-  | { kind: "limited"; detail: string };
+  /** A cap, a quota or an outage stopped the agent, which is no fault of the work. */
+  | { kind: "limited"; reason: Limit; detail: string };
 
 type Failure = NonNullable<RunRecord["failure_reason"]>;
 
@@ -206,7 +207,7 @@ function endingOf(
   if (stop instanceof Expiry) return failed(stop.reason, stop.detail);
   if (verdict.kind === "failed") return failed(verdict.reason, verdict.detail);
   if (verdict.kind !== "limited") throw new Error("a run was ended for no known reason");
-  return { state: "interrupted", failure_reason: "usage_limit", failure_detail: verdict.detail };
+  return { state: "interrupted", failure_reason: verdict.reason, failure_detail: verdict.detail };
 }
 
 function who({ agent, model, effort }: RunRecord) {

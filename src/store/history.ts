@@ -1,22 +1,14 @@
+import { type SpendRecord } from "./spend.ts";
 import type { Database } from "./database.ts";
 import type { RunRecord } from "./runs.ts";
 
-type Column =
-  | "id"
-  | "state"
-  | "agent"
-  | "model"
-  | "failure_reason"
-  | "checked_by"
-  | "cost_usd"
-  | "input_tokens"
-  | "output_tokens"
-  | "input_wait_ms"
-  | "started_at";
-
-export interface PastAttempt extends Pick<RunRecord, Column> {
-  finished_at: number;
-  workflow: string;
+/** An entry of the ledger, with how its run went unless that has been deleted. */
+export interface PastAttempt extends Omit<SpendRecord, "cost_incomplete"> {
+  cost_incomplete: 0 | 1;
+  state: RunRecord["state"] | null;
+  checked_by: RunRecord["checked_by"];
+  /** Less the time that it waited for a person. */
+  work_ms: number | null;
   /** 1 if an earlier attempt at the same step was checked. */
   is_retry: 0 | 1;
 }
@@ -36,43 +28,54 @@ export class History {
   constructor(private readonly db: Database) {}
 
   firstAttemptAt(): number | undefined {
-    return this.db.column<number | null>(
-      "SELECT min(started_at) FROM runs WHERE task_id NOTNULL AND (agent NOTNULL OR state = 'failed')",
-    )[0] ?? undefined;
+    return this.db.column<number>(
+      "SELECT started_at FROM spend WHERE spender = 'task' ORDER BY started_at LIMIT 1",
+    )[0];
   }
 
   /** What the ended turns of subagents, or of all other chats, add up to. */
-  turnTotals(of: "chats" | "subagents", since: number, projectId?: number): TurnTotals {
+  turnTotals(of: "chat" | "subagent", since: number, projectId?: number): TurnTotals {
     return this.db.all<TurnTotals>(
       `SELECT count(*) AS turns, round(sum(cost_usd), 8) AS cost_usd,
-         count(*) - count(cost_usd) AS cost_unknown,
+         total(cost_usd ISNULL OR cost_incomplete) AS cost_unknown,
          total(input_tokens) AS input_tokens, total(output_tokens) AS output_tokens
-       FROM runs INDEXED BY runs_turns_counted JOIN chats ON chats.id = chat_id
-       WHERE started_at >= ? AND kind = 'turn' AND finished_at NOTNULL
-         AND project_id = coalesce(?, project_id)
-         AND chat_id ${of === "subagents" ? "IN" : "NOT IN"} (SELECT id FROM subagents)`,
+       FROM spend WHERE started_at >= ? AND spender = ? AND project_id = coalesce(?, project_id)
+         AND coalesce(run_id, 0) NOT IN
+           (SELECT id FROM runs INDEXED BY runs_open WHERE state = 'running')`,
       since,
+      of,
       projectId ?? null,
     )[0]!;
   }
 
-  /** The ended attempts that ran an agent or failed, oldest first, a page at a time. */
+  /** Why tasks' attempts at any type of step failed, commonest first. */
+  failures(since: number, projectId?: number): { reason: string; count: number }[] {
+    return this.db.all(
+      `SELECT failure_reason AS reason, count(*) AS count FROM runs INDEXED BY runs_failed
+       WHERE state = 'failed' AND task_id NOTNULL AND started_at >= ?1 AND failure_reason NOTNULL
+         AND (?2 ISNULL OR ?2 = (SELECT project_id FROM tasks WHERE id = task_id))
+       GROUP BY reason ORDER BY count DESC, reason`,
+      since,
+      projectId ?? null,
+    );
+  }
+
+  /** Tasks' ended attempts that ran an agent, oldest first, a page at a time. */
   *attempts(since: number, projectId?: number): Generator<PastAttempt[]> {
     let after = { started_at: since, id: 0 };
     while (true) {
-      const page = this.db.all<PastAttempt & { project_id: number }>(
-        `SELECT run.id, run.state, agent, model, failure_reason, checked_by, cost_usd, input_tokens,
-           output_tokens, input_wait_ms, run.started_at, run.finished_at, workflow, project_id,
+      const page = this.db.all<PastAttempt>(
+        `SELECT spend.*, state, checked_by,
+           run.finished_at - run.started_at - input_wait_ms AS work_ms,
            EXISTS (SELECT 1 FROM runs AS earlier
              WHERE (earlier.task_id, earlier.step_index, earlier.step_id, earlier.iteration) =
                (run.task_id, run.step_index, run.step_id, run.iteration)
              AND earlier.attempt < run.attempt AND earlier.checked_by NOTNULL
            ) AS is_retry
-         FROM runs AS run INDEXED BY runs_counted JOIN tasks ON tasks.id = run.task_id
-         WHERE run.task_id NOTNULL AND (agent NOTNULL OR run.state = 'failed')
-           AND (run.started_at, run.id) > (?, ?)
-           AND run.finished_at NOTNULL
-         ORDER BY run.started_at, run.id LIMIT ${PAGE_ROWS}`,
+         FROM spend INDEXED BY spend_by_time LEFT JOIN runs AS run ON run.id = run_id
+         WHERE (spend.started_at, spend.id) > (?, ?) AND spender = 'task'
+           AND (run_id ISNULL OR run.finished_at NOTNULL)
+         ORDER BY spend.started_at, spend.id LIMIT ${PAGE_ROWS}`,
         after.started_at,
         after.id,
       );

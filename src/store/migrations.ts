@@ -18,6 +18,7 @@ import workspaces from "../../embedded/migrations/017-workspaces.sql" with { typ
 import extraWork from "../../embedded/migrations/018-extra-work.sql" with { type: "text" };
 import actors from "../../embedded/migrations/019-actors.sql" with { type: "text" };
 import sandbox from "../../embedded/migrations/020-sandbox.sql" with { type: "text" };
+import spend from "../../embedded/migrations/021-spend.sql" with { type: "text" };
 
 /** Append only: a database's `user_version` is the number of these that it has had. */
 export const MIGRATIONS: readonly string[] = [
@@ -41,4 +42,5 @@ export const MIGRATIONS: readonly string[] = [
   extraWork,
   actors,
   sandbox,
+  spend,
 ];

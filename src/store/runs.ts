@@ -49,10 +49,9 @@ export function turnId({ id, former_id }: RunRecord): number {
 /** A task or a chat. A run and a workspace each name theirs this way. */
 export type Owner = Partial<Pick<RunRecord, "task_id" | "chat_id">>;
 
-type Spent = Pick<RunRecord, "input_tokens" | "output_tokens" | "cost_usd">;
+type Cost = Pick<RunRecord, "cost_usd" | "cost_incomplete">;
 
-interface RunTotals {
-  cost_usd: number | null;
+interface RunTotals extends Cost {
   input_tokens: number;
   output_tokens: number;
   status_message: string | null;
@@ -64,6 +63,7 @@ export class Runs extends Table<RunRecord> {
       prompt_override: "boolean",
       run_override: "boolean",
       input_truncated: "boolean",
+      cost_incomplete: "boolean",
       transcript_path: ({ transcript }) => transcript && join(transcripts, transcript),
     });
   }
@@ -156,8 +156,8 @@ export class Runs extends Table<RunRecord> {
   }
 
   totals(taskId: number): RunTotals {
-    return this.db.all<RunTotals>(
-      `SELECT sum(cost_usd) AS cost_usd,
+    const totals = this.db.all<RunTotals>(
+      `SELECT sum(cost_usd) AS cost_usd, max(cost_incomplete) AS cost_incomplete,
          coalesce(sum(input_tokens), 0) AS input_tokens,
          coalesce(sum(output_tokens), 0) AS output_tokens,
          (SELECT status_message FROM runs WHERE id =
@@ -166,24 +166,16 @@ export class Runs extends Table<RunRecord> {
       taskId,
       taskId,
     )[0]!;
-  }
-
-  /** The sum over a chat's turns in one session; null where none reported a figure. */
-  spentIn(chatId: number, sessionId: string): Spent {
-    return this.db.all<Spent>(
-      `SELECT sum(input_tokens) AS input_tokens, sum(output_tokens) AS output_tokens,
-         sum(cost_usd) AS cost_usd FROM runs WHERE chat_id = ? AND session_id = ?`,
-      chatId,
-      sessionId,
-    )[0]!;
+    return { ...totals, cost_incomplete: Boolean(totals.cost_incomplete) };
   }
 
   /** What a task's descendants have spent; null if none has reported a cost. */
-  costBelow(taskId: number): number | null {
-    return this.db.column<number | null>(
-      `${WITH_TREE} SELECT sum(cost_usd) FROM tree CROSS JOIN runs ON task_id = tree.id
-       WHERE depth > 0`,
+  costBelow(taskId: number): Cost {
+    const { cost_usd, cost_incomplete } = this.db.all<Cost>(
+      `${WITH_TREE} SELECT sum(cost_usd) AS cost_usd, max(cost_incomplete) AS cost_incomplete
+       FROM tree CROSS JOIN runs ON task_id = tree.id WHERE depth > 0`,
       taskId,
-    )[0] ?? null;
+    )[0]!;
+    return { cost_usd, cost_incomplete: Boolean(cost_incomplete) };
   }
 }

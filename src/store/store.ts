@@ -1,4 +1,5 @@
 import { Erasure } from "./file/erasure.ts";
+import { SpendLedger } from "./spend.ts";
 import { dirname, join } from "node:path";
 import { Chats } from "./chats.ts";
 import { Comments } from "./comments.ts";
@@ -26,6 +27,7 @@ export class Store implements Disposable {
   readonly projects: Projects;
   readonly tasks: Tasks;
   readonly runs: Runs;
+  readonly spend: SpendLedger;
   readonly history: History;
   readonly comments: Comments;
   readonly workspaces: Workspaces;
@@ -52,6 +54,7 @@ export class Store implements Disposable {
     this.workspaces = new Workspaces(db, dirname(path));
     this.tasks = new Tasks(db, this.workspaces);
     this.runs = new Runs(db, join(dirname(path), "transcripts"));
+    this.spend = new SpendLedger(db);
     this.history = new History(db);
     this.comments = new Comments(db);
     this.chats = new Chats(db, this.workspaces);

@@ -41,6 +41,8 @@ export interface TaskRecord {
   effort_override: string | null;
   restricted: boolean;
   max_task_cost_usd: number | null;
+  /** The tasks whose agents set this one going. What it spends counts toward their caps too. */
+  charged_to: number[];
 
   pause_requested: boolean;
   block_reason: BlockReason | null;

@@ -25,6 +25,7 @@ export class Tasks extends Table<TaskRecord> {
       fields: "json",
       workflow_origin: "json",
       outline: "json",
+      charged_to: "json",
       pending_input: "json",
       lane_progress: "json",
       own_check: "json",
@@ -199,6 +200,10 @@ export class Tasks extends Table<TaskRecord> {
       now,
       JSON.stringify(busy),
     )[0];
+  }
+
+  onHold(): TaskRecord[] {
+    return this.select("WHERE admit_not_before > 0");
   }
 
   nextHoldEnd(now: number): number | undefined {

@@ -26,6 +26,10 @@ export const TURN_FAILURES = [
   "setup_failed",
   "transcript_limit",
   "transcript_io_error",
+  "cost_limit",
+  "token_limit",
+  "daily_cost_limit",
+  "service_unavailable",
 ] as const;
 
 export type TurnFailure = typeof TURN_FAILURES[number];

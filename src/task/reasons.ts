@@ -46,7 +46,9 @@ const DIRECT_BLOCKS = [
   "rejected",
   "cost_limit",
   "tree_cost_limit",
+  "token_limit",
   "usage_limit",
+  "service_unavailable",
   "setup_failed",
   "invalid_snapshot",
   "platform_unsupported",
@@ -57,14 +59,23 @@ const DIRECT_BLOCKS = [
 ] as const;
 
 export const BLOCK_REASONS = [...ATTEMPT_FAILURES, ...DIRECT_BLOCKS] as const;
-export const HOLD_REASONS = ["usage_limit", "retry_backoff"] as const;
-const INTERRUPTIONS = ["interrupted", "canceled", "usage_limit"] as const;
+export const HOLD_REASONS = [
+  "usage_limit",
+  "retry_backoff",
+  "daily_cost_limit",
+  "service_unavailable",
+] as const;
+/** The caps that only a person can lift. */
+export const TASK_CAPS = ["cost_limit", "tree_cost_limit", "token_limit"] as const;
 
 export type AttemptFailure = typeof ATTEMPT_FAILURES[number];
 export type RepositoryReason = typeof REPOSITORY_REASONS[number];
 export type BlockReason = typeof BLOCK_REASONS[number];
 export type HoldReason = typeof HOLD_REASONS[number];
-export type Interruption = typeof INTERRUPTIONS[number];
+export type CapReason = typeof TASK_CAPS[number] | "daily_cost_limit";
+/** What stops an agent through no fault of its work. */
+export type Limit = CapReason | "usage_limit" | "service_unavailable";
+export type Interruption = "interrupted" | "canceled" | Limit;
 
 const ALLOWABLE: readonly string[] = [
   "nonzero_exit",

@@ -9,7 +9,8 @@ import { argsOf, print, recording, replay, stdinOf } from "./kit/replay.ts";
 
 const CHOICES = { model: "m", effort: "high", resume: "s1" };
 const ARGUMENTS = {
-  claude: "-p --output-format stream-json --verbose --permission-mode default --allowedTools " +
+  claude: "-p --output-format stream-json --verbose --include-partial-messages " +
+    "--permission-mode default --allowedTools " +
     "Read,Glob,Grep,Edit(./**),Bash(git:*),mcp__vincent__* --input-format stream-json " +
     "--permission-prompt-tool stdio --model m --effort high --resume s1",
   codex: 'exec --json --sandbox workspace-write -c approval_policy="never" -m m ' +
@@ -44,17 +45,6 @@ Deno.test("a claude that is too old, too new or of no known version gets plain t
       "input_unsupported",
     );
   }
-});
-
-const result = (fields) => ({ type: "result", subtype: "success", result: "Done.", ...fields });
-
-Deno.test("an older claude's running cost is counted once over results and resumes", async () => {
-  await using bench = new Bench();
-  const stream = [result({ total_cost_usd: 0.5 }), result({ total_cost_usd: 0.8 })];
-  const agent = replay(bench, "claude", stream);
-  assert.equal((await bench.run(agent)).costUsd, 0.8);
-  const resumed = await bench.run(agent, { resume: "s1", usedBefore: { costUsd: 0.3 } });
-  assert.equal(resumed.costUsd, 0.5);
 });
 
 for (
@@ -107,7 +97,11 @@ Deno.test("a reset time counts only within the next seven days", async () => {
   await using bench = new Bench();
   for (const [days, counts] of [[1, true], [8, false], [-1, false]]) {
     const seconds = Math.floor(Date.now() / 1000) + days * 86_400;
-    const line = result({ is_error: true, result: `Claude AI usage limit reached|${seconds}` });
+    const line = {
+      type: "result",
+      is_error: true,
+      result: `Claude AI usage limit reached|${seconds}`,
+    };
     const { verdict } = await bench.run(replay(bench, "claude", [line], { exit: 1 }));
     assert.deepEqual([verdict.kind, verdict.resetsAt], [
       "usage_limit",

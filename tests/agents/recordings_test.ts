@@ -18,14 +18,17 @@ const limit = (time) => ({ verdict: "usage_limit", resetsAt: time && Date.parse(
 const usedBefore = { inputTokens: 100, outputTokens: 20, costUsd: 0.000858 };
 
 const EXPECTED = {
-  "claude/background-shell": { ...ok(200, 40, 0.001716), lingers: true },
+  "claude/background-shell": {
+    ...failed("agent_error", /started in the background/),
+    lingers: true,
+  },
   "claude/bad-model": ordinary(/nope/),
   "claude/credit-low": ordinary(/credit balance/i),
   "claude/edit": ok(300, 60, 0.002574),
   "claude/http-400": ordinary(/400/),
   "claude/http-401": loggedOut(/Invalid API key/),
-  "claude/http-429": ordinary(/Too many requests/),
-  "claude/http-429-subscription": ordinary(/not your usage limit/),
+  "claude/http-429": failed("outage", /Too many requests/),
+  "claude/http-429-subscription": failed("outage", /not your usage limit/),
   "claude/mcp": ok(200, 40, 0.001716),
   "claude/not-logged-in": loggedOut(/Please run \/login/),
   "claude/permission-allow": ok(200, 40, 0.001716),
@@ -53,7 +56,7 @@ const EXPECTED = {
   "codex/file-change": ok(200, 40),
   "codex/http-400": ordinary(/invalid_request_error/),
   "codex/http-401": loggedOut(/401/),
-  "codex/http-429": ordinary(/429/),
+  "codex/http-429": failed("outage", /429/),
   "codex/mcp": ok(200, 40),
   "codex/mcp-restricted-unapproved": ok(200, 40),
   "codex/missing-key": loggedOut(/MOCK_API_KEY/),
@@ -77,7 +80,7 @@ const EXPECTED = {
   "codex/usage-limit-weekly": { ...limit("2026-12-28T08:47:00Z"), zone: "Asia/Tokyo" },
 
   "pi/http-401": loggedOut(/invalid x-api-key/),
-  "pi/http-429": failed("agent_error", /^429/),
+  "pi/http-429": failed("outage", /^429/),
   "pi/mcp": ok(200, 40, 0.001299),
   "pi/not-logged-in": loggedOut(/No API key found/),
   "pi/resume": ok(100, 20, 0.0006495),
@@ -140,7 +143,7 @@ async function checkRun(name, expected) {
   if (kind === "succeeded") {
     assert.ok(run.sessionId && run.resultText);
     assert.equal(run.ofType("agent.result").at(-1).result_text, run.resultText);
-    assert.equal(run.exitCode, expected.lingers ? null : 0);
+    assert.equal(run.exitCode, 0);
   }
   if (resume && adapter !== "acp") assert.deepEqual(argsOf(bench).slice(-2), args.slice(-2));
 }

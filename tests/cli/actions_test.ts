@@ -28,8 +28,8 @@ Deno.test("a task is steered from its gate to its deletion", async () => {
     "task 1 is now queued: the follow-up is queued\n",
   );
   await task.reaches("done");
-  const raised = await app.cli(["task", "follow-up", 1, "--run=true", "--max-task-cost-usd=5"]);
-  assert.match(raised.stderr, /^warning: the task's cap stays at \$2:/);
+  const lifted = await app.cli(["task", "follow-up", 1, "--run=true", "--max-task-cost-usd=0"]);
+  assert.match(lifted.stderr, /^warning: the task's cap stays at \$2;/);
   await task.reaches("done");
 
   assert.match(await refusal(app, ["task", "archive", 1]), /\n.*vincent task archive 1 --force\n$/);

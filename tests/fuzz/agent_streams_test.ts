@@ -44,7 +44,14 @@ const isAmount = (value) => value === undefined || (Number.isFinite(value) && va
 
 function follow(adapter, stream) {
   const reader = adapter.reader(TURN);
-  const channel = { send() {}, close() {}, interruptWith() {}, abandon() {}, async ask() {} };
+  const channel = {
+    send() {},
+    close() {},
+    interruptWith() {},
+    remindWith() {},
+    abandon() {},
+    async ask() {},
+  };
   // With its signal aborted, the ACP library, which is not ours to fuzz, is not started.
   const listen = adapter.converse?.(TURN, { ...channel, signal: AbortSignal.abort() });
   const events = stream.split("\n").flatMap((line) => {

@@ -71,7 +71,7 @@ export class Installation {
    * `when` serves every prompt that contains that text. A turn is "succeed", "hang", "fail", or any
    * of: `run` (a shell command), `say`, `cost`, `tokens`, `hang`, `linger` (after the result),
    * `exit`; `error` with `apiError` and `resetsAt`; `questions` or `permission` (one or a list), whose
-   * last reply becomes the final message.
+   * last reply becomes the final message; `lines` to print first, and fields for its `result` line.
    */
   scriptAgent(turns) {
     const directory = `${this.root}/agent`;

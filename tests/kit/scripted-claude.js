@@ -67,6 +67,7 @@ let text = turn.error ?? turn.say ?? "Done.";
 print({ type: "system", subtype: "init", cwd: Deno.cwd(), tools: ["Bash"] });
 if (turn.questions) text = await ask("AskUserQuestion", { questions: turn.questions });
 for (const command of [turn.permission ?? []].flat()) text = await ask("Bash", { command });
+turn.lines?.forEach(print);
 if (turn.run) runTool(turn.run);
 if (turn.hang) await new Promise(() => setInterval(() => {}, 60_000));
 if (turn.resetsAt) {
@@ -84,6 +85,7 @@ print({
   duration_ms: 5,
   total_cost_usd: turn.cost ?? 0.01,
   usage: { input_tokens: turn.tokens ?? 100, output_tokens: 20 },
+  ...turn.result,
 });
 if (turn.linger) await new Promise(() => setInterval(() => {}, 60_000));
 Deno.exit(turn.exit ?? (turn.error ? 1 : 0));

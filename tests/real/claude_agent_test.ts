@@ -89,12 +89,3 @@ Deno.test("what Claude Code had spent is counted when its task is canceled", asy
   assert.deepEqual([run.input_tokens, run.output_tokens], [100, 20]);
   assert.equal(run.failure_reason, "canceled");
 });
-
-Deno.test("a cost cap stops a task on the cost that Claude Code reports", async () => {
-  await using app = await startWithCli("claude");
-  app.model.script({ say: "Done." });
-  const steps = [agent("one", "Go."), agent("two", "Go on.")];
-  const task = await app.addTask({ steps, max_task_cost_usd: 0.00001 });
-  await task.blocks("cost_limit");
-  assert.equal(app.model.requests.length, 1);
-});

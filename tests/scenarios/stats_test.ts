@@ -1,22 +1,13 @@
-import assert from "node:assert/strict";
-import { DatabaseSync } from "node:sqlite";
 import { run, turnsEnded } from "../delegation/support.ts";
 import { startApp } from "../kit/app.ts";
 import { startChat } from "../kit/chat.ts";
+import { rewriteHistory } from "../kit/history.ts";
 import { agent, command } from "../kit/steps.ts";
 import { until } from "../kit/wait.ts";
+import assert from "node:assert/strict";
 
 const DAY = 86_400_000;
 const dayAgo = (days) => new Date(Date.now() - days * DAY).toISOString().slice(0, 10);
-
-/** Rewrites the history of a stopped daemon, as no test can wait for days to pass. */
-async function rewrite(app, change) {
-  await app.stop();
-  const db = new DatabaseSync(`${app.dataDir}/vincent.db`);
-  change(db);
-  db.close();
-  await app.start();
-}
 
 Deno.test("statistics equal what a known history adds up to", async (t) => {
   await using app = await startApp({
@@ -38,7 +29,7 @@ Deno.test("statistics equal what a known history adds up to", async (t) => {
   await crashed.blocks("nonzero_exit");
   const commandFailures = (await crashed.attempts()).filter((state) => state === "failed").length;
 
-  await rewrite(app, (db) => {
+  await rewriteHistory(app, (db) => {
     const move = db.prepare(
       "UPDATE runs SET started_at = ?1, finished_at = ?1 + ?2, input_wait_ms = ?3 WHERE id = ?4",
     );
@@ -129,7 +120,7 @@ Deno.test("statistics equal what a known history adds up to", async (t) => {
   });
 
   await t.step("a long history is read whole, and charted by the week", async () => {
-    await rewrite(app, (db) =>
+    await rewriteHistory(app, (db) =>
       db.prepare(
         `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2500)
          INSERT INTO runs (task_id, step_index, step_id, iteration, attempt, step_name,
@@ -151,4 +142,32 @@ Deno.test("an attempt that nothing checked is in no pass rate", async () => {
   await (await app.addTask({ steps: [agent("fix", "Fix it")] })).reaches("done");
   const { attempts, first_tries, first_try_rate } = (await app.ok("GET", "/v1/stats")).total;
   assert.deepEqual([attempts, first_tries, first_try_rate], [1, 0, null]);
+});
+
+Deno.test("spend outlives its task, its chat and its project, and an import adds none", async () => {
+  await using app = await startApp({ agent: [{ cost: 0.5, tokens: 1000 }] });
+  const task = await app.addTask({ model: "opus", steps: [agent("fix", "Fix it")] });
+  await task.reaches("done");
+  await task.act("archive");
+  const chat = await startChat(app);
+  await chat.say("Ponder");
+  await chat.act("archive");
+  const path = `${app.scratch}/backup.tar.gz`;
+  await app.json(["daemon", "backup", path]);
+  const holds = async () => {
+    const { groups: [{ name, total }], chats } = await app.ok("GET", "/v1/stats?by=model");
+    assert.deepEqual(
+      [name, total.attempts, total.cost_usd, total.input_tokens, chats.cost_usd],
+      ["opus", 1, 0.5, 1000, 0.5],
+    );
+    assert.equal((await app.ok("GET", "/v1/info")).spent_today_usd, 1);
+  };
+
+  await app.ok("DELETE", task.path);
+  await app.ok("DELETE", `/v1/chats/${chat.id}`);
+  await holds();
+  await app.ok("POST", "/v1/tasks/import", { path, task_id: task.id });
+  await holds();
+  await app.ok("DELETE", `/v1/projects/${app.project.id}`);
+  await holds();
 });

@@ -35,12 +35,20 @@ const HOT = {
   "leftover processes": [({ runs }) => runs.markedOfEnded(), "runs_marked"],
   "a page of events": [({ events }) => events.page(0, 256), "PRIMARY KEY"],
   "a page of a task's events": [({ events }) => events.page(0, 256, 1), "events_by_task"],
-  "a page of statistics": [({ history }) => history.attempts(0).next(), "runs_counted"],
-  "what chats cost": [({ history }) => history.turnTotals("chats", 0, 1), "runs_turns_counted"],
+  "a page of statistics": [({ history }) => history.attempts(0).next(), "spend_by_time"],
+  "what chats cost": [({ history }) => history.turnTotals("chat", 0, 1), "spend_by_time"],
+  "what today has cost": [({ spend }) => spend.costSince(1), "spend_by_time"],
+  "what a session has used": [
+    ({ spend }) => spend.inSession({ chat_id: 1 }, "s"),
+    "spend_of_sessions",
+  ],
+  "the tasks on hold": [({ tasks }) => tasks.onHold(), "tasks_on_hold"],
 };
 
 /** As hot, but these sort their answer, which does not grow with the history. */
 const SORTED = {
+  "what a cap has counted": [({ spend }) => spend.balance("task:1"), "PRIMARY KEY"],
+  "why attempts failed": [({ history }) => history.failures(0, 1), "runs_failed"],
   "a task's journal": [({ runs }) => runs.ofTask(1), "runs_of_tasks"],
   "a task's descendants": [({ tasks }) => tasks.descendants(1), "tasks_by_parent"],
   "a page of a long listing": [page({ archived: "true", among: [1, 2] }), "PRIMARY KEY"],

@@ -121,7 +121,7 @@ class PiReader implements Reader {
       cost_usd: amount(object(usage.cost).total),
     }]);
     this.#stopReason = string(message.stopReason);
-    const failed = ["error", "aborted"].includes(this.#stopReason);
+    const failed = ["error", "aborted", "toolUse"].includes(this.#stopReason);
     this.#last = {
       text: contentText(message.content),
       error: failed ? string(message.errorMessage) || `stopped: ${this.#stopReason}` : undefined,

@@ -91,7 +91,7 @@ export class MaskedLines {
 }
 
 function fragmentIn(message: Json): Fragment | undefined {
-  const { params, assistantMessageEvent, event, subtype } = message;
+  const { params, assistantMessageEvent, subtype } = message;
   const at = (holder: Json, sort: unknown, ...keys: string[]) => {
     const key = keys.find((key) => typeof holder[key] === "string");
     return key && sort ? { holder, key, sort } : undefined;
@@ -102,10 +102,6 @@ function fragmentIn(message: Json): Fragment | undefined {
   }
   if (assistantMessageEvent) {
     return at(object(assistantMessageEvent), object(assistantMessageEvent).type, "delta");
-  }
-  if (event) {
-    const delta = object(object(event).delta);
-    return at(delta, delta.type, "text", "thinking", "partial_json");
   }
   return subtype === "delta" ? at(message, message.type, "text") : undefined;
 }

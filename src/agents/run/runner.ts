@@ -6,7 +6,7 @@ import { type Exit, exitCode, type Spawned, Stop, supervise } from "../../proces
 import { OutputRecorder } from "../../process/transcript/output.ts";
 import { type Channel, type Reader, RESULT_TEXT_LIMIT, type Turn } from "../adapter.ts";
 import type { Agent } from "../registry.ts";
-import type { AgentFailure, AgentIo, AgentOutcome, AgentVerdict, Usage } from "../run-types.ts";
+import type { AgentFailure, AgentIo, AgentOutcome, AgentVerdict, RunUsage } from "../run-types.ts";
 import type { Json } from "../stream/json.ts";
 import { PendingQuestions } from "./pending-questions.ts";
 import { StdoutRecorder } from "./stdout.ts";
@@ -25,20 +25,22 @@ export class AgentRun {
   readonly #stop = new AbortController();
   /** Aborts as soon as there is any reason to stop. */
   readonly #over: AbortSignal;
+  #spawned = false;
   #stdin?: Spawned;
   #interruption?: string;
   #listener?: (message: Json) => void;
   #deadline?: Disposable;
   #abandoned?: AgentFailure;
-  #toldCost: number | null = null;
+  #reminder?: string;
+  #reminding?: Disposable;
+  #toldUsage?: string;
   #toldSession?: string;
 
-  /** `lingerMs` is how long the process may outlive its final result. */
   constructor(
     private readonly agent: Agent,
     private readonly turn: Turn,
     private readonly io: AgentIo,
-    private readonly lingerMs: number,
+    private readonly waits: { lingerMs: number; remindMs: number },
   ) {
     this.#reader = agent.adapter.reader(turn);
     this.#stdout = new StdoutRecorder(io.transcript, this.#reader);
@@ -59,6 +61,7 @@ export class AgentRun {
     } finally {
       this.#end();
       this.#deadline?.[Symbol.dispose]();
+      this.#reminding?.[Symbol.dispose]();
     }
     this.#stdout.end();
     this.#stderr.end();
@@ -74,13 +77,15 @@ export class AgentRun {
     };
   }
 
-  #usage(): Usage {
+  #usage(): RunUsage {
+    const { finished, awaitsShells } = this.#reader;
     const { input_tokens, output_tokens, cost_usd } = this.#reader.report().spend;
     const whole = (count?: number) => count === undefined ? null : Math.round(count);
     return {
       inputTokens: whole(input_tokens),
       outputTokens: whole(output_tokens),
       costUsd: cost_usd ?? null,
+      costIncomplete: this.#spawned && (cost_usd === undefined || !(finished || awaitsShells)),
     };
   }
 
@@ -89,8 +94,9 @@ export class AgentRun {
     if (sessionId && sessionId !== this.#toldSession) this.io.onSession?.(sessionId);
     this.#toldSession = sessionId;
     const usage = this.#usage();
-    if (usage.costUsd !== this.#toldCost) this.io.onSpend(usage);
-    this.#toldCost = usage.costUsd;
+    const figures = JSON.stringify(usage);
+    if (figures !== this.#toldUsage) this.io.onSpend(usage);
+    this.#toldUsage = figures;
   }
 
   #supervise(): Promise<Exit> {
@@ -113,6 +119,8 @@ export class AgentRun {
       stdin: true,
       onSpawn: (process) => {
         io.onSpawn(process.pid);
+        this.#spawned = true;
+        this.#tellProgress();
         this.#stdin = process;
         this.#listener = (agent.adapter.converse ?? sendPrompt)(turn, this.#channel());
       },
@@ -125,18 +133,34 @@ export class AgentRun {
   }
 
   #hear(chunk: Uint8Array): void {
-    for (const { message, final } of this.#stdout.write(chunk)) {
+    const heard = this.#stdout.write(chunk);
+    for (const { message, final } of heard) {
       this.#listener?.(message);
       if (final) this.#closeStdin();
     }
     this.#tellProgress();
+    if (!this.#reader.finished && heard.some(({ callsTool }) => callsTool)) this.io.onToolCall?.();
+    this.#watchShells();
     if (this.#over.aborted) {
       if (this.#reader.finished) this.#end();
     } else if (this.#reader.finished) {
-      this.#deadline ??= after(this.lingerMs, () => this.#end());
+      this.#deadline ??= after(this.waits.lingerMs, () => this.#end());
     } else {
       this.#deadline?.[Symbol.dispose]();
       this.#deadline = undefined;
+    }
+  }
+
+  /** A server that the agent forgot would hold the run until its timeout. */
+  #watchShells(): void {
+    if (this.#reader.awaitsShells) {
+      this.#reminding ??= after(this.waits.remindMs, () => {
+        if (this.#reminder) this.#stdin?.write(this.#reminder);
+        this.#reminder = undefined;
+      });
+    } else {
+      this.#reminding?.[Symbol.dispose]();
+      this.#reminding = undefined;
     }
   }
 
@@ -160,6 +184,7 @@ export class AgentRun {
       send: (text) => this.#stdin?.write(text),
       close: () => this.#closeStdin(),
       interruptWith: (text) => this.#interruption = text,
+      remindWith: (text) => this.#reminder = text,
       ask: async (request, withdrawn) => {
         try {
           if (this.#stdin) return await this.#questions.ask(request, withdrawn);

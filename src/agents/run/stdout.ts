@@ -12,6 +12,7 @@ interface Heard {
   message: Json;
   /** It is the agent's final result. */
   final: boolean;
+  callsTool?: boolean;
 }
 
 /** Reads an agent's stdout, and stores it, but for its secrets, byte for byte in one write per chunk. */
@@ -39,7 +40,8 @@ export class StdoutRecorder {
   #store(lines: readonly Line[]): Heard[] {
     if (lines.length === 0) return [];
     const read = lines.map((line) => this.#read(line));
-    this.transcript.agentLines(this.#masked.push(read));
+    const kept = read.filter(({ message }) => !this.reader.isFragment?.(message));
+    this.transcript.agentLines(this.#masked.push(kept));
     if (lines.some((line) => line.kind === "rest")) {
       this.cut = true;
       this.transcript.record("error", { error: LINE_CUT });
@@ -57,7 +59,8 @@ export class StdoutRecorder {
     const events = eventsOf(this.reader, message, text);
     this.#keepProse(events);
     const final = this.reader.finished && events.some((event) => event.type === "agent.result");
-    return { bytes, text, events, message, final };
+    const callsTool = events.some((event) => event.type === "agent.tool_use");
+    return { bytes, text, events, message, final, callsTool };
   }
 
   #keepProse(events: readonly AgentEvent[]): void {

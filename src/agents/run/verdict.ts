@@ -1,3 +1,4 @@
+import { tellsOfOutage } from "../stream/outage.ts";
 import { DAY_MS } from "../../base/duration.ts";
 import { KIB, tailBytes } from "../../base/text.ts";
 import type { Diagnosis, Reader, Turn } from "../adapter.ts";
@@ -32,6 +33,7 @@ export function judge(agent: Agent, turn: Turn, reader: Reader, ending: Ending):
   };
   const diagnosis = reader.diagnose?.(stderr, ending.now);
   if (diagnosis) return explain(failure, diagnosis, agent, turn, ending.now);
+  if (tellsOfOutage(result?.error ?? "")) return { kind: "outage", message: failure.message };
   if (result || !ending.cut || code !== 0) return failure;
   return { kind: "failed", reason: "agent_protocol_error", message: `${headline}; ${LINE_CUT}` };
 }
@@ -49,6 +51,10 @@ function explain(
       const credible = resetsAt > now && resetsAt <= now + LONGEST_RESET;
       return { kind: "usage_limit", message: failure.message, ...credible && { resetsAt } };
     }
+    case "budget_spent":
+      return { kind: "budget_spent" };
+    case "outage":
+      return { kind: "outage", message: failure.message };
     case "logged_out":
       return {
         kind: "failed",

@@ -9,7 +9,7 @@ const FIGURES = [
 ] as const;
 
 /** Removes the dust that adding binary fractions of a dollar leaves. */
-function rounded(value: number): number {
+export function rounded(value: number): number {
   return Math.round(value * 1e10) / 1e10;
 }
 

@@ -1,3 +1,5 @@
+import { MINUTE_MS } from "../../base/duration.ts";
+import { nextDayAt, spentDay } from "../../runs/spend/caps.ts";
 import type { Background } from "../../base/background.ts";
 import { messageOf } from "../../base/errors.ts";
 import { Jobs } from "../../base/jobs.ts";
@@ -55,6 +57,8 @@ export class Dispatcher implements Background {
   #look(): void {
     const { chats } = this;
     const { store, config } = chats.engine;
+    // Timers stand still while a machine sleeps, so midnight is looked for on the clock.
+    if (spentDay(chats.engine)) this.#lookAgainIn(Math.min(nextDayAt() - Date.now(), MINUTE_MS));
     for (const id of store.subagentQueue.chatIds()) this.#run(() => startQueued(chats, id));
     for (const id of store.inbox.chatsToWake(config().delegation.max_auto_turns)) {
       this.#run(() => deliver(chats, id));
@@ -65,9 +69,13 @@ export class Dispatcher implements Background {
   #run(job: () => void | Promise<void>): void {
     this.#jobs.run(Symbol(), job).catch((error) => {
       this.chats.engine.log.error("delegation failed", { error: messageOf(error) });
-      this.#retry?.[Symbol.dispose]();
-      this.#retry = after(RETRY_MS, () => this.#wake());
+      this.#lookAgainIn(RETRY_MS);
     });
+  }
+
+  #lookAgainIn(ms: number): void {
+    this.#retry?.[Symbol.dispose]();
+    this.#retry = after(ms, () => this.#wake());
   }
 }
 
@@ -81,6 +89,7 @@ export function startQueued(chats: Chats, id: number): Promise<void> {
     if (!chat || chats.work.stopping) return;
     if (hasEnded(chat.state)) return dropQueued(store, chat, `The subagent is ${chat.state}`);
     if (chat.state !== "idle" || obstacle(chats.engine, store.subagents.get(id)!)) return;
+    if (spentDay(chats.engine)) return;
     const next = store.subagentQueue.oldestFor(id);
     if (next) startTurn(chats, id, next.message, () => store.subagentQueue.delete(next.id));
   });
@@ -89,7 +98,7 @@ export function startQueued(chats: Chats, id: number): Promise<void> {
 function deliver(chats: Chats, id: number): Promise<void> {
   const { store, config } = chats.engine;
   return chats.lock.run(id, () => {
-    if (chats.work.stopping || lackOfRoom(chats.engine)) return;
+    if (chats.work.stopping || lackOfRoom(chats.engine) || spentDay(chats.engine)) return;
     if (!store.inbox.chatsToWake(config().delegation.max_auto_turns).includes(id)) return;
     const items = store.inbox.waitingFor(store.chats.get(id)!);
     startTurn(chats, id, deliveryText(items), () => store.inbox.carry(id, items, true));

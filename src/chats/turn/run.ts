@@ -1,11 +1,11 @@
 import { SandboxError } from "../../process/sandbox/sandbox.ts";
-import type { Usage } from "../../agents/run-types.ts";
 import { messageOf } from "../../base/errors.ts";
 import { announceTurn, moveChat } from "../../engine/chat-transition.ts";
 import type { Services } from "../../engine/services.ts";
 import { taskWorkplace } from "../../engine/tasks/container.ts";
-import { type QuestionRecord, runAgent, type Session } from "../../runs/agent.ts";
+import type { QuestionRecord, Session } from "../../runs/agent.ts";
 import { execute, type Job, type Report, type Verdict } from "../../runs/execute.ts";
+import { runAgentThroughOutages } from "../../runs/outage.ts";
 import type { ChatRecord } from "../../store/chats.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import { Store } from "../../store/store.ts";
@@ -61,7 +61,7 @@ async function converse(services: Services, chat: ChatRecord, job: Job): Promise
   if (unready) return failed("setup_failed", unready);
 
   const { variables, ...terms } = subagentTerms(services, chat) ?? {};
-  const report = await runAgent(
+  const report = await runAgentThroughOutages(
     { ...job, variables: { ...job.variables, ...variables } },
     workplace,
     {
@@ -70,6 +70,7 @@ async function converse(services: Services, chat: ChatRecord, job: Job): Promise
       cwd: directoryOf(host) ?? undefined,
       ...terms,
     },
+    () => announceTurn(store, store.chats.get(chat.id)!, job.run),
   );
   return withSession(store, chat, report);
 }
@@ -86,7 +87,7 @@ function sessionOf(
     ...{ name: "The turn", agent, model, effort, timeoutMs, inputTimeoutMs, rewinds: true },
     // Until there is a session, no agent has read the context, however many turns have failed.
     prompt: resume || !context ? message : `${context}\n\n${message}`,
-    ...resume && { resume, usedBefore: spentIn(store, id, resume) },
+    ...resume && { resume },
     onInput: "wait",
     questions: questionsOf(store, id),
     // Stored at once, so that a crash in the first turn does not lose the conversation.
@@ -128,11 +129,6 @@ function withSession(store: Store, chat: ChatRecord, { verdict, facts }: Report)
   // Never the reported one: a CLI that has lost a session may name a new one, which knows nothing.
   const detail = `${verdict.detail}\n${hasHistory ? LOST : NEVER_SAVED}`;
   return goOn(hasHistory ? kept : null, { ...verdict, detail });
-}
-
-function spentIn(store: Store, chatId: number, sessionId: string): Usage {
-  const { input_tokens, output_tokens, cost_usd } = store.runs.spentIn(chatId, sessionId);
-  return { inputTokens: input_tokens, outputTokens: output_tokens, costUsd: cost_usd };
 }
 
 function failed(

@@ -7,7 +7,7 @@ import { chatFor } from "../lookup.ts";
 import { runTurn } from "./run.ts";
 
 /**
- * Stores a turn and sets it going, under no cap. The caller holds the chat's lock. `alongside` runs in
+ * Stores a turn and sets it going, whatever slots are in use. The caller holds the chat's lock. `alongside` runs in
  * the same transaction, as does the marker's commit, so a crash leaves no process unaccounted for.
  */
 export function startTurn(

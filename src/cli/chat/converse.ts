@@ -7,7 +7,13 @@ import { stderr, stdout } from "../../display/terminal.ts";
 import { indented, paint, type Text } from "../../display/text.ts";
 import { EXIT } from "../command.ts";
 import { catchInterruption } from "../live/interruption.ts";
-import { type JsonOption, printError, printJson, warnIfDisconnected } from "../output/messages.ts";
+import {
+  type JsonOption,
+  printError,
+  printJson,
+  warn,
+  warnIfDisconnected,
+} from "../output/messages.ts";
 import { answerFlags, requestLines } from "../task/attention.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
@@ -47,7 +53,9 @@ async function waitForEnd(client: Client, sent: Turn, signal: AbortSignal, anima
   let asked: string | undefined;
   const draw = () => stderr.transient(spinner(sent, asked !== undefined));
   const frames = animated && stderr.isSmart ? setInterval(draw, FRAME_MS) : undefined;
-  const options = { types: ["chat.state_changed"], signal, onNotice: warnIfDisconnected };
+  let status: string | undefined;
+  const types = ["chat.state_changed", "chat.turn_changed"];
+  const options = { types, signal, onNotice: warnIfDisconnected };
   try {
     return await watch(client, options, async () => {
       const { chat, turns } = await client.call("chat_get", { id, signal });
@@ -56,6 +64,8 @@ async function waitForEnd(client: Client, sent: Turn, signal: AbortSignal, anima
       const request = chat.pending_input && chat.decision;
       if (request && request !== asked) stderr.lines(pendingLines(chat));
       asked = request;
+      if (turn.status_message && turn.status_message !== status) warn(turn.status_message);
+      status = turn.status_message;
     });
   } finally {
     clearInterval(frames);

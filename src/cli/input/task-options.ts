@@ -42,13 +42,13 @@ export function withRestraints(command: Command): Command {
   return command
     .option("--paused", "hold the task until it is resumed")
     .option("--restricted", "run its agents with restricted permissions")
-    .option("--max-task-cost-usd <amount>", "block the task once it has spent more", amount);
+    .option("--max-task-cost-usd <amount>", "the most that the task's agents may spend", amount);
 }
 
-/** Says so if a retry or a follow-up asked for a higher cap than the task now has. */
+/** On a retry or a follow-up, 0 does not lift a cap. */
 export function warnIfCapKept({ maxTaskCostUsd }: RestraintOptions, cap: number | null): void {
-  if (maxTaskCostUsd === undefined || !cap || maxTaskCostUsd === cap) return;
-  warn(`the task's cap stays at $${cap}: it can be lowered, never raised`);
+  if (maxTaskCostUsd !== 0 || !cap) return;
+  warn(`the task's cap stays at $${cap}; to raise it, give a higher amount`);
 }
 
 export function restraints({ paused, restricted, maxTaskCostUsd }: RestraintOptions) {

@@ -1,9 +1,9 @@
 import type { Client } from "../../client/client.ts";
 import type { Task, TaskDetail } from "../../contract/tasks/tasks.ts";
-import { dollars, stateInSentence, tokens } from "../../display/format.ts";
+import { costWords, stateInSentence, tokens } from "../../display/format.ts";
 import { labelled } from "../../display/table.ts";
 import { checkedFact } from "../../display/task/checked.ts";
-import { totals } from "../../display/task/facts.ts";
+import { costWithLanes, totals } from "../../display/task/facts.ts";
 import { stdout } from "../../display/terminal.ts";
 import { paint, type Text } from "../../display/text.ts";
 import { warn } from "../output/messages.ts";
@@ -45,9 +45,10 @@ export async function printNext(task: Task): Promise<void> {
 
 function cost(task: TaskDetail): Text {
   const own = totals(task.steps ?? []);
-  const lanes = task.children?.cost_usd;
-  if (lanes) return [dollars(lanes + (own.cost_usd ?? 0)), paint.dim(" (with its lanes)")];
+  if (task.children?.cost_usd) {
+    return [costWords(costWithLanes(task)), paint.dim(" (with its lanes)")];
+  }
   const used = tokens(own.input_tokens, own.output_tokens);
   if (own.cost_usd === null) return used ? `${used} tokens` : "none reported";
-  return [dollars(own.cost_usd), used && paint.dim(` (tokens: ${used})`)];
+  return [costWords(own), used && paint.dim(` (tokens: ${used})`)];
 }

@@ -6,11 +6,11 @@ import type {
   TaskDetail,
   WorkflowOrigin,
 } from "../../contract/tasks/tasks.ts";
-import { dollars, inStateColour, joined, localTime, tokens } from "../../display/format.ts";
+import { costWords, inStateColour, joined, localTime, tokens } from "../../display/format.ts";
 import { reasonWords, stateCounts } from "../../display/states.ts";
 import { align, labelled, printTable } from "../../display/table.ts";
 import { checkedFact } from "../../display/task/checked.ts";
-import { currentStepName, position, totals } from "../../display/task/facts.ts";
+import { capWords, currentStepName, position, totals } from "../../display/task/facts.ts";
 import { landedWords, PHASE_WORDS } from "../../display/task/landing.ts";
 import { stdout } from "../../display/terminal.ts";
 import { indented, paint, type Text } from "../../display/text.ts";
@@ -81,7 +81,8 @@ function facts(task: TaskDetail): [string, Text][] {
     ],
     ["actions", task.available_actions.join(", ")],
     ["tokens", tokens(spent.input_tokens, spent.output_tokens)],
-    ["cost", spent.cost_usd !== null && dollars(spent.cost_usd)],
+    ["cost", costWords(spent)],
+    ["cap", capWords(task)],
   ];
 }
 

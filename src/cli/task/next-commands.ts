@@ -74,6 +74,13 @@ const WITHOUT_SETUP: Suggestion[] = [
   ["task cancel ID", "give up"],
 ];
 
+/** A plain retry goes on only as far as the next agent. */
+const AT_CAP: Suggestion[] = [
+  ["task retry ID --max-task-cost-usd AMOUNT", "let it spend more"],
+  REVIEW,
+  ["task cancel ID", "give up"],
+];
+
 function suggestions(task: Task): Suggestion[] {
   const { state, block_reason: reason, pending_input: request } = task;
   if (task.landing) return LANDING;
@@ -82,6 +89,7 @@ function suggestions(task: Task): Suggestion[] {
   }
   if (reason === "agent_unavailable" || reason === "agent_unauthenticated") return WITHOUT_AGENT;
   if (reason === "setup_failed") return WITHOUT_SETUP;
+  if (reason === "cost_limit") return AT_CAP;
   if (request?.kind !== "question") return SUGGESTIONS[state];
   return [[`task answer ID ${answerFlags(request)}`, "reply"]];
 }

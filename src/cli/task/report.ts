@@ -11,6 +11,7 @@ const ALWAYS = {
   project_name: "",
   step_name: "",
   cost_usd: null,
+  cost_incomplete: false,
   input_tokens: 0,
   output_tokens: 0,
   status_message: null,

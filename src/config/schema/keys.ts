@@ -63,6 +63,8 @@ export const KEYS = {
   transcript_max_bytes: key(size, "512MB"),
   max_task_cost_usd: key(dollars, 0),
   max_tree_cost_usd: key(dollars, 0),
+  max_daily_cost_usd: key(dollars, 0),
+  max_task_tokens: key(integer(0), 0),
   usage_limit_recheck_interval: key(timeout, "15m"),
   usage_limit_auto_continue: key(oneOf(["always", "reported_only", "never"]), "always"),
   log_level: key(oneOf(LOG_LEVELS), "info"),

@@ -6,7 +6,7 @@ import { RESUME_HEADER } from "../daemon.ts";
 import { SubagentFields } from "./delegation.ts";
 import type { Operation } from "../operation.ts";
 import { Reply, taskOperations } from "../tasks/operations.ts";
-import { BaseRefresh, BranchOutcome, PendingInput, Task } from "../tasks/tasks.ts";
+import { BaseRefresh, BranchOutcome, CostIncomplete, PendingInput, Task } from "../tasks/tasks.ts";
 import { Count, Empty, Name, query, selection, text, Time } from "../values.ts";
 
 const optional = z.string().optional();
@@ -50,6 +50,8 @@ export const Turn = z.object({
   input_tokens: Count,
   output_tokens: Count,
   cost_usd: z.number().nullable(),
+  cost_incomplete: CostIncomplete,
+  status_message: optional.describe("Why a running turn stands still"),
   exit_code: Count.optional(),
   sandbox: z.enum(CONFINEMENTS).optional(),
   started_at: Time,

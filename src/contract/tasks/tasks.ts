@@ -68,6 +68,9 @@ export const PendingInput = z.discriminatedUnion("kind", [
   }),
 ]);
 
+export const CostIncomplete = z.boolean()
+  .describe("An agent is still at work, was cut short or reports no cost, so more may be spent");
+
 export const StepRun = z.object({
   id: Count,
   kind: z.enum(RUN_KINDS).exclude(["turn"]).describe("`step` for a workflow's own"),
@@ -111,6 +114,7 @@ export const StepRun = z.object({
   input_tokens: Count.nullable(),
   output_tokens: Count.nullable(),
   cost_usd: z.number().nullable(),
+  cost_incomplete: CostIncomplete,
   transcript_path: maybe,
   started_at: Time,
   finished_at: Time.nullable(),
@@ -143,6 +147,9 @@ export const Task = z.object({
   effort_override: maybe,
   restricted: z.boolean(),
   max_task_cost_usd: z.number().nullable(),
+  charged_to: z.array(Count).describe(
+    "The tasks whose agents set it going, and whose caps it shares",
+  ),
   pause_requested: z.boolean(),
   block_reason: z.enum(BLOCK_REASONS).nullable(),
   block_detail: maybe,
@@ -188,6 +195,7 @@ const TaskInContext = Task.extend({ project_name: z.string(), loop: LoopProgress
 export const TaskRow = TaskInContext.extend({
   step_name: z.string(),
   cost_usd: z.number().nullable(),
+  cost_incomplete: CostIncomplete,
   input_tokens: Count,
   output_tokens: Count,
   status_message: maybe,
@@ -215,6 +223,7 @@ export const TaskDetail = TaskInContext.extend({
     blocked: z.array(Count),
     awaiting_gate: z.array(Count),
     cost_usd: z.number().nullable(),
+    cost_incomplete: CostIncomplete,
   }).optional(),
 }).meta({ id: "TaskDetail" });
 export type TaskDetail = z.infer<typeof TaskDetail>;

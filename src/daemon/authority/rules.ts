@@ -4,7 +4,7 @@ import { VincentError } from "../../base/errors.ts";
 import { assertMayCoordinate } from "../../chats/delegation/refusals.ts";
 import type { OperationName } from "../../contract/routes.ts";
 import type { Engine } from "../../engine/engine.ts";
-import { overspent } from "../../engine/run/spending.ts";
+import { heldByCap } from "../../engine/run/spending.ts";
 import { containerOf, governingWorkflows } from "../../engine/tasks/container.ts";
 import { currentStep } from "../../engine/tasks/position.ts";
 import type { Caller } from "../../runs/credential.ts";
@@ -102,11 +102,11 @@ function taskObjection(
   const sandbox = sandboxSettings(engine, governingWorkflows(engine, task));
   const excess = excessOver(caller.sandbox, sandbox);
   if (excess) return `the agent of task ${task.id} would ${excess}`;
-  if (name !== "task_retry") return overCap(engine, [task]);
-  if (task.pause_requested) return `task ${task.id} has been asked to pause`;
   if (Number(values.max_task_cost_usd) > (task.max_task_cost_usd ?? Infinity)) {
     return `it would raise the cost cap of task ${task.id}`;
   }
+  if (name !== "task_retry") return overCap(engine, [task]);
+  if (task.pause_requested) return `task ${task.id} has been asked to pause`;
   const lanes = store.tasks.descendants(task.id).filter((lane) => !isSettled(lane.state));
   return gatedLane(store, task, values.drop_lanes) ??
     overCap(engine, [task, ...lanes.map((lane) => store.tasks.get(lane.id)!)]);
@@ -122,8 +122,8 @@ function gatedLane(store: Store, task: TaskRecord, dropped: unknown): string | u
   return gated && `lane "${gated.id}" has a gate, which dropping it would skip`;
 }
 
-/** A cap is read after an attempt, so each of these calls would buy one more. */
+/** It is for a person to say whether such a task goes on, even to steps that cost nothing. */
 function overCap(services: Engine, tasks: TaskRecord[]): string | undefined {
-  const spent = tasks.find((task) => overspent({ services, task }));
-  return spent && `task ${spent.id} is over a cost cap`;
+  const spent = tasks.find((task) => heldByCap({ services, task })?.kind === "block");
+  return spent && `task ${spent.id} has reached a cost cap`;
 }

@@ -4,7 +4,6 @@ import { ERROR_STATUS, notFound, VincentError } from "../../base/errors.ts";
 import type { Operation } from "../../contract/operation.ts";
 import { type ErrorEnvelope, OPERATIONS } from "../../contract/operations.ts";
 import { type OperationName, ROUTES } from "../../contract/routes.ts";
-import type { Engine } from "../../engine/engine.ts";
 import { isDiskFull } from "../../store/file/reserve.ts";
 import {
   actorOf,
@@ -15,19 +14,23 @@ import {
   type Principal,
 } from "../authority/principal.ts";
 import { assertOffered, assertUnobjectionable } from "../authority/rules.ts";
+import type { Daemon } from "../daemon.ts";
 import { isPageRequest, servePage } from "../web/page.ts";
 import { discardBody } from "./body.ts";
+import { configWarning } from "./config-warning.ts";
 import type { Handlers } from "./handlers.ts";
 import { readCall } from "./input.ts";
 import { Pages } from "./pages.ts";
+
+type Served = Pick<Daemon, "engine" | "settings">;
 
 const NAMES = Object.keys(ROUTES) as OperationName[];
 const OPEN_PATHS: string[] = NAMES.filter((name) => "open" in OPERATIONS[name])
   .map((name) => ROUTES[name][1]);
 
 /** The web UI, and a route for each operation of the contract, behind the host and token checks. */
-export function createApp(engine: Engine, handlers: Handlers, keys: Keys) {
-  const { log } = engine;
+export function createApp(daemon: Served, handlers: Handlers, keys: Keys) {
+  const { log } = daemon.engine;
   const app = new Hono<{ Variables: { principal: Principal } }>();
   app.use(async (c, next) => {
     const began = performance.now();
@@ -49,7 +52,7 @@ export function createApp(engine: Engine, handlers: Handlers, keys: Keys) {
   for (const [path, names] of Map.groupBy(NAMES, (name) => ROUTES[name][1])) {
     const pattern = path.replace(/\{(\w+)\}/g, ":$1");
     for (const name of names) {
-      app.on(ROUTES[name][0], pattern, (c) => perform(engine, handlers, name, c));
+      app.on(ROUTES[name][0], pattern, (c) => perform(daemon, handlers, name, c));
     }
     app.all(pattern, (c) => wrongMethod(c, names.map((name) => ROUTES[name][0])));
   }
@@ -63,7 +66,12 @@ export function createApp(engine: Engine, handlers: Handlers, keys: Keys) {
 }
 
 /** An open operation has no principal. */
-async function perform(engine: Engine, handlers: Handlers, name: OperationName, c: Context) {
+async function perform(
+  { engine, settings }: Served,
+  handlers: Handlers,
+  name: OperationName,
+  c: Context,
+) {
   const operation: Operation = OPERATIONS[name];
   const principal: Principal = c.get("principal") ?? { kind: "person" };
   assertOffered(engine, principal, name);
@@ -79,7 +87,8 @@ async function perform(engine: Engine, handlers: Handlers, name: OperationName, 
   if (output instanceof Response) return output;
   if (output instanceof Pages) return output.response();
   if (!operation.output) return new Response(null, { status: 204 });
-  return Response.json(output, { status: operation.status });
+  const headers = configWarning(settings, name, principal);
+  return Response.json(output, { status: operation.status, headers });
 }
 
 function wrongMethod({ req }: Context, methods: string[]): Response {

@@ -1,17 +1,30 @@
 import type { BranchOutcome, StepRun, Task, TaskDetail } from "../../contract/tasks/tasks.ts";
-import { joined } from "../format.ts";
+import { type Cost, joined } from "../format.ts";
 
 /** The cost is null unless some attempt reported one. */
 export function totals(
-  runs: readonly Pick<StepRun, "input_tokens" | "output_tokens" | "cost_usd">[],
+  runs: readonly (Cost & Pick<StepRun, "input_tokens" | "output_tokens">)[],
 ) {
   const sum = (key: "cost_usd" | "input_tokens" | "output_tokens") =>
     runs.reduce((total, run) => total + (run[key] ?? 0), 0);
   return {
     cost_usd: runs.some((run) => run.cost_usd !== null) ? sum("cost_usd") : null,
+    cost_incomplete: runs.some((run) => run.cost_incomplete),
     input_tokens: sum("input_tokens"),
     output_tokens: sum("output_tokens"),
   };
+}
+
+/** What a task and its lanes have cost. */
+export function costWithLanes({ steps = [], children }: TaskDetail): Cost {
+  const lanes = children ? [{ ...children, input_tokens: 0, output_tokens: 0 }] : [];
+  return totals([...steps, ...lanes]);
+}
+
+/** `$2`, or `$2, shared with task 7`; nothing for a task with neither. */
+export function capWords({ max_task_cost_usd: cap, charged_to }: Task): string {
+  const sharers = charged_to.map((id) => `task ${id}`).join(" and ");
+  return joined(", ", cap && `$${cap}`, sharers && `shared with ${sharers}`);
 }
 
 /** `2/5`, or nothing for a task whose workflow cannot be read. */

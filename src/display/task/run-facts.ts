@@ -1,7 +1,7 @@
 import { SANDBOX_WORDS } from "./sandbox.ts";
 import { formatDuration } from "../../base/duration.ts";
 import type { StepRun, TaskDetail } from "../../contract/tasks/tasks.ts";
-import { dollars, joined, localTime, roughly, tokens } from "../format.ts";
+import { costWords, joined, localTime, roughly, tokens } from "../format.ts";
 import { reasonWords } from "../states.ts";
 import type { Text } from "../text.ts";
 
@@ -64,7 +64,7 @@ function outcome(run: StepRun): Rows {
   const { started_at, finished_at } = run;
   return [
     ["tokens", tokens(run.input_tokens, run.output_tokens)],
-    ["cost", run.cost_usd !== null && dollars(run.cost_usd)],
+    ["cost", costWords(run)],
     ["started", localTime(started_at)],
     ["duration", finished_at && roughly(Date.parse(finished_at) - Date.parse(started_at))],
     ["input wait", run.input_wait_ms > 0 && roughly(run.input_wait_ms)],

@@ -2,7 +2,7 @@ import type { TranscriptRecord } from "../../contract/records.ts";
 import type { StepRun, TaskDetail } from "../../contract/tasks/tasks.ts";
 import type { HoldReason } from "../../task/reasons.ts";
 import type { RunState } from "../../task/states.ts";
-import { dollars, inStateColour, joined, localTime, roughly } from "../format.ts";
+import { costWords, inStateColour, joined, localTime, roughly } from "../format.ts";
 import { reasonWords, statePhrase } from "../states.ts";
 import { paint, type Text } from "../text.ts";
 import { newestRun } from "./facts.ts";
@@ -49,7 +49,7 @@ export function runOutcome(run: StepRun): Text {
   );
   const ms = Date.parse(run.finished_at ?? run.started_at) - Date.parse(run.started_at);
   // Times are recorded in whole seconds, so a single one may have been an instant.
-  const spent = joined(" · ", ms > 1_000 && roughly(ms), run.cost_usd && dollars(run.cost_usd));
+  const spent = joined(" · ", ms > 1_000 && roughly(ms), run.cost_usd && costWords(run));
   return [inStateColour(run.state, verdict), spent && paint.dim(`  ${spent}`)];
 }
 

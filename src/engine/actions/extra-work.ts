@@ -12,9 +12,11 @@ import { writeSnapshot } from "../../workflow/snapshot.ts";
 import type { Engine } from "../engine.ts";
 import { requireProject } from "../lookup.ts";
 import { repairStep } from "../run/repair.ts";
+import { assertBelowCaps } from "../run/spending.ts";
 import { assertContainedLike, governingWorkflows, vetContainer } from "../tasks/container.ts";
 import type { Alongside, Started } from "../tasks/create.ts";
-import { overlay, overridesOf, selectionIn, tighten } from "../tasks/overrides.ts";
+import { assertCapInReach, limitsAfter } from "../tasks/limits.ts";
+import { overlay, overridesOf, selectionIn } from "../tasks/overrides.ts";
 import { planWorkflow, vetAgents } from "../tasks/plan.ts";
 import { currentWorkflow, FOLLOW_UP } from "../tasks/position.ts";
 import { act, taskFor, withTreeLock } from "./allowed.ts";
@@ -23,10 +25,16 @@ import { act, taskFor, withTreeLock } from "./allowed.ts";
 
 type FollowUpRequest = Body<"task_follow_up">;
 
-export async function repair(engine: Engine, id: number, request: Body<"task_repair">) {
+export async function repair(
+  engine: Engine,
+  id: number,
+  request: Body<"task_repair">,
+  caller?: Caller,
+) {
   const { store } = engine;
   const blocked = taskFor(store, id, "repair");
   if (!request.prompt.trim()) throw invalid("prompt must not be blank");
+  assertBelowCaps({ services: engine, task: blocked });
   const selection = selectionIn(request);
   const workflow = oneStep(repairStep(selection), defaultsOf(engine, blocked));
   const { restricted } = blocked;
@@ -42,7 +50,8 @@ export async function repair(engine: Engine, id: number, request: Body<"task_rep
     block_reason: task.block_reason!,
     block_detail: task.block_detail ?? "",
   });
-  return { task: act(store, task, "queued", work), warnings };
+  const limits = limitsAfter(store, task, {}, caller);
+  return { task: act(store, task, "queued", { ...work, ...limits }), warnings };
 }
 
 export function followUp(
@@ -56,7 +65,8 @@ export function followUp(
     const finished = taskFor(store, id, "follow_up");
     const { workflow, snapshot, selection, warnings } = planRound(engine, finished, request);
     const fields = applyFields(workflow.fields, { ...finished.fields, ...request.fields });
-    const limits = tighten(finished, request);
+    assertCapInReach(engine, finished, request);
+    const limits = limitsAfter(store, finished, request, caller);
     const restricted = limits.restricted === true;
     assertContainedLike(caller, await vetContainer(engine, workflow, finished));
     assertSandboxedLike(engine, caller, [...governingWorkflows(engine, finished), workflow]);

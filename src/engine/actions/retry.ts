@@ -1,6 +1,7 @@
 import { invalid } from "../../base/errors.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import type { Body } from "../../contract/operations.ts";
+import type { Caller } from "../../runs/credential.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { isSettled } from "../../task/states.ts";
@@ -8,7 +9,8 @@ import type { Engine } from "../engine.ts";
 import { requireTask } from "../lookup.ts";
 import { isCostLimit } from "../run/spending.ts";
 import type { Alongside } from "../tasks/create.ts";
-import { overridesOf, type Restraints, tighten } from "../tasks/overrides.ts";
+import { assertCapInReach, limitsAfter, type Restraints } from "../tasks/limits.ts";
+import { overridesOf } from "../tasks/overrides.ts";
 import { vetAgents } from "../tasks/plan.ts";
 import { currentLanes, currentStep, currentWorkflow, runIndex } from "../tasks/position.ts";
 import { amend } from "../transition.ts";
@@ -18,18 +20,25 @@ import { abortTree } from "./flow.ts";
 
 type Request = Body<"task_retry">;
 
-/** Gives the task, and how many of its blocked descendants were retried with it. */
-export function retry(engine: Engine, id: number, request: Request, alongside?: Alongside) {
-  // One at a time, or a retry that is about to be refused could still rename the branch.
-  return withTreeLock(engine, id, () => retryTree(engine, id, request, alongside));
+interface Circumstances {
+  alongside?: Alongside;
+  /** The agent that asks. */
+  caller?: Caller;
 }
 
-async function retryTree(engine: Engine, id: number, request: Request, alongside?: Alongside) {
+/** Gives the task, and how many of its blocked descendants were retried with it. */
+export function retry(engine: Engine, id: number, request: Request, how: Circumstances = {}) {
+  // One at a time, or a retry that is about to be refused could still rename the branch.
+  return withTreeLock(engine, id, () => retryTree(engine, id, request, how));
+}
+
+async function retryTree(engine: Engine, id: number, request: Request, how: Circumstances) {
   const { store } = engine;
   // Everything that can refuse comes before the branch changes, which no transaction can undo.
   const check = () => {
     const task = taskFor(store, id, "retry", request.decision);
     if (task.state === "awaiting_children") assertOnlyCascades(request);
+    assertCapInReach(engine, task, request);
     return { task, edit: planEdit(store, task, request), drop: planDrop(store, task, request) };
   };
   await vetRetry(engine, check().task, request);
@@ -41,9 +50,9 @@ async function retryTree(engine: Engine, id: number, request: Request, alongside
     edit?.();
     drop?.();
     const lanes = store.tasks.descendants(id).filter((lane) => !isSettled(lane.state));
-    if (request.restricted || request.max_task_cost_usd) {
-      for (const lane of lanes.map((lane) => requireTask(store, lane.id))) {
-        amend(store, lane, tighten(lane, request));
+    if (request.restricted || request.max_task_cost_usd || how.caller) {
+      for (const each of [task, ...lanes].map((each) => requireTask(store, each.id))) {
+        amend(store, each, limitsAfter(store, each, request, how.caller));
       }
     }
     const blocked = lanes.filter((lane) =>
@@ -51,11 +60,11 @@ async function retryTree(engine: Engine, id: number, request: Request, alongside
     );
     const retried = task.state === "blocked"
       ? readmit(store, task, request)
-      : amend(store, task, { ...tighten(task, request), pause_requested: false });
+      : amend(store, task, { pause_requested: false });
     for (const lane of blocked.sort((a, b) => a.id - b.id)) {
       readmit(store, requireTask(store, lane.id), request);
     }
-    alongside?.(id);
+    how.alongside?.(id);
     return { task: retried, descendants: blocked.length };
   });
 }
@@ -65,7 +74,6 @@ function readmit(store: Store, task: TaskRecord, restraints: Restraints): TaskRe
     store.workspaces.update(task.workspace.id, { state: "lost" }, { state: "made" });
   }
   return act(store, task, restraints.paused ? "paused" : "queued", {
-    ...tighten(task, restraints),
     ...!onlyResumes(store, task) && { retry_floor: store.runs.lastId() },
   });
 }

@@ -43,10 +43,10 @@ export interface Site extends Admission {
   guard?: string;
 }
 
-/** The task's limits as they are now: the retry of an ancestor can tighten them in mid-step. */
+/** The task's limits as they are now: the retry of an ancestor can change them in mid-step. */
 export function limitsOf({ services: { store }, task }: TaskAt) {
-  const { restricted, max_task_cost_usd } = store.tasks.get(task.id) ?? task;
-  return { restricted, max_task_cost_usd };
+  const { restricted, max_task_cost_usd, charged_to } = store.tasks.get(task.id) ?? task;
+  return { restricted, max_task_cost_usd, charged_to };
 }
 
 /** The little of a site that says what a task may do and spend. */

@@ -36,8 +36,9 @@ export async function compileStats(store: Store, query: Query<"stats">): Promise
     unit,
     periods: periods.map(({ name }) => name),
     ...book.summary(),
-    chats: store.history.turnTotals("chats", since, project_id),
-    subagents: store.history.turnTotals("subagents", since, project_id),
+    failures: store.history.failures(since, project_id),
+    chats: store.history.turnTotals("chat", since, project_id),
+    subagents: store.history.turnTotals("subagent", since, project_id),
   };
 }
 
@@ -60,26 +61,20 @@ class Account {
 class Book {
   readonly #all = new Account();
   readonly #groups = new Map<string, Account>();
-  readonly #failures = new Map<string, number>();
 
   constructor(private readonly by: Grouping) {}
 
   enter(attempt: PastAttempt, period: string): void {
-    const reason = attempt.state === "failed" && attempt.failure_reason;
-    if (reason) this.#failures.set(reason, (this.#failures.get(reason) ?? 0) + 1);
-    if (attempt.agent === null) return;
     const group = this.#groups.getOrInsertComputed(attempt[this.by] ?? "", () => new Account());
     for (const account of [this.#all, group]) account.add(attempt, period);
   }
 
-  summary(): Pick<Stats, "total" | "series" | "groups" | "failures"> {
+  summary(): Pick<Stats, "total" | "series" | "groups"> {
     const groups = [...this.#groups].map(([name, account]) => ({ name, ...account.summary() }));
     groups.sort((a, b) =>
       (b.total.cost_usd ?? 0) - (a.total.cost_usd ?? 0) || b.total.attempts - a.total.attempts ||
       a.name.localeCompare(b.name)
     );
-    const failures = [...this.#failures].map(([reason, count]) => ({ reason, count }));
-    failures.sort((a, b) => b.count - a.count || a.reason.localeCompare(b.reason));
-    return { ...this.#all.summary(), groups, failures };
+    return { ...this.#all.summary(), groups };
   }
 }

@@ -1,3 +1,4 @@
+import { GAVE_UP, OUTAGE_PAUSES_MS } from "../../runs/outage.ts";
 import { type QuestionRecord, runAgent, type Session } from "../../runs/agent.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import { Store } from "../../store/store.ts";
@@ -6,10 +7,10 @@ import { renderText } from "../../template/step.ts";
 import type { AgentStep, Defaults, Selection } from "../../workflow/model.ts";
 import { resolveSelection } from "../../workflow/selection.ts";
 import { attempt } from "../run/attempt.ts";
-import { block, type Delay, type Outcome } from "../run/outcome.ts";
+import { type Block, block, type Delay, type Outcome } from "../run/outcome.ts";
 import { withRetries } from "../run/retries.ts";
 import { limitsOf, type Site } from "../run/site.ts";
-import { overspent } from "../run/spending.ts";
+import { heldByCap, overspent } from "../run/spending.ts";
 import type { Services } from "../services.ts";
 import { overridesOf } from "../tasks/overrides.ts";
 import { transition } from "../transition.ts";
@@ -22,8 +23,8 @@ export function runAgentStep(step: AgentStep, site: Site): Promise<Outcome> {
       const until = quotas.heldUntil(session.agent);
       return until ? { kind: "delay", reason: "usage_limit", until } : undefined;
     };
-    const delay = quotaDelay();
-    if (delay) return delay;
+    const held = heldByCap(site) ?? quotaDelay();
+    if (held) return held;
     const run = await attempt(step, site, {
       settings,
       prepare(context, failure) {
@@ -34,11 +35,25 @@ export function runAgentStep(step: AgentStep, site: Site): Promise<Outcome> {
         };
       },
     });
-    if (run.failure_reason === "usage_limit") {
-      return quotaDelay() ?? block("usage_limit", run.failure_detail!);
+    // A repair that has ended leaves the task blocked as it was.
+    if (site.kind === "repair" && run.state !== "interrupted") return undefined;
+    const capped = run.state === "interrupted" ? heldByCap(site) : overspent(site);
+    if (capped) return capped;
+    if (run.failure_reason === "service_unavailable") {
+      return afterOutage(site.journal.of(step.id, site));
     }
-    return site.kind === "repair" ? undefined : overspent(site);
+    if (run.failure_reason !== "usage_limit") return undefined;
+    return quotaDelay() ?? block("usage_limit", run.failure_detail!);
   });
+}
+
+/** Each outage in a row is followed by a longer pause. A retry after the last starts them afresh. */
+function afterOutage(runs: readonly RunRecord[]): Delay | Block {
+  const reason = "service_unavailable";
+  const inRow = runs.length - 1 - runs.findLastIndex((run) => run.failure_reason !== reason);
+  const pauseMs = OUTAGE_PAUSES_MS[(inRow - 1) % (OUTAGE_PAUSES_MS.length + 1)];
+  if (pauseMs) return { kind: "delay", reason, until: Date.now() + pauseMs };
+  return block(reason, `${runs.at(-1)!.failure_detail}\n${GAVE_UP}`);
 }
 
 export type Terms =

@@ -6,12 +6,11 @@ import { attempt, type Body } from "../run/attempt.ts";
 import type { Outcome } from "../run/outcome.ts";
 import { withRetries } from "../run/retries.ts";
 import type { Site } from "../run/site.ts";
-import { overspent } from "../run/spending.ts";
 
 export function runCommandStep(step: CommandStep, site: Site): Promise<Outcome> {
   return withRetries(step, site, async () => {
     await attempt(step, site, commandBody(step, site));
-    return overspent(site);
+    return undefined;
   });
 }
 

@@ -27,9 +27,11 @@ const ADVICE: Partial<Record<BlockReason, string>> = {
   fan_out_invalid: "To go on without the step: vincent task skip ID",
   fan_out_limit: "Raise the limit and retry, or go on without the step: vincent task skip ID",
   rejected: "Change the work, then reopen the gate: vincent task retry ID",
-  cost_limit: "max_task_cost_usd in config.yaml can be raised; a task's own cap cannot. " +
-    "To buy one more attempt: vincent task retry ID",
-  tree_cost_limit: "Raise max_tree_cost_usd, or buy one more attempt: vincent task retry ID",
+  cost_limit: "To let it spend more, up to max_task_cost_usd in config.yaml: " +
+    "vincent task retry ID --max-task-cost-usd AMOUNT",
+  tree_cost_limit: "Raise max_tree_cost_usd, then: vincent task retry ID",
+  token_limit: "Raise max_task_tokens, then: vincent task retry ID",
+  service_unavailable: "Once the service or the network is back: vincent task retry ID",
   usage_limit: "Once it has: vincent task retry ID",
   branch_exists: "To use another name: vincent task retry ID --branch NAME",
   branch_name_invalid: "To use another name: vincent task retry ID --branch NAME",

@@ -7,7 +7,6 @@ import { hasBranch } from "../../git/branches.ts";
 import type { Caller } from "../../runs/credential.ts";
 import type { Idempotency } from "../../store/idempotency.ts";
 import type { ProjectRecord } from "../../store/projects.ts";
-import { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import type { Workspace } from "../../store/workspaces.ts";
 import { applyFields } from "../../workflow/fields.ts";
@@ -20,7 +19,8 @@ import { assertLegalName, assertUnusedName, type BranchFacts, nameBranch } from 
 import { assertChainHasRoom } from "./chain.ts";
 import { assertContainedLike, vetContainer } from "./container.ts";
 import { insertTask } from "./insert.ts";
-import { lowestCap, selectionIn } from "./overrides.ts";
+import { capsOfNew, taskOf } from "./limits.ts";
+import { selectionIn } from "./overrides.ts";
 import { planWorkflow, vetAgents } from "./plan.ts";
 
 type Request = Body<"task_create">;
@@ -84,7 +84,7 @@ async function create(
   const title = request.title?.trim();
   if (!title) throw invalid(title === undefined ? "title is required" : "title must not be blank");
   const selection = selectionIn(request);
-  const creator = caller ? taskOf(store, caller) : null;
+  const creator = taskOf(store, caller);
   const values = {
     ...source,
     source_chat_id: adopted?.chat_id,
@@ -96,11 +96,11 @@ async function create(
     workflow_origin: origin,
     base_branch: request.base_branch?.trim() || project.default_branch,
     branch_name: request.branch_name?.trim(),
-    created_by_task_id: creator,
+    created_by_task_id: creator?.id,
     priority: request.priority ?? 0,
     restricted: request.restricted ?? false,
     own_check: ownCheck(request.check, workflow),
-    max_task_cost_usd: lowestCap(request.max_task_cost_usd),
+    ...capsOfNew(request, creator),
   };
   const { restricted } = values;
   assertContainedLike(caller, await vetContainer(engine, workflow));
@@ -109,7 +109,7 @@ async function create(
   if (!adopted) await askingGit(invalid, () => vetBranches(engine, project, values));
 
   const task = store.transaction(() => {
-    if (creator !== null) assertChainHasRoom(engine, creator);
+    if (creator) assertChainHasRoom(engine, creator.id);
     // Read again, since it may have been removed while git was answering.
     const draft = { workflow, snapshot, selection, values, adopted };
     const task = insertTask(engine, projectOf(engine, request), draft);
@@ -119,11 +119,6 @@ async function create(
     return task;
   });
   return { task, warnings };
-}
-
-/** The agent of a task's chat counts as the task's. */
-function taskOf({ chats }: Store, { run }: Caller): number | null {
-  return run.task_id ?? chats.get(run.chat_id!)?.linked_task_id ?? null;
 }
 
 function ownCheck(check: Request["check"], workflow: Workflow) {

@@ -1,7 +1,6 @@
 import type { TaskRecord } from "../../store/task-record.ts";
 import { openRound } from "../../task/extra-work.ts";
 import type { Selection } from "../../workflow/model.ts";
-import type { TaskChange } from "../transition.ts";
 
 /** The agent, model and effort that were asked for with the task or with its follow-up. */
 export function overridesOf(task: TaskRecord): Selection {
@@ -22,24 +21,4 @@ export function selectionIn({ agent, model, effort }: Selection): Selection {
 export function overlay(base: Selection, asked: Selection, defaultAgent: string): Selection {
   const changesAgent = asked.agent && asked.agent !== (base.agent ?? defaultAgent);
   return changesAgent ? asked : { ...base, ...asked };
-}
-
-/** The lower of the caps that are set; 0 and null are off. */
-export function lowestCap(...caps: (number | null | undefined)[]): number | null {
-  const set = caps.filter((cap): cap is number => !!cap);
-  return set.length > 0 ? Math.min(...set) : null;
-}
-
-export interface Restraints {
-  paused?: boolean;
-  restricted?: boolean;
-  max_task_cost_usd?: number;
-}
-
-/** A retry or a follow-up can tighten a task's limits, and never loosen them. */
-export function tighten(task: TaskRecord, asked: Restraints): TaskChange {
-  return {
-    restricted: task.restricted || asked.restricted === true,
-    max_task_cost_usd: lowestCap(task.max_task_cost_usd, asked.max_task_cost_usd),
-  };
 }

@@ -51,6 +51,7 @@ export function taskJson(task: TaskRecord, ofRequest: string[] = []): Task {
     effort_override: task.effort_override,
     restricted: task.restricted,
     max_task_cost_usd: task.max_task_cost_usd,
+    charged_to: task.charged_to,
     pause_requested: task.pause_requested,
     block_reason: task.block_reason,
     block_detail: task.block_detail,
@@ -210,7 +211,7 @@ function childrenOf(store: Store, task: TaskRecord): TaskDetail["children"] {
     by_state: Object.fromEntries([...byState].map(([state, tasks]) => [state, tasks.length])),
     blocked: idsIn("blocked"),
     awaiting_gate: idsIn("awaiting_gate"),
-    cost_usd: store.runs.costBelow(task.id),
+    ...store.runs.costBelow(task.id),
   };
 }
 

@@ -1,15 +1,15 @@
 import { section } from "../../engine/run/briefing.ts";
 import { executeOwn } from "../../engine/run/own.ts";
-import { overspent } from "../../engine/run/spending.ts";
 import { planSession, type Terms } from "../../engine/steps/agent.ts";
 import { currentWorkflow } from "../../engine/tasks/position.ts";
 import { listPaths } from "../../git/errors.ts";
 import { Repo } from "../../git/git.ts";
 import { holdsBlend } from "../../git/landing/blend.ts";
 import { filesWithConflictMarkers } from "../../git/merge.ts";
-import { runAgent } from "../../runs/agent.ts";
 import type { Job } from "../../runs/execute.ts";
+import { runAgentThroughOutages } from "../../runs/outage.ts";
 import { sweep } from "../../runs/recovery.ts";
+import { capsOn, describeCap, isReached } from "../../runs/spend/caps.ts";
 import { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { extraWorkDefaults } from "../../workflow/selection.ts";
@@ -47,8 +47,8 @@ export async function resolveConflict(landing: Landing, commit: string, paths: s
 /** Gives why it failed, if it did. */
 async function runResolver(landing: Landing, paths: string[]): Promise<string | undefined> {
   const { services: { store, quotas }, task, signal } = landing;
-  const capped = overspent(landing);
-  if (capped) return capped.detail;
+  const cap = capsOn(landing.services, { task_id: task.id }).find(isReached);
+  if (cap) return describeCap(cap);
   const { workflow } = currentWorkflow(store, task);
   const defaults = workflow ? extraWorkDefaults(workflow) : {};
   const { session, settings } = planSession(landing, resolverTerms(store, task), defaults);
@@ -60,7 +60,7 @@ async function runResolver(landing: Landing, paths: string[]): Promise<string | 
   ].join("\n\n");
   await using workplace = await workplaceFor(landing, signal);
   const values = { ...settings, kind: "resolver", rendered_prompt: prompt } as const;
-  const body = (job: Job) => runAgent(job, workplace, { ...session, prompt });
+  const body = (job: Job) => runAgentThroughOutages(job, workplace, { ...session, prompt });
   const run = await executeOwn(landing, workplace, values, body);
   // Nothing of the agent's may still be writing when the files are read.
   await sweep(store, [run]);

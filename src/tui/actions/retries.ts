@@ -1,3 +1,4 @@
+import { askForCap } from "./cap.ts";
 import { conflict } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
 import type { Task } from "../../contract/tasks/tasks.ts";
@@ -41,6 +42,11 @@ export const retries = [
       required: true,
     }),
   })),
+  retrying(
+    { label: "Retry with a higher cost cap" },
+    (task) => task.block_reason === "cost_limit",
+    async (ui, task) => ({ max_task_cost_usd: await askForCap(ui, task.max_task_cost_usd) }),
+  ),
   retrying(
     { label: "Retry without some lanes" },
     (task) => task.block_reason === "lane_failed",

@@ -6,7 +6,7 @@ import type { Device } from "../terminal/device.ts";
 import { openBrowser, runEditor, throughFile } from "../terminal/programs.ts";
 import { Session } from "../terminal/session.ts";
 import { compose, errorText } from "./chrome.ts";
-import { bind, type Bound } from "./commands.ts";
+import { bind, type Bound, warningLines } from "./commands.ts";
 import type { Frame } from "./frame.ts";
 import { KeyTiming } from "./key-timing.ts";
 import { Keyboard } from "./keyboard.ts";
@@ -74,6 +74,7 @@ export class App implements Ui {
     this.#parts = parts;
     ({ client: this.client, memory: this.memory, here: this.here } = parts);
     this.settings = parts.settings;
+    this.client.onWarning = (warning) => this.print(warningLines([warning]));
     this.ask = new Questions((create) => this.#keyboard.ask(create), this);
     this.session = new Session(parts.device, {
       input: (input) => {

@@ -1,5 +1,5 @@
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../base/duration.ts";
-import { localTime } from "../../display/format.ts";
+import { briefCost, type Cost, localTime } from "../../display/format.ts";
 
 /** How long ago, in its largest unit: `40s`, `5m`, `3h`, `12d`. */
 export function age(time: string, now: number): string {
@@ -15,8 +15,7 @@ export function clock(time: string, now: number): string {
   return localTime(time).slice(near ? 11 : 5, 16).replace("T", " ");
 }
 
-/** To the cent, for a column. */
-export function money(amount: number | null | undefined): string {
-  if (!amount) return "";
-  return amount < 0.005 ? "<$0.01" : `$${amount.toFixed(2)}`;
+/** For a column, which is left empty where nothing was spent. */
+export function money(cost: Cost): string {
+  return cost.cost_usd ? briefCost(cost) : "";
 }

@@ -21,10 +21,10 @@ export class Bench {
   env = { PATH: Deno.env.get("PATH"), HOME: this.root };
   #runs = 0;
 
-  constructor({ lingerMs } = {}) {
+  constructor(waits = {}) {
     Deno.mkdirSync(this.cwd);
     const [settings, env] = [() => this.settings, () => this.env];
-    this.agents = new Agents({ settings, env, log: SILENT, lingerMs });
+    this.agents = new Agents({ settings, env, log: SILENT, ...waits });
   }
 
   /** Makes a shell script the agent's program; one that is not built in needs a `protocol`. */

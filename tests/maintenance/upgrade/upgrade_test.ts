@@ -1,3 +1,4 @@
+import { Store } from "../../../src/store/store.ts";
 import assert from "node:assert/strict";
 import { exists } from "../../kit/files.ts";
 import { until } from "../../kit/wait.ts";
@@ -29,6 +30,19 @@ Deno.test("the backup of e2a1869", async (t) => {
   await app.restore();
   await app.start();
   await t.step("gives the same answers", () => assertSameAnswers(app, AFTER_A_RESTORE));
+  await t.step("what a task had spent counts toward its caps", async () => {
+    using store = new Store(`${app.dataDir}/vincent.db`);
+    const tasks = await app.ok("GET", "/v1/tasks?archived=all");
+    assert.ok(tasks.some((task) => task.cost_usd > 0));
+    for (const { id, cost_usd } of tasks) {
+      const tree = (cost_usd ?? 0) + (store.runs.costBelow(id).cost_usd ?? 0);
+      const balances = ["task", "tree"].map((of) => store.spend.balance(`${of}:${id}`).cost_usd);
+      assert.deepEqual(
+        balances.map((usd) => usd.toFixed(8)),
+        [cost_usd ?? 0, tree].map((usd) => usd.toFixed(8)),
+      );
+    }
+  });
 
   app.letGo();
   for (const { id, state } of app.oldTasks) {

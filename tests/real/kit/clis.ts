@@ -9,8 +9,8 @@ const failure = (status, type, message, more) => ({
 });
 
 const claude = {
-  setUp: ({ url, programs, subscription }) => ({
-    setting: { path: programs.claude },
+  setUp: ({ url, programs, subscription, older }) => ({
+    setting: { path: older ? programs.olderClaude : programs.claude },
     env: {
       ANTHROPIC_BASE_URL: url,
       // Only a subscription has usage limits.
@@ -25,6 +25,7 @@ const claude = {
   shell: (command) => ({ tool: "Bash", input: { command } }),
   write: (file_path, content) => ({ tool: "Write", input: { file_path, content } }),
   unauthorized: failure(401, "authentication_error", "invalid x-api-key"),
+  overloaded: failure(529, "overloaded_error", "Overloaded"),
   usageLimit: (resetSeconds) => ({
     ...failure(429, "rate_limit_error", "Rate limited"),
     headers: {
@@ -64,6 +65,7 @@ stream_max_retries = 0
   shell: (cmd) => ({ tool: "exec_command", input: { cmd } }),
   write: (path, content) => codex.shell(`printf %s '${content}' > '${path}'`),
   unauthorized: failure(401, "invalid_request_error", "Incorrect API key provided"),
+  overloaded: failure(503, "server_error", "Overloaded"),
   usageLimit: (resets_at) => failure(429, "usage_limit_reached", "Limit reached", { resets_at }),
 };
 
@@ -80,6 +82,7 @@ const pi = {
   shell: (command) => ({ tool: "bash", input: { command } }),
   write: (path, content) => ({ tool: "write", input: { path, content } }),
   unauthorized: claude.unauthorized,
+  overloaded: claude.overloaded,
 };
 
 const gemini = {

@@ -10,7 +10,11 @@ const NODE = PLATFORM === "darwin-arm64" ? `node-bin-${PLATFORM}` : `node-${PLAT
 
 export const VERSIONS = { claude: "2.1.358", codex: "0.177.3", pi: "1.10.0", gemini: "0.72.0" };
 
+/** It words a limit differently, and counts a resumed session's cost from zero. */
+const OLDER_CLAUDE = "2.1.221";
+
 const PACKAGES = [
+  `older-claude@npm:@anthropic-ai/claude-code-${PLATFORM}@${OLDER_CLAUDE}`,
   `@anthropic-ai/claude-code@${VERSIONS.claude}`,
   `@openai/codex@${VERSIONS.codex}`,
   `@earendil-works/pi-coding-agent@${VERSIONS.pi}`,
@@ -38,6 +42,7 @@ export async function installAgents() {
   return {
     nodeDirectory: `${modules}/${NODE}/bin`,
     claude: `${modules}/@anthropic-ai/claude-code-${PLATFORM}/claude`,
+    olderClaude: `${modules}/older-claude/claude`,
     codex: `${modules}/.bin/codex`,
     pi: `${modules}/.bin/pi`,
     gemini: `${modules}/.bin/gemini`,

@@ -6,16 +6,22 @@ import { ModelServer } from "./model-server.ts";
 
 /**
  * A scratch home in which the real CLI `name` talks to a model server of its own: `{model, home,
- * setting, env}`. With `subscription`, claude is logged in that way instead of by API key.
+ * setting, env}`. With `subscription`, claude is logged in that way instead of by API key;
+ * with `older`, it is an earlier version.
  */
 export async function setUpCli(
   name,
-  { subscription, dropsRoot = name === "claude" && Deno.uid() === 0 } = {},
+  { subscription, older, dropsRoot = name === "claude" && Deno.uid() === 0 } = {},
 ) {
   const programs = await installAgents();
   const model = new ModelServer();
   const home = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "vincent-test-cli-" }));
-  const { setting, env, home: files } = CLIS[name].setUp({ ...model, programs, subscription });
+  const { setting, env, home: files } = CLIS[name].setUp({
+    ...model,
+    programs,
+    subscription,
+    older,
+  });
   for (const [file, content] of Object.entries(files ?? {})) {
     writeFile(`${home}/${file}`, typeof content === "string" ? content : JSON.stringify(content));
   }
@@ -41,9 +47,9 @@ export async function setUpCli(
 }
 
 /** A running installation whose agent `name` is the real CLI. `app.model` scripts its model. */
-export async function startWithCli(name, { subscription, config, ...options } = {}) {
+export async function startWithCli(name, { subscription, older, config, ...options } = {}) {
   await using stack = new AsyncDisposableStack();
-  const cli = stack.use(await setUpCli(name, { subscription }));
+  const cli = stack.use(await setUpCli(name, { subscription, older }));
   const app = await startApp({
     ...options,
     config: { ...config, agents: { [name]: cli.setting } },

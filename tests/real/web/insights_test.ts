@@ -1,10 +1,10 @@
-import assert from "node:assert/strict";
-import { DatabaseSync } from "node:sqlite";
 import { startApp } from "../../kit/app.ts";
 import { startChat } from "../../kit/chat.ts";
+import { rewriteHistory } from "../../kit/history.ts";
 import { command } from "../../kit/steps.ts";
 import { launchBrowser } from "../kit/browser.ts";
 import { assertInert, MARKUP } from "../kit/markup.ts";
+import assert from "node:assert/strict";
 
 const [HOUR, DAY] = [3_600_000, 86_400_000];
 
@@ -52,8 +52,10 @@ async function plantHistory(app) {
     await (await app.addTask({ title, steps: [command("only", "true")] })).reaches("done");
   }
   const [chat, subagent] = [await startChat(app), await startChat(app)];
-  await app.stop();
-  const db = new DatabaseSync(`${app.dataDir}/vincent.db`);
+  await rewriteHistory(app, (db) => plantRuns(db, chat, subagent));
+}
+
+function plantRuns(db, chat, subagent) {
   const insert = db.prepare(
     `INSERT INTO runs (task_id, step_index, step_id, iteration, attempt, step_name, step_type,
        state, agent, model, failure_reason, cost_usd, started_at, finished_at, checked_by)
@@ -67,7 +69,7 @@ async function plantHistory(app) {
   }
   const turn = db.prepare(
     `INSERT INTO runs (kind, step_type, chat_id, attempt, state, rendered_prompt, cost_usd, started_at,
-       finished_at) VALUES ('turn', 'agent', ?1, ?2, 'succeeded', 'Hello', ?3, ?4, ?4)`,
+       finished_at, agent) VALUES ('turn', 'agent', ?1, ?2, 'succeeded', 'Hello', ?3, ?4, ?4, 'claude')`,
   );
   turn.run(chat.id, 1, 4, MIDNIGHT - 7 * DAY);
   turn.run(chat.id, 2, 0.5, MIDNIGHT - 6 * DAY);
@@ -76,8 +78,6 @@ async function plantHistory(app) {
   db.exec(
     `INSERT INTO subagents VALUES (${subagent.id}, 'session:default', NULL, 0, NULL); COMMIT`,
   );
-  db.close();
-  await app.start();
 }
 
 const sum = (rows, key) => rows.reduce((total, row) => total + row[key], 0);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { startApp } from "../../kit/app.ts";
 import { writeFile } from "../../kit/installation.ts";
-import { commitFile, gate, release, waitFor } from "../../kit/steps.ts";
+import { agent, commitFile, gate, release, waitFor } from "../../kit/steps.ts";
 import { ended, pidIn, until } from "../../kit/wait.ts";
 import { fanOut, lane, mergedLanes, once, released } from "./kit/steps.ts";
 
@@ -181,6 +181,16 @@ Deno.test("merging lanes", async (t) => {
     await task.act("retry");
     await task.reaches("done");
     assert.equal((await task.history()).filter((run) => run.startsWith("resolve")).length, 1);
+  });
+
+  await t.step("a resolver that a cap kept from starting runs once that is raised", async () => {
+    const steps = [agent("first", "Shrug"), fanOut("split", CLASHING, resolving("Resolve"))];
+    const task = await app.addTask({ steps, max_task_cost_usd: 0.01 });
+    await task.blocks("cost_limit");
+    assert.equal(unmerged(task), "");
+    await task.act("retry", { max_task_cost_usd: 1 });
+    await task.reaches("done");
+    assert.equal(task.read("shared"), "both\n");
   });
 
   await t.step("what a lane left uncommitted is merged with it", async () => {

@@ -55,6 +55,7 @@ Deno.test("a tree of tasks with max_parallel_tasks: 1", async (t) => {
       blocked: [bad.id],
       awaiting_gate: [deep.id],
       cost_usd: 0.25,
+      cost_incomplete: false,
     });
 
     await using events = await app.events("/v1/events?types=task.children_changed", 0);

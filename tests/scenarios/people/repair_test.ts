@@ -17,7 +17,7 @@ Deno.test("repair", async (t) => {
 
   await t.step("runs an agent on the files, then blocks as before", async () => {
     const fields = { zone: "eu", area: "auth" };
-    const task = await app.addTask({ steps: [needsFile()], fields, max_task_cost_usd: 0.001 });
+    const task = await app.addTask({ steps: [needsFile()], fields });
     const before = await task.blocks("nonzero_exit");
     await app.refused(400, "POST", `${task.path}/repair`, { prompt: " " });
     await app.refused(400, "POST", `${task.path}/repair`, { prompt: "x", agent: "nobody" });
@@ -38,7 +38,7 @@ Deno.test("repair", async (t) => {
     assert.equal(run.model_source, "step");
 
     await task.act("retry");
-    await task.blocks("cost_limit");
+    await task.reaches("done");
     assert.deepEqual(await task.history(), [
       "build failed nonzero_exit",
       "__repair failed nonzero_exit",

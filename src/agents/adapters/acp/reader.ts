@@ -7,6 +7,8 @@ import { shareOf } from "../../stream/spend.ts";
 import { contentText, mainArgument, toolResult, toolUse } from "../../stream/summaries.ts";
 
 const AUTH_REQUIRED: readonly unknown[] = [-32000, 401];
+/** Gemini CLI passes HTTP statuses on as codes, but gives 500 to any error that has none. */
+const OVERLOADED: readonly unknown[] = [429, 502, 503, 504, 529];
 
 export function errorText(error: Json): string {
   const details = string(object(error.data).details) || string(error.data);
@@ -64,6 +66,7 @@ export class AcpReader implements Reader {
 
   #fail(error: Json): AgentEvent[] {
     if (AUTH_REQUIRED.includes(error.code)) this.#diagnosis = { cause: "logged_out" };
+    else if (OVERLOADED.includes(error.code)) this.#diagnosis = { cause: "outage" };
     else if (this.#opening) this.#diagnosis = { cause: "session_lost" };
     return this.#conclude(errorText(error));
   }

@@ -25,18 +25,21 @@ export const claude: Adapter = {
   ...CAPABILITIES.claude,
   loginHint: "Run `claude auth login`, or give the daemon a working ANTHROPIC_API_KEY",
   mcp: {},
-  probes: { identify: byVersionFlag(["2.1.358"]), catalog, loggedIn },
+  probes: { identify: byVersionFlag(["2.1.358", "2.1.221"]), catalog, loggedIn },
   args: (turn) => [
     ...["-p", "--output-format", "stream-json", "--verbose"],
+    // Without these, a message's token counts are those from before the model wrote it.
+    "--include-partial-messages",
     ...turn.restricted ? RESTRICTED : FULL_AUTO,
     ...turn.input === "supported" ? TWO_WAY : [],
     ...turn.mcp ? mcpArgs(turn.mcp.url) : [],
     ...claudeGuardArgs(turn.guard),
+    ...flag("--max-budget-usd", turn.budgetUsd?.toString()),
     ...flag("--model", turn.model),
     ...flag("--effort", turn.effort),
     ...flag("--resume", turn.resume),
   ],
-  reader: (turn) => new ClaudeReader(turn?.usedBefore),
+  reader: (turn) => new ClaudeReader(turn),
   converse,
 };
 

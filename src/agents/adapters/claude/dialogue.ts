@@ -9,6 +9,14 @@ const INTERRUPT = jsonLine({
   request: { subtype: "interrupt" },
 });
 
+const REMINDER = "This run cannot end while commands that you started in the background are " +
+  "running. Stop any that will not end by itself, such as a server or a watcher, and give your " +
+  "final message again. If you are waiting for one to finish, just say so.";
+
+function userMessage(text: string): string {
+  return jsonLine({ type: "user", message: { role: "user", content: [{ type: "text", text }] } });
+}
+
 /** Sends the prompt, then answers Claude Code's control requests. */
 export function converse(turn: Turn, channel: Channel): (message: Json) => void {
   if (turn.input !== "supported") {
@@ -16,8 +24,8 @@ export function converse(turn: Turn, channel: Channel): (message: Json) => void 
     channel.close();
     return () => {};
   }
-  const content = [{ type: "text", text: turn.prompt }];
-  channel.send(jsonLine({ type: "user", message: { role: "user", content } }));
+  channel.send(userMessage(turn.prompt));
+  channel.remindWith(userMessage(REMINDER));
   const open = new Map<string, AbortController>();
 
   async function answer(id: string, request: InputRequest, input: Json): Promise<void> {

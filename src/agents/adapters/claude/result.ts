@@ -1,49 +1,27 @@
-import { isRecord } from "../../../base/json.ts";
-import type { AgentResult, Spend } from "../../../contract/records.ts";
+import type { AgentResult } from "../../../contract/records.ts";
 import type { Diagnosis } from "../../adapter.ts";
 import { amount, type Json, object, objects, string, strings } from "../../stream/json.ts";
-import { sumSpend } from "../../stream/spend.ts";
+import { isOutageStatus } from "../../stream/outage.ts";
+import { byModel, runningSpend, spendSinceLast } from "./spend.ts";
 
-const NOTHING: Spend = { input_tokens: 0, output_tokens: 0, cost_usd: 0 };
+/** The whole of a result, so that a model which writes about limits is not taken for one. */
+const LIMIT_NOTICE =
+  /^(You['’]ve (hit|reached) your [\w -]*limit( [·∙] .*)?|You['’]re out of (extra )?usage [·∙] .*|[\w -]*limit reached( [·∙] resets .*|\|\d+))$/;
 
 /** What a result line says went wrong. API errors come with the subtype `success`. */
 export function errorOf(line: Json): string | undefined {
   const subtype = string(line.subtype) || "success";
-  if (line.is_error !== true && subtype === "success") return undefined;
+  if (line.is_error !== true && subtype === "success" && !isLimitNotice(line)) {
+    return line.stop_reason === "tool_use"
+      ? "stopped at a tool call, before its work was done"
+      : undefined;
+  }
   const said = [string(line.result), ...strings(line.errors)].filter(Boolean).join("\n");
   return said || (subtype === "success" ? "reported an error" : subtype);
 }
 
-/** What was spent since the result before, subagents included; older builds do not say. */
-export function spendSinceLast(line: Json): Spend | undefined {
-  const usage = line.model_usage_since_last_result;
-  return isRecord(usage) ? sumSpend([NOTHING, ...byModel(usage)]) : undefined;
-}
-
-/** The cost here runs on across results and resumes. */
-export function runningSpend(line: Json): Spend {
-  const usage = object(line.usage);
-  return {
-    input_tokens: amount(usage.input_tokens),
-    output_tokens: amount(usage.output_tokens),
-    cache_read_tokens: amount(usage.cache_read_input_tokens),
-    cache_write_tokens: amount(usage.cache_creation_input_tokens),
-    cost_usd: amount(line.total_cost_usd),
-  };
-}
-
-function byModel(usage: unknown): NonNullable<AgentResult["model_usage"]> {
-  return Object.entries(object(usage)).map(([model, value]) => {
-    const figures = object(value);
-    return {
-      model,
-      input_tokens: amount(figures.inputTokens),
-      output_tokens: amount(figures.outputTokens),
-      cache_read_tokens: amount(figures.cacheReadInputTokens),
-      cache_write_tokens: amount(figures.cacheCreationInputTokens),
-      cost_usd: amount(figures.costUSD),
-    };
-  });
+function isLimitNotice(line: Json): boolean {
+  return LIMIT_NOTICE.test(string(line.result).trim());
 }
 
 export function resultOf(line: Json): AgentResult {
@@ -71,7 +49,8 @@ export function resultOf(line: Json): AgentResult {
 export function diagnose(line: Json, stderr: string, resetsAt?: number): Diagnosis | undefined {
   const said = `${errorOf(line) ?? ""}\n${stderr}`;
   if (
-    line.api_error === "usage_limit_reached" || /(usage|5-hour|weekly) limit reached/i.test(said)
+    line.api_error === "usage_limit_reached" || isLimitNotice(line) ||
+    /(usage|5-hour|weekly) limit reached/i.test(said)
   ) {
     const appended = said.match(/\|(\d{9,11})\b/)?.[1];
     return { cause: "usage_limit", resetsAt: appended ? Number(appended) * 1000 : resetsAt };
@@ -80,6 +59,9 @@ export function diagnose(line: Json, stderr: string, resetsAt?: number): Diagnos
     line.api_error === "no_credential" || line.api_error_status === 401 ||
     /invalid api key|not logged in|oauth token has expired/i.test(said)
   ) return { cause: "logged_out" };
+  if (line.api_error === "connection_failed" || isOutageStatus(line.api_error_status)) {
+    return { cause: "outage" };
+  }
   if (/no conversation found with session id/i.test(said)) return { cause: "session_lost" };
   if (!stderr.includes("cannot be used with root/sudo privileges")) return undefined;
   return {

@@ -17,12 +17,13 @@ export function actionHandlers(engine: Engine) {
     task_reject: ({ params, body }) => taskJson(reject(engine, params.id, body.decision)),
     task_skip: async ({ params, body }) => taskJson(await skip(engine, params.id, body.decision)),
     task_answer: ({ params, body }) => taskJson(answer(engine, params.id, body)),
-    async task_retry({ params, body }) {
-      const { task, descendants } = await retry(engine, params.id, body);
+    async task_retry({ params, body, principal }) {
+      const caller = callerOf(principal);
+      const { task, descendants } = await retry(engine, params.id, body, { caller });
       return { ...taskJson(task), retried_descendants: descendants };
     },
-    async task_repair({ params, body }) {
-      const { task, warnings } = await repair(engine, params.id, body);
+    async task_repair({ params, body, principal }) {
+      const { task, warnings } = await repair(engine, params.id, body, callerOf(principal));
       return taskJson(task, warnings);
     },
     async task_follow_up({ params, body, principal }) {

@@ -15,9 +15,9 @@ import { assertOnBranch } from "../../../git/status.ts";
 import type { Resolving, TaskRecord } from "../../../store/task-record.ts";
 import type { AgentStep, FanOutStep } from "../../../workflow/model.ts";
 import { visit } from "../../run/guard.ts";
-import { type Block, block, type Delay } from "../../run/outcome.ts";
+import { type Block, block, type Delay, type Outcome } from "../../run/outcome.ts";
 import type { Site } from "../../run/site.ts";
-import { isCostBlock } from "../../run/spending.ts";
+import { isCostBlock, isCostLimit } from "../../run/spending.ts";
 import type { FanOut, LaneState } from "./lanes.ts";
 import { noteProgress, progressOf } from "./round.ts";
 
@@ -36,18 +36,15 @@ export async function mergeLane(
   const { outcome, fault } = resolver
     ? await resolve(resolver, { branch: child.workspace.branch, message }, merge.paths, site)
     : { outcome: undefined, fault: "" };
-  // After a wait for quota the merge is made afresh, as after a crash.
-  if (
-    outcome?.kind === "delay" || (outcome?.kind === "block" && outcome.reason === "usage_limit")
-  ) {
+  // A resolver that could not finish gets the merge made afresh, as after a crash.
+  if (outcome && fault !== undefined && couldNotFinish(outcome)) {
     noteProgress(site, { resolving: undefined });
     await abortMerge(worktree);
     return outcome;
   }
-  const overspent = outcome && isCostBlock(outcome) ? outcome : undefined;
   if (fault === undefined) {
     await commitResolution(site);
-    return overspent;
+    return outcome && isCostBlock(outcome) ? outcome : undefined;
   }
   // Whatever a failed resolver staged must not pass for a person's resolution.
   if (resolver) await reopenConflicts(worktree, merge.paths);
@@ -55,7 +52,13 @@ export async function mergeLane(
   const cause = `Lane "${child.lane_id}" (task ${child.id}) conflicts in: ${
     merge.paths.join(", ")
   }`;
-  return overspent ?? block("merge_conflict", `${cause}\n${fault}`.trim());
+  return block("merge_conflict", `${cause}\n${fault}`.trim());
+}
+
+function couldNotFinish(outcome: Outcome): outcome is Block | Delay {
+  if (outcome.kind !== "block") return outcome.kind === "delay";
+  return isCostLimit(outcome.reason) || outcome.reason === "usage_limit" ||
+    outcome.reason === "service_unavailable";
 }
 
 /**

@@ -2,7 +2,7 @@ import { plural } from "../../../base/text.ts";
 import type { Chat } from "../../../contract/chats/chats.ts";
 import type { Info } from "../../../contract/daemon.ts";
 import type { TaskRow } from "../../../contract/tasks/tasks.ts";
-import { inStateColour, joined } from "../../../display/format.ts";
+import { inStateColour, joined, todayWords } from "../../../display/format.ts";
 import { reasonWords } from "../../../display/states.ts";
 import { position } from "../../../display/task/facts.ts";
 import { hasFailedToLand } from "../../../display/task/landing.ts";
@@ -76,6 +76,7 @@ function header(state: BoardState, { width, now }: Frame): Text[] {
   return flow([
     paint.bold("vincent"),
     [`${info.slots.used}/${info.max_parallel_tasks} `, paint.dim("slots")],
+    todayWords(info),
     ...info.agents.map((agent) => agentHealth(agent, now)),
     state.isPartial && paint.dim("loading more…"),
     archived && paint.cyan("archived"),
@@ -107,7 +108,7 @@ function taskCells({ task, depth, lanes, stuck }: TaskLine, now: number, project
     [standing(task, now), waiting],
     position(task),
     paint.dim(status(task)),
-    money(task.cost_usd),
+    money(task),
     paint.dim(age(task.archived_at ?? task.created_at, now)),
     project && paint.dim(task.project_name),
     [

@@ -86,7 +86,7 @@ export function drawChat(chat: Chat, turns: Turn[], { width, now, keys }: Frame)
     joined(" ", chat.agent, chat.model, chat.effort),
     role(chat),
     plural(turns.length, "turn"),
-    money(totals(turns).cost_usd),
+    money(totals(turns)),
     chat.branch,
   );
   const lock = `The task is locked until you close this chat, through ${keys.palette}`;
@@ -95,6 +95,7 @@ export function drawChat(chat: Chat, turns: Turn[], { width, now, keys }: Frame)
     spread(name, state, Math.min(width, widthOf([name, "  ", state]))),
     ...wrap(paint.dim(facts), width),
     ...chat.linked_task_id && !hasEnded(chat.state) ? wrap(paint.dim(lock), width) : [],
+    ...turn?.status_message ? wrap(paint.yellow(turn.status_message), width) : [],
     ...chat.pending_input ? clip(wrap(asking(chat), width), 4) : [],
   ];
 }

@@ -1,3 +1,4 @@
+import { askForCap } from "../../actions/cap.ts";
 import type { AgentInfo } from "../../../contract/agents.ts";
 import type { Resolution } from "../../../contract/workflows.ts";
 import { joined } from "../../../display/format.ts";
@@ -158,15 +159,12 @@ function restraintEntries(draft: Draft): Entry[] {
     clear: () => draft[key] = false,
   });
   const cap = draft.max_task_cost_usd;
-  const isAmount = (text: string) => /^\s*\$?\d*(\.\d+)?\s*$/.test(text);
   return [flag("Paused", "paused"), flag("Restricted", "restricted"), {
     label: "Cost cap",
     value: cap ? `$${cap}` : undefined,
     otherwise: "as in the settings",
     async edit(ui) {
-      const check = (text: string) => isAmount(text) ? undefined : "Give dollars, such as 2.50";
-      const text = await ui.ask.text({ label: "Cost cap", initial: cap ? String(cap) : "", check });
-      draft.max_task_cost_usd = Number(text.replace("$", "")) || undefined;
+      draft.max_task_cost_usd = await askForCap(ui, cap);
     },
     clear: () => draft.max_task_cost_usd = undefined,
   }];

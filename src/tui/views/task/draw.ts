@@ -4,7 +4,7 @@ import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { joined } from "../../../display/format.ts";
 import { reasonWords, stateCounts } from "../../../display/states.ts";
 import { checkedLine } from "../../../display/task/checked.ts";
-import { currentStepName, position, totals } from "../../../display/task/facts.ts";
+import { costWithLanes, currentStepName, position } from "../../../display/task/facts.ts";
 import {
   hasFailedToLand,
   isLanded,
@@ -43,7 +43,7 @@ export function drawHead(task: TaskDetail, panes: string[], shown: number, frame
 }
 
 export function summary(task: TaskDetail, { width, now }: Frame): Text[] {
-  const cost = (totals(task.steps ?? []).cost_usd ?? 0) + (task.children?.cost_usd ?? 0);
+  const cost = costWithLanes(task);
   const step = position(task) && joined(" ", "step", position(task), currentStepName(task));
   const name = [paint.bold(`task ${task.id}`), "  ", task.title];
   const state = standing(task, now);

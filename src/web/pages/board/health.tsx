@@ -1,4 +1,5 @@
 import type { Info } from "../../../contract/daemon.ts";
+import { todayWords } from "../../../display/format.ts";
 import type { Tone } from "../../../display/states.ts";
 import { eventsOf, useQuery } from "../../api/query.ts";
 import { api } from "../../api/session.ts";
@@ -12,13 +13,14 @@ export function Health() {
   const { data: info } = useQuery(
     (signal) => api.call("info", { signal }),
     [],
-    eventsOf("task.state_changed", "agent."),
+    eventsOf("task.state_changed", "agent.", "config.changed"),
   );
   if (!info) return <span>&nbsp;</span>;
   const agents = info.agents.filter(({ available }) => available);
   return (
     <>
       <span class="numeric">{info.slots.used} of {info.max_parallel_tasks} slots in use</span>
+      {info.max_daily_cost_usd > 0 && <span class="numeric">{todayWords(info)}</span>}
       {agents.map((agent) => <AgentHealth key={agent.name} agent={agent} />)}
       {agents.length === 0 && (
         <span>

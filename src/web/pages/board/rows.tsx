@@ -73,7 +73,7 @@ function Row({ task, marks, mark }: Marking & { task: TaskRow }) {
           {task.state === "done" && <CheckedBadge task={task} />}
         </span>
         <Progress task={task} name={task.step_name} />
-        <Cost usd={task.cost_usd} />
+        <Cost of={task} />
         <Ago time={task.updated_at} />
       </div>
     </li>

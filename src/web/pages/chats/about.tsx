@@ -13,13 +13,15 @@ import { Cost } from "../../ui/task/standing.tsx";
 
 export function About({ chat, turns }: { chat: Chat; turns: Turn[] }) {
   const spent = totals(turns);
-  const unpriced = turns.filter((turn) => turn.ended_at && turn.cost_usd === null).length;
+  const unpriced =
+    turns.filter((turn) => turn.ended_at && (turn.cost_usd === null || turn.cost_incomplete))
+      .length;
   const task = chat.linked_task_id ?? chat.handoff_task_id;
   const linkTo = (id?: number) => id && <a href={href(`/chats/${id}`)}>Chat {id}</a>;
   const paths = chat.worktrees?.map(({ path }) => path).join("\n") || chat.worktree_path;
   const cost = spent.cost_usd === null ? unpriced > 0 && "Unknown" : (
     <>
-      <Cost usd={spent.cost_usd} />
+      <Cost of={{ cost_usd: spent.cost_usd }} />
       {unpriced > 0 && ` + ${plural(unpriced, "turn")} unknown`}
     </>
   );

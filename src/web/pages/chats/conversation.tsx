@@ -73,7 +73,7 @@ function Exchange({ agent, turn, isOpen, setOpen }: ExchangeProps) {
           <strong>{agent}</strong>
           <Ago time={turn.started_at} />
           {!!turn.duration_ms && <span>{roughly(turn.duration_ms)}</span>}
-          {cost_usd !== null && <Cost usd={cost_usd} />}
+          {cost_usd !== null && <Cost of={turn} />}
           {!live && (
             <button
               type="button"
@@ -92,6 +92,7 @@ function Exchange({ agent, turn, isOpen, setOpen }: ExchangeProps) {
             read={(query, signal) => api.send("chat_transcript", { id, seq, query, signal })}
           />
         )}
+        {turn.status_message && <p class="message muted" role="status">{turn.status_message}</p>}
         {isAnswer && <Message isMarkdown text={answer} />}
         {state === "done" && !answer && <p class="message muted">It gave no answer.</p>}
         {!live && state !== "done" && <TurnFailure turn={turn} />}

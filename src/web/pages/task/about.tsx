@@ -1,7 +1,7 @@
 import { sandboxFact } from "../../../display/task/sandbox.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
-import { joined, tokens } from "../../../display/format.ts";
-import { totals } from "../../../display/task/facts.ts";
+import { type Cost as Figures, joined, tokens } from "../../../display/format.ts";
+import { capWords, totals } from "../../../display/task/facts.ts";
 import { href } from "../../shell/router.ts";
 import { OutsideLink } from "../../ui/controls/button.tsx";
 import { Facts, Panel } from "../../ui/layout/page.tsx";
@@ -13,7 +13,13 @@ const LONG_DESCRIPTION = 400;
 export function About({ task }: { task: TaskDetail }) {
   const { github_issue: issue, github_pull: pull, children, source_chat_id: chat } = task;
   const spent = totals(task.steps ?? []);
-  const cost = (usd?: number | null) => typeof usd === "number" && <Cost usd={usd} />;
+  const cost = (of?: Figures) =>
+    typeof of?.cost_usd === "number" && (
+      <>
+        <Cost of={{ cost_usd: of.cost_usd }} />
+        {of.cost_incomplete && " (incomplete)"}
+      </>
+    );
   return (
     <Panel title="About">
       <Description text={task.description} />
@@ -25,9 +31,9 @@ export function About({ task }: { task: TaskDetail }) {
           ["Permissions", task.restricted && "restricted"],
           ["Sandbox", sandboxFact(task)],
           ["Priority", task.priority !== 0 && task.priority],
-          ["Cost", cost(spent.cost_usd)],
-          ["Lanes' cost", cost(children?.cost_usd)],
-          ["Cost cap", cost(task.max_task_cost_usd || null)],
+          ["Cost", cost(spent)],
+          ["Lanes' cost", cost(children)],
+          ["Cost cap", capWords(task)],
           ["Tokens", tokens(spent.input_tokens, spent.output_tokens)],
           [
             "Issue",

@@ -48,7 +48,7 @@ export function Timeline({ task, runs, selected }: TimelineProps) {
                 <strong>{nameOf(run)}</strong> <span class="muted">{passOf(run)}</span>
               </span>
               <span class="muted numeric">
-                {run.cost_usd !== null && <Cost usd={run.cost_usd} />}
+                {run.cost_usd !== null && <Cost of={run} />}
               </span>
               <span class="muted numeric">{seconds(took(run))}</span>
               {run.failure_reason && <span class="timeline-note toned">{whyItFailed(run)}</span>}

@@ -1,5 +1,5 @@
 import type { Task, TaskRow } from "../../../contract/tasks/tasks.ts";
-import { dollars, joined } from "../../../display/format.ts";
+import { briefCost, type Cost as Figures, costWords, joined } from "../../../display/format.ts";
 import { reasonWords, STATE_WORDS } from "../../../display/states.ts";
 import { checkDetail, CHECKED_WORDS } from "../../../display/task/checked.ts";
 import { position } from "../../../display/task/facts.ts";
@@ -91,9 +91,6 @@ export function Progress({ task, name }: { task: Task; name: string }) {
 }
 
 /** A cost that nobody reported is not zero. */
-export function Cost({ usd }: { usd: number | null }) {
-  if (usd === null) return <span title="No cost was reported">–</span>;
-  return (
-    <span title={dollars(usd)}>{usd > 0 && usd < 0.005 ? "<$0.01" : `$${usd.toFixed(2)}`}</span>
-  );
+export function Cost({ of }: { of: Figures }) {
+  return <span title={costWords(of) ?? "No cost was reported"}>{briefCost(of) || "–"}</span>;
 }

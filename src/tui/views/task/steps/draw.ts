@@ -57,7 +57,7 @@ function runCells(run: StepRun, now: number): Text[] {
     )),
     paint.dim(run.agent ? joined(" ", run.agent, run.model) : isGate ? "gate" : run.step_type),
     ms >= 1000 && paint.dim(roughly(ms - ms % 1000)),
-    paint.dim(money(run.cost_usd)),
+    paint.dim(money(run)),
     run.state === "failed"
       ? paint.red(why ?? state)
       : joined(" · ", state, why !== state && why, run.loop_item),

@@ -20,7 +20,7 @@ import { showNewestDiff } from "../../../ui/task/seen-diff.ts";
 import { Chat, FollowUp, Repair, Revise } from "./agent-work.tsx";
 import { type ActionProps, taskAtStep } from "./dialog.ts";
 import { Archive, Delete, Land } from "./finish.tsx";
-import { Priority, RetryChanged } from "./steer.tsx";
+import { Priority, RaiseCap, RetryChanged } from "./steer.tsx";
 
 /** Something that can be done now: at once, or through a dialog. */
 interface Offer {
@@ -91,6 +91,8 @@ function offersFor(task: TaskDetail, openComments: number): Offer[] {
     openComments > 0 && revise,
     plain("approve", true),
     plain("resume", true),
+    task.block_reason === "cost_limit" &&
+    when("retry", { label: "Raise the cap", shown: true, dialog: RaiseCap }),
     plain("retry", state === "blocked"),
     when("land", { label: "Land", shown: !isLanded(task), dialog: Land }),
     when("archive", {

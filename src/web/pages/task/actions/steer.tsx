@@ -7,6 +7,30 @@ import { NO_RESTRAINTS, RestraintFields, restraintsOf } from "../../../ui/task/o
 import { showNewestDiff } from "../../../ui/task/seen-diff.ts";
 import { type ActionProps, taskAtStep } from "./dialog.ts";
 
+export function RaiseCap({ task: { id, decision, max_task_cost_usd: cap }, onClose }: ActionProps) {
+  const draft = useDraft({ cap: cap ? String(cap) : "" });
+  const body = { decision, max_task_cost_usd: Number(draft.values.cap) };
+  return (
+    <FormDialog
+      title="Raise the cost cap"
+      submit="Retry"
+      onSubmit={() => api.call("task_retry", { id, body }).then(showNewestDiff)}
+      onClose={onClose}
+    >
+      <TextField
+        autofocus
+        required
+        label="Cost cap, in dollars"
+        hint="For the whole task, with what it has spent so far"
+        type="number"
+        step="any"
+        min={0}
+        {...draft.text("cap")}
+      />
+    </FormDialog>
+  );
+}
+
 export function RetryChanged({ task, onClose }: ActionProps) {
   const step = task.editable_step;
   const { type, text: written = "" } = step ?? {};
