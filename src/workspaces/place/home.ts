@@ -6,6 +6,8 @@ type Environment = Record<string, string | undefined>;
 const TEMPORARY = ["/tmp", "/var/tmp", "/var/folders"];
 
 const CACHES = [
+  // Not every tool heeds XDG_CACHE_HOME.
+  ".cache",
   ".yarn/berry",
   ".local/share/pnpm/store",
   ".bun/install/cache",

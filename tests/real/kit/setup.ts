@@ -76,10 +76,11 @@ export async function startWithCli(name, { subscription, older, config, ...optio
 function asNobody(program, home) {
   const script = `#!/bin/sh
 scratch=$(pwd -P | grep -o '^.*/vincent-test-[^/]*' || pwd -P | grep '/vincent-probe-') || exit 1
+mkdir -p "$HOME/.claude"
 chmod -fR a+rwX . "$HOME"
 dir=$(pwd -P)
 while [ "$dir" != "$scratch" ]; do dir=$(dirname "$dir"); chmod -f a+x "$dir"; done
-TMPDIR=$HOME exec setpriv --reuid=65534 --regid=65534 --clear-groups '${program}' "$@"
+TMPDIR=$HOME/.claude exec setpriv --reuid=65534 --regid=65534 --clear-groups '${program}' "$@"
 `;
   return writeFile(`${home}/claude`, script, 0o755);
 }

@@ -7,6 +7,7 @@ import { startChat } from "../../kit/chat.ts";
 import { exists, scratchDir } from "../../kit/files.ts";
 import { writeFile } from "../../kit/installation.ts";
 import { agent, command, commitFile } from "../../kit/steps.ts";
+import { openTui } from "../../kit/tui.ts";
 
 const STRICT = { sandbox: { mode: "strict" } };
 const WORK = [agent("work", "Work.")];
@@ -27,6 +28,10 @@ Deno.test("where bubblewrap is refused", { ignore: Deno.build.os !== "linux" }, 
       assert.equal((await task.steps())[0].sandbox, "unavailable");
     }
     assert.match((await app.cli(["task", "show", 1])).stdout, /^sandbox +none .*vincent doctor/m);
+    await using tui = await openTui(app);
+    await tui.shows("Fix login");
+    tui.press("enter", ">");
+    await tui.shows("sandbox: none on this machine");
     const { code, stdout } = await app.cli(["doctor"]);
     assert.equal(code, 0);
     assert.match(stdout, /auto, but there is no sandbox\n.*uid map.*\n.*apparmor_parser/);
