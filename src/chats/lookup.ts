@@ -1,4 +1,5 @@
 import { conflict, notFound, VincentError } from "../base/errors.ts";
+import { statePhrase } from "../display/states.ts";
 import type { ChatRecord } from "../store/chats.ts";
 import type { Store } from "../store/store.ts";
 import { type ChatAction, chatActions, hasEnded, isInTurn } from "../task/chat-states.ts";
@@ -31,7 +32,9 @@ export function chatFor(store: Store, id: number, action: ChatAction): ChatRecor
   }
   const details: Record<string, string> = { state, action };
   if (action === "delete") details.reason = isOpen ? "not_archived" : "handed_off";
-  const why = isOpen && action === "close" ? "it belongs to no task" : `it is ${state}`;
+  const why = isOpen && action === "close"
+    ? "it belongs to no task"
+    : `it is ${statePhrase(state)}`;
   throw conflict(`${refusal}: ${why}`, { details, hint: advice(chat, action) });
 }
 

@@ -1,4 +1,5 @@
 import { conflict } from "../base/errors.ts";
+import { statePhrase } from "../display/states.ts";
 import { CANCELED, closeRuns } from "../runs/record.ts";
 import type { ChatRecord } from "../store/chats.ts";
 import { type RunRecord, turnId } from "../store/runs.ts";
@@ -17,7 +18,8 @@ export function moveChat(store: Store, chat: ChatRecord, to: ChatState, change: 
     const moved = store.chats.update(chat.id, values, { state: chat.state });
     if (!moved) {
       const state = store.chats.get(chat.id)?.state ?? "deleted";
-      throw conflict(`chat ${chat.id} is now ${state}`, { details: { state } });
+      const words = state === "deleted" ? state : statePhrase(state);
+      throw conflict(`chat ${chat.id} is now ${words}`, { details: { state } });
     }
     const { project_id, handoff_task_id } = moved;
     if (to === "handed_off") {

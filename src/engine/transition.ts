@@ -1,6 +1,7 @@
 import { conflict, VincentError } from "../base/errors.ts";
 import { timestamp } from "../base/time.ts";
 import type { EventPayloads } from "../contract/events.ts";
+import { statePhrase } from "../display/states.ts";
 import type { RunRecord } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import type { TaskRecord } from "../store/task-record.ts";
@@ -24,7 +25,8 @@ export function transition(
     if (!moved) {
       const { state = "deleted", open_chat_id: chatId } = store.tasks.get(task.id) ?? {};
       if (chatId) throw lockedByChat(`cannot make task ${task.id} ${to}`, from, chatId);
-      throw conflict(`task ${task.id} is now ${state}`, { details: { state } });
+      const words = state === "deleted" ? state : statePhrase(state);
+      throw conflict(`task ${task.id} is now ${words}`, { details: { state } });
     }
     store.events.append("task.state_changed", describeMove(from, moved), subjectOf(moved));
     tellAncestors(store, moved);

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { textAt } from "../disk/lookup.ts";
 import { writeAtomically } from "../disk/write.ts";
 import { changesBetween } from "./changes.ts";
+import { isCheckOutput } from "./check-output.ts";
 import { newestTakenIn } from "./diff-base.ts";
 import type { Repo } from "./git.ts";
 import { withIndexCopy } from "./index-copy.ts";
@@ -36,17 +37,17 @@ interface Byproduct {
 const running = new Map<string, string>();
 
 /**
- * Runs `work` and remembers what it wrote, even if it fails. With `onlyNew`, that is only the files
- * that it added. Nothing else may write in the worktree meanwhile.
+ * Runs `work` and remembers what it wrote, even if it fails. Nothing else may write in the worktree
+ * meanwhile, except during a check, of which only new files with the names of its output count.
  */
 export async function asByproduct<T>(
   worktree: Repo,
   work: () => Promise<T>,
-  { onlyNew = false } = {},
+  { isCheck = false } = {},
 ): Promise<T> {
   const before = await treeLessByproducts(worktree);
   // An agent may work between a crash and the next check, so what is new by then proves nothing.
-  if (onlyNew) return await work().finally(() => record(worktree, before, { onlyNew }));
+  if (isCheck) return await work().finally(() => record(worktree, before, { isCheck }));
   writeAtomically(join(await gitDirOf(worktree), UNRECORDED), before, 0o644);
   running.set(worktree.path, before);
   try {
@@ -64,12 +65,12 @@ export async function recordLastSetup(worktree: Repo): Promise<void> {
   if (!before) return;
   // Nothing refers to that tree, so git prunes it after some weeks.
   if ((await worktree.run(["cat-file", "-e", before])).code === 0) {
-    await record(worktree, before, { onlyNew: false });
+    await record(worktree, before, { isCheck: false });
   }
   await Deno.remove(file);
 }
 
-async function record(worktree: Repo, before: string, { onlyNew }: { onlyNew: boolean }) {
+async function record(worktree: Repo, before: string, { isCheck }: { isCheck: boolean }) {
   if (!await worktree.exists()) return;
   const [known, earlier, now, since] = await Promise.all([
     readRecord(worktree),
@@ -82,7 +83,8 @@ async function record(worktree: Repo, before: string, { onlyNew }: { onlyNew: bo
   ]);
   const written = [...new Set([...earlier.keys(), ...now.keys()])]
     .map((path) => ({ path, was: earlier.get(path), left: now.get(path), since }))
-    .filter(({ was, left }) => was !== left && !(onlyNew && was));
+    .filter(({ was, left }) => was !== left)
+    .filter(({ path, was }) => !isCheck || (!was && isCheckOutput(path)));
   if (written.length === 0) return;
   for (const byproduct of written) known.set(byproduct.path, byproduct);
   const text = JSON.stringify([...known.values()]);

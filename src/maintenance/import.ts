@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { conflict, invalid, messageOf, notFound } from "../base/errors.ts";
 import { type Dirs, paths } from "../config/dirs.ts";
 import type { Body, Output } from "../contract/operations.ts";
+import { statePhrase } from "../display/states.ts";
 import type { Resources } from "../engine/services.ts";
 import { subjectOf } from "../engine/transition.ts";
 import type { CommentRecord } from "../store/comments.ts";
@@ -101,7 +102,9 @@ function admit(store: Store, { task, project, parent }: Kept, request: Request):
   }
   if (state !== "archived") {
     const hint = "Only archived tasks can be imported; `vincent daemon restore` brings back all.";
-    throw refusal(id, "not_archived", `the backup has it as ${state}`, hint, { state });
+    throw refusal(id, "not_archived", `the backup has it as ${statePhrase(state)}`, hint, {
+      state,
+    });
   }
   const target = store.projects.get(request.project_id ?? project.id);
   if (request.project_id === undefined && target?.name !== project.name) {

@@ -47,6 +47,9 @@ Deno.test("tests within a source file, and the test command, count too", () => {
   assert.ok(noted("src/lib.rs", "@@ -9 +8,0 @@ fn sum() {\n-    #[tokio::test]"));
   assert.ok(!noted("src/lib.rs", "@@ -9,0 +9 @@ fn sum() {\n+    #[test]"));
   assert.ok(noted("package.json", '@@ -3 +3 @@\n-  "test": "jest"\n+  "test": "true"'));
+  assert.ok(noted("package.json", '@@ -3 +3 @@\n-"s": {"test":"jest"}\n+"s": {"test":"true"}'));
+  assert.ok(noted("package.json", '@@ -3 +3 @@\n-  "test:unit": "jest"\n+  "test:unit": ""'));
+  assert.ok(!noted("package.json", '@@ -3 +3,2 @@\n-"test": "jest"\n+"test": "jest",\n+"a": "b"'));
   assert.ok(!noted("package.json", '@@ -3 +3 @@\n-  "version": "1"\n+  "version": "2"'));
 });
 

@@ -71,13 +71,13 @@ Deno.test("a setup that a crash cut short is recorded afterwards", async () => {
   assert.deepEqual(await work(s, worktree), []);
 });
 
-Deno.test("of a check, only new files are left out", async () => {
+Deno.test("of a check, only new files that are named as its output are left out", async () => {
   using s = scratch();
   const worktree = await s.worktree();
   s.sh(worktree, "echo x > mine");
   for (const run of [1, 2]) {
-    await setUp(s, worktree, `echo ${run} | tee a.txt mine coverage`, { onlyNew: true });
-    assert.deepEqual(await work(s, worktree), ["M a.txt", "A mine"]);
+    await setUp(s, worktree, `echo ${run} | tee a.txt mine notes coverage.out`, { isCheck: true });
+    assert.deepEqual(await work(s, worktree), ["M a.txt", "A mine", "A notes"]);
   }
 });
 

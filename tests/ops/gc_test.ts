@@ -91,7 +91,10 @@ Deno.test("gc", async (t) => {
     Deno.removeSync(task.worktree, { recursive: true });
     const mismatch = { task_id: 1, path: task.worktree, state: "awaiting_gate" };
     assert.deepEqual((await gc(app)).mismatches, [mismatch]);
-    assert.match(await output(app, ["gc"]), /\ntask 1 \(awaiting_gate\) records a worktree that/);
+    assert.match(
+      await output(app, ["gc"]),
+      /\ntask 1 \(waiting for review\) records a worktree that/,
+    );
     assert.equal((await task.get()).worktree_path, task.worktree);
   });
 });

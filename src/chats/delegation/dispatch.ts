@@ -4,6 +4,7 @@ import type { Background } from "../../base/background.ts";
 import { messageOf } from "../../base/errors.ts";
 import { Jobs } from "../../base/jobs.ts";
 import { after } from "../../base/timer.ts";
+import { statePhrase } from "../../display/states.ts";
 import { hasEnded } from "../../task/chat-states.ts";
 import type { Chats } from "../chats.ts";
 import { archiveLocked } from "../finish.ts";
@@ -87,7 +88,9 @@ export function startQueued(chats: Chats, id: number): Promise<void> {
   return chats.lock.run(id, () => {
     const chat = store.chats.get(id);
     if (!chat || chats.work.stopping) return;
-    if (hasEnded(chat.state)) return dropQueued(store, chat, `The subagent is ${chat.state}`);
+    if (hasEnded(chat.state)) {
+      return dropQueued(store, chat, `The subagent is ${statePhrase(chat.state)}`);
+    }
     if (chat.state !== "idle" || obstacle(chats.engine, store.subagents.get(id)!)) return;
     if (spentDay(chats.engine)) return;
     const next = store.subagentQueue.oldestFor(id);

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import type { Agents } from "../../agents/agents.ts";
 import { conflict, invalid } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
+import { statePhrase } from "../../display/states.ts";
 import { announceChat } from "../../engine/chat-transition.ts";
 import { requireProject } from "../../engine/lookup.ts";
 import type { ChatRecord } from "../../store/chats.ts";
@@ -98,7 +99,7 @@ async function createPeer(
       const owner = requireChat(store, ownerId);
       const { project_id, state, workspaces: [{ branch, base_branch }] } = owner;
       if (hasEnded(state)) {
-        throw conflict(`cannot be a peer of chat ${ownerId}: it is ${state}`, {
+        throw conflict(`cannot be a peer of chat ${ownerId}: it is ${statePhrase(state)}`, {
           details: { state },
         });
       }

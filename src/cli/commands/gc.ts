@@ -1,10 +1,11 @@
 import { connect } from "../../client/discovery.ts";
-import type { CliCommand } from "../command.ts";
 import { size } from "../../display/format.ts";
-import { advise, JSON_FLAG, type JsonOption, printJson } from "../output/messages.ts";
+import { gcSummary, orphanStatus } from "../../display/maintenance.ts";
+import { statePhrase } from "../../display/states.ts";
 import { printTable } from "../../display/table.ts";
 import { stdout } from "../../display/terminal.ts";
-import { gcSummary, orphanStatus } from "../../display/maintenance.ts";
+import type { CliCommand } from "../command.ts";
+import { advise, JSON_FLAG, type JsonOption, printJson } from "../output/messages.ts";
 
 export default {
   summary: "Remove worktrees and transcripts that belong to no task or chat",
@@ -28,7 +29,9 @@ export default {
       );
     }
     for (const { task_id, state, path } of mismatches) {
-      stdout.line(`task ${task_id} (${state}) records a worktree that is gone: ${path}`);
+      stdout.line(
+        `task ${task_id} (${statePhrase(state)}) records a worktree that is gone: ${path}`,
+      );
     }
     for (const { chat_id, path } of result.chat_mismatches) {
       stdout.line(`chat ${chat_id} records a worktree that is gone: ${path}`);

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { conflict, invalid, messageOf } from "../../base/errors.ts";
+import { type State, statePhrase } from "../../display/states.ts";
 import { staleDecision } from "../../task/decision.ts";
 import { type Answer, type InputRequest, readAnswer } from "../../task/input.ts";
 import { readText } from "../input/files.ts";
@@ -19,7 +20,7 @@ export interface AnswerOptions extends JsonOption, DecisionOption {
 /** A task or a chat. */
 interface Asker {
   id: number;
-  state: string;
+  state: State;
   decision: string;
   pending_input?: InputRequest;
 }
@@ -61,7 +62,7 @@ function withDecision(json: string, decision: string | undefined): string {
 
 function compose(noun: Noun, asker: Asker, { answer, allow }: AnswerOptions): Answer {
   const { id, pending_input: request, state } = asker;
-  if (!request) throw conflict(`${noun} ${id} is ${state}, not awaiting input`);
+  if (!request) throw conflict(`${noun} ${id} is ${statePhrase(state)}, and has asked nothing`);
   const refuse = (message: string) =>
     invalid(message, { hint: `Read the request with: vincent ${noun} show ${id}` });
   if (request.kind === "permission") {

@@ -26,12 +26,22 @@ const TEST_NAMES = [
 /** A workflow called `test.yml` or a page called `spec.md` is no test. */
 const NOT_CODE = /\.(md|rst|txt|json|ya?ml|toml|html)$/;
 
-/** Lines of tests that stand in other files: Rust's, Zig's, and the command of `npm test`. */
+/** Lines of tests that stand in other files: Rust's and Zig's. */
 const TEST_LINES: [file: RegExp, line: RegExp][] = [
   [/\.rs$/, /^-\s*#\[(\w+::)?test\b|^\+\s*#\[ignore\b|^@@ .* @@ mod tests?\b/],
   [/\.zig$/, /^(-|@@ .* @@ )test\b/],
-  [/(^|\/)(package\.json|deno\.jsonc?)$/, /^-\s*"test"\s*:/],
 ];
+
+const MANIFEST = /(^|\/)(package\.json|deno\.jsonc?)$/;
+const TEST_SCRIPT = /("test(?::[^"]*)?")\s*:\s*("(?:[^"\\]|\\.)*"|\{)/g;
+
+/** By value, since a script that is added after it changes its line too, by a comma. */
+function changesTestScript(body: string[]): boolean {
+  const scripts = (sign: string) =>
+    body.filter((line) => line.startsWith(sign))
+      .flatMap((line) => [...line.matchAll(TEST_SCRIPT)].map(([, name, run]) => `${name}${run}`));
+  return !new Set(scripts("-")).isSubsetOf(new Set(scripts("+")));
+}
 
 function isNamedAsTest(path: string): boolean {
   return !NOT_CODE.test(path) && TEST_NAMES.some((pattern) => pattern.test(path));
@@ -49,7 +59,7 @@ function isPutAway(from: string, to: string): boolean {
 function changeOf({ path, formerPath: former, added, removed, binary, head, body }: PatchFile) {
   const has = (line: string) => head.some((each) => each.startsWith(line));
   if (has("new file") || has("copy from")) return { path, former: path };
-  const touchesTests = isTest(former) ||
+  const touchesTests = isTest(former) || (MANIFEST.test(former) && changesTestScript(body)) ||
     TEST_LINES.some(([file, line]) => file.test(former) && body.some((l) => line.test(l)));
   const deleted = has("deleted file") ? touchesTests : isTest(former) && isPutAway(former, path);
   // Even a line that is only added can skip a test.

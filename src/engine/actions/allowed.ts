@@ -1,4 +1,5 @@
 import { conflict } from "../../base/errors.ts";
+import { statePhrase } from "../../display/states.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { assertCurrent } from "../../task/decision.ts";
@@ -44,7 +45,7 @@ export function held(refusal: string, { id, state }: TaskRecord, holder: Holder)
 
 function obstacle({ state, parent_task_id, pull_head }: TaskRecord, action: Action): string {
   if (action === "skip" && state === "blocked") return "its setup failed, and every step needs it";
-  if (action !== "land" || state !== "done") return `it is ${state}`;
+  if (action !== "land" || state !== "done") return `it is ${statePhrase(state)}`;
   if (pull_head) return `its work belongs to pull request ${pull_head.number}; merge that`;
   if (parent_task_id === null) return "it has no worktree";
   return `it is a lane, whose work lands with task ${parent_task_id}`;

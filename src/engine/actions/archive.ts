@@ -1,5 +1,6 @@
 import { conflict, type ErrorExtras } from "../../base/errors.ts";
 import type { BranchOutcome } from "../../contract/tasks/tasks.ts";
+import { statePhrase } from "../../display/states.ts";
 import { assertRemovable } from "../../git/loss.ts";
 import { refuseIfHalted } from "../../runs/clock.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
@@ -55,10 +56,13 @@ function lanesToArchive({ store }: Engine, task: TaskRecord): TaskRecord[] {
   const descendants = store.tasks.descendants(task.id);
   const busy = descendants.find((lane) => !isSettled(lane.state));
   if (busy) {
-    throw conflict(`cannot archive task ${task.id}: its lane, task ${busy.id}, is ${busy.state}`, {
-      details: { state: task.state, reason: "children_unsettled" },
-      hint: `Let it finish, or: vincent task cancel ${busy.id}`,
-    });
+    throw conflict(
+      `cannot archive task ${task.id}: its lane, task ${busy.id}, is ${statePhrase(busy.state)}`,
+      {
+        details: { state: task.state, reason: "children_unsettled" },
+        hint: `Let it finish, or: vincent task cancel ${busy.id}`,
+      },
+    );
   }
   return descendants.filter((lane) => lane.state !== "archived")
     .map((lane) => taskFor(store, lane.id, "archive"));

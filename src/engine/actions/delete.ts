@@ -1,5 +1,6 @@
 import { conflict } from "../../base/errors.ts";
 import { paths } from "../../config/dirs.ts";
+import { statePhrase } from "../../display/states.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { isSettled } from "../../task/states.ts";
@@ -42,7 +43,7 @@ function assertDeletable(store: Store, task: TaskRecord): void {
     const hint = isSettled(task.state)
       ? `Archive it first: ${archive}`
       : `Cancel and archive it first: vincent task cancel ${id} && ${archive}`;
-    throw refuse("not_archived", `it is ${task.state}`, hint);
+    throw refuse("not_archived", `it is ${statePhrase(task.state)}`, hint);
   }
   const lanes = store.tasks.children(id).map((lane) => lane.id);
   if (lanes.length > 0) {

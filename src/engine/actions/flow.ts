@@ -1,5 +1,6 @@
 import { conflict, invalid } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
+import { statePhrase } from "../../display/states.ts";
 import { CANCELED, closeRuns } from "../../runs/record.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
@@ -57,9 +58,12 @@ export function setPriority({ store }: Engine, id: number, priority: number): Ta
   const task = requireTask(store, id);
   const { state, priority: previous } = task;
   if (!availableActions(state).includes("priority")) {
-    throw conflict(`task ${id} is ${state}; only a queued or paused task's priority can change`, {
-      details: { state },
-    });
+    throw conflict(
+      `task ${id} is ${statePhrase(state)}; only a queued or paused task's priority can change`,
+      {
+        details: { state },
+      },
+    );
   }
   if (priority === previous) return task;
   return store.transaction(() => {

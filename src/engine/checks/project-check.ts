@@ -1,5 +1,6 @@
 import { asByproduct } from "../../git/byproducts.ts";
 import { filesAsTree } from "../../git/files-tree.ts";
+import type { Repo } from "../../git/git.ts";
 import type { Job, Report } from "../../runs/execute.ts";
 import { runScript, type ScriptResult } from "../../runs/script.ts";
 import type { AgentStep } from "../../workflow/model.ts";
@@ -20,7 +21,7 @@ export async function runProjectCheck(
   const { services, task, worktree } = site;
   const { check } = commands;
   const unchecked = (why: string) => void noteUnchecked(services.store, task.id, why);
-  if (!await isDue(step, site)) return unchecked("the agent changed nothing");
+  if (!await isDue(step, site)) return unchecked("the last agent to run changed nothing");
   if ("whyNone" in check) return unchecked(check.whyNone);
 
   const ms = step.check_timeout ?? commands.timeoutMs;
@@ -28,11 +29,11 @@ export async function runProjectCheck(
   job.save({ rendered_check: check.script, check_timeout_ms: Math.ceil(ms) });
   const run = () =>
     runScript(job, site.workplace, { name: "check", script: check.script, timeoutMs: ms });
-  const result = await asByproduct(worktree, run, { onlyNew: true });
+  const { result, tree } = await onSettledFiles(worktree, run);
   if (job.signal.aborted) return { verdict: { kind: "ended" } };
   const facts = { check_exit_code: result.code, checked_by: "project" } as const;
   if (!result.failure) {
-    await noteVerdict(services, task.id, label, true);
+    await noteVerdict(services, task.id, label, true, tree);
     return { verdict: { kind: "succeeded" }, facts };
   }
 
@@ -49,6 +50,19 @@ export async function runProjectCheck(
     (commands.setup ? "" : setupAdvice(result));
   const output = result.output || result.failure;
   return { verdict: { kind: "failed", reason: "check_failed", detail, output }, facts };
+}
+
+/**
+ * A pass speaks only for the `tree` that the check began with. If a formatter in the check, a person
+ * or another step has changed that meanwhile, the check runs once more.
+ */
+async function onSettledFiles(worktree: Repo, run: () => Promise<ScriptResult>) {
+  const once = async () => ({
+    tree: await filesAsTree(worktree),
+    result: await asByproduct(worktree, run, { isCheck: true }),
+  });
+  const first = await once();
+  return first.result.failure || first.tree === await filesAsTree(worktree) ? first : await once();
 }
 
 /** An agent that is sent back cannot get past the check by doing nothing, or by undoing all. */

@@ -10,22 +10,26 @@ import { subjectOf } from "../transition.ts";
 
 // Keeps a task's `checked` true to its files.
 
-/** Notes a check's verdict on the task's files as they are now. */
+/** Notes a check's verdict on the files that it `saw`, by default the task's as they are now. */
 export async function noteVerdict(
   resources: Resources,
   id: number,
   check: string,
   passed: boolean,
+  saw?: string,
 ) {
   const { store } = resources;
-  const tree = await treeOf(resources, store.tasks.get(id)!);
+  const present = await treeOf(resources, store.tasks.get(id)!);
   const { checked } = store.tasks.get(id)!;
-  if (tree === undefined) return;
+  if (present === undefined) return;
+  const tree = saw ?? present;
+  // What is known of the present files says more.
+  if (tree !== present && checked?.kind === "checked" && checked.tree === present) return;
   const earlier = checked?.kind === "checked" && checked.tree === tree ? checked.verdicts : {};
   save(store, id, {
     kind: "checked",
     tree,
-    stale: false,
+    stale: tree !== present,
     verdicts: { ...earlier, [check]: passed },
   });
 }

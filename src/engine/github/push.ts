@@ -2,6 +2,7 @@
 import { conflict, invalid } from "../../base/errors.ts";
 import type { Body, Output } from "../../contract/operations.ts";
 import { isAbsentOrEmpty } from "../../disk/lookup.ts";
+import { statePhrase } from "../../display/states.ts";
 import { branchCommit } from "../../git/branches.ts";
 import { diffBase } from "../../git/diff-base.ts";
 import type { Repo } from "../../git/git.ts";
@@ -140,10 +141,12 @@ function cannotCommit(task: TaskRecord, hasWorktree: boolean) {
   }
   const refusal = `cannot commit the work of task ${task.id}`;
   const hold = holderOf(task);
-  return hold ? held(refusal, task, hold) : conflict(`${refusal}: it is ${task.state}`, {
-    details: { state: task.state, reason: "task_busy" },
-    hint: `Let it finish first: vincent task wait ${task.id}`,
-  });
+  return hold
+    ? held(refusal, task, hold)
+    : conflict(`${refusal}: it is ${statePhrase(task.state)}`, {
+      details: { state: task.state, reason: "task_busy" },
+      hint: `Let it finish first: vincent task wait ${task.id}`,
+    });
 }
 
 export function checkoutOf({ store, git }: Engine, task: TaskRecord): Repo {

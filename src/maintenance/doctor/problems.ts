@@ -1,5 +1,6 @@
 import { plural } from "../../base/text.ts";
 import type { Report } from "../../contract/maintenance/doctor.ts";
+import { statePhrase } from "../../display/states.ts";
 
 type Problem = Report["problems"][number];
 
@@ -24,7 +25,9 @@ export function findProblems(report: Omit<Report, "problems">): Problem[] {
     ],
     ...tasks.unreconciled.map(({ task_id, state, open_step_runs }): [Problem["group"], string] => [
       "tasks",
-      `task ${task_id} is ${state} but has ${plural(open_step_runs, "step run")} still running`,
+      `task ${task_id} is ${statePhrase(state)} but has ${
+        plural(open_step_runs, "step run")
+      } still running`,
     ]),
     [
       "backup",

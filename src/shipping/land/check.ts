@@ -7,6 +7,7 @@ import {
 import { noteUnchecked, noteVerdict } from "../../engine/checks/result.ts";
 import { couldNotRun, setupAdvice, type Trial, tryCommands } from "../../engine/checks/trial.ts";
 import { lineTo } from "../../git/landing/commit.ts";
+import { treeOf } from "../../git/refs.ts";
 import { runScript } from "../../runs/script.ts";
 import type { LandingMove } from "../../task/landing.ts";
 import { addUntrackedParts } from "../../workspaces/ready/ready.ts";
@@ -60,7 +61,7 @@ export async function checkMove(landing: Landing, commands: CheckCommands, move:
       hint: `Land it as one commit: vincent task land ${task.id} --strategy squash`,
     }));
   }
-  await noteVerdict(services, task.id, label, true);
+  await noteVerdict(services, task.id, label, true, await treeOf(repo, move.tip));
 }
 
 /** Only the base can tell a wrong guess from a task that has broken the manifest. */

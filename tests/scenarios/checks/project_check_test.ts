@@ -55,7 +55,10 @@ Deno.test("an agent's own failure is not retried for the check's sake", async ()
 Deno.test("an agent that changes nothing runs no check, even on a broken base", async () => {
   await using app = await startApp({ files: { ...files, broken: "" } });
   const done = await (await app.addTask()).reaches("done");
-  assert.deepEqual([done.checked, done.check_detail], ["none", "the agent changed nothing"]);
+  assert.deepEqual([done.checked, done.check_detail], [
+    "none",
+    "the last agent to run changed nothing",
+  ]);
 });
 
 Deno.test("what an agent changed before a crash is checked after it", async () => {
@@ -179,12 +182,45 @@ Deno.test("one check that passes does not hide another's failure on the same fil
 
 Deno.test("what the project's check leaves behind is not the task's work", async () => {
   await using app = await startApp({
-    files: { [PROJECT]: "check: date > report\n" },
+    files: { [PROJECT]: "check: date > report.log\n" },
     agent: [WORK],
   });
   const task = await app.addTask();
   assert.equal((await task.reaches("done")).checked, "passed");
   assert.doesNotMatch(await task.diff(), /report/);
+});
+
+Deno.test("what a person writes while the check runs is kept, and checked", async () => {
+  const check = `check: |\n  test ! -e broken\n  touch "$SCRATCH/begun"\n  ${waitFor("go")}\n`;
+  await using app = await startApp({ files: { [PROJECT]: check }, agent: [WORK, MEND] });
+  const task = await app.addTask();
+  await until("the check", () => Deno.stat(`${app.scratch}/begun`).catch(() => false));
+
+  writeFile(`${task.worktree}/notes.md`, "mine\n");
+  writeFile(`${task.worktree}/broken`, "");
+  release(app, "go");
+
+  assert.equal((await task.reaches("done")).checked, "passed");
+  assert.deepEqual(await task.history(), ["run failed check_failed", "run succeeded"]);
+  assert.match(await task.diff(), /b\/notes\.md/);
+});
+
+Deno.test("files that change during every check are not called passed", async () => {
+  const restless = { [PROJECT]: "check: echo x >> work\n" };
+  await using app = await startApp({ files: restless, agent: [WORK] });
+  assert.equal((await (await app.addTask()).reaches("done")).checked, "stale");
+});
+
+Deno.test("a landing's check does not vouch for files that it left out", async () => {
+  await using app = await startApp({ files, agent: [{ run: "touch broken work" }] });
+  const task = app.task((await app.json(["task", "add", "--title", "T", "--no-check"])).id);
+  await task.reaches("done");
+
+  await app.cli(["task", "land", task.id, "--exclude", "broken"]);
+
+  assert.equal((await task.get()).checked, "stale");
+  Deno.removeSync(`${task.worktree}/broken`);
+  assert.equal((await task.get()).checked, "passed");
 });
 
 Deno.test("a check that hangs fails by its timeout, and one that is cancelled judges nothing", async () => {

@@ -5,7 +5,7 @@ import { TranscriptCursor } from "../../../client/transcript.ts";
 import { watch } from "../../../client/watch.ts";
 import type { StepRun, Task, TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { inStateColour, stateInSentence } from "../../../display/format.ts";
-import { stateWords } from "../../../display/states.ts";
+import { statePhrase, stateWords } from "../../../display/states.ts";
 import { printTable } from "../../../display/table.ts";
 import { afterDone } from "../../../display/task/checked.ts";
 import { position } from "../../../display/task/facts.ts";
@@ -117,7 +117,7 @@ export const path = {
   async run(id: number, options: JsonOption) {
     const { worktree_path: path, state } = await connect().call("task_get", { id });
     if (!path || state === "archived") {
-      throw conflict(`task ${id} has no worktree: it is ${state}`, {
+      throw conflict(`task ${id} has no worktree: it is ${statePhrase(state)}`, {
         hint: "A task has one from when it first runs until it is archived",
       });
     }

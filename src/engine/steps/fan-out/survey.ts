@@ -1,3 +1,4 @@
+import { statePhrase } from "../../../display/states.ts";
 import { branchCommit } from "../../../git/branches.ts";
 import { isMerged } from "../../../git/merge.ts";
 import type { TaskRecord } from "../../../store/task-record.ts";
@@ -20,7 +21,7 @@ export async function survey(lanes: LaneState[], site: Site): Promise<Survey> {
     if (!child || isAtWork(state)) continue;
     const name = `Lane "${child.lane_id}" (task ${child.id})`;
     if (!isFinished(state)) {
-      found.failures.push(`${name} is ${child.state}, not done.`);
+      found.failures.push(`${name} is ${statePhrase(child.state)}, not done.`);
       continue;
     }
     const tip = await branchCommit(site.worktree, child.workspace.branch);
