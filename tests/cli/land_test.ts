@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { startApp } from "../kit/app.ts";
-import { waitFor } from "../kit/steps.ts";
+import { command, gate, waitFor } from "../kit/steps.ts";
 import { failsToLand, inPhase, setCommands, taskThat, tip } from "../scenarios/landing/support.ts";
 import { output, refusal } from "./expect.ts";
 
@@ -52,4 +52,21 @@ Deno.test("task land", async (t) => {
     await failsToLand(third, "nothing_to_land");
     assert.match(await output(app, ["task", "ls"]), /^3 +done \(landed\)/m);
   });
+});
+
+Deno.test("a refusal names the suspect files, and a state in words", async () => {
+  await using app = await startApp();
+  const task = await app.addTask({ steps: [command("write", "touch .env"), gate("review")] });
+  await task.reaches("awaiting_gate");
+  const { message, details } = await app.refused(409, "POST", `/v1/tasks/${task.id}/land`, {});
+  assert.equal(message, "cannot land task 1: it is waiting for review");
+  assert.equal(details.state, "awaiting_gate");
+
+  await task.act("approve");
+  await task.reaches("done");
+
+  assert.match(
+    (await app.cli(["task", "land", task.id])).stderr,
+    /suspect path:\n +\.env is named/,
+  );
 });

@@ -88,8 +88,9 @@ async function follow(watching: Watching, queued: Queued, body: Body<"task_land"
   if (result.landed && body.archive) result.archived = await finishArchiving(client, id);
   if (!json) stdout.line();
   if (!result.landed) {
-    // The rest has just been shown, with the transcript.
-    const cause = json ? result.error : result.error?.split("\n")[0];
+    // The rest has just been shown, with the transcript. A list stays with the line that opens it.
+    const [first = ""] = result.error?.split("\n") ?? [];
+    const cause = json || first.endsWith(":") ? result.error : first;
     printError(
       `task ${id} did not land (${reasonWords(result.reason)}). ${cause}`,
       task.land_failure?.hint,
