@@ -25,13 +25,16 @@ export const IDLE = "trap exit TERM INT; while :; do sleep 3600 & wait; done";
 
 /**
  * Arguments: pid file, stop file, names to unset, then the program. A stop can overtake the start;
- * each side writes its file before it reads the other's, so one of them notices.
+ * each side writes its file before it reads the other's, so one of them notices. Under crun the
+ * program would lead no group, and a child that cleared its environment could not be found.
  */
 export const START = `${BORN}
 echo "$$ $(born $$)" >"$1" || exit 126; [ -e "$2" ] && exit 143
 [ -z "$3" ] || unset $3
 ${BYPASS_PROXY}
-shift 3; exec "$@"`;
+shift 3
+if ! kill -0 -$$ 2>/dev/null && command -v setsid >/dev/null; then exec setsid "$@"; fi
+exec "$@"`;
 
 /**
  * Arguments: pid file, stop file, signal, `NAME=marker`. Signals the program's group and whatever

@@ -43,13 +43,7 @@ export async function passesConfined(file) {
 /** Runs a program there, to its end: `{code, stdout, stderr}`. It takes root to call this. */
 export async function runConfined(argv, options) {
   const child = launch([
-    ...[
-      "setpriv",
-      `--reuid=${FIRST_ID}`,
-      `--regid=${FIRST_ID}`,
-      "--clear-groups",
-      "--no-new-privs",
-    ],
+    ...["setpriv", `--reuid=${FIRST_ID}`, `--regid=${FIRST_ID}`, "--clear-groups"],
     ...["unshare", "--user", "sh", "-c", AWAIT_MAPS, "sh"],
     ...["unshare", ...NAMESPACES, "--kill-child", "--mount-proc", "sh", "-c", INIT, "sh"],
     ...argv,

@@ -57,7 +57,7 @@ ${REQUIRE_CONFINEMENT}
 [ "$1" = pull ] && echo "tests pull nothing" >&2 && exit 125
 export HOME=${root} CONTAINERS_CONF=${root}/containers.conf PATH="$PATH:/usr/sbin:/sbin"
 unset CONTAINER_HOST CONTAINER_CONNECTION
-exec '${locate("podman")}' --root ${root}/root --runroot ${root}/run --storage-driver vfs "$@"
+exec '${locate("podman")}' --root ${root}/root --runroot /run/podman-test --storage-driver vfs "$@"
 `,
     0o755,
   );
