@@ -26,6 +26,7 @@ export function multiplyTask(rig: Rig, model: number, total: number): void {
   copy("workspaces", "task_id", {
     id: "NULL",
     task_id: "n",
+    port: "NULL",
     folder: "'worktrees/' || n",
     branch: "'vincent/' || n || '-measure'",
   });

@@ -23,6 +23,11 @@ export function dollars(amount: number): string {
   return `$${amount.toFixed(4)}`;
 }
 
+/** An amount that a person chose: `$2`, `$2.50`, `$0.001`. */
+export function exactDollars(amount: number): string {
+  return `$${amount}`.replace(/\.\d$/, "$&0");
+}
+
 export interface Cost {
   cost_usd: number | null;
   cost_incomplete?: boolean;
@@ -44,7 +49,7 @@ export function briefCost({ cost_usd: usd, cost_incomplete }: Cost): string {
 /** The day's spend against its cap; nothing without a cap. */
 export function todayWords(day: { spent_today_usd: number; max_daily_cost_usd: number }): string {
   const { spent_today_usd: spent, max_daily_cost_usd: cap } = day;
-  return cap ? `$${spent.toFixed(2)} of $${cap} spent today` : "";
+  return cap ? `$${spent.toFixed(2)} of ${exactDollars(cap)} spent today` : "";
 }
 
 export function tokens(input: number | null, output: number | null): string | undefined {

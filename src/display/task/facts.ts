@@ -1,5 +1,5 @@
 import type { BranchOutcome, StepRun, Task, TaskDetail } from "../../contract/tasks/tasks.ts";
-import { type Cost, joined } from "../format.ts";
+import { type Cost, exactDollars, joined } from "../format.ts";
 
 /** The cost is null unless some attempt reported one. */
 export function totals(
@@ -24,7 +24,7 @@ export function costWithLanes({ steps = [], children }: TaskDetail): Cost {
 /** `$2`, or `$2, shared with task 7`; nothing for a task with neither. */
 export function capWords({ max_task_cost_usd: cap, charged_to }: Task): string {
   const sharers = charged_to.map((id) => `task ${id}`).join(" and ");
-  return joined(", ", cap && `$${cap}`, sharers && `shared with ${sharers}`);
+  return joined(", ", cap && exactDollars(cap), sharers && `shared with ${sharers}`);
 }
 
 /** `2/5`, or nothing for a task whose workflow cannot be read. */
