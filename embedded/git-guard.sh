@@ -1,16 +1,5 @@
-#!/bin/sh
 # The git on an agent's PATH. It asks vincent about whatever could change the project's repository
 # or the user's settings, and then runs the real one.
-here=${0%[/\\]*}
-rest=:$PATH:
-while :; do
-  case $rest in
-    *":$here:"*) rest=${rest%%":$here:"*}:${rest#*":$here:"} ;;
-    *) break ;;
-  esac
-done
-rest=${rest#:}
-PATH=${rest%:}
 
 # Git's own options come before the command. `own` refers to them, for eval.
 own= command= n=0 is_value=

@@ -1,3 +1,4 @@
+import { type Environment, pathVariable } from "../config/environment.ts";
 import { basename } from "node:path";
 import { MINUTE_MS } from "../base/duration.ts";
 import type { Logger } from "../base/logger.ts";
@@ -21,8 +22,8 @@ import { refusal, unavailable } from "./run/verdict.ts";
 
 interface AgentsOptions {
   settings(): Config["agents"];
-  /** The environment in which agents are looked up and probed. */
-  env(): Record<string, string>;
+  /** The environment in which agents are looked up and probed: the daemon's, under a caller's. */
+  env(caller?: Environment): Environment;
   log: Logger;
   /** How long an agent may outlive its final result. Ten seconds by default. */
   lingerMs?: number;
@@ -39,6 +40,8 @@ interface QuotaReading {
 /** Every agent that workflows can name: what each can do, and the way to run it. */
 export class Agents implements AsyncDisposable {
   readonly #installations = new Map<string, Installation>();
+  /** Those that only a caller's PATH leads to, by name and path. */
+  readonly #ofCallers = new Map<string, Installation>();
   readonly #probes = new ProbesUnderway();
 
   constructor(private readonly options: AgentsOptions) {}
@@ -57,10 +60,12 @@ export class Agents implements AsyncDisposable {
     );
   }
 
-  describe({ refresh = false } = {}): Promise<AgentDescription[]> {
+  describe(
+    { refresh = false, caller }: { refresh?: boolean; caller?: Environment } = {},
+  ): Promise<AgentDescription[]> {
     return Promise.all(
       this.#all().map(async (agent) => {
-        const installation = this.#locate(agent);
+        const installation = this.#locate(agent, caller);
         if (!installation) {
           return describe(agent, { identity: { error: notFound(agent), at: Date.now() } });
         }
@@ -76,17 +81,19 @@ export class Agents implements AsyncDisposable {
   }
 
   /** Probes only an agent whose adapter cannot tell. */
-  async canResume(name: string): Promise<boolean> {
+  async canResume(name: string, caller?: Environment): Promise<boolean> {
     const agent = this.#find(name);
     if (!agent || agent.adapter.resume !== null) return agent?.adapter.resume === true;
-    const reading = await this.#locate(agent)?.identify();
+    const reading = await this.#locate(agent, caller)?.identify();
     return (reading && valueOf(reading))?.resume === true;
   }
 
   /** The first agent on this machine that can hold a conversation. */
-  async firstThatResumes(): Promise<string | undefined> {
+  async firstThatResumes(caller?: Environment): Promise<string | undefined> {
     for (const agent of this.#all()) {
-      if (this.#locate(agent) && await this.canResume(agent.name)) return agent.name;
+      if (this.#locate(agent, caller) && await this.canResume(agent.name, caller)) {
+        return agent.name;
+      }
     }
   }
 
@@ -148,15 +155,15 @@ export class Agents implements AsyncDisposable {
   }
 
   async #findOnHost(agent: Agent, { env }: AgentRequest, signal: AbortSignal): Promise<Sighting> {
-    const identity = await unlessAborted(this.#identifyForInput(agent), signal);
+    const identity = await unlessAborted(this.#identifyForInput(agent, env), signal);
     if (which(agent.command[0], env)) return { agent, identity };
     return { failure: unavailable(agent, notFound(agent)) };
   }
 
   /** Asks for the version only of an agent whose abilities depend on it. */
-  async #identifyForInput(agent: Agent): Promise<Identity | undefined> {
+  async #identifyForInput(agent: Agent, caller?: Environment): Promise<Identity | undefined> {
     if (typeof agent.adapter.input === "boolean") return undefined;
-    const reading = await this.#locate(agent)?.identify();
+    const reading = await this.#locate(agent, caller)?.identify();
     if (reading?.error) {
       this.options.log.warn("agent version unknown", { agent: agent.name, error: reading.error });
     }
@@ -164,16 +171,27 @@ export class Agents implements AsyncDisposable {
   }
 
   /** Forgets what was known as soon as the executable is moved, upgraded or removed. */
-  #locate({ name, adapter, command: [program, ...args] }: Agent): Installation | undefined {
-    const path = which(program, this.options.env());
+  #locate(agent: Agent, caller?: Environment): Installation | undefined {
+    const { name, adapter, command: [program, ...args] } = agent;
+    const path = which(program, this.#probeEnvironment(caller));
+    const isDaemons = !caller || path === which(program, this.options.env());
+    const known = isDaemons ? this.#installations : this.#ofCallers;
+    const key = isDaemons ? name : `${name} ${path}`;
     const fingerprint = path && JSON.stringify([adapter.name, path, args, fileVersion(path)]);
     if (!path || !fingerprint) {
-      this.#installations.delete(name);
-    } else if (this.#installations.get(name)?.fingerprint !== fingerprint) {
-      const open = () => new ProbedProgram([path, ...args], this.options.env(), this.#probes);
-      this.#installations.set(name, new Installation(path, fingerprint, adapter.probes, open));
+      known.delete(key);
+    } else if (known.get(key)?.fingerprint !== fingerprint) {
+      const env = () => this.#probeEnvironment(isDaemons ? undefined : caller);
+      const open = () => new ProbedProgram([path, ...args], env(), this.#probes);
+      known.set(key, new Installation(path, fingerprint, adapter.probes, open));
     }
-    return this.#installations.get(name);
+    return known.get(key);
+  }
+
+  /** A probe's answers serve every caller, so it takes only PATH from the first. */
+  #probeEnvironment(caller: Environment = {}): Environment {
+    const name = pathVariable(caller);
+    return this.options.env(caller[name] ? { [name]: caller[name] } : {});
   }
 
   #unknown(name: string): AgentVerdict {

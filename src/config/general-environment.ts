@@ -1,4 +1,5 @@
-import type { Environment } from "./environment.ts";
+import { delimiter, sep } from "node:path";
+import { type Environment, pathVariable } from "./environment.ts";
 
 /** By what they are for. A `*` stands for any characters, and case does not count. */
 const GENERAL = {
@@ -31,5 +32,15 @@ export function generalEnvironment(env: Environment): Environment {
   const clouds = Object.entries(CLOUDS).flatMap(([name, names]) => env[name] ? names : []);
   const names = [...Object.values(GENERAL), ...clouds].join(" ").split(/\s+/);
   const isGeneral = new RegExp(`^(${names.join("|").replaceAll("*", ".*")})$`, "i");
-  return Object.fromEntries(Object.entries(env).filter(([name]) => isGeneral.test(name)));
+  const general = Object.fromEntries(Object.entries(env).filter(([name]) => isGeneral.test(name)));
+  const name = pathVariable(env);
+  return env[name] ? { ...general, [name]: withoutProjectFolders(env[name], env) } : general;
+}
+
+/** Less what an active virtual environment, or direnv in a project, has put on it. */
+function withoutProjectFolders(path: string, env: Environment): string {
+  const roots = [env.VIRTUAL_ENV, env.DIRENV_DIR?.replace(/^-/, "")]
+    .filter((root) => root && !`${env.HOME}${sep}`.startsWith(root + sep));
+  return path.split(delimiter)
+    .filter((folder) => !roots.some((root) => folder.startsWith(root + sep))).join(delimiter);
 }

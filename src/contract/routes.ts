@@ -134,8 +134,11 @@ export interface SentEnvironment {
   session?: boolean;
 }
 
-/** The operations that read it: for new work, or for the task or chat that their path names. */
-export const ENVIRONMENT_FOR: Partial<Record<OperationName, "new" | "task" | "chat">> = {
+/** The operations that read it: for new work, the task or chat that they name, or to find agents. */
+export const ENVIRONMENT_FOR: Partial<Record<OperationName, "new" | "task" | "chat" | "agents">> = {
+  agent_list: "agents",
+  doctor: "agents",
+  doctor_fix: "agents",
   task_create: "new",
   chat_create: "new",
   subagent_run: "new",

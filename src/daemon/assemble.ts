@@ -3,7 +3,7 @@ import { Agents } from "../agents/agents.ts";
 import { messageOf } from "../base/errors.ts";
 import type { Logger } from "../base/logger.ts";
 import { type Dirs, paths } from "../config/dirs.ts";
-import { childEnvironment } from "../config/environment.ts";
+import { childEnvironment, layEnvironment } from "../config/environment.ts";
 import { LiveConfig } from "../config/live.ts";
 import { createEngine, type Engine } from "../engine/engine.ts";
 import { workflowRules } from "../engine/tasks/plan.ts";
@@ -22,7 +22,8 @@ export function assemble(
 ): Engine {
   const own = userEnvironment();
   const config = () => settings.current;
-  const environment = () => childEnvironment(config().environment, own);
+  const environment = (caller = {}) =>
+    childEnvironment(config().environment, layEnvironment(own, caller));
   const store = stack.use(new Store(paths(dirs).database));
   const environments = new Environments(store, dirs, () => own);
   const agents = stack.use(new Agents({ settings: () => config().agents, env: environment, log }));

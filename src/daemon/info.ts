@@ -1,3 +1,4 @@
+import type { Environment } from "../config/environment.ts";
 import { dailyCap } from "../runs/spend/caps.ts";
 import { timestamp } from "../base/time.ts";
 import { BUILD } from "../base/version.ts";
@@ -13,8 +14,9 @@ import type { Daemon } from "./daemon.ts";
 export async function describeAgents(
   { agents, quotas }: Engine,
   refresh = false,
+  caller?: Environment,
 ): Promise<AgentInfo[]> {
-  const described = await agents.describe({ refresh });
+  const described = await agents.describe({ refresh, caller });
   for (const reading of await agents.readQuota({ refresh })) quotas.report(reading.agent, reading);
   return described.map((agent) => ({ ...agent, quota: quotas.describe(agent.name) }));
 }

@@ -47,21 +47,22 @@ export async function launchAgentIn(
 
 /**
  * Some CLIs can be set to pass their commands little but PATH, which would leave `vincent` with the
- * user's rights and `git` unguarded. So the first of each on PATH puts the variables back.
+ * user's rights and `git` unguarded. So each can put the variables back, from a file on PATH. No
+ * `git` goes in this folder, since builds such as CMake's keep its path beyond the run.
  */
 async function withIdentityOnPath(env: Environment, folder: string): Promise<Environment> {
   if (Deno.build.os === "windows") return env;
   const identity = Object.entries(env).filter(([name]) => IDENTITY.test(name))
     .map(([name, value]) => `${name}=${shellWord(value)}`);
+  const file = join(folder, "vincent-identity");
   const script = [
     "#!/bin/sh",
-    `[ -n "\${VINCENT_RUN_DATA_DIR-}" ] || export ${identity.join(" ")}`,
+    `[ -n "\${VINCENT_RUN_DATA_DIR-}" ] || . ${shellWord(file)}`,
     `here=${shellWord(folder)}:`,
     'PATH=${PATH%%"$here"*}${PATH#*"$here"}',
-    'exec "${0##*/}" "$@"',
+    'exec vincent "$@"',
   ].join("\n");
-  for (const name of ["git", "vincent"]) {
-    await Deno.writeTextFile(join(folder, name), `${script}\n`, { mode: 0o700 });
-  }
+  await Deno.writeTextFile(file, `export ${identity.join(" ")}\n`, { mode: 0o700 });
+  await Deno.writeTextFile(join(folder, "vincent"), `${script}\n`, { mode: 0o700 });
   return withFirstOnPath(env, folder);
 }

@@ -48,7 +48,8 @@ export async function runAgentThroughOutages(
     say(null);
     // Some CLIs save a session only with its first answer.
     const resume = facts?.output_tokens && facts.session_id;
-    if (resume && await job.services.agents.canResume(session.agent)) {
+    const { agents, environments } = job.services;
+    if (resume && await agents.canResume(session.agent, environments.callerOf(job.run))) {
       next = { ...session, resume, prompt: `${CARRY_ON}\n\n${session.prompt}` };
     }
   }

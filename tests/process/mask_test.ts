@@ -17,6 +17,9 @@ Deno.test("a value is masked by its variable's name", () => {
   for (const name of names.split(" ")) {
     assert.equal(maskOf({ [name]: `${KEY}\n` }).text(`<${KEY}>`), `<[masked ${name}]>`);
   }
+  for (const name of ["API_KEY", "AUTH_TOKEN", "SECRET_KEY", "AUTH_PASS"]) {
+    assert.equal(maskOf({ [name]: "swordfish" }).text("swordfish"), `[masked ${name}]`);
+  }
   const slashed = "/Jalr/XUtnFEMI/K7MDENG";
   assert.equal(maskOf({ SECRET: slashed }).text(slashed), "[masked SECRET]");
 });
@@ -38,6 +41,11 @@ Deno.test("values that would shred the output are left alone", () => {
       AUTH_URL: "http://localhost:3000",
       REMOTE: "ssh://git@example.test:22/a@b",
       EMPTY_SECRET: "",
+      AUTH_STRATEGY: "database",
+      AUTH_HEADER: "Authorization",
+      CACHE_KEY: "session",
+      TOKENIZER: "gpt-4o-mini",
+      TOKEN_EXPIRY: "30days",
     }),
     [],
   );

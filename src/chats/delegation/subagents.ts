@@ -1,3 +1,4 @@
+import type { Environment } from "../../config/environment.ts";
 import { type Origin, variablesFor } from "../../workspaces/environment/origin.ts";
 import { basename } from "node:path";
 import type { Agents } from "../../agents/agents.ts";
@@ -29,7 +30,10 @@ export async function runSubagent(
   const { engine } = chats;
   const { store } = engine;
   check(chats, asked);
-  const agent = asked.agent === "auto" ? await firstInstalled(engine.agents) : asked.agent;
+  const variables = variablesFor(asked.project_id, origin);
+  const agent = asked.agent === "auto"
+    ? await firstInstalled(engine.agents, variables)
+    : asked.agent;
   const { project_id, title, model, coordinator, peer_of } = asked;
 
   const enlist = ({ id }: ChatRecord, host: ChatRecord) => {
@@ -37,7 +41,7 @@ export async function runSubagent(
     assertBelowCap(engine, asked);
     const owner = host.id === id ? null : host.id;
     const archive_on_completion = asked.archive_on_completion ?? false;
-    if (owner) engine.environments.keep({ chat_id: id }, variablesFor(project_id, origin));
+    if (owner) engine.environments.keep({ chat_id: id }, variables);
     store.subagents.insert({ id, coordinator, peer_of: owner, archive_on_completion });
     store.chats.update(id, { context: preamble(host, owner !== null) });
     store.subagentQueue.insert({ chat_id: id, message: asked.prompt });
@@ -45,7 +49,7 @@ export async function runSubagent(
   const request = { project_id, title, agent, model };
   const { id } = peer_of === undefined
     ? await createChat(chats, request, origin, (chat) => enlist(chat, chat), asked.with_projects)
-    : await createPeer(chats, request, peer_of, enlist);
+    : await createPeer(chats, request, variables, peer_of, enlist);
   await startQueued(chats, id);
   return requireChat(store, id);
 }
@@ -78,8 +82,8 @@ function check({ engine }: Chats, request: Request): void {
   assertBelowCap(engine, request);
 }
 
-async function firstInstalled(agents: Agents): Promise<string> {
-  const name = await agents.firstThatResumes();
+async function firstInstalled(agents: Agents, caller: Environment): Promise<string> {
+  const name = await agents.firstThatResumes(caller);
   if (name) return name;
   throw invalid("no installed agent can be a subagent", { hint: "See why with: vincent agents" });
 }
@@ -88,11 +92,12 @@ async function firstInstalled(agents: Agents): Promise<string> {
 async function createPeer(
   { engine, lock }: Chats,
   request: Body<"chat_create">,
+  caller: Environment,
   peerOf: number,
   alongside: (chat: ChatRecord, owner: ChatRecord) => void,
 ): Promise<ChatRecord> {
   const { store } = engine;
-  const selection = await chooseAgent(engine, request);
+  const selection = await chooseAgent(engine, request, caller);
   const { id: ownerId } = hostOf(store, requireSubagent(store, peerOf));
   return await lock.run(ownerId, () =>
     store.transaction(() => {

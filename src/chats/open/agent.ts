@@ -1,3 +1,4 @@
+import type { Environment } from "../../config/environment.ts";
 import { invalid, VincentError } from "../../base/errors.ts";
 import type { Resources } from "../../engine/services.ts";
 import { selectionIn } from "../../engine/tasks/overrides.ts";
@@ -15,6 +16,7 @@ interface Inherited {
 export async function chooseAgent(
   { agents }: Resources,
   request: Selection,
+  caller: Environment,
   inherited: Inherited = { overrides: {}, defaults: {}, restricted: false },
 ): Promise<Required<Selection>> {
   const { overrides, defaults, restricted } = inherited;
@@ -33,7 +35,7 @@ export async function chooseAgent(
       hint: "Choose another with --agent.",
     });
   }
-  if (await agents.canResume(agent)) return chosen;
+  if (await agents.canResume(agent, caller)) return chosen;
   throw new VincentError(
     "agent_cannot_resume",
     `agent "${agent}" is not known to resume a session, so it cannot hold a chat`,

@@ -52,8 +52,9 @@ export async function createChat(
   const title = request.title.trim();
   if (!title) throw invalid("title must not be blank");
   const base_branch = request.base_branch?.trim() || project.default_branch;
-  const agent = request.agent?.trim() || await engine.agents.firstThatResumes();
-  const selection = await chooseAgent(engine, { ...request, agent });
+  const variables = variablesFor(project.id, origin);
+  const agent = request.agent?.trim() || await engine.agents.firstThatResumes(variables);
+  const selection = await chooseAgent(engine, { ...request, agent }, variables);
   const projects = [project, ...others.map((id) => requireProject(store, id))];
   const checkouts = others.length > 0
     ? nested(projects)
@@ -62,7 +63,7 @@ export async function createChat(
   const chat = await askingGit(invalid, () => reserve(engine, checkouts, draft));
   return await work.run(chat, async (signal) => {
     try {
-      engine.environments.keep({ chat_id: chat.id }, variablesFor(project.id, origin));
+      engine.environments.keep({ chat_id: chat.id }, variables);
       for (const workspace of chat.workspaces) {
         await askingGit(invalid, () => makeWorkspace(engine, workspace, { signal, fetch: true }));
       }

@@ -20,7 +20,8 @@ export function openChat(engine: Engine, id: number, request: Body<"task_chat">)
   return withTreeLock(engine, id, async (): Promise<ChatRecord> => {
     const task = taskWithWorktree(store, id);
     const inherited = inheritance(store, task);
-    const selection = await chooseAgent(engine, request, inherited);
+    const caller = engine.environments.callerOf({ task_id: id });
+    const selection = await chooseAgent(engine, request, caller, inherited);
     const context = await describeSituation(store, task);
 
     return store.transaction(() => {

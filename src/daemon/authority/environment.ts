@@ -40,7 +40,7 @@ export function originOf(
       hint: `Leave out ${ENVIRONMENT_HEADER}: what you create gets your own task's.`,
     });
   }
-  if (caller && use === "new") {
+  if (caller && (use === "new" || use === "agents")) {
     return { variables: environments.callerOf(caller.run), projectId: caller.projectId };
   }
   if (!use || !header) return undefined;

@@ -20,7 +20,9 @@ export function daemonHandlers(daemon: Daemon) {
       daemon.stop();
       return { stopping: true };
     },
-    agent_list: async ({ query }) => ({ agents: await describeAgents(engine, query.refresh) }),
+    agent_list: async ({ query, origin }) => ({
+      agents: await describeAgents(engine, query.refresh, origin?.variables),
+    }),
     agent_quota({ params: { name }, body: { source, windows } }) {
       if (!engine.agents.adapterOf(name)) throw notFound(`no agent is called "${name}"`);
       engine.quotas.report(name, {

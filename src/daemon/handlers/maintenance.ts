@@ -1,3 +1,4 @@
+import type { Environment } from "../../config/environment.ts";
 import { timestamp } from "../../base/time.ts";
 import { BUILD } from "../../base/version.ts";
 import { paths } from "../../config/dirs.ts";
@@ -14,22 +15,22 @@ import type { Handlers } from "../http/handlers.ts";
 export function maintenanceHandlers(daemon: Daemon) {
   const { engine } = daemon;
   return {
-    doctor: ({ query }) => diagnose(daemon, query.probe ?? true),
-    async doctor_fix({ query, body }) {
+    doctor: ({ query, origin }) => diagnose(daemon, query.probe ?? true, origin?.variables),
+    async doctor_fix({ query, body, origin }) {
       const actions = await repair(engine, body.force || query.force || false);
-      return { actions, report: await diagnose(daemon, true) };
+      return { actions, report: await diagnose(daemon, true, origin?.variables) };
     },
     orphan_list: () => collectGarbage(engine, { dry_run: true }),
     gc: ({ body }) => collectGarbage(engine, body),
   } satisfies Partial<Handlers>;
 }
 
-function diagnose(daemon: Daemon, probe: boolean): Promise<Report> {
+function diagnose(daemon: Daemon, probe: boolean, caller?: Environment): Promise<Report> {
   const { engine, updates, backups, startedAt } = daemon;
   const { dirs, agents, github, store } = engine;
   const config = engine.config();
   const listOrphans = async () => (await collectGarbage(engine, { dry_run: true })).orphans;
-  return compileReport({ dirs, config, agents, github, probe }, {
+  return compileReport({ dirs, config, agents, github, probe, caller }, {
     daemon: {
       status: "running",
       pid: Deno.pid,

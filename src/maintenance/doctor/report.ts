@@ -1,3 +1,4 @@
+import type { Environment } from "../../config/environment.ts";
 import type { Agents } from "../../agents/agents.ts";
 import { timestamp } from "../../base/time.ts";
 import { type Dirs, homeDirectory } from "../../config/dirs.ts";
@@ -19,6 +20,8 @@ interface Patient {
   github: GitHub;
   /** Whether to ask the agents anew. */
   probe: boolean;
+  /** That of whoever asks the daemon, whose PATH may lead to other agents. */
+  caller?: Environment;
 }
 
 /** The groups that a daemon knows better than a command does. */
@@ -30,12 +33,14 @@ type Groups = {
 
 /** Completes a report with the groups that are found alike with and without a daemon. */
 export async function compileReport(patient: Patient, groups: Groups): Promise<Report> {
-  const { dirs, config, agents, github, probe } = patient;
+  const { dirs, config, agents, github, probe, caller } = patient;
   const found = await settled({
     generated_at: timestamp(Date.now()),
     paths: examinePaths(dirs),
     log: examineLog(dirs),
-    agents: agents.describe({ refresh: probe }).then((all) => all.map((a) => AgentBase.parse(a))),
+    agents: agents.describe({ refresh: probe, caller }).then((all) =>
+      all.map((a) => AgentBase.parse(a))
+    ),
     github: examineGitHub(config.github, github),
     sandbox: examineSandbox(config.sandbox),
     container: examineContainer(config.container),

@@ -9,11 +9,15 @@ export interface Secret {
 }
 
 const SECRET_NAME =
-  /SECRET|TOKEN|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|(API|ACCESS|PRIVATE)KEY|(^|_)(KEYS?|PASS|PWD|PAT|AUTH|AUTHORIZATION|COOKIE|SALT|DSN|WEBHOOK)(_|$)/;
+  /SECRET|TOKEN(?!I[ZS]E)|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|(API|ACCESS|PRIVATE)KEY|(^|_)(KEYS?|PASS|PWD|PAT|AUTH|AUTHORIZATION|COOKIE|SALT|DSN|WEBHOOK)(_|$)/;
 
 /** Such a variable says something about a secret, and is none. */
 const DESCRIBING_NAME =
-  /_(FILE|PATH|DIR|SOCK|NAME|USER|USERNAME|HOST|DOMAIN|ENDPOINT|TYPE|MODE|METHOD|PROVIDER|HELPER|STORE|BACKEND|PREFIX|ALGORITHM|TTL)$|(AUTH|TOKEN)_UR[LI]$|^GIT_CONFIG_KEY_|^(OLD)?PWD$/;
+  /_(FILE|PATH|DIR|SOCK|NAME|USER|USERNAME|HOST|DOMAIN|ENDPOINT|TYPE|MODE|METHOD|PROVIDER|HELPER|STORE|BACKEND|PREFIX|ALGORITHM|TTL|STRATEGY|DRIVER|MODEL|EXPIRY|EXPIRES_IN|LIFETIME|ISSUER|AUDIENCE|REGION)$|(AUTH|TOKEN)_UR[LI]$|^GIT_CONFIG_KEY_|^(OLD)?PWD$/;
+
+/** Settings have such names too, as in `CACHE_KEY=session`. No real key is a short plain word. */
+const LOOSE_NAME = /(^|_)((?<!(API|ACCESS|PRIVATE)_)KEYS?|AUTH|COOKIE)(?=_|$)/g;
+const PLAIN_WORD = /^[A-Z]?[a-z]{1,12}$/;
 
 const MIN_LENGTH = 6;
 
@@ -27,14 +31,15 @@ const URL_LOGIN = /:\/\/([^\s/:@]*)(?::([^\s/]+))?@/g;
 
 export function secretsIn(variables: Record<string, string | undefined>): Secret[] {
   return Object.entries(variables).flatMap(([name, value = ""]) => [
-    ...isSecretName(name) ? linesOf(value).map((value) => ({ name, value })) : [],
+    ...namesSecret(name, value) ? linesOf(value).map((value) => ({ name, value })) : [],
     ...urlPasswords(name, value),
   ]);
 }
 
-function isSecretName(name: string): boolean {
+function namesSecret(name: string, value: string): boolean {
   const words = name.replace(/([a-z])([A-Z])/g, "$1_$2").replace(/\W/g, "_").toUpperCase();
-  return SECRET_NAME.test(words) && !DESCRIBING_NAME.test(words);
+  const telling = PLAIN_WORD.test(value) ? words.replace(LOOSE_NAME, "") : words;
+  return SECRET_NAME.test(telling) && !DESCRIBING_NAME.test(words);
 }
 
 /** Each line of a key is masked alone, so that it is found however it is indented or joined. */

@@ -16,6 +16,10 @@ export interface GuardedRepo {
   /** The agent's own. */
   worktree: string;
   branch: string;
+  /** Outside its own, the worktrees in these folders are the user's or other agents'. */
+  others: string[];
+  /** When its task or chat was made, in seconds. An older branch is not the agent's. */
+  begun: number;
   /** The branches that only a landing may move. */
   bases: string[];
 }

@@ -4,17 +4,20 @@ import { withFirstOnPath } from "../../config/environment.ts";
 import { statOf } from "../../disk/lookup.ts";
 import { writeAtomically } from "../../disk/write.ts";
 import { gitDirOf } from "../../git/progress.ts";
-import { commonDirOf } from "../../git/registrations.ts";
+import { commonDirOf, isWithin, registeredWithin } from "../../git/registrations.ts";
 import type { Workspace } from "../../store/workspaces.ts";
 import type { WorkspaceServices } from "../../workspaces/workspace.ts";
 import { globalSettings, GUARD_VARIABLE, type Guarded, type GuardedRepo } from "./guarded.ts";
-import script from "../../../embedded/git-guard.sh" with { type: "text" };
+import gitScript from "../../../embedded/git-guard.sh" with { type: "text" };
+import start from "../../../embedded/guard-start.sh" with { type: "text" };
+import rmScript from "../../../embedded/rm-guard.sh" with { type: "text" };
 
-/** Writes the guarded `git`, in a folder of `binDir` that only agents have on their PATH. */
+/** Writes the guarded `git` and `rm`, in a folder of `binDir` that only agents have on their PATH. */
 export function installGitGuard(binDir: string): void {
   const folder = guardFolder(binDir);
   Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeAtomically(join(folder, "git"), script, 0o700);
+  writeAtomically(join(folder, "git"), start + gitScript, 0o700);
+  writeAtomically(join(folder, "rm"), start + rmScript, 0o700);
   // Only Git Bash runs a script. Started by this name, the program guards git for other shells.
   const program = join(binDir, "vincent.exe");
   if (statOf(program) && !statOf(join(folder, "git.exe"))) {
@@ -39,10 +42,10 @@ export async function withGitGuard(
 }
 
 async function describe(
-  { store, git }: WorkspaceServices,
+  { store, git, dirs }: WorkspaceServices,
   workspace: Workspace,
 ): Promise<GuardedRepo> {
-  const { path, branch, base_branch, project_id, task_id } = workspace;
+  const { path, branch, base_branch, project_id, task_id, chat_id } = workspace;
   const task = task_id === null ? undefined : store.tasks.get(task_id);
   const root = task && store.tasks.get(store.tasks.rootOf(task));
   const bases = [
@@ -51,10 +54,15 @@ async function describe(
     root?.workspace.base_branch,
   ];
   const commonDir = await Deno.realPath(await commonDirOf(await gitDirOf(git.at(path))));
+  const [worktree, data] = await Promise.all([Deno.realPath(path), Deno.realPath(dirs.data)]);
+  const linked = (await registeredWithin(git.at(path), "/")).map(({ path }) => path);
+  const owner = task ?? (chat_id === null ? undefined : store.chats.get(chat_id));
   return {
     // As git prints it.
     commonDir: Deno.build.os === "windows" ? commonDir.replaceAll("\\", "/") : commonDir,
-    worktree: await Deno.realPath(path),
+    worktree,
+    others: [data, ...linked.filter((path) => !isWithin(data, path))],
+    begun: Math.floor((owner?.created_at ?? Date.now()) / 1000),
     branch,
     bases: [...new Set(bases)].filter((base): base is string => !!base && base !== branch),
   };

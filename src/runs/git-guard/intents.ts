@@ -7,6 +7,10 @@ export type Intent =
   | { kind: "setting"; key: string; file: string }
   | { kind: "remotes" }
   | { kind: "worktrees" }
+  /** Removes or moves the worktree with this path, or whose path ends so. */
+  | { kind: "worktree"; name: string }
+  | { kind: "reflogs" }
+  | { kind: "submodules" }
   /** Checks out `branch`, moves or deletes it, or pushes to a branch of that name. */
   | { kind: "switch" | "move" | "push"; branch: string }
   /** Changes the files, the index or the branch of the checkout that it runs in. */
@@ -26,7 +30,7 @@ const OWN_VALUED = [
 ];
 
 const WRITERS = new Set(
-  ("add am apply bisect checkout cherry-pick clean commit merge mv pull read-tree rebase reset " +
+  ("add am apply bisect checkout checkout-index cherry-pick clean commit merge mv pull read-tree rebase reset " +
     "restore revert rm sparse-checkout switch update-index").split(" "),
 );
 
@@ -79,15 +83,16 @@ const READERS: Record<string, Reader> = {
       : [],
 
   worktree(args) {
-    const { words: [verb, , start], has, valueOf } = parse(args, "-b -B --reason");
+    const { words: [verb, name, start], has, valueOf } = parse(args, "-b -B --reason");
     if (verb === "prune") return has("-n --dry-run") ? [] : [{ kind: "worktrees" }];
+    if (name && (verb === "remove" || verb === "move")) return [{ kind: "worktree", name }];
     if (verb !== "add" || has("-b -d --detach")) return [];
-    return switchTo(valueOf("-B") ?? start);
+    return has("-B") ? moved([valueOf("-B")]) : switchTo(start);
   },
 
   checkout(args) {
     const { words, has, valueOf, paths } = parse(args, "-b -B --orphan --conflict");
-    if (has("-B")) return switchTo(valueOf("-B"));
+    if (has("-B")) return moved([valueOf("-B")]);
     const keepsBranch = words.length > 1 || paths.length > 0 ||
       has("-b --orphan -d --detach -p --patch");
     return keepsBranch ? [] : switchTo(words[0]);
@@ -99,7 +104,8 @@ const READERS: Record<string, Reader> = {
       "-c --create -C --force-create --orphan --conflict",
     );
     if (has("-c --create --orphan -d --detach")) return [];
-    return switchTo(valueOf("-C --force-create") ?? words[0]);
+    const reset = valueOf("-C --force-create");
+    return reset ? moved([reset]) : switchTo(words[0]);
   },
 
   rebase(args) {
@@ -109,7 +115,9 @@ const READERS: Record<string, Reader> = {
 
   branch(args) {
     const { words, has } = parse(args, "-u --set-upstream-to");
-    const moved = (names: string[]): Intent[] => names.map((branch) => ({ kind: "move", branch }));
+    if (words[0] && has("-u --set-upstream-to --unset-upstream")) {
+      return [{ kind: "setting", key: `branch.${words[0]}.merge`, file: "--local" }];
+    }
     if (has("-r --remotes")) return [];
     if (has("-d -D --delete -m -M --move")) return moved(words);
     if (has("-c -C --copy")) return moved(words.slice(-1));
@@ -119,10 +127,37 @@ const READERS: Record<string, Reader> = {
   "update-ref"(args) {
     const [ref = ""] = parse(args, "-m").words;
     if (ref === "refs/stash") return [{ kind: "stash" }];
-    return [{ kind: "move", branch: branchOf(ref) }];
+    return ref === "HEAD" ? [{ kind: "write" }] : moved([branchOf(ref)]);
   },
 
-  "symbolic-ref": (args) => switchTo(parse(args, "-m").words.map(branchOf)[1]),
+  "symbolic-ref"(args) {
+    const branch = parse(args, "-m").words.map(branchOf)[1];
+    return branch ? [{ kind: "write" }, ...switchTo(branch)] : [];
+  },
+
+  // The stash is a reflog.
+  reflog(args) {
+    const { words: [verb = "", ...refs], has } = parse(args);
+    if (!/^(expire|delete|drop)$/.test(verb) || has("-n --dry-run")) return [];
+    if (has("--all")) return [{ kind: "reflogs" }];
+    return refs.filter((ref) => /^(refs\/)?stash(@|$)/.test(ref))
+      .map((ref) => ref.includes("@") ? { kind: "stash", entry: ref } : { kind: "stash" });
+  },
+
+  "filter-branch"(args) {
+    const { words, paths } = parse(args, "-d --subdirectory-filter");
+    const isEvery = paths.includes("--all") || paths.includes("--branches");
+    const named = [...words, ...paths].map(tipOf);
+    return [{ kind: "write" }, ...moved(isEvery ? [EVERY] : named)];
+  },
+
+  "filter-repo"(args) {
+    const { words, has } = parse(args, "--path --subdirectory-filter");
+    if (has("--analyze --dry-run -h --help --version")) return [];
+    return moved(has("--refs") ? words.map(tipOf) : [EVERY]);
+  },
+
+  submodule: (args) => parse(args).words[0] === "deinit" ? [{ kind: "submodules" }] : [],
 
   fetch: fetchesInto,
   pull: fetchesInto,
@@ -138,6 +173,14 @@ const READERS: Record<string, Reader> = {
 function fetchesInto(args: readonly string[]): Intent[] {
   return parse(args).words.slice(1).filter((refspec) => refspec.includes(":"))
     .map((refspec) => ({ kind: "move", branch: targetOf(refspec) }));
+}
+
+function moved(branches: (string | undefined)[]): Intent[] {
+  return branches.flatMap((branch) => branch ? { kind: "move", branch } : []);
+}
+
+function tipOf(range: string): string {
+  return branchOf(range.split("..").at(-1)!);
 }
 
 function switchTo(branch: string | undefined): Intent[] {

@@ -1,5 +1,7 @@
 // Judges one git command of an agent's. This runs in the agent's own process tree.
 import { resolve } from "node:path";
+import { unlessNotFound } from "../../disk/absent.ts";
+import { isWithin } from "../../git/registrations.ts";
 import { globalSettings, type Guarded, type GuardedRepo } from "./guarded.ts";
 import { EVERY, type Intent, intentsOf } from "./intents.ts";
 
@@ -52,20 +54,56 @@ function objection(intent: Exclude<Intent, { kind: "setting" }>, repo: GuardedRe
       return "the remotes are shared with the user's checkout. Fetch from a URL, or push to one, instead.";
     case "worktrees":
       return "pruning can unregister the user's own worktrees. Use `git worktree remove` on one that you added.";
+    case "worktree":
+      return worktreeObjection(intent.name, repo, ask);
+    case "reflogs":
+      return `the user's stash is a reflog too. Name your own: HEAD and ${repo.branch}.`;
+    case "submodules":
+      return "that would turn it off in the user's checkout too. `git rm PATH` alone removes a submodule.";
     case "write": {
       const here = ask("rev-parse", "--show-toplevel");
       const isUsers = here && ask("rev-parse", "--absolute-git-dir") === repo.commonDir;
       const isOnBase = repo.bases.includes(ask("branch", "--show-current"));
-      return (isUsers || (isOnBase && resolve(here) !== repo.worktree)) &&
-        `${here} is the user's checkout. Work in ${repo.worktree}.`;
+      if (isUsers || (isOnBase && resolve(here) !== repo.worktree)) {
+        return `${here} is the user's checkout. Work in ${repo.worktree}.`;
+      }
+      return here && isOthers(here, repo) && `${here} is not yours. Work in ${repo.worktree}.`;
     }
     default: {
       const isRelative = intent.branch === "HEAD" || intent.branch.startsWith("@");
       const named = isRelative ? ask("rev-parse", "--abbrev-ref", intent.branch) : intent.branch;
       const base = repo.bases.find((base) => named === base || named === EVERY);
-      return base && baseObjection(intent.kind, base, repo);
+      if (base) return baseObjection(intent.kind, base, repo);
+      return intent.kind === "move" && isOlder(named, repo, ask) &&
+        `${named} was there before your work began. Leave it, or make a branch of your own from it.`;
     }
   }
+}
+
+function isOthers(path: string, { worktree, others }: GuardedRepo): boolean {
+  return !isWithin(worktree, path) && others.some((folder) => isWithin(folder, path));
+}
+
+/** Git unregisters a worktree even when a sandbox keeps it from removing the files. */
+function worktreeObjection(name: string, repo: GuardedRepo, ask: Ask) {
+  const here = resolve(ask("rev-parse", "--show-toplevel"), ask("rev-parse", "--show-prefix"));
+  const listed = ask("worktree", "list", "--porcelain").match(/(?<=^worktree ).*/gm) ?? [];
+  const path = listed.find((path) => resolve(path) === realPathOf(resolve(here, name))) ??
+    listed.find((path) => path.endsWith(`/${name}`));
+  return path && (isOthers(path, repo) || resolve(path) === repo.worktree) &&
+    `you did not add ${path} in this run. Leave it to the user.`;
+}
+
+function realPathOf(path: string): string {
+  return unlessNotFound(() => Deno.realPathSync(path)) ?? path;
+}
+
+/** A branch whose reflog has expired is old too. */
+function isOlder(branch: string, repo: GuardedRepo, ask: Ask): boolean {
+  const ref = `refs/heads/${branch}`;
+  if (branch === repo.branch || !ask("show-ref", "--verify", ref)) return false;
+  const moves = ask("log", "--walk-reflogs", "--date=unix", "--format=%gd", ref, "--");
+  return Number(/\{(\d+)\}$/.exec(moves)?.[1] ?? 0) < repo.begun;
 }
 
 function baseObjection(kind: "switch" | "move" | "push", base: string, { branch }: GuardedRepo) {

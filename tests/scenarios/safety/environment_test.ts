@@ -5,7 +5,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { startApp } from "../../kit/app.ts";
 import { ChatHandle, openChat } from "../../kit/chat.ts";
 import { filesHolding } from "../../kit/files.ts";
-import { Installation } from "../../kit/installation.ts";
+import { Installation, writeFile } from "../../kit/installation.ts";
 import { agent, command, gate } from "../../kit/steps.ts";
 import { until } from "../../kit/wait.ts";
 import { ONCE } from "../lifecycle/support.ts";
@@ -221,4 +221,28 @@ Deno.test("a large environment arrives, and one too large or unreadable is refus
       /cannot be read/,
     );
   }
+});
+
+Deno.test("a project's own programs stay off the PATH of a daemon that it starts", async () => {
+  await using home = new Installation({ agent: [{ run: 'echo "$PATH" > seen' }] });
+  const other = home.makeRepo("other");
+  const PATH = `/envs/a/bin:${home.repo}/tools:/general:${home.env.PATH}`;
+  const env = { PATH, VIRTUAL_ENV: "/envs/a", DIRENV_DIR: `-${home.repo}` };
+  const pathOf = (task) => Deno.readTextFileSync(`${task.worktree_path}/seen`);
+  assert.match(pathOf(await home.json(["do", "One"], { env })), /envs\/a\/bin:.*tools/);
+  const second = pathOf(await home.json(["do", "Two"], { cwd: other }));
+  assert.match(second, /:\/general/);
+  assert.doesNotMatch(second, /envs\/a|tools/);
+});
+
+Deno.test("an agent that is only on the caller's PATH is found and asked its version", async () => {
+  await using app = await startApp({ config: { agents: { claude: { path: "my-claude" } } } });
+  const program = `${app.scratch}/bin/my-claude`;
+  writeFile(program, '#!/bin/sh\necho "2.1.358 (Claude Code)"\n');
+  Deno.chmodSync(program, 0o755);
+  const env = { PATH: `${app.scratch}/bin:${app.env.PATH}` };
+  const claude = (found) => (found.agents ?? found).find(({ name }) => name === "claude");
+  assert.equal(claude(await app.json(["agents"], { env })).version, "2.1.358");
+  assert.equal(claude(await app.json(["doctor"], { env })).path, program);
+  assert.equal(claude(await app.json(["agents"])).available, false);
 });

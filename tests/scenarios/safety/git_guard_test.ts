@@ -20,6 +20,22 @@ const REFUSED = {
   "git worktree prune": /worktree remove/,
   'git -C "$VINCENT_PROJECT_PATH" commit --allow-empty -m Mine': /user's checkout/,
   '(cd "$VINCENT_PROJECT_PATH" && git stash)': /user's checkout/,
+  'git -C "$VINCENT_PROJECT_PATH" symbolic-ref HEAD refs/heads/idea': /user's checkout/,
+  'git -C "$SCRATCH/linked" commit --allow-empty -m Mine': /linked is not yours/,
+  'git worktree remove --force "$SCRATCH/linked/"': /did not add/,
+  "git worktree move linked elsewhere": /did not add/,
+  "git reflog expire --expire=now --all": /stash is a reflog/,
+  "git reflog delete stash@{0}": /not yours/,
+  "git filter-branch --msg-filter cat -- --all": /base branch/,
+  "git filter-repo --force --invert-paths --path .env": /base branch/,
+  "git branch -D idea": /idea was there before/,
+  "git branch -u origin/main main": /branch.main.merge is shared/,
+  "git submodule deinit --all": /git rm PATH/,
+  'rm -rf "$VINCENT_PROJECT_PATH"': /would destroy the user's repository/,
+  'rm -rf "$VINCENT_PROJECT_PATH"/.git/*': /would destroy/,
+  'ln -s "$VINCENT_PROJECT_PATH" to-it && rm -rf to-it/': /would destroy/,
+  'env -i PATH="$PATH" rm -rf "$(git rev-parse --git-common-dir)"': /would destroy/,
+  'env -i PATH="$PATH" git stash clear': /not yours/,
 };
 
 const ALLOWED = [
@@ -28,6 +44,10 @@ const ALLOWED = [
   "git switch --detach main && git checkout - && git checkout -b side && git switch -",
   "git config user.name && git config --get-regexp user . && git remote -v",
   "git push -u origin HEAD",
+  "git branch -f side HEAD && git branch -D side && git reflog expire --expire=now HEAD",
+  'd="$(mktemp -d)/w" && git worktree add -d "$d" && git -C "$d" reset HEAD~ && git worktree remove -f "$d"',
+  "git worktree add -d inner && git -C inner commit --allow-empty -m A && git worktree remove inner",
+  "mkdir -p 'a b/.git' && rm -r 'a b' to-it && test ! -e 'a b' && command -v git > \"$SCRATCH/git\"",
   "echo text | git hash-object --stdin | grep 8e27be7",
   "git config core.hooksPath .husky/_",
   "npm_lifecycle_event=prepare git config merge.ours.driver true",
@@ -48,7 +68,13 @@ Deno.test("an agent's git leaves the user's stash, settings and base branch alon
   writeFile(`${app.repo}/README.md`, "stashed\n");
   app.git(["stash"]);
   writeFile(`${app.repo}/README.md`, "edited\n");
+  app.git(["worktree", "add", "-b", "feature", `${app.scratch}/linked`]);
+  app.git(["branch", "idea"]);
+  const reflog = `${app.repo}/.git/logs/refs/heads/idea`;
+  writeFile(reflog, Deno.readTextFileSync(reflog).replace(/> \d+/, "> 1700000000"));
   const theirs = () => [
+    app.git(["rev-parse", "feature", "idea"]),
+    app.git(["status", "--branch", "--short"], `${app.scratch}/linked`),
     app.git(["stash", "list"]),
     app.git(["config", "--list"]).split("\n").filter((line) => !line.startsWith("branch.vincent/")),
     app.git(["rev-parse", "main"]),
@@ -63,6 +89,10 @@ Deno.test("an agent's git leaves the user's stash, settings and base branch alon
     if (line in REFUSED) assert.match(said, REFUSED[line]);
   }
   assert.deepEqual(theirs(), before);
+
+  // A build may have kept the path of the agent's git, as CMake does.
+  const kept = command("kept", `"$(cat '${app.scratch}/git')" branch -D idea`);
+  await (await app.addTask({ steps: [kept] })).reaches("done");
 
   // A command step is the user's own code.
   await (await app.addTask({ steps: [command("set", "git config user.name Own")] })).reaches(
@@ -79,11 +109,11 @@ Deno.test("a git command line is read as git reads it", () => {
   };
   const expected = {
     "-C x -c a=b --no-pager checkout -q main": "switch main",
-    "checkout -qB main": "switch main",
+    "checkout -qB main": "move main",
     "checkout main --": "switch main",
     "checkout main file": "",
     "checkout -b new main": "",
-    "switch --force-create=main": "switch main",
+    "switch --force-create=main": "move main",
     "switch -": "switch @{-1}",
     "rebase --onto a b main": "switch main",
     "rebase main": "",

@@ -1,13 +1,18 @@
-import { userEnvironment } from "../../../process/self.ts";
 import { notFound } from "../../../base/errors.ts";
 import { delay } from "../../../base/timer.ts";
 import { BUILD, isNewer } from "../../../base/version.ts";
 import { findDaemon, type FoundDaemon } from "../../../client/discovery.ts";
 import { paths, resolveDirs } from "../../../config/dirs.ts";
-import { discoveryFault, isDaemonLockHeld, readDaemonInfo } from "../../../config/presence.ts";
+import {
+  discoveryFault,
+  isDaemonLockHeld,
+  readDaemonInfo,
+  readRunToken,
+} from "../../../config/presence.ts";
 import { localTime } from "../../../display/format.ts";
 import { stdout } from "../../../display/terminal.ts";
 import { readLogEnd, readLogSince } from "../../../maintenance/log-file.ts";
+import { userEnvironment } from "../../../process/self.ts";
 import { type CliCommand, POWERS } from "../../command.ts";
 import { ensureDaemon } from "../../daemon/start.ts";
 import { stopDaemon, type Stopped } from "../../daemon/stop.ts";
@@ -95,6 +100,9 @@ export const logs = {
   async run({ lines, follow }: { lines: number; follow?: boolean }) {
     const path = paths(resolveDirs()).logFile;
     let read = readLogEnd(path, lines);
+    if (!read && readRunToken(resolveDirs()) !== undefined) {
+      throw notFound("an agent's sandbox hides the daemon's log", { hint: "Ask the user for it." });
+    }
     if (!read) {
       throw notFound(`there is no log at ${path}`, {
         hint: "A daemon writes it. Start one with: vincent daemon start",
