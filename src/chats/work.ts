@@ -25,11 +25,11 @@ export class ChatWork implements Background {
   }
 
   get stopping(): boolean {
-    return this.#jobs.stopping.aborted;
+    return this.#jobs.stopping.aborted || this.engine.live.draining;
   }
 
   assertOpen(): void {
-    if (this.stopping) refuseIfHalted(this.#jobs.stopping.reason);
+    if (this.stopping) refuseIfHalted(new Halt("interrupted"));
   }
 
   /** Starts `job` after the current transaction. A linked chat's job also keeps its task busy. */

@@ -87,7 +87,7 @@ async function replace(release: Release, path: string, options: UpdateOptions): 
     json: { swapped: true, path, signature_verified: signatureVerified },
     lines: [
       `Updated ${path} from ${BUILD.version} to ${release.version}`,
-      "A running daemon stays on the old version until: vincent daemon stop && vincent daemon start",
+      "A running daemon stays on the old version until: vincent daemon restart",
     ],
   };
 }

@@ -1,3 +1,4 @@
+import { type Query } from "../contract/operations.ts";
 import { TREE_HEADER } from "../contract/routes.ts";
 import type { Client } from "./client.ts";
 
@@ -7,7 +8,12 @@ export interface Diff {
   tree: string;
 }
 
-export async function readDiff(client: Client, id: number, signal?: AbortSignal): Promise<Diff> {
-  const response = await client.send("task_diff", { id, signal });
+export async function readDiff(
+  client: Client,
+  id: number,
+  signal?: AbortSignal,
+  query?: Query<"task_diff">,
+): Promise<Diff> {
+  const response = await client.send("task_diff", { id, query, signal });
   return { patch: await client.text(response), tree: response.headers.get(TREE_HEADER)! };
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { AgentSummary } from "./agents.ts";
 import type { Operation } from "./operation.ts";
-import { Count, Empty, query, Time } from "./values.ts";
+import { Count, query, Time } from "./values.ts";
 
 const Config = z.record(z.string(), z.unknown()).meta({
   id: "Config",
@@ -77,11 +77,21 @@ export const daemonOperations = {
     output: Config,
   },
   daemon_stop: {
-    description: "Stop the daemon. Running steps are interrupted and start again with it.",
+    description:
+      "Stop the daemon. Running steps are interrupted, and go on with the next one. With " +
+      "`drain` it begins nothing more, and stops once they have ended.",
     agents: "none",
-    body: Empty,
+    body: z.strictObject({ drain: z.boolean().optional() }),
     status: 202,
-    output: z.object({ stopping: z.literal(true) }),
+    output: z.object({
+      stopping: z.literal(true),
+      running: z.array(z.object({
+        owner: z.enum(["task", "chat"]),
+        id: Count,
+        title: z.string(),
+        step: z.string(),
+      })).optional().describe("What it interrupts, or waits for"),
+    }),
   },
   events: {
     description: "Stream durable events. `types` is a comma-separated list of exact names.",

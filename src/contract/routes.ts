@@ -58,6 +58,7 @@ export const ROUTES = {
   task_repair: ["POST", "/v1/tasks/{id}/repair"],
   task_follow_up: ["POST", "/v1/tasks/{id}/follow_up"],
   task_revise: ["POST", "/v1/tasks/{id}/revise"],
+  task_rewind: ["POST", "/v1/tasks/{id}/rewind"],
   task_archive: ["POST", "/v1/tasks/{id}/archive"],
   task_chat: ["POST", "/v1/tasks/{id}/chat"],
   task_land: ["POST", "/v1/tasks/{id}/land"],

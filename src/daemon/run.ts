@@ -24,6 +24,7 @@ import { installGitGuard } from "../runs/git-guard/install.ts";
 import { recoverRuns } from "../runs/recovery.ts";
 import { Landings } from "../shipping/land/queue.ts";
 import { Triggers } from "../triggers/triggers.ts";
+import { recoverRestoring } from "../workspaces/checkpoints.ts";
 import { recoverScratches } from "../workspaces/scratch.ts";
 import { assemble, bestEffort } from "./assemble.ts";
 import { lockDataDir, provideToken, publish } from "./claim.ts";
@@ -111,6 +112,7 @@ async function takeOver(engine: Engine): Promise<void> {
   store.saveNote(GIT_MARKER, git.marker);
   recoverTasks(engine);
   await recoverChats(engine);
+  await recoverRestoring(engine);
   await recoverScratches(engine, store.tasks.landing().map(({ id }) => id));
   engine.environments.prune();
   await removeTree(paths(dirs).running);

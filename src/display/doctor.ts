@@ -73,7 +73,7 @@ const SECTIONS: Record<string, (report: Report) => Row[]> = {
     warning(update.update_available && "a newer version is out. Run: vincent update"),
     warning(
       update.daemon_outdated &&
-        `the daemon is still ${update.daemon_version}. Run: vincent daemon stop && vincent daemon start`,
+        `the daemon is still ${update.daemon_version}. Run: vincent daemon restart`,
     ),
     failure(update.error),
   ],

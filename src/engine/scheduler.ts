@@ -79,6 +79,7 @@ export class Scheduler implements Background {
   #pass(): void {
     const { store, log } = this.services;
     this.#nextPass = undefined;
+    if (this.services.live.draining) return;
     try {
       if (this.#capsMayHaveRisen) releaseDailyHolds(this.services);
       this.#capsMayHaveRisen = false;

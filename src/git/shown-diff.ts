@@ -1,6 +1,8 @@
 import type { Comparison } from "./apply-change.ts";
+import { changesBetween } from "./changes.ts";
 import { filesAsTree } from "./files-tree.ts";
 import type { Repo } from "./git.ts";
+import { treeWith } from "./landing/commit.ts";
 import { arrivedChange, findUnlanded, type History, type Unlanded } from "./landing/unlanded.ts";
 import { treeOf } from "./refs.ts";
 
@@ -29,4 +31,26 @@ export async function diffOfFiles(
   const [from, to] = await Promise.all([treeOf(repo, change.from), treeOf(repo, change.to)]);
   const stdin = `040000 tree ${to}\tnew\n040000 tree ${from}\told\n`;
   return { start, from, to, tree: (await repo.must(["mktree"], { stdin })).text };
+}
+
+/**
+ * The files of the earlier diff named `seen`, with what has since come from the base to files that
+ * neither diff touches. Undefined once git has pruned it.
+ */
+export async function treeSeenBefore(repo: Repo, shown: ShownDiff, seen: string) {
+  const { code, lines: [was = "", files = ""] } = await repo.run([
+    "rev-parse",
+    `${seen}:old`,
+    `${seen}:new`,
+  ]);
+  if (code !== 0) return undefined;
+  const own = [
+    ...await changesBetween(repo, was, files),
+    ...await changesBetween(repo, shown.from, shown.to),
+  ];
+  const touched = new Set(own.map(({ path }) => path));
+  const others = (await changesBetween(repo, files, shown.to)).filter(({ path }) =>
+    !touched.has(path)
+  );
+  return await treeWith(repo, files, others);
 }

@@ -15,6 +15,7 @@ import type { TaskRecord } from "../store/task-record.ts";
 import { hasEnded, isInTurn } from "../task/chat-states.ts";
 import { openWork } from "../task/extra-work.ts";
 import { holdsSlot } from "../task/states.ts";
+import { dropCheckpoints } from "../workspaces/checkpoints.ts";
 import {
   discardFiles,
   dropEmptyBranch,
@@ -62,6 +63,7 @@ export async function removeProject(
   for (const task of tasks) {
     await discardFiles(engine, task.workspace, repo);
     if (dropsBranches) await dropTaskBranch(engine, task, { repo });
+    await dropCheckpoints(repo, task.workspace);
     await removeTaskFiles(engine, task.id);
   }
   for (const chat of chats) {

@@ -5,6 +5,7 @@ import { timestamp } from "../base/time.ts";
 import type { Answer, InputRequest } from "../task/input.ts";
 import type { Workplace } from "../workspaces/place/workplace.ts";
 import { launchAgentIn } from "./agent-launch.ts";
+import { betweenCheckpoints } from "./checkpoints.ts";
 import { Clock, type Countdown, Expiry, timeoutOf } from "./clock.ts";
 import { issueCredential } from "./credential.ts";
 import { type Job, type Report, summary, type Verdict } from "./execute.ts";
@@ -38,6 +39,11 @@ export interface Session extends Pick<AgentRequest, Asked | "resume" | "guard"> 
 export async function runAgent(job: Job, workplace: Workplace, session: Session): Promise<Report> {
   const reached = reachedCap(job);
   if (reached) return { verdict: stoppedBy(reached) };
+  const work = () => superviseAgent(job, workplace, session);
+  return await betweenCheckpoints(job, workplace.workspace, work);
+}
+
+async function superviseAgent(job: Job, workplace: Workplace, session: Session): Promise<Report> {
   const { services: { agents, config }, transcript, onSpawn } = job;
   const { debug, defaults: { idle_timeout: idleMs } } = config();
   const { agent, restricted, timeoutMs } = session;

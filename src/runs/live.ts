@@ -11,6 +11,8 @@ export interface LiveRun {
   mask: Mask;
   /** Set while its agent runs. */
   credential?: Credential;
+  /** Set while it waits for a person, be it only to be shown its question. */
+  isAsking?: boolean;
   /** Set while a person is shown its question. */
   answer?(answer?: Answer): void;
 }
@@ -23,6 +25,8 @@ interface Showing {
 /** The runs that are being executed. */
 export class LiveRuns {
   readonly output = new LiveOutput();
+  /** Set once the daemon is to stop as soon as they have ended. No other is then begun. */
+  draining = false;
   readonly #byId = new Map<number, LiveRun>();
   /** By owner, which shows one question at a time. */
   readonly #asking = new KeyedLock<string>();
@@ -37,8 +41,12 @@ export class LiveRuns {
     return this.#byId.get(runId);
   }
 
+  all(): LiveRun[] {
+    return [...this.#byId.values()];
+  }
+
   of(owner: Owner): LiveRun[] {
-    return [...this.#byId.values()].filter(({ run }) => ownerKey(run) === ownerKey(owner));
+    return this.all().filter(({ run }) => ownerKey(run) === ownerKey(owner));
   }
 
   /** Hands over an answer that has been committed. */
@@ -56,7 +64,8 @@ export class LiveRuns {
       signal.removeEventListener("abort", leaveQueue);
       return signal.aborted ? undefined : waitForAnswer(live, signal, showing);
     }).then(resolve, reject);
-    return promise;
+    live.isAsking = true;
+    return promise.finally(() => live.isAsking = false);
   }
 }
 

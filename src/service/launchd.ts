@@ -31,6 +31,7 @@ export function launchd(session: Session): ServiceManager {
         await launchctl.must("kickstart", target);
         if (isHeld) session.warn(HELD_ELSEWHERE);
       }),
+    start: () => launchctl.must("kickstart", target),
     async status() {
       const Installed = await entryAt(file) !== undefined;
       const job = Installed ? await launchctl.try("print", target) : undefined;

@@ -22,6 +22,7 @@ export interface ServiceStatus {
 /** The user's side of one system's service manager. Each call can be repeated. */
 export interface ServiceManager {
   install(registration: Registration): Promise<void>;
+  start(): Promise<void>;
   status(): Promise<ServiceStatus>;
   uninstall(): Promise<void>;
 }

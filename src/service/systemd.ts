@@ -29,6 +29,7 @@ export function systemd(session: Session): ServiceManager {
           'To keep it running: sudo loginctl enable-linger "$USER"',
       );
     },
+    start: () => systemctl.must("start", NAME),
     async status() {
       const Installed = await entryAt(file) !== undefined;
       const Running = Installed && await isActive();

@@ -30,6 +30,7 @@ export function taskScheduler(session: Session): ServiceManager {
       const deadline = Date.now() + START_MS;
       while (Date.now() < deadline && !daemon.isRunning()) await delay(POLL_MS);
     },
+    start: () => schtasks.must("/Run", "/TN", NAME),
     async status() {
       const Installed = await isInstalled();
       // schtasks gives a task's state only in the user's language.

@@ -19,6 +19,7 @@ import extraWork from "../../embedded/migrations/018-extra-work.sql" with { type
 import actors from "../../embedded/migrations/019-actors.sql" with { type: "text" };
 import sandbox from "../../embedded/migrations/020-sandbox.sql" with { type: "text" };
 import spend from "../../embedded/migrations/021-spend.sql" with { type: "text" };
+import checkpoints from "../../embedded/migrations/022-checkpoints.sql" with { type: "text" };
 
 /** Append only: a database's `user_version` is the number of these that it has had. */
 export const MIGRATIONS: readonly string[] = [
@@ -43,4 +44,5 @@ export const MIGRATIONS: readonly string[] = [
   actors,
   sandbox,
   spend,
+  checkpoints,
 ];

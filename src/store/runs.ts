@@ -26,6 +26,9 @@ export interface RunRecord extends Omit<StepRun, "kind" | "started_at" | "finish
   result: string | null;
   /** The worktree's files as its agent found them, where a check or `protect` needs to know. */
   tree_before: string | null;
+  /** The workspace's checkpoints from either side of its work. */
+  checkpoint_before: string | null;
+  checkpoint_after: string | null;
   /** Whose check gave the attempt its verdict, if one did. */
   checked_by: "step" | "project" | null;
   /** `transcript_path`, from the folder of transcripts and with a forward slash. */
@@ -64,6 +67,7 @@ export class Runs extends Table<RunRecord> {
       run_override: "boolean",
       input_truncated: "boolean",
       cost_incomplete: "boolean",
+      rewound: "boolean",
       transcript_path: ({ transcript }) => transcript && join(transcripts, transcript),
     });
   }
@@ -71,6 +75,11 @@ export class Runs extends Table<RunRecord> {
   /** In the order they began. */
   ofTask(taskId: number): RunRecord[] {
     return this.select("WHERE task_id = ? ORDER BY id", taskId);
+  }
+
+  /** The same, less those that a rewind has taken back. */
+  standing(taskId: number): RunRecord[] {
+    return this.ofTask(taskId).filter(({ rewound }) => !rewound);
   }
 
   /** A chat's runs of one kind, in the order they began. */
@@ -114,7 +123,7 @@ export class Runs extends Table<RunRecord> {
 
   latestInLoop(taskId: number, stepIndex: number): RunRecord | undefined {
     return this.select(
-      "WHERE task_id = ? AND step_index = ? AND iteration > 0 ORDER BY id DESC LIMIT 1",
+      "WHERE task_id = ? AND step_index = ? AND iteration > 0 AND NOT rewound ORDER BY id DESC LIMIT 1",
       taskId,
       stepIndex,
     )[0];

@@ -72,6 +72,8 @@ export interface TaskRecord {
   lane_progress: LaneProgress | null;
 
   extra_work: ExtraWork;
+  /** Where it stood before its latest rewind. */
+  before_rewind: Standpoint | null;
   /** The latest landing that succeeded. */
   landed: Landed | null;
   /** Why the latest landing failed, until the next is asked for or the task runs again. */
@@ -82,6 +84,20 @@ export interface TaskRecord {
   started_at: number | null;
   finished_at: number | null;
   archived_at: number | null;
+}
+
+/** All that a rewind changes. */
+export interface Standpoint {
+  checkpoint: string;
+  state: TaskState;
+  snapshot: string;
+  values: Pick<
+    TaskRecord,
+    "current_step" | "retry_floor" | "extra_work" | "lane_progress" | "checked"
+  >;
+  /** Of the runs and of the lanes that there were, the newest, and those already taken back. */
+  runs: { last: number; taken: number[] };
+  lanes: { last: number; taken: number[] };
 }
 
 /** What neither git nor the journal can say about the fan-out at the cursor. */

@@ -36,6 +36,7 @@ export class Tasks extends Table<TaskRecord> {
       github_pull: "json",
       pull_head: "json",
       extra_work: "json",
+      before_rewind: "json",
       restricted: "boolean",
       pause_requested: "boolean",
       workspace: ({ id }) => workspaces.ofTask(id)!,
@@ -81,7 +82,9 @@ export class Tasks extends Table<TaskRecord> {
 
   /** Those that have landed and are yet to be archived, as their landing asked. */
   toArchive(): TaskRecord[] {
-    return this.select("INDEXED BY tasks_to_archive WHERE state = 'done' AND landed ->> 'archive'");
+    return this.select(
+      "INDEXED BY tasks_to_archive WHERE state <> 'archived' AND landed ->> 'archive'",
+    );
   }
 
   children(id: number): TaskRecord[] {

@@ -29,6 +29,10 @@ export interface Workspace {
   port: number | null;
   /** Set while it may have a container. Only one with a `recipe`, what it was made from, is reused. */
   container: { runtime: string; recipe?: string } | null;
+  /** Leads to its newest checkpoint, and from there to all others. */
+  checkpoint_ref: string | null;
+  /** Set until its files and branch have gone from one checkpoint to the other. */
+  restoring: { from: string; to: string } | null;
 }
 
 /** The path of a worktree that has been made and not removed. */
@@ -41,6 +45,7 @@ export class Workspaces extends Table<Workspace> {
     super(db, "workspaces", {
       base_refresh: "json",
       container: "json",
+      restoring: "json",
       path: ({ folder }) => join(dataDir, folder),
     });
   }

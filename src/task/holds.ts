@@ -1,5 +1,5 @@
 import { type ExtraWork, openRound, openWork } from "./extra-work.ts";
-import { type Action, availableActions, type TaskState } from "./states.ts";
+import { type Action, availableActions, isSettled, type TaskState } from "./states.ts";
 
 /** Something that has a task's worktree to itself, whatever the task's state would allow. */
 export type Holder = { by: "landing" } | { by: "chat"; id: number };
@@ -7,7 +7,8 @@ export type Holder = { by: "landing" } | { by: "chat"; id: number };
 interface Task {
   state: TaskState;
   parent_task_id: number | null;
-  workspace: { state: string };
+  workspace: { state: string; checkpoint_ref: string | null };
+  pause_requested: boolean;
   pull_head: object | null;
   block_reason: string | null;
   extra_work: ExtraWork;
@@ -23,10 +24,20 @@ export function holderOf(task: Task): Holder | undefined {
 export function actionsOf(task: Task): Action[] {
   // Cancelling closes a chat; nothing that is landed can be cancelled.
   if (holderOf(task)) return availableActions(task.state).filter((action) => action === "cancel");
-  const canLand = task.parent_task_id === null && task.workspace.state !== "absent" &&
-    !task.pull_head;
+  const hasWorktree = task.workspace.state === "made" || task.workspace.state === "lost";
+  const canLand = hasWorktree && task.parent_task_id === null && !task.pull_head;
   // It would drop a step that never ran, and meet the setup again at the next. A round can be left.
   const canSkip = task.block_reason !== "setup_failed" || openRound(task) !== undefined;
-  return availableActions(task.state)
-    .filter((action) => (action !== "land" || canLand) && (action !== "skip" || canSkip));
+  // The work of a lane that has ended may have been merged.
+  const canRewind = task.workspace.checkpoint_ref !== null &&
+    (task.parent_task_id === null || !isSettled(task.state));
+  const barred: Partial<Record<Action, boolean>> = {
+    land: !canLand,
+    skip: !canSkip,
+    rewind: !canRewind,
+    revise: !hasWorktree,
+  };
+  const actions = availableActions(task.state).filter((action) => !barred[action]);
+  // Resuming withdraws a pause that has not taken effect.
+  return task.pause_requested ? [...actions, "resume" as const].sort() : actions;
 }

@@ -57,6 +57,7 @@ export type Action =
   | "resume"
   | "retry"
   | "revise"
+  | "rewind"
   | "skip";
 
 interface StateRules {
@@ -86,20 +87,23 @@ const RULES: Record<TaskState, StateRules> = {
     next: ["running", "queued", "blocked", "aborted"],
   },
   awaiting_gate: {
-    actions: ["approve", "cancel", "chat", "reject", "revise", "skip"],
+    actions: ["approve", "cancel", "chat", "reject", "revise", "rewind", "skip"],
     next: ["queued", "blocked", "aborted"],
   },
   awaiting_children: { actions: ["cancel", "retry"], next: ["queued", "aborted"] },
   blocked: {
-    actions: ["cancel", "chat", "repair", "retry", "skip"],
+    actions: ["cancel", "chat", "repair", "retry", "rewind", "skip"],
     next: ["queued", "paused", "awaiting_gate", "done", "aborted"],
   },
-  paused: { actions: ["cancel", "priority", "resume"], next: ["queued", "aborted"] },
+  paused: { actions: ["cancel", "priority", "resume", "rewind"], next: ["queued", "aborted"] },
   done: {
-    actions: ["archive", "chat", "follow_up", "land", "revise"],
+    actions: ["archive", "chat", "follow_up", "land", "revise", "rewind"],
     next: ["queued", "paused", "archived"],
   },
-  aborted: { actions: ["archive", "chat", "follow_up"], next: ["queued", "paused", "archived"] },
+  aborted: {
+    actions: ["archive", "chat", "follow_up", "land", "revise", "rewind"],
+    next: ["queued", "paused", "archived"],
+  },
   archived: { actions: ["delete"], next: [] },
 };
 

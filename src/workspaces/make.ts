@@ -1,4 +1,7 @@
+import { KeyedLock } from "../base/lock.ts";
+import { isAbsentOrEmpty } from "../disk/lookup.ts";
 import { branchCommit } from "../git/branches.ts";
+import { type Checkpoint, goToCheckpoint } from "../git/checkpoints.ts";
 import { RepositoryError } from "../git/errors.ts";
 import { adoptPullHead } from "../git/remote/pull-head.ts";
 import { refreshBase } from "../git/remote/refresh.ts";
@@ -10,6 +13,8 @@ import {
   type Turn,
 } from "../git/worktree.ts";
 import type { Workspace } from "../store/workspaces.ts";
+import { lastCheckpoint } from "./checkpoints.ts";
+import { removeContainer } from "./place/container.ts";
 import { repoOf, type WorkspaceServices } from "./workspace.ts";
 
 interface Making {
@@ -47,12 +52,25 @@ export async function makeWorkspace(
     if (await git.at(path).exists()) return;
     await assertVacant(path);
     save({ state: "making" });
-    await rebuildWorktree(repo, { ...target, sha: base_sha! });
+    await rebuild();
+  }
+
+  async function rebuild() {
+    const last = await lastCheckpoint(repo, workspace);
+    await rebuildWorktree(repo, { ...target, sha: last?.head ?? base_sha! });
+    await bringBack(last);
+  }
+
+  /** What was uncommitted, unless the branch has moved since it was saved. */
+  async function bringBack(last: Checkpoint | undefined) {
+    if (!last || await branchCommit(repo, branch) !== last.head) return;
+    await goToCheckpoint(git.at(path), branch, last.head, last);
   }
 
   /** A claimed branch that has moved before anything ran is somebody else's. */
   async function isOurBranch() {
-    return !!pull || wasUsed?.() || (await branchCommit(repo, branch) ?? base_sha) === base_sha;
+    return !!pull || wasUsed?.() ||
+      (await branchCommit(repo, branch) ?? base_sha) === base_sha;
   }
 
   /** Unlike a branch of our own, a pull request's may exist already. */
@@ -81,11 +99,33 @@ export async function makeWorkspace(
       if (error instanceof RepositoryError && error.reason === "branch_exists") save(UNCLAIMED);
       throw error;
     });
+    await bringBack(await lastCheckpoint(repo, workspace));
   }
 
   if (state === "lost") await inTurn(restore);
-  else if (state === "making" && await isOurBranch()) {
-    await inTurn(() => rebuildWorktree(repo, { ...target, sha: base_sha! }));
-  } else await (pull ? inTurn(() => adopt(pull)) : create());
+  else if (state === "making" && await isOurBranch()) await inTurn(rebuild);
+  else await (pull ? inTurn(() => adopt(pull)) : create());
   save({ state: "made" });
+}
+
+/** By workspace. */
+const rebuilding = new KeyedLock<number>();
+
+/** Makes a worktree that has vanished anew, if it has a checkpoint. No setup is run. */
+export function rebuildIfMissing(services: WorkspaceServices, { id }: Workspace): Promise<void> {
+  return rebuilding.run(id, async () => {
+    const workspace = services.store.workspaces.get(id)!;
+    if (!workspace.checkpoint_ref || workspace.state === "absent") return;
+    if (workspace.state !== "making" && !await isAbsentOrEmpty(workspace.path)) return;
+    // One that starts from a checkpoint is made as any other is, when its task first runs.
+    if (services.store.runs.ofTask(workspace.task_id!).length === 0) return;
+    if (!await lastCheckpoint(repoOf(services, workspace), workspace)) return;
+    await removeContainer(services, workspace);
+    const state = workspace.state === "made" ? "lost" : workspace.state;
+    await makeWorkspace(services, { ...workspace, state }, {
+      signal: new AbortController().signal,
+      fetch: false,
+      wasUsed: () => true,
+    });
+  });
 }

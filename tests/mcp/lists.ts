@@ -92,7 +92,7 @@ export const NEVER = [
   ...each("POST /chats/{}/", "send answer handoff close"),
   "POST /chats",
   "DELETE /chats/{}",
-  ...each("* /tasks/{}/", "chat land revise comments/*"),
+  ...each("* /tasks/{}/", "chat land revise rewind comments/*"),
   "POST /tasks/{}/comments",
   "* /web/*",
   ...each("GET /", "openapi.json events tasks/{}/events chats/{}/events"),

@@ -49,7 +49,7 @@ Deno.test("each action that a state allows is offered in that state, on a key", 
     );
     const keys = offered.flatMap(({ key }) => key ?? []);
     const lacking = available_actions.filter((name) =>
-      !offered.some((each) => each.name === name && (each.key || name === "priority"))
+      !offered.some((each) => each.name === name && (each.key || /^(priority|rewind)$/.test(name)))
     );
     assert.deepEqual(lacking, [], state);
     assert.equal(new Set(keys).size, keys.length, state);

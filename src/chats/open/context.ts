@@ -22,7 +22,7 @@ async function whyItStopped(store: Store, task: TaskRecord): Promise<string> {
     const gate = store.runs.open(task.id).find((run) => run.step_type === "manual");
     return section("gate", facts({ id: gate?.step_id, instructions: gate?.result_summary }));
   }
-  const run = store.runs.ofTask(task.id).findLast((run) => run.state !== "skipped");
+  const run = store.runs.standing(task.id).findLast((run) => run.state !== "skipped");
   return section(
     "outcome",
     facts({

@@ -1,8 +1,9 @@
-import { VincentError } from "../../base/errors.ts";
+import { conflict, VincentError } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
 import { taskFor, withTreeLock } from "../../engine/actions/allowed.ts";
 import { announceChat } from "../../engine/chat-transition.ts";
 import type { Engine } from "../../engine/engine.ts";
+import { askingGit } from "../../engine/lookup.ts";
 import { overridesOf } from "../../engine/tasks/overrides.ts";
 import { currentStep, currentWorkflow } from "../../engine/tasks/position.ts";
 import type { ChatRecord } from "../../store/chats.ts";
@@ -10,6 +11,7 @@ import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { madePath } from "../../store/workspaces.ts";
 import { extraWorkDefaults } from "../../workflow/selection.ts";
+import { rebuildIfMissing } from "../../workspaces/make.ts";
 import { insertGuestChat } from "../worktrees.ts";
 import { chooseAgent } from "./agent.ts";
 import { describeSituation } from "./context.ts";
@@ -19,6 +21,7 @@ export function openChat(engine: Engine, id: number, request: Body<"task_chat">)
   const { store } = engine;
   return withTreeLock(engine, id, async (): Promise<ChatRecord> => {
     const task = taskWithWorktree(store, id);
+    await askingGit(conflict, () => rebuildIfMissing(engine, task.workspace));
     const inherited = inheritance(store, task);
     const caller = engine.environments.callerOf({ task_id: id });
     const selection = await chooseAgent(engine, request, caller, inherited);

@@ -1,28 +1,43 @@
+import { Option } from "commander";
 import { invalid } from "../../base/errors.ts";
 import { byteLength, headBytes, KIB } from "../../base/text.ts";
 import type { Client } from "../../client/client.ts";
 import { connect } from "../../client/discovery.ts";
 import { resolveDirs } from "../../config/dirs.ts";
 import type { Task } from "../../contract/tasks/tasks.ts";
+import { stderr, stdout } from "../../display/terminal.ts";
+import { paint } from "../../display/text.ts";
 import { type CliCommand, EXIT, keepOnly, POWERS } from "../command.ts";
 import { ensureDaemon } from "../daemon/start.ts";
-import { withSubfolder } from "../input/project.ts";
+import { resolveProject } from "../input/project.ts";
 import type { Repository } from "../input/repository.ts";
-import * as shared from "../input/task-options.ts";
 import { catchInterruption } from "../live/interruption.ts";
 import { printNext, printOpening, printSummary } from "../live/summary.ts";
 import { LiveView } from "../live/view.ts";
 import { JSON_FLAG, type JsonOption, printJson, warn } from "../output/messages.ts";
-import { stderr, stdout } from "../../display/terminal.ts";
-import { paint } from "../../display/text.ts";
-import { checkOf, type CheckOptions, withCheck } from "../shared/new-task.ts";
+import {
+  descriptionOf,
+  isFromGitHub,
+  placementOf,
+  type PlacementOptions,
+  withPlacement,
+  withWork,
+  workOf,
+  type WorkOptions,
+} from "../shared/new-task.ts";
 import { detailJson, printTask } from "../task/report.ts";
 import { exitCode } from "../task/standing.ts";
 import { waitFor } from "../task/wait.ts";
+import * as shared from "../input/task-options.ts";
 
-interface Options extends JsonOption, shared.SelectionOptions, shared.FieldOptions, CheckOptions {
-  workflow?: string;
-  baseBranch?: string;
+interface Options
+  extends
+    JsonOption,
+    PlacementOptions,
+    shared.SelectionOptions,
+    shared.RestraintOptions,
+    WorkOptions {
+  here?: boolean;
   detach?: boolean;
 }
 
@@ -35,41 +50,54 @@ export default {
   ].join("\n"),
   needs: POWERS,
   declare(command) {
-    command
-      .argument("<text...>", "the job, whose first line is the title; - adds standard input")
-      .option("--workflow <name>", "the workflow to run (default: the project's, else adhoc)")
-      .option(...shared.BASE_BRANCH_FLAG)
-      .option(...shared.FIELD_FLAG);
-    return shared.withSelection(withCheck(command))
+    command.argument("[text...]", "the job, whose first line is the title; - adds standard input");
+    return shared.withRestraints(shared.withSelection(withPlacement(withWork(command))))
+      .addOption(
+        new Option("--here", "start from this branch with its uncommitted edits")
+          .conflicts(["baseBranch", "project", "githubPull"]),
+      )
       .option("--detach", "start the task and return")
       .option(...JSON_FLAG);
   },
-  async run(text: string, options: Options) {
-    const { title, description } = splitJob(text);
-    const fields = shared.fields(options);
+  async run(text: string | [], options: Options) {
+    const job = typeof text !== "string" && isFromGitHub(options)
+      ? undefined
+      : splitJob(String(text));
+    const work = await workOf(options);
     const { currentRepository, ensureProject } = await import("../input/repository.ts");
-    const repository = await currentRepository();
+    const repository = options.project === undefined ? await currentRepository() : undefined;
     const { daemon, child } = await ensureDaemon(resolveDirs());
     keepOnly(["net"]);
     if (child) stderr.line(paint.dim(`started the vincent daemon (pid ${daemon.pid})`));
 
     const client = connect();
-    const project = await ensureProject(client, repository.path);
-    const { workflow, baseBranch: base_branch } = options;
-    const job = { title, description: withSubfolder(description, project) };
-    const choices = { workflow, fields, ...checkOf(options), ...shared.selection(options) };
+    const project =
+      await (repository
+        ? ensureProject(client, repository.path)
+        : resolveProject(client, options.project));
+    const details = [job?.description, work.description].filter(Boolean).join("\n\n");
     const task = await client.call("task_create", {
-      body: { project_id: project.id, base_branch, ...job, ...choices },
+      body: {
+        ...{
+          ...work,
+          ...placementOf(options),
+          ...shared.selection(options),
+          ...shared.restraints(options),
+        },
+        project_id: project.id,
+        title: job?.title,
+        description: descriptionOf(details || undefined, options, project),
+        from_checkout: options.here ? repository?.here : undefined,
+      },
     });
-    if (!base_branch) warnOfOtherBranch(repository, task);
-    if (repository.dirty) {
-      warn(`the task starts from ${task.base_branch} as committed, without your local changes`);
-    }
+    if (repository && !options.here) warnOfLocalWork(repository, task, options);
     if (options.json) return await reportAsJson(client, task, options);
     task.warnings?.forEach(warn);
     using interruption = catchInterruption();
     printOpening(task, project.name);
-    return options.detach ? await printNext(task) : await show(client, task, interruption.signal);
+    return options.detach || options.paused
+      ? await printNext(task)
+      : await show(client, task, interruption.signal);
   },
 } satisfies CliCommand;
 
@@ -84,13 +112,20 @@ function splitJob(text: string): { title: string; description: string } {
   return { title, description: rest.join("\n").replace(/^\n+/, "") };
 }
 
-/** People expect the agent to see the branch that they are on. */
-function warnOfOtherBranch({ branch }: Repository, { id, base_branch }: Task): void {
-  if (!branch || branch === base_branch) return;
-  warn(
-    `you are on ${branch}, but the task starts from ${base_branch}; if that is wrong, run ` +
-      `\`vincent task cancel ${id}\` and start again with --base-branch ${branch}`,
-  );
+/** People expect the agent to see what they see. */
+function warnOfLocalWork({ branch, dirty }: Repository, task: Task, options: Options): void {
+  const { id, base_branch } = task;
+  if (branch && branch !== base_branch && !options.baseBranch && !options.githubPull) {
+    warn(
+      `you are on ${branch}, but the task starts from ${base_branch}; if that is wrong, run ` +
+        `\`vincent task cancel ${id}\` and start again with --base-branch ${branch}, or --here`,
+    );
+  }
+  if (dirty) {
+    warn(
+      `the task starts from ${base_branch} as committed, without your local changes; --here takes them along`,
+    );
+  }
 }
 
 async function show(client: Client, task: Task, interrupted: AbortSignal): Promise<number> {
@@ -107,7 +142,7 @@ async function show(client: Client, task: Task, interrupted: AbortSignal): Promi
 }
 
 async function reportAsJson(client: Client, task: Task, options: Options): Promise<number | void> {
-  if (options.detach) return printTask(options, task);
+  if (options.detach || options.paused) return printTask(options, task);
   task.warnings?.forEach(warn);
   const rested = await waitFor(client, [task.id]);
   printJson(detailJson(rested[0]!));

@@ -6,7 +6,7 @@ import { userEnvironment } from "../../process/self.ts";
 import type { ServiceManager, ServiceStatus } from "../../service/manager.ts";
 import { lastingProgram, serviceManager } from "../../service/service.ts";
 import { type JsonOption, printResult, warn } from "../output/messages.ts";
-import { stopDaemon } from "./stop.ts";
+import { stopDaemon, within } from "./stop.ts";
 
 export async function install(options: JsonOption): Promise<void> {
   const [dirs, env] = [resolveDirs(), userEnvironment()];
@@ -29,13 +29,23 @@ export async function uninstall(options: JsonOption): Promise<void> {
   printResult(options, await manager().status(), "service uninstalled");
 }
 
+/** Does `stop`. If that stopped the service's daemon, has the service start the next one. */
+export async function restartIfService(stop: () => Promise<unknown>): Promise<void> {
+  const wasRunning = (await manager().status()).Running;
+  await stop();
+  // Its manager may take a moment to see that it has gone.
+  if (!wasRunning || !await within(2_000, async () => !(await manager().status()).Running)) return;
+  await manager().start();
+  await within(10_000, () => isDaemonLockHeld(resolveDirs()));
+}
+
 function manager(): ServiceManager {
   const dirs = resolveDirs();
   return serviceManager(Deno.build.os, {
     home: homeDirectory(),
     uid: Deno.uid(),
     env: userEnvironment(),
-    daemon: { isRunning: () => isDaemonLockHeld(dirs), stop: () => stopDaemon(dirs, false) },
+    daemon: { isRunning: () => isDaemonLockHeld(dirs), stop: () => stopDaemon(dirs) },
     warn,
   });
 }

@@ -1,4 +1,4 @@
-import { conflict } from "../../base/errors.ts";
+import { conflict, VincentError } from "../../base/errors.ts";
 import { delay } from "../../base/timer.ts";
 import { connect } from "../../client/discovery.ts";
 import { type Dirs, paths } from "../../config/dirs.ts";
@@ -8,9 +8,10 @@ import {
   isDaemonLockHeld,
   readDaemonInfo,
 } from "../../config/presence.ts";
+import type { Output } from "../../contract/operations.ts";
 import { system } from "../../process/system/current.ts";
 
-/** Steps get 15 s of this to end by themselves. */
+/** A step that is told to end gets 15 s of this before it is killed. */
 const STOP_MS = 30_000;
 /** A daemon that has just taken the lock does not listen yet. */
 const ANSWER_MS = 5_000;
@@ -18,12 +19,28 @@ const POLL_MS = 25;
 
 export type Stopped = { result: "not_running" | "stopped" } | { result: "killed"; pid: number };
 
-/** Stops the daemon and waits for its lock. With `force`, kills one that will not stop. */
-export async function stopDaemon(dirs: Dirs, force: boolean): Promise<Stopped> {
+export type Running = NonNullable<Output<"daemon_stop">["running"]>;
+
+interface Stopping {
+  /** Kills one that will not stop. */
+  force?: boolean;
+  /** Lets running steps end first, however long they take. */
+  drain?: boolean;
+  onRunning?(running: Running): void;
+}
+
+/** Stops the daemon and waits for its lock. */
+export async function stopDaemon(
+  dirs: Dirs,
+  { force, drain, onRunning }: Stopping = {},
+): Promise<Stopped> {
   if (!isDaemonLockHeld(dirs)) return { result: "not_running" };
   const isGone = () => !isDaemonLockHeld(dirs);
-  const asked = await within(ANSWER_MS, async () => isGone() || await requestStop(dirs));
-  if (asked && await within(STOP_MS, isGone)) return { result: "stopped" };
+  const asked = await within(
+    ANSWER_MS,
+    async () => isGone() || await requestStop(dirs, { drain, onRunning }),
+  );
+  if (asked && await within(drain ? Infinity : STOP_MS, isGone)) return { result: "stopped" };
 
   const problem = asked ? `did not stop within ${STOP_MS / 1000}s` : "does not answer";
   const info = readDaemonInfo(dirs);
@@ -64,12 +81,23 @@ async function unproved(dirs: Dirs, pid: number): Promise<Error> {
   );
 }
 
-function requestStop(dirs: Dirs): Promise<boolean> {
-  return connect(dirs).call("daemon_stop", { signal: AbortSignal.timeout(2 * ANSWER_MS) })
-    .then(() => true, () => false);
+async function requestStop(dirs: Dirs, { drain, onRunning }: Stopping): Promise<boolean> {
+  const call = { body: { drain }, signal: AbortSignal.timeout(2 * ANSWER_MS) };
+  const answer = await connect(dirs).call("daemon_stop", call).catch((error) => {
+    if (error instanceof VincentError && error.code === "validation_failed") {
+      throw conflict("the running daemon is too old to drain", {
+        hint: "Stop it without --drain.",
+      });
+    }
+  });
+  if (answer?.running) onRunning?.(answer.running);
+  return answer !== undefined;
 }
 
-async function within(ms: number, holds: () => boolean | Promise<boolean>): Promise<boolean> {
+export async function within(
+  ms: number,
+  holds: () => boolean | Promise<boolean>,
+): Promise<boolean> {
   for (const deadline = Date.now() + ms; Date.now() < deadline; await delay(POLL_MS)) {
     if (await holds()) return true;
   }

@@ -62,7 +62,7 @@ export class DemoInstallation implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    await stopDaemon(this.dirs, true);
+    await stopDaemon(this.dirs, { force: true });
     await this.#daemon?.status;
     if (!this.#keep) await Deno.remove(this.root, { recursive: true });
   }

@@ -13,6 +13,8 @@ import { enclosingCheckout } from "./project.ts";
 export interface Repository {
   /** Its main checkout. */
   path: string;
+  /** The checkout that the current directory is in, which may be a linked worktree. */
+  here: string;
   /** What the current directory has checked out, unless its HEAD is detached. */
   branch?: string;
   /** That checkout holds work that a task, which starts from a commit, will not see. */
@@ -32,7 +34,12 @@ export async function currentRepository(): Promise<Repository> {
   const here = git.at(enclosingCheckout(Deno.realPathSync(".")) ?? path);
   const changed = await dirtyPaths(here);
   const branch = await currentBranch(here);
-  return { path, branch, dirty: changed.some((file) => !file.startsWith(".vincent/")) };
+  return {
+    path,
+    here: here.path,
+    branch,
+    dirty: changed.some((file) => !file.startsWith(".vincent/")),
+  };
 }
 
 /** The project at `path`, registered now if need be, under a name that is free. */

@@ -1,7 +1,9 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { Project } from "../../contract/projects.ts";
 import { readFields } from "../input/fields-file.ts";
-import { FIELD_FLAG, type FieldOptions, fields } from "../input/task-options.ts";
-import { integer } from "../input/values.ts";
+import { A_PROJECT, PROJECT_FLAG, withSubfolder } from "../input/project.ts";
+import { BASE_BRANCH_FLAG, FIELD_FLAG, type FieldOptions, fields } from "../input/task-options.ts";
+import { integer, positive } from "../input/values.ts";
 
 /** What a new task is to do, whether it gets a worktree or adopts a chat's. */
 export interface WorkOptions extends FieldOptions, CheckOptions {
@@ -41,4 +43,48 @@ export async function workOf(options: WorkOptions) {
     ? fields(options)
     : { ...await readFields(fieldsFile), ...fields(options) };
   return { description, workflow, priority, fields: given, ...checkOf(options) };
+}
+
+/** Where a task with a worktree of its own comes from, and goes. */
+export interface PlacementOptions {
+  githubIssue?: number;
+  githubPull?: number;
+  project?: string;
+  baseBranch?: string;
+  branch?: string;
+}
+
+export function withPlacement(command: Command): Command {
+  return command
+    .option("--github-issue <n>", "fill in the task from this issue", positive)
+    .addOption(
+      new Option("--github-pull <n>", "the same from a pull request, and work on its branch")
+        .argParser(positive).conflicts("githubIssue"),
+    )
+    .option(PROJECT_FLAG, `${A_PROJECT} (default: the current directory's)`)
+    .option(...BASE_BRANCH_FLAG)
+    .option("--branch <name>", "the name of the task's own branch");
+}
+
+export function placementOf({ githubIssue, githubPull, baseBranch, branch }: PlacementOptions) {
+  return {
+    github_issue: githubIssue,
+    github_pull: githubPull,
+    base_branch: baseBranch,
+    branch_name: branch,
+  };
+}
+
+export function isFromGitHub({ githubIssue, githubPull }: PlacementOptions): boolean {
+  return (githubIssue ?? githubPull) !== undefined;
+}
+
+/** Adds the subfolder that the person is in, unless that would take the place of GitHub's text. */
+export function descriptionOf(
+  given: string | undefined,
+  options: PlacementOptions,
+  project: Project,
+) {
+  if (given === undefined && isFromGitHub(options)) return undefined;
+  return withSubfolder(given ?? "", options.project === undefined && project);
 }

@@ -12,6 +12,7 @@ import { align, labelled, printTable } from "../../display/table.ts";
 import { checkedFact } from "../../display/task/checked.ts";
 import { capWords, currentStepName, position, totals } from "../../display/task/facts.ts";
 import { landedWords, PHASE_WORDS } from "../../display/task/landing.ts";
+import { rewoundNote } from "../../display/task/rewind.ts";
 import { stdout } from "../../display/terminal.ts";
 import { indented, paint, type Text } from "../../display/text.ts";
 import { warn } from "../output/messages.ts";
@@ -111,7 +112,7 @@ function runCells(run: StepRun): Text[] {
   return [
     run.id,
     run.step_id,
-    inStateColour(run.state),
+    [inStateColour(run.state), rewoundNote(run)],
     run.agent,
     reasonWords(run.failure_reason ?? run.skip_reason),
     run.status_message,

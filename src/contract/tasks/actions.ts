@@ -33,7 +33,10 @@ function deciding(description: string) {
 export const actionOperations = {
   task_cancel: plain("Abort a task and its lanes. Files and branches stay.", "steps"),
   task_pause: plain("Hold a task; a running one pauses before its next top-level step.", "steps"),
-  task_resume: plain("Queue a paused task.", "clients"),
+  task_resume: plain(
+    "Queue a paused task, or withdraw a pause that has not taken effect.",
+    "clients",
+  ),
   task_approve: deciding("Pass the gate at which a task waits."),
   task_reject: deciding("Refuse the gate at which a task waits, which blocks it."),
   task_skip: deciding("Move a blocked or waiting task past its current step."),
@@ -87,6 +90,22 @@ export const actionOperations = {
     largeBody: true,
     output: Task,
   },
+  task_rewind: {
+    description: "Put a task's files and branch back to before the step `to`, and run on from " +
+      "there. `undo` takes the last rewind back.",
+    agents: "none",
+    body: z.strictObject({
+      to: Name,
+      prompt: text(MIB),
+      paused: z.boolean(),
+      undo: z.boolean(),
+      decision: Decision,
+    }).partial(),
+    largeBody: true,
+    output: Task.extend({
+      commands_run: z.array(z.string()).describe("Later command steps, whose effects remain"),
+    }),
+  },
   task_chat: {
     description: "Open a chat in a stopped task's worktree. It locks the task until it closes.",
     agents: "none",
@@ -102,7 +121,8 @@ export const actionOperations = {
     output: Task.extend({ branch: BranchOutcome.optional() }),
   },
   task_land: {
-    description: "Queue a done task to be merged into its base branch, if the result passes the " +
+    description:
+      "Queue a done or cancelled task to be merged into its base branch, if the result passes the " +
       "project's check. The outcome is a task.landed or task.land_failed event.",
     agents: "none",
     body: z.strictObject({

@@ -13,6 +13,7 @@ import {
   query,
   selection,
   text,
+  Tree,
 } from "../values.ts";
 import { Definition, Finding } from "../workflows.ts";
 import { BranchOutcome, LaneDiffs, StepRun, Task, TaskDetail, TaskRow } from "./tasks.ts";
@@ -64,6 +65,8 @@ export const taskOperations = {
       fields: Fields.optional(),
       base_branch: Name.optional(),
       branch_name: Name.optional(),
+      from_checkout: z.string().optional()
+        .describe("The path of a checkout whose branch and uncommitted edits it starts from"),
       priority: Count.optional(),
       check: z.union([text(16 * KIB), z.literal(false)]).optional()
         .describe("A command to run in place of the project's check, or false for none"),
@@ -106,9 +109,10 @@ export const taskOperations = {
     }),
   },
   task_diff: {
-    description: "Read all of a task's changes as a patch, or with `by=lane` as JSON sections.",
+    description: "Read all of a task's changes as a patch, or with `by=lane` as JSON sections. " +
+      "With `step`, only what that step did; with `since`, what has changed since the diff of that tree.",
     agents: "restricted",
-    query: z.object({ by: z.enum(["lane"]).optional() }),
+    query: z.object({ by: z.enum(["lane"]), step: z.string(), since: Tree }).partial(),
     output: { media: "text/plain", json: LaneDiffs },
   },
   task_events: {

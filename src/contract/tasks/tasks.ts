@@ -74,6 +74,7 @@ export const CostIncomplete = z.boolean()
 export const StepRun = z.object({
   id: Count,
   kind: z.enum(RUN_KINDS).exclude(["turn"]).describe("`step` for a workflow's own"),
+  rewound: z.boolean().describe("A rewind has taken it back, and it no longer counts"),
   step_index: Count,
   step_id: z.string(),
   step_name: z.string(),
@@ -213,6 +214,10 @@ export const TaskDetail = TaskInContext.extend({
     instructions: optional,
     resolved_from: z.array(z.string()).optional(),
   })).optional(),
+  rewind_points: z.array(z.object({ step: z.string(), takes_prompt: z.boolean() })).optional()
+    .describe("The steps that it can be rewound to, oldest first"),
+  diff_steps: z.array(z.string()).optional().describe("The steps whose own diff can be read"),
+  can_undo_rewind: z.boolean().optional(),
   editable_step: z.object({ id: z.string(), type: z.enum(["agent", "command"]), text: z.string() })
     .optional().describe("The step whose prompt or command a retry can replace"),
   steps: z.array(StepRun).optional(),

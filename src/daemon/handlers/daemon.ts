@@ -1,7 +1,12 @@
 import { notFound } from "../../base/errors.ts";
+import { delay } from "../../base/timer.ts";
 import { BUILD } from "../../base/version.ts";
 import { type Config, configToJson } from "../../config/settings.ts";
 import { openApiDocument } from "../../contract/openapi.ts";
+import { labelOf } from "../../engine/tasks/history.ts";
+import { LiveRuns } from "../../runs/live.ts";
+import type { RunRecord } from "../../store/runs.ts";
+import { Store } from "../../store/store.ts";
 import type { Daemon } from "../daemon.ts";
 import type { Handlers } from "../http/handlers.ts";
 import { eventStream } from "../http/sse.ts";
@@ -16,9 +21,11 @@ export function daemonHandlers(daemon: Daemon) {
     config_get: ({ principal }) =>
       configToJson(principal.kind === "person" ? settings.current : maskSecrets(settings.current)),
     config_patch: ({ body }) => configToJson(settings.patch(body)),
-    daemon_stop() {
-      daemon.stop();
-      return { stopping: true };
+    daemon_stop({ body }) {
+      const running = engine.live.all().map(({ run }) => describeRun(engine.store, run));
+      if (body.drain) drain(engine.live).then(daemon.stop);
+      else daemon.stop();
+      return { stopping: true, ...running.length > 0 && { running } };
     },
     agent_list: async ({ query, origin }) => ({
       agents: await describeAgents(engine, query.refresh, origin?.variables),
@@ -54,4 +61,17 @@ function maskSecrets(settings: Config): Config {
     environment: { ...environment, set },
     notify: { ...notify, command: notify.command.map(() => MASK) },
   };
+}
+
+function describeRun({ tasks, chats }: Store, run: RunRecord) {
+  const [owner, row] = run.task_id === null
+    ? ["chat" as const, chats.get(run.chat_id!)!]
+    : ["task" as const, tasks.get(run.task_id)!];
+  return { owner, id: row.id, title: row.title, step: labelOf(run) };
+}
+
+/** A run that waits for a person is not waited for, as it may do so all night. */
+async function drain(live: LiveRuns): Promise<void> {
+  live.draining = true;
+  while (live.all().some(({ isAsking }) => !isAsking)) await delay(100);
 }

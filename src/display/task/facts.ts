@@ -67,3 +67,11 @@ export function branchLines(branch: BranchOutcome | undefined): string[] {
     joined("; ", joined(": ", `  branch ${name} ${BRANCH_RESULTS[result]}`, error), upstream),
   ];
 }
+
+/** What comes of a pause that has been asked for, as the end of a sentence about the task. */
+export function pauseWords({ current_step, step_total }: Task): string {
+  if (current_step >= step_total) return "pauses before its next step, if it has one";
+  return current_step + 1 === step_total
+    ? "is at its last step, so it finishes rather than pauses"
+    : `pauses when step ${current_step + 1} of ${step_total} has ended`;
+}

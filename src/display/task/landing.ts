@@ -1,5 +1,6 @@
 import type { Task } from "../../contract/tasks/tasks.ts";
 import type { LandPhase } from "../../task/landing.ts";
+import { isSettled } from "../../task/states.ts";
 import { paint, type Text } from "../text.ts";
 
 export const PHASE_WORDS: Record<LandPhase, string> = {
@@ -28,16 +29,15 @@ export function isLanded({ landed_at, finished_at }: Task): boolean {
 /** Asking again for what has landed is no failure to speak of. */
 export function hasFailedToLand(task: Task): boolean {
   const { state, landing, land_failure } = task;
-  if (state !== "done" || landing || !land_failure) return false;
+  if (!isSettled(state) || state === "archived" || landing || !land_failure) return false;
   return land_failure.reason !== "nothing_to_land" || !isLanded(task);
 }
 
-/** What a landing, which leaves the state at `done`, has made of a task. */
+/** What a landing, which leaves the state as it was, has made of a task. */
 export function landingWord(task: Task): "landing" | "not landed" | "landed" | undefined {
   if (task.landing) return "landing";
   if (hasFailedToLand(task)) return "not landed";
-  const isOver = task.state === "done" || task.state === "archived";
-  return isOver && isLanded(task) ? "landed" : undefined;
+  return isSettled(task.state) && isLanded(task) ? "landed" : undefined;
 }
 
 /** The state whose colour the task is shown in. */

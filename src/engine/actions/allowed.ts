@@ -4,7 +4,7 @@ import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { assertCurrent } from "../../task/decision.ts";
 import { actionsOf, type Holder, holderOf } from "../../task/holds.ts";
-import type { Action, TaskState } from "../../task/states.ts";
+import { type Action, availableActions, isSettled, type TaskState } from "../../task/states.ts";
 import type { Engine } from "../engine.ts";
 import { requireTask } from "../lookup.ts";
 import { lockedByChat, type TaskChange, transition } from "../transition.ts";
@@ -45,7 +45,14 @@ export function held(refusal: string, { id, state }: TaskRecord, holder: Holder)
 
 function obstacle({ state, parent_task_id, pull_head }: TaskRecord, action: Action): string {
   if (action === "skip" && state === "blocked") return "its setup failed, and every step needs it";
-  if (action !== "land" || state !== "done") return `it is ${statePhrase(state)}`;
+  if (action === "rewind" && availableActions(state).includes(action)) {
+    const isMerged = parent_task_id !== null && isSettled(state);
+    return isMerged
+      ? `it is a lane of task ${parent_task_id}; rewind that`
+      : "it has no checkpoint";
+  }
+  if (!availableActions(state).includes(action)) return `it is ${statePhrase(state)}`;
+  if (action === "revise") return "it has no worktree";
   if (pull_head) return `its work belongs to pull request ${pull_head.number}; merge that`;
   if (parent_task_id === null) return "it has no worktree";
   return `it is a lane, whose work lands with task ${parent_task_id}`;

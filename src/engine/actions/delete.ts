@@ -4,7 +4,9 @@ import { statePhrase } from "../../display/states.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { isSettled } from "../../task/states.ts";
+import { dropCheckpoints } from "../../workspaces/checkpoints.ts";
 import { removeChatTranscripts, removeFolder } from "../../workspaces/remove.ts";
+import { repoOf } from "../../workspaces/workspace.ts";
 import type { Engine } from "../engine.ts";
 import { requireTask } from "../lookup.ts";
 import { currentLanes } from "../tasks/position.ts";
@@ -27,6 +29,7 @@ export async function deleteTask(engine: Engine, id: number, withBranch: boolean
     store.events.append("task.deleted", { id, title }, { project_id });
   });
   await removeTaskFiles(engine, id);
+  await dropCheckpoints(repoOf(engine, task.workspace), task.workspace);
   for (const chat of chats) await removeChatTranscripts(engine, chat.id);
   return withBranch ? await dropTaskBranch(engine, task) : undefined;
 }

@@ -5,7 +5,7 @@ import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { openRound } from "../../task/extra-work.ts";
 import { lintStepTemplate } from "../../template/lint.ts";
-import type { Shell, Step } from "../../workflow/model.ts";
+import type { Shell, Step, Workflow } from "../../workflow/model.ts";
 import { DEFAULT_SHELL } from "../../workflow/platform.ts";
 import type { Engine } from "../engine.ts";
 import { askingGit, requireProject } from "../lookup.ts";
@@ -36,6 +36,21 @@ export function planEdit(store: Store, task: TaskRecord, overrides: Overrides) {
     replaceStep(store, task, workflow, replacement);
     amend(store, task, { edited_step: target.id });
   };
+}
+
+/** The workflow with another prompt for the step `id`, which is at `position` or a member of that. */
+export function withPrompt(
+  workflow: Workflow,
+  position: number,
+  id: string,
+  prompt: string,
+): Workflow {
+  const edit = <Each extends Step>(step: Each): Each => {
+    if (step.id !== id) return "steps" in step ? { ...step, steps: step.steps.map(edit) } : step;
+    if (step.type === "agent") return { ...step, prompt: vetted("prompt", prompt) };
+    throw invalid(`a prompt is for an agent step, but step "${id}" is of type ${step.type}`);
+  };
+  return { ...workflow, steps: workflow.steps.with(position, edit(workflow.steps[position]!)) };
 }
 
 function withOverrides(step: Step, { prompt_override, run_override }: Overrides): Step {

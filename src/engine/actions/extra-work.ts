@@ -6,7 +6,7 @@ import type { TaskRecord } from "../../store/task-record.ts";
 import { beginWork, nextRound } from "../../task/extra-work.ts";
 import { literalTemplate } from "../../template/step.ts";
 import { applyFields } from "../../workflow/fields.ts";
-import type { Defaults, Step, Workflow } from "../../workflow/model.ts";
+import type { Defaults, Selection, Step, Workflow } from "../../workflow/model.ts";
 import { DEFAULT_AGENT, extraWorkDefaults } from "../../workflow/selection.ts";
 import { writeSnapshot } from "../../workflow/snapshot.ts";
 import type { Engine } from "../engine.ts";
@@ -85,6 +85,18 @@ export function followUp(
       return { task, warnings };
     });
   });
+}
+
+/** The change that gives a task whose workflow has ended a follow-up prompt. */
+export function beginPromptRound(
+  engine: Engine,
+  task: TaskRecord,
+  prompt: string,
+  asked: Selection,
+) {
+  const { snapshot, selection } = planRound(engine, task, { prompt, ...asked });
+  const round = { round: nextRound(task), snapshot, cursor: 0, fields: task.fields, selection };
+  return beginWork(task, { kind: "follow_up", ...round, returnTo: "done" });
 }
 
 function planRound(engine: Engine, task: TaskRecord, request: FollowUpRequest) {

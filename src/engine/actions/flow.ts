@@ -42,7 +42,10 @@ export function pause({ store }: Engine, id: number): TaskRecord {
 }
 
 export function resume({ store }: Engine, id: number): TaskRecord {
-  return act(store, taskFor(store, id, "resume"), "queued");
+  const task = taskFor(store, id, "resume");
+  return task.state === "paused"
+    ? act(store, task, "queued")
+    : amend(store, task, { pause_requested: false });
 }
 
 export function answer({ store, live }: Engine, id: number, reply: Body<"task_answer">) {

@@ -19,6 +19,7 @@ import { madePath } from "../../store/workspaces.ts";
 import { holderOf } from "../../task/holds.ts";
 import { holdsSlot } from "../../task/states.ts";
 import { repoOf } from "../../workspaces/workspace.ts";
+import { rebuildIfMissing } from "../../workspaces/make.ts";
 import { held, withTreeLock } from "../actions/allowed.ts";
 import type { Engine } from "../engine.ts";
 import { askingGit, requireTask } from "../lookup.ts";
@@ -93,6 +94,7 @@ interface Push {
 
 async function commitToPush(engine: Engine, task: TaskRecord, { request, pullHead, signal }: Push) {
   const checkout = checkoutOf(engine, task);
+  if (signal) await rebuildIfMissing(engine, task.workspace);
   const own = await worktreeOf(engine, task);
   const snapshot = own
     ? await snapshotOf(own)

@@ -1,11 +1,7 @@
+import type { Suspect } from "../../workspaces/suspects.ts";
+
 /** Enough to act on. A failure travels with each listing of its task. */
 const MAX_LISTED = 200;
-
-export interface Suspect {
-  path: string;
-  /** Follows the path in a sentence. */
-  why: string;
-}
 
 /** Why a task's work may not leave its worktree as it is. Nothing has been committed. */
 export class WorkRefused extends Error {

@@ -17,7 +17,7 @@ import { assertAllMatch, choiceFor, type Choices, lessExcluded } from "./choices
 import { suspectFiles } from "./errors.ts";
 import { type Rewrite, rewriteHistory } from "./history.ts";
 import { passPreCommit } from "./pre-commit.ts";
-import { findSuspects } from "./suspects.ts";
+import { findSuspects } from "../../workspaces/suspects.ts";
 
 /** A task's work as it stands. */
 export interface Snapshot {

@@ -14,7 +14,8 @@ import { formatFindings } from "../../workflow/finding.ts";
 import type { Workflow } from "../../workflow/model.ts";
 import { supportsHost } from "../../workflow/platform.ts";
 import { agentSteps } from "../../workflow/selection.ts";
-import { makeWorkspace } from "../../workspaces/make.ts";
+import { finishRestoring } from "../../workspaces/checkpoints.ts";
+import { makeWorkspace, rebuildIfMissing } from "../../workspaces/make.ts";
 import { prepareWorkplace } from "../../workspaces/place/workplace.ts";
 import { projectCommands } from "../checks/project.ts";
 import { refreshChecked } from "../checks/result.ts";
@@ -43,7 +44,7 @@ export async function runAdmission(services: Services, task: TaskRecord, signal:
       log.error("task failed unexpectedly", { task: task.id, error: Deno.inspect(error) });
     }
     // Whatever was under way when the admission was ended, git included, failed for that reason.
-    return signal.aborted ? undefined : blockFor(error);
+    return signal.aborted || error instanceof Halt ? undefined : blockFor(error);
   };
   let outcome = await work(services, task, signal).catch(fail);
   await refreshChecked(services, task.id);
@@ -106,8 +107,10 @@ async function work(
 
 async function withWorktree(services: Services, task: TaskRecord, signal: AbortSignal) {
   const { store } = services;
-  const { workspace } = task;
-  if (workspace.state === "made") return task;
+  await rebuildIfMissing(services, task.workspace);
+  await finishRestoring(services, task.workspace);
+  const workspace = store.workspaces.get(task.workspace.id)!;
+  if (workspace.state === "made") return { ...task, workspace };
   await prepareWorkplace(services, workspace, containerOf(services, task), signal);
   await makeWorkspace(services, workspace, {
     signal,

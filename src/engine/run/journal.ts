@@ -9,9 +9,13 @@ interface Key {
 /** A task's runs, read once for an admission and written through to the store. */
 export class Journal {
   readonly #runs: RunRecord[];
+  /** They count for nothing, but keep their numbers. */
+  readonly #rewound: RunRecord[];
 
   constructor(private readonly store: Store, private readonly taskId: number) {
-    this.#runs = store.runs.ofTask(taskId);
+    const all = store.runs.ofTask(taskId);
+    this.#runs = all.filter(({ rewound }) => !rewound);
+    this.#rewound = all.filter(({ rewound }) => rewound);
   }
 
   /** In the order they began. */
@@ -23,14 +27,13 @@ export class Journal {
     return this.#runs.at(-1)?.id ?? 0;
   }
 
-  of(stepId: string, { index, iteration }: Key): RunRecord[] {
-    return this.#runs.filter((run) =>
-      run.step_index === index && run.iteration === iteration && run.step_id === stepId
-    );
+  of(stepId: string, key: Key): RunRecord[] {
+    return runsOf(this.#runs, stepId, key);
   }
 
   nextAttempt(stepId: string, key: Key): number {
-    return (this.of(stepId, key).at(-1)?.attempt ?? 0) + 1;
+    const last = (runs: RunRecord[]) => runsOf(runs, stepId, key).at(-1)?.attempt ?? 0;
+    return Math.max(last(this.#runs), last(this.#rewound)) + 1;
   }
 
   add(values: Partial<RunRecord>): RunRecord {
@@ -50,4 +53,10 @@ export class Journal {
   keep(run: RunRecord): void {
     this.#runs[this.#runs.findLastIndex(({ id }) => id === run.id)] = run;
   }
+}
+
+function runsOf(runs: RunRecord[], stepId: string, { index, iteration }: Key): RunRecord[] {
+  return runs.filter((run) =>
+    run.step_index === index && run.iteration === iteration && run.step_id === stepId
+  );
 }

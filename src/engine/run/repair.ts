@@ -44,7 +44,7 @@ export async function runRepair(repair: Repair, site: Site): Promise<Outcome> {
 export async function describeBlock(store: Store, task: TaskRecord, reason: BlockReason) {
   const steps = currentWorkflow(store, task).workflow?.steps ?? [];
   const position = cursorOf(task);
-  const runs = store.runs.ofTask(task.id).filter((run) =>
+  const runs = store.runs.standing(task.id).filter((run) =>
     run.step_index === runIndex(task) && run.kind !== "repair"
   );
   // In a group, the member that failed need not be the one that began last.

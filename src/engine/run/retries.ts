@@ -1,5 +1,6 @@
 import { statOf } from "../../disk/lookup.ts";
 import { assertPresent } from "../../git/status.ts";
+import { Halt } from "../../runs/clock.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import { type BlockReason, isAllowable } from "../../task/reasons.ts";
 import type { Step } from "../../workflow/model.ts";
@@ -108,6 +109,7 @@ export async function withRetries(
     if (attempts > 0 && backoffMs > 0) {
       return { kind: "delay", reason: "retry_backoff", until: Math.ceil(Date.now() + backoffMs) };
     }
+    if (site.services.live.draining) throw new Halt("interrupted");
     // Asked without awaiting first, so that a group's members begin in their declared order.
     if (!statOf(site.worktree.path)?.isDirectory) await assertPresent(site.worktree);
     const early = await tryOnce();

@@ -33,7 +33,9 @@ export async function runRevision(
   const outcome = await interpret();
   if (outcome.kind !== "advance") return outcome;
   // At a gate, what is uncommitted is left for the steps that follow it.
-  const earlier = revision.returnTo === "done" && head ? { head, message: task.title } : undefined;
+  const earlier = revision.returnTo !== "awaiting_gate" && head
+    ? { head, message: task.title }
+    : undefined;
   await commitRevision(worktree, {
     ...{ before, message: `Revise: ${task.title}`, earlier },
     isUnhooked: workplace.container !== undefined,

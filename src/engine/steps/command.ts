@@ -1,7 +1,9 @@
+import { betweenCheckpoints } from "../../runs/checkpoints.ts";
 import { runScript, scriptReport } from "../../runs/script.ts";
 import { renderCommand } from "../../template/step.ts";
 import type { CommandStep } from "../../workflow/model.ts";
 import { DEFAULT_SHELL } from "../../workflow/platform.ts";
+import { agentSteps } from "../../workflow/selection.ts";
 import { attempt, type Body } from "../run/attempt.ts";
 import type { Outcome } from "../run/outcome.ts";
 import { withRetries } from "../run/retries.ts";
@@ -14,7 +16,9 @@ export function runCommandStep(step: CommandStep, site: Site): Promise<Outcome> 
   });
 }
 
-function commandBody(step: CommandStep, { workflow, services, workplace }: Site): Body {
+function commandBody(step: CommandStep, { workflow, services, workplace, task }: Site): Body {
+  // Without an agent there is no work to go back to, and a checkpoint costs more than most commands.
+  const besideAgents = task.workspace.checkpoint_ref !== null || agentSteps(workflow).length > 0;
   const { shell, env } = step;
   const timeoutMs = step.timeout ?? workflow.defaults.timeout ??
     services.config().defaults.command_timeout;
@@ -26,7 +30,10 @@ function commandBody(step: CommandStep, { workflow, services, workplace }: Site)
       const script = { ...rendered, name: "attempt", shell, timeoutMs } as const;
       return {
         inputs: { rendered_run: script.display },
-        perform: (job) => runScript(job, workplace, script).then(scriptReport),
+        perform(job) {
+          const run = () => runScript(job, workplace, script).then(scriptReport);
+          return besideAgents ? betweenCheckpoints(job, workplace.workspace, run) : run();
+        },
       };
     },
   };

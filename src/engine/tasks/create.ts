@@ -18,6 +18,7 @@ import { askingGit } from "../lookup.ts";
 import { assertLegalName, assertUnusedName, type BranchFacts, nameBranch } from "./branch.ts";
 import { assertChainHasRoom } from "./chain.ts";
 import { assertContainedLike, vetContainer } from "./container.ts";
+import { branchAt, startFrom } from "./from-checkout.ts";
 import { insertTask } from "./insert.ts";
 import { capsOfNew, taskOf } from "./limits.ts";
 import { selectionIn } from "./overrides.ts";
@@ -84,6 +85,11 @@ async function create(
   const title = request.title?.trim();
   if (!title) throw invalid(title === undefined ? "title is required" : "title must not be blank");
   const selection = selectionIn(request);
+  const { from_checkout: checkout } = request;
+  if (checkout && (request.base_branch || request.github_pull || adopted)) {
+    throw invalid("from_checkout names the branch to start from, so nothing else may");
+  }
+  const here = checkout && await askingGit(invalid, () => branchAt(engine, project, checkout));
   const creator = taskOf(store, caller);
   const values = {
     ...source,
@@ -94,7 +100,7 @@ async function create(
     fields: applyFields(workflow.fields, request.fields ?? {}),
     workflow: name,
     workflow_origin: origin,
-    base_branch: request.base_branch?.trim() || project.default_branch,
+    base_branch: here || request.base_branch?.trim() || project.default_branch,
     branch_name: request.branch_name?.trim(),
     created_by_task_id: creator?.id,
     priority: request.priority ?? 0,
@@ -107,11 +113,15 @@ async function create(
   assertSandboxedLike(engine, caller, [workflow]);
   warnings.push(...await vetAgents(engine, workflow, { ...selection, restricted }));
   if (!adopted) await askingGit(invalid, () => vetBranches(engine, project, values));
+  const start = checkout
+    ? await askingGit(invalid, () => startFrom(engine, project, checkout))
+    : undefined;
+  warnings.push(...start?.warnings ?? []);
 
   const task = store.transaction(() => {
     if (creator) assertChainHasRoom(engine, creator.id);
     // Read again, since it may have been removed while git was answering.
-    const draft = { workflow, snapshot, selection, values, adopted };
+    const draft = { workflow, snapshot, selection, values, adopted, start: start?.workspace };
     const task = insertTask(engine, projectOf(engine, request), draft);
     engine.environments.keep({ task_id: task.id }, variablesFor(project.id, asker));
     if (idempotency) store.keys.save(idempotency, task.id);

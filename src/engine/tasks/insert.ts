@@ -15,6 +15,8 @@ interface NewTask {
   selection: Selection;
   /** The workspace of a chat, whose worktree it takes over. */
   adopted?: Workspace;
+  /** For a workspace that is to be made from a checkpoint. */
+  start?: Partial<Workspace>;
   values: BranchFacts & Partial<TaskRecord>;
 }
 
@@ -40,6 +42,7 @@ export function insertTask(resources: Resources, project: ProjectRecord, draft: 
     const owner = { kind: "task", project_id: project.id, task_id: id } as const;
     const workspace = store.workspaces.insert({
       ...owner,
+      ...draft.start,
       folder: `worktrees/${id}`,
       branch,
       base_branch,

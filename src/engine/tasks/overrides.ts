@@ -1,3 +1,4 @@
+import type { RunRecord } from "../../store/runs.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { openRound } from "../../task/extra-work.ts";
 import type { Selection } from "../../workflow/model.ts";
@@ -21,4 +22,13 @@ export function selectionIn({ agent, model, effort }: Selection): Selection {
 export function overlay(base: Selection, asked: Selection, defaultAgent: string): Selection {
   const changesAgent = asked.agent && asked.agent !== (base.agent ?? defaultAgent);
   return changesAgent ? asked : { ...base, ...asked };
+}
+
+/** The agent, model and effort that would run the same again. */
+export function selectionOfRun(run: RunRecord): Selection {
+  return {
+    agent: run.agent!,
+    model: run.model_source === "adapter" ? undefined : run.model ?? undefined,
+    effort: run.effort ?? undefined,
+  };
 }

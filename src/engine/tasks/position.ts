@@ -35,7 +35,7 @@ export function withoutRound(store: Store, task: TaskRecord): TaskChange {
   const step_index = runIndex(task);
   // A bare prompt has no check or retries to lend, and is not to displace those of a workflow.
   const lends = kind === "follow_up" &&
-    store.runs.ofTask(task.id).some((run) =>
+    store.runs.standing(task.id).some((run) =>
       run.step_index === step_index && isAgentStep(run) && run.step_id !== FOLLOW_UP
     );
   return endWork(task, lends ? { snapshot, fields, step_index } : undefined);
@@ -80,7 +80,7 @@ export function currentStep(store: Store, task: TaskRecord): Step | undefined {
 /** What an edit of the current step, `top`, applies to: in a loop, the member that failed last. */
 export function editTarget(store: Store, task: TaskRecord, top: Step): Step {
   if (top.type !== "loop") return top;
-  return store.runs.ofTask(task.id)
+  return store.runs.standing(task.id)
     .filter((run) => run.step_index === task.current_step && run.state === "failed")
     .flatMap((run) => top.steps.find((member) => member.id === run.step_id) ?? [])
     .at(-1) ?? top;

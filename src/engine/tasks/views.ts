@@ -18,6 +18,7 @@ import { isSettled, type TaskState } from "../../task/states.ts";
 import type { Step } from "../../workflow/model.ts";
 import { readSnapshot } from "../../workflow/snapshot.ts";
 import type { Resources } from "../services.ts";
+import { labelOf, rewindPoints } from "./history.ts";
 import { currentStep, editTarget } from "./position.ts";
 
 // How tasks and runs look to clients.
@@ -64,7 +65,7 @@ export function taskJson(task: TaskRecord, ofRequest: string[] = []): Task {
     parent_task_id: task.parent_task_id,
     lane_id: task.lane_id,
     lane_order: task.lane_order,
-    lane_step_id: task.parent_step?.replace(/^\d+:/, "") ?? null,
+    lane_step_id: task.parent_step?.replace(/^~?\d+:/, "") ?? null,
     github_issue: task.github_issue,
     github_pull: task.github_pull,
     landing: landing
@@ -129,7 +130,24 @@ export function taskDetail(resources: Resources, task: TaskRecord): TaskDetail {
     workflow_steps,
     editable_step: editableStep(store, task),
     ...steps.length > 0 && { steps },
+    ...task.workspace.checkpoint_ref && pastOf(store, task, workflow_steps),
     children: childrenOf(store, task),
+  };
+}
+
+function pastOf(store: Store, task: TaskRecord, steps: TaskDetail["workflow_steps"]) {
+  const points = rewindPoints(store, task).map(({ first }) => {
+    const step = steps?.[first.step_index];
+    return { step: step?.id ?? labelOf(first), takes_prompt: !step || step.type === "agent" };
+  });
+  const saved = store.runs.standing(task.id).filter((run) => run.checkpoint_before);
+  return {
+    // Of rounds that share a name, the last is meant.
+    rewind_points: points.filter(({ step }, at) =>
+      points.findLastIndex((p) => p.step === step) === at
+    ),
+    diff_steps: [...new Set(saved.map(labelOf))],
+    can_undo_rewind: task.before_rewind !== null,
   };
 }
 
@@ -148,6 +166,8 @@ function runJson(run: RunRecord): StepRun {
     former_id: _former,
     transcript: _transcript,
     session_id: _session,
+    checkpoint_before: _before,
+    checkpoint_after: _after,
     failure_detail: _detail,
     failure_output: _output,
     result: _result,

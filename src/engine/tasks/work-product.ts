@@ -7,8 +7,10 @@ import { type ShownDiff, shownDiff } from "../../git/shown-diff.ts";
 import { readTranscript } from "../../process/transcript/reader.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { madePath } from "../../store/workspaces.ts";
+import { holdsSlot } from "../../task/states.ts";
+import { rebuildIfMissing } from "../../workspaces/make.ts";
 import { askingGit } from "../lookup.ts";
-import type { Resources } from "../services.ts";
+import type { Resources, Services } from "../services.ts";
 
 export interface TranscriptPart {
   body: ReadableStream<Uint8Array>;
@@ -23,27 +25,28 @@ export function historyOf({ workspace, landed }: TaskRecord): History {
 }
 
 /** Takes one of git's views of the task's diff as it now is. */
-export function diffOf<T>({ git }: Resources, task: TaskRecord, differ: Differ<T>): Promise<T> {
+export function diffOf<T>(services: Services, task: TaskRecord, differ: Differ<T>): Promise<T> {
   if (!madePath(task.workspace)) {
     const hint = task.state === "archived"
       ? `Its commits, if it made any, are on the branch ${task.workspace.branch}.`
       : "It gets one when it first runs.";
     throw conflict(`task ${task.id} has no worktree`, { hint });
   }
-  const worktree = git.at(task.workspace.path);
+  const worktree = services.git.at(task.workspace.path);
   return askingGit(conflict, async () => {
+    if (!holdsSlot(task.state)) await rebuildIfMissing(services, task.workspace);
     return await differ(worktree, await shownDiff(worktree, historyOf(task)));
   });
 }
 
 /** Refuses a decision about a diff that is no longer the task's. Without `tree`, any will do. */
 export async function assertTreeSeen(
-  resources: Resources,
+  services: Services,
   task: TaskRecord,
   tree: string | undefined,
 ): Promise<void> {
   if (tree === undefined) return;
-  if (tree !== await diffOf(resources, task, (_, shown) => shown.tree)) throw staleTree(task);
+  if (tree !== await diffOf(services, task, (_, shown) => shown.tree)) throw staleTree(task);
 }
 
 export function staleTree({ id }: TaskRecord) {

@@ -60,7 +60,7 @@ export class Landings implements Background {
   }
 
   #advance(): void {
-    if (this.#jobs.stopping.aborted) return;
+    if (this.#jobs.stopping.aborted || this.engine.live.draining) return;
     for (const task of this.engine.store.tasks.landing()) {
       const base = `${task.project_id} ${task.workspace.base_branch}`;
       if (this.#active.has(base)) continue;

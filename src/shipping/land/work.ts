@@ -2,13 +2,14 @@ import { isAbsentOrEmpty } from "../../disk/lookup.ts";
 import { snapshotAt, snapshotOf } from "../../engine/outgoing/prepare.ts";
 import { historyOf } from "../../engine/tasks/work-product.ts";
 import { branchCommit } from "../../git/branches.ts";
-import { incidentalPaths } from "../../git/files-tree.ts";
 import { changesBetween } from "../../git/changes.ts";
 import { gitError } from "../../git/errors.ts";
+import { incidentalPaths } from "../../git/files-tree.ts";
 import type { Repo } from "../../git/git.ts";
 import { findUnlanded, type Unlanded } from "../../git/landing/unlanded.ts";
 import { diffOfFiles } from "../../git/shown-diff.ts";
 import { assertOnBranch } from "../../git/status.ts";
+import { rebuildIfMissing } from "../../workspaces/make.ts";
 import type { Landing } from "./landing.ts";
 import { commitLeftovers, lessExclusions } from "./leftovers.ts";
 import { Refusal } from "./refusal.ts";
@@ -29,6 +30,7 @@ export function outside({ start, kept }: Work): string[] {
 /** What is to land, once whatever the task left uncommitted is on its branch. */
 export async function gatherWork(landing: Landing): Promise<Work> {
   const { services, task } = landing;
+  await rebuildIfMissing(services, task.workspace);
   const worktree = services.git.at(task.workspace.path);
   if (await isAbsentOrEmpty(worktree.path)) return await workOnBranch(landing);
   await assertOnBranch(worktree, task.workspace.branch);

@@ -3,7 +3,7 @@ import { headBytes, KIB } from "../../base/text.ts";
 import type { Body } from "../../contract/operations.ts";
 import type { Comment } from "../../contract/tasks/review.ts";
 import { requireTask } from "../../engine/lookup.ts";
-import type { Resources } from "../../engine/services.ts";
+import type { Services } from "../../engine/services.ts";
 import { diffOf, staleTree } from "../../engine/tasks/work-product.ts";
 import { changeComments } from "../../engine/transition.ts";
 import type { CommentRecord } from "../../store/comments.ts";
@@ -19,14 +19,14 @@ export function listComments(store: Store, taskId: number): Comment[] {
 }
 
 export async function addComment(
-  resources: Resources,
+  services: Services,
   taskId: number,
   { path: given, line, side = "new", body, tree }: Body<"task_comment_create">,
 ): Promise<Comment> {
-  const { store } = resources;
+  const { store } = services;
   const task = requireTask(store, taskId);
   if (!body.trim()) throw invalid("a comment must not be blank");
-  const { path, lines } = await diffOf(resources, task, async (worktree, shown) => {
+  const { path, lines } = await diffOf(services, task, async (worktree, shown) => {
     if (tree !== undefined && tree !== shown.tree) throw staleTree(task);
     const path = diffPath(worktree, given);
     return { path, lines: await linesOf(worktree, shown, { path, side }) };

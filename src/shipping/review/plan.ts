@@ -1,6 +1,6 @@
 import { fieldsOf } from "../../engine/run/context.ts";
 import { RUN_IDS } from "../../engine/run/own.ts";
-import { overlay, overridesOf } from "../../engine/tasks/overrides.ts";
+import { overlay, overridesOf, selectionOfRun } from "../../engine/tasks/overrides.ts";
 import { currentWorkflow, isAgentStep, runIndex } from "../../engine/tasks/position.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
@@ -23,7 +23,7 @@ export function planRevision(
   prompt: string,
   asked: Selection,
 ): { workflow: Workflow; fields: TaskRecord["fields"]; loop?: Revision["loop"] } {
-  const runs = store.runs.ofTask(task.id).filter(isAgentStep).reverse();
+  const runs = store.runs.standing(task.id).filter(isAgentStep).reverse();
   const model = latestKnownStep(store, task, runs);
   const current = currentWorkflow(store, task).workflow;
   const source = model?.workflow ?? current;
@@ -33,7 +33,7 @@ export function planRevision(
   // A round may have a container of its own, whichever workflow the model step is from.
   defaults.container = current?.defaults.container;
   const former = runs[0]
-    ? selectionOf(runs[0])
+    ? selectionOfRun(runs[0])
     : inherited({ agent, model: chosenModel, effort }, overridesOf(task));
   const step: AgentStep = {
     ...model && termsOf(model.step),
@@ -71,14 +71,6 @@ function termsOf(step: AgentStep): Partial<AgentStep> {
   const { permission_mode, on_input, input_timeout } = step;
   const attempts = { check, check_timeout, max_retries, retry_backoff, timeout };
   return { ...attempts, permission_mode, on_input, input_timeout };
-}
-
-function selectionOf(run: RunRecord): Selection {
-  return {
-    agent: run.agent!,
-    model: run.model_source === "adapter" ? undefined : run.model ?? undefined,
-    effort: run.effort ?? undefined,
-  };
 }
 
 /** What an agent step that chose nothing would get. */

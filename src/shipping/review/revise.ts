@@ -48,7 +48,7 @@ export function revise(engine: Engine, id: number, request: Body<"task_revise">)
         cursor: 0,
         fields,
         selection: {},
-        returnTo: task.state === "done" ? "done" : "awaiting_gate",
+        returnTo: task.state === "done" || task.state === "aborted" ? task.state : "awaiting_gate",
         comments: remarks.map(({ id }) => id),
         loop,
       }),

@@ -1,3 +1,4 @@
+import { rewind } from "./rewind.ts";
 import type { TaskAction } from "./action.ts";
 import { answer } from "./answer.ts";
 import { chat, resumeChat } from "./chat.ts";
@@ -20,6 +21,7 @@ export const TASK_ACTIONS: readonly TaskAction[] = [
   ...repair,
   ...retries,
   ...followUp,
+  rewind,
   plain.reject,
   chat,
   plain.pause,

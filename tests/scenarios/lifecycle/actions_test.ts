@@ -192,7 +192,7 @@ Deno.test("cancel and pause", async (t) => {
       if (action === "cancel") await task.act("archive");
       if (action === "cancel") assert.ok(!exists(task.worktree));
     }
-    assert.doesNotMatch(app.log(), /error/i);
+    assert.deepEqual(app.log().match(/.*error.*/gi), null);
   });
 });
 

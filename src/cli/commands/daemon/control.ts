@@ -1,3 +1,4 @@
+import type { Command } from "commander";
 import { notFound } from "../../../base/errors.ts";
 import { delay } from "../../../base/timer.ts";
 import { BUILD, isNewer } from "../../../base/version.ts";
@@ -11,11 +12,12 @@ import {
 } from "../../../config/presence.ts";
 import { localTime } from "../../../display/format.ts";
 import { stdout } from "../../../display/terminal.ts";
+import { oneLine } from "../../../display/text.ts";
 import { readLogEnd, readLogSince } from "../../../maintenance/log-file.ts";
 import { userEnvironment } from "../../../process/self.ts";
 import { type CliCommand, POWERS } from "../../command.ts";
 import { ensureDaemon } from "../../daemon/start.ts";
-import { stopDaemon, type Stopped } from "../../daemon/stop.ts";
+import { type Running, stopDaemon, type Stopped } from "../../daemon/stop.ts";
 import { count } from "../../input/values.ts";
 import { JSON_FLAG, type JsonOption, printResult } from "../../output/messages.ts";
 
@@ -30,16 +32,63 @@ export const start = {
   },
 } satisfies CliCommand;
 
+interface StopOptions extends JsonOption {
+  force?: boolean;
+  drain?: boolean;
+}
+
+function withStopOptions(command: Command): Command {
+  return command
+    .option("--drain", "begin nothing more, and wait for running steps to end")
+    .option("--force", "kill it if it does not stop")
+    .option(...JSON_FLAG);
+}
+
+/** Names what it interrupts or waits for, as soon as it knows. */
+async function stopAndTell({ force, drain, json }: StopOptions) {
+  let running: Running | undefined;
+  const stopped = await stopDaemon(resolveDirs(), {
+    force,
+    drain,
+    onRunning(all) {
+      running = all;
+      for (const { owner, id, title, step } of json ? [] : all) {
+        stdout.line(
+          `${drain ? "waiting for" : "interrupting"} ${owner} ${id} (${step}): ${oneLine(title)}`,
+        );
+      }
+    },
+  });
+  return { ...stopped, running };
+}
+
 export const stop = {
   summary: "Stop the daemon",
   details: "Running steps are interrupted, and start again with the next daemon.",
   personOnly: true,
   needs: ["net", "run"],
-  declare: (command) =>
-    command.option("--force", "kill it if it does not stop").option(...JSON_FLAG),
-  async run(options: JsonOption & { force?: boolean }) {
-    const stopped = await stopDaemon(resolveDirs(), options.force ?? false);
+  declare: withStopOptions,
+  async run(options: StopOptions) {
+    const stopped = await stopAndTell(options);
     printResult(options, stopped, describe(stopped));
+  },
+} satisfies CliCommand;
+
+export const restart = {
+  summary: "Stop the daemon and start it again, as after an update",
+  details: "One that runs as a service is started by its service manager.",
+  personOnly: true,
+  needs: POWERS,
+  declare: withStopOptions,
+  async run(options: StopOptions) {
+    const { restartIfService } = await import("../../daemon/service.ts");
+    await restartIfService(() => stopAndTell(options));
+    const { daemon: { pid, port } } = await ensureDaemon(resolveDirs());
+    printResult(
+      options,
+      { started: true, pid, port },
+      `daemon restarted (pid ${pid}, port ${port})`,
+    );
   },
 } satisfies CliCommand;
 
@@ -83,7 +132,7 @@ function reportRunning(options: JsonOption, { pid, port, version, started_at }: 
     { status: "running", pid, port, version, started_at },
     `daemon is running (pid ${pid}, port ${port}, version ${version}, started ${started})`,
     isNewer(BUILD.version, version) &&
-      `This program is newer (${BUILD.version}). Restart with: vincent daemon stop && vincent daemon start`,
+      `This program is newer (${BUILD.version}). Restart with: vincent daemon restart`,
   );
 }
 

@@ -2,7 +2,7 @@ import { resolveDirs } from "../../../config/dirs.ts";
 import { hideConsole } from "../../../service/console.ts";
 import { type CliCommand, POWERS } from "../../command.ts";
 import { backup, restore } from "./backup.ts";
-import { logs, start, status, stop } from "./control.ts";
+import { logs, restart, start, status, stop } from "./control.ts";
 
 export default {
   summary: "Run the daemon in the foreground, or start, stop and inspect it",
@@ -24,6 +24,5 @@ export default {
     const { runDaemon } = await import("../../../daemon/run.ts");
     await runDaemon(dirs);
   },
-  guesses: { restart: "vincent daemon stop && vincent daemon start" },
-  subcommands: { start, stop, status, logs, backup, restore },
+  subcommands: { start, stop, restart, status, logs, backup, restore },
 } satisfies CliCommand;

@@ -1,12 +1,10 @@
-import { Option } from "commander";
 import { invalid } from "../../../base/errors.ts";
 import { connect } from "../../../client/discovery.ts";
 import type { Task } from "../../../contract/tasks/tasks.ts";
 import { oneLine } from "../../../display/text.ts";
 import type { CliCommand } from "../../command.ts";
-import { A_PROJECT, PROJECT_FLAG, resolveProject, withSubfolder } from "../../input/project.ts";
+import { resolveProject } from "../../input/project.ts";
 import {
-  BASE_BRANCH_FLAG,
   type RestraintOptions,
   restraints,
   selection,
@@ -14,57 +12,45 @@ import {
   withRestraints,
   withSelection,
 } from "../../input/task-options.ts";
-import { positive } from "../../input/values.ts";
 import { advise, JSON_FLAG, type JsonOption } from "../../output/messages.ts";
-import { withWork, workOf, type WorkOptions } from "../../shared/new-task.ts";
+import {
+  descriptionOf,
+  isFromGitHub,
+  placementOf,
+  type PlacementOptions,
+  withPlacement,
+  withWork,
+  workOf,
+  type WorkOptions,
+} from "../../shared/new-task.ts";
 import { printTask } from "../../task/report.ts";
 
-interface Options extends JsonOption, SelectionOptions, RestraintOptions, WorkOptions {
+interface Options
+  extends JsonOption, SelectionOptions, RestraintOptions, WorkOptions, PlacementOptions {
   title?: string;
-  githubIssue?: number;
-  githubPull?: number;
-  project?: string;
-  baseBranch?: string;
-  branch?: string;
 }
 
 export default {
   summary: "Create a task",
   declare(command) {
     command.option("--title <text>", "what to do, in one line; needed unless GitHub gives it");
-    withWork(command)
-      .option("--github-issue <n>", "fill in the task from this issue", positive)
-      .addOption(
-        new Option("--github-pull <n>", "the same from a pull request, and work on its branch")
-          .argParser(positive).conflicts("githubIssue"),
-      )
-      .option(PROJECT_FLAG, `${A_PROJECT} (default: the current directory's)`)
-      .option(...BASE_BRANCH_FLAG)
-      .option("--branch <name>", "the name of the task's own branch");
+    withPlacement(withWork(command));
     return withRestraints(withSelection(command)).option(...JSON_FLAG);
   },
   async run(options: Options) {
-    const fromGitHub = (options.githubIssue ?? options.githubPull) !== undefined;
-    if (options.title === undefined && !fromGitHub) {
+    if (options.title === undefined && !isFromGitHub(options)) {
       throw invalid("give --title, --github-issue or --github-pull");
     }
     const work = await workOf(options);
     const client = connect();
     const project = await resolveProject(client, options.project);
-    // Any description would take the place of GitHub's.
-    const description = work.description === undefined && fromGitHub
-      ? undefined
-      : withSubfolder(work.description ?? "", options.project === undefined && project);
     const task = await client.call("task_create", {
       body: {
         project_id: project.id,
         title: options.title,
-        github_issue: options.githubIssue,
-        github_pull: options.githubPull,
         ...work,
-        description,
-        base_branch: options.baseBranch,
-        branch_name: options.branch,
+        ...placementOf(options),
+        description: descriptionOf(work.description, options, project),
         ...selection(options),
         ...restraints(options),
       },

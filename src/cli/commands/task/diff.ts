@@ -16,6 +16,8 @@ import { noteRows } from "../../../display/task/review-notes.ts";
 
 interface Options extends JsonOption {
   by?: "lane";
+  step?: string;
+  since?: string;
   stat?: boolean;
 }
 
@@ -30,13 +32,19 @@ export default {
       .argument(...TASK_ID)
       .addOption(new Option("--by <what>", "split it by the lane that made it").choices(["lane"]))
       .option(
+        "--step <step>",
+        "only what that step, or the last follow-up, revision or repair, did",
+      )
+      .option("--since <tree>", "only what has changed since the diff that had this tree")
+      .option(
         "--stat",
         "only count the lines of each file, and give the tree for `task land --tree`",
       )
       .option(...JSON_FLAG),
   async run(id: number, options: Options) {
     const client = connect();
-    const response = await client.send("task_diff", { id, query: { by: options.by } });
+    const { by, step, since } = options;
+    const response = await client.send("task_diff", { id, query: { by, step, since } });
     if (!options.by) return printWhole(client, response, options);
     const { sections, tree }: LaneDiffs = JSON.parse(await client.text(response));
     if (options.stat) return printLaneStats(sections, tree, options);
@@ -87,5 +95,8 @@ async function printLaneStats(sections: Section[], tree: string, { json }: Optio
 async function printStats(header: string[], rows: Text[][], { patch, tree }: Diff) {
   if (rows.length === 0) return;
   await printTable(header, rows);
-  stdout.lines(["", ...labelled([...noteRows(patch), ["tree", tree]], 5)]);
+  stdout.lines([
+    "",
+    ...labelled([...noteRows(patch), ["tree", tree || undefined]], 5),
+  ]);
 }

@@ -1,4 +1,5 @@
 import { connect } from "../../../client/discovery.ts";
+import { pauseWords } from "../../../display/task/facts.ts";
 import type { CliCommand } from "../../command.ts";
 import { textOrFile } from "../../input/files.ts";
 import {
@@ -9,7 +10,7 @@ import {
   withRestraints,
 } from "../../input/task-options.ts";
 import { each, integer } from "../../input/values.ts";
-import { advise, JSON_FLAG, type JsonOption } from "../../output/messages.ts";
+import { JSON_FLAG, type JsonOption } from "../../output/messages.ts";
 import { answerBody, type AnswerOptions, withAnswer } from "../../shared/answer.ts";
 import { DECISION_FLAG, type DecisionOption } from "../../shared/review-options.ts";
 import { printTask, stateLine } from "../../task/report.ts";
@@ -21,8 +22,9 @@ export function plainAction(action: "cancel" | "pause" | "resume", summary: stri
     declare: (command) => command.argument(...TASK_ID).option(...JSON_FLAG),
     async run(id: number, options: JsonOption) {
       const task = await connect().call(`task_${action}`, { id });
-      printTask(options, task, stateLine(task));
-      if (task.pause_requested) advise(options, "It pauses when its current step has ended.");
+      const pause = task.pause_requested &&
+        `It ${pauseWords(task)}. To withdraw that: vincent task resume ${id}`;
+      printTask(options, task, stateLine(task), pause);
     },
   };
 }

@@ -2,6 +2,7 @@ import { archive } from "../../../engine/actions/archive.ts";
 import { followUp, repair } from "../../../engine/actions/extra-work.ts";
 import { answer, cancel, pause, resume } from "../../../engine/actions/flow.ts";
 import { retry } from "../../../engine/actions/retry.ts";
+import { rewind } from "../../../engine/actions/rewind.ts";
 import { approve, reject, skip } from "../../../engine/actions/verdict.ts";
 import type { Engine } from "../../../engine/engine.ts";
 import { taskJson } from "../../../engine/tasks/views.ts";
@@ -30,6 +31,10 @@ export function actionHandlers(engine: Engine) {
       const caller = callerOf(principal);
       const { task, warnings } = await followUp(engine, params.id, body, { caller });
       return taskJson(task, warnings);
+    },
+    async task_rewind({ params, body }) {
+      const { task, commands } = await rewind(engine, params.id, body);
+      return { ...taskJson(task), commands_run: commands };
     },
     async task_archive({ params, query, body }) {
       const force = query.force || body.force || false;

@@ -19,10 +19,18 @@ const LAYOUT_KEY = "vincent.diff";
 /** Up to this many lines are drawn at once; of more, only those near the screen. */
 const EAGER_LINES = 1_500;
 
-export function Changes({ task, comments, diff }: TaskView & { diff: Diff }) {
+/** The lines of a part are not numbered as in the whole, so it takes no comments. */
+export function Changes(
+  { task, comments, diff, isPart }: TaskView & { diff: Diff; isPart?: true },
+) {
   const { patch, tree } = diff;
   const files = useMemo(() => layOutDiff(patch), [patch]);
-  const threads = useThreads(task.id, { files, tree }, comments, task.state !== "archived");
+  const threads = useThreads(
+    task.id,
+    { files, tree },
+    comments,
+    !isPart && task.state !== "archived",
+  );
   const [layout, setLayout] = useState<Layout>(
     localStorage.getItem(LAYOUT_KEY) === "split" ? "split" : "unified",
   );
@@ -96,7 +104,7 @@ export function Changes({ task, comments, diff }: TaskView & { diff: Diff }) {
           {diffs}
           {files.length === 0 && (
             <Empty title="No changes">
-              <p>The task's files are as they were on {task.base_branch}.</p>
+              {!isPart && <p>The task's files are as they were on {task.base_branch}.</p>}
             </Empty>
           )}
         </div>

@@ -5,8 +5,8 @@ import { explain } from "../../ui/feedback/explain.ts";
 import { Empty, Loaded, Notice } from "../../ui/feedback/states.tsx";
 import { showNewestDiff, useShownDiff } from "../../ui/task/seen-diff.ts";
 import { TaskFrame, type TaskView } from "../task/frame.tsx";
-import { Changes } from "./changes.tsx";
 import { PullRequest } from "./pull/pull.tsx";
+import { ScopedChanges } from "./scope.tsx";
 
 export function ReviewPage({ params }: PageProps) {
   return <TaskFrame id={params.id!} tab="review">{(view) => <Review {...view} />}</TaskFrame>;
@@ -28,7 +28,7 @@ function Review({ task, comments }: TaskView) {
         )
         : (
           <Loaded query={shown}>
-            {(diff) => <Changes task={task} comments={comments} diff={diff} />}
+            {(diff) => <ScopedChanges task={task} comments={comments} diff={diff} />}
           </Loaded>
         )}
       {shown.isOutdated && (

@@ -78,9 +78,11 @@ export class DiffPane implements Pane {
     return this.#files ? drawDiff(this.#rows, this.#cursor, this.#outline!.notes, frame) : [];
   }
 
-  commands({ id }: TaskDetail): Command[] {
+  commands({ id, diff_steps = [] }: TaskDetail): Command[] {
     const row = this.#rows[this.#cursor];
-    if (!row) return [];
+    const ofStep = diff_steps.length > 0 &&
+      { label: "Print what one step changed", run: () => this.#printStep(id, diff_steps) };
+    if (!row) return offered(ofStep);
     const ui = this.#ui;
     const tree = this.#outline?.tree;
     const isFolded = !this.#unfolded.has(row.path);
@@ -113,12 +115,24 @@ export class DiffPane implements Pane {
         label: "Print the whole diff",
         run: () => ui.print(this.#patch.split("\n").map(patchPainter())),
       },
+      ofStep,
       {
         key: "editor",
         label: "Read the diff in the editor",
         run: () => ui.edit(this.#patch, `task-${id}.diff`),
       },
     );
+  }
+
+  async #printStep(id: number, steps: string[]): Promise<void> {
+    const ui = this.#ui;
+    const step = await ui.ask.pick({
+      label: "Step",
+      choices: steps.map((value) => ({ value, label: value })),
+    });
+    const { patch } = await readDiff(ui.client, id, undefined, { step });
+    if (patch) ui.print(patch.split("\n").map(patchPainter()));
+    else ui.say(`Step "${step}" changed nothing`);
   }
 
   #fold(unfolded: ReadonlySet<string>, path: string): void {

@@ -2,6 +2,7 @@ import { lastLines } from "../../../../base/text.ts";
 import type { StepRun, TaskDetail } from "../../../../contract/tasks/tasks.ts";
 import { inStateColour, joined, roughly } from "../../../../display/format.ts";
 import { reasonWords } from "../../../../display/states.ts";
+import { rewoundNote } from "../../../../display/task/rewind.ts";
 import { MARKS } from "../../../../display/task/run-lines.ts";
 import { whyItFailed } from "../../../../display/task/transcript-text.ts";
 import { paint, type Text } from "../../../../display/text.ts";
@@ -49,7 +50,7 @@ function runCells(run: StepRun, now: number): Text[] {
   const why = whyItFailed(run) || reasonWords(run.skip_reason) || run.status_message;
   const state = isGate && run.state === "running" ? "waiting" : run.state;
   return [
-    [inStateColour(run.state, mark), " ", run.step_id],
+    [inStateColour(run.state, mark), " ", run.step_id + rewoundNote(run)],
     paint.dim(joined(
       " ",
       run.iteration > 0 && `pass ${joined("/", run.iteration, run.loop_total)}`,

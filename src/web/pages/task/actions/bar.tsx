@@ -21,6 +21,8 @@ import { Chat, FollowUp, Repair, Revise } from "./agent-work.tsx";
 import { type ActionProps, taskAtStep } from "./dialog.ts";
 import { Archive, Delete, Land } from "./finish.tsx";
 import { Priority, RaiseCap, RetryChanged } from "./steer.tsx";
+import { Rewind } from "./rewind.tsx";
+import { Priority, RetryChanged } from "./steer.tsx";
 
 /** Something that can be done now: at once, or through a dialog. */
 interface Offer {
@@ -86,7 +88,11 @@ function offersFor(task: TaskDetail, openComments: number): Offer[] {
   const when = (action: string, offer: Offer) => can(task, action) && offer;
   const plain = (action: Exclude<PlainAction, "land">, shown: boolean) =>
     when(action, { ...plainOffer(task, action), shown });
-  const revise = when("revise", { label: "Revise", shown: true, dialog: Revise });
+  const revise = when("revise", {
+    label: "Revise",
+    shown: state !== "aborted" || openComments > 0,
+    dialog: Revise,
+  });
   return [
     openComments > 0 && revise,
     plain("approve", true),
@@ -94,18 +100,19 @@ function offersFor(task: TaskDetail, openComments: number): Offer[] {
     task.block_reason === "cost_limit" &&
     when("retry", { label: "Raise the cap", shown: true, dialog: RaiseCap }),
     plain("retry", state === "blocked"),
-    when("land", { label: "Land", shown: !isLanded(task), dialog: Land }),
+    when("land", { label: "Land", shown: !isLanded(task) && state === "done", dialog: Land }),
     when("archive", {
       label: "Archive",
-      shown: isLanded(task) || !can(task, "land"),
+      shown: isLanded(task) || state !== "done" || !can(task, "land"),
       dialog: Archive,
     }),
     openComments === 0 && revise,
     when("repair", { label: "Repair", shown: true, dialog: Repair }),
     when("follow_up", { label: "Follow up", shown: state === "aborted", dialog: FollowUp }),
-    plain("pause", true),
+    !task.pause_requested && plain("pause", true),
     when("retry", { label: "Retry with changes", dialog: RetryChanged }),
     task.worktree_path !== null && when("chat", { label: "Chat in the worktree", dialog: Chat }),
+    when("rewind", { label: "Rewind", dialog: Rewind }),
     when("priority", { label: "Set priority", dialog: Priority }),
     plain("reject", false),
     plain("skip", false),

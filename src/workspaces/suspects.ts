@@ -1,21 +1,20 @@
 // Which of a task's files are more likely an accident than its work.
 import { join, posix } from "node:path";
-import { MIB } from "../../base/text.ts";
-import { statOf } from "../../disk/lookup.ts";
+import { MIB } from "../base/text.ts";
+import { statOf } from "../disk/lookup.ts";
 import {
   blobsOfFiles,
   type Change,
   changesBetween,
   changesMadeBy,
   isDeletion,
-} from "../../git/changes.ts";
-import type { Repo } from "../../git/git.ts";
-import { foldersOf } from "../../git/ignored.ts";
-import { CONFLICT_MARKER, countMarkers } from "../../git/merge.ts";
-import { changedInCountOf, filesOf, sizesOf, textOf } from "../../git/objects.ts";
-import { SUBMODULE_MODE } from "../../git/status.ts";
-import { INCLUDE_FILE, includedFiles } from "../../workspaces/ready/included.ts";
-import type { Suspect } from "./errors.ts";
+} from "../git/changes.ts";
+import type { Repo } from "../git/git.ts";
+import { foldersOf } from "../git/ignored.ts";
+import { CONFLICT_MARKER, countMarkers } from "../git/merge.ts";
+import { changedInCountOf, filesOf, sizesOf, textOf } from "../git/objects.ts";
+import { SUBMODULE_MODE } from "../git/status.ts";
+import { INCLUDE_FILE, includedFiles } from "./ready/included.ts";
 
 const MAX_BYTES = 10 * MIB;
 const LINK_MODE = "120000";
@@ -38,6 +37,12 @@ const DEPENDENCY_FOLDERS = new Set([
   "Pods",
 ]);
 
+export interface Suspect {
+  path: string;
+  /** Follows the path in a sentence. */
+  why: string;
+}
+
 interface Outgoing {
   /** The registered checkout, which has the included files. */
   checkout: Repo;
@@ -50,6 +55,8 @@ interface Outgoing {
   known: string[];
   /** Whether a person has included or excluded it. */
   isSettled(path: string): boolean;
+  /** Passes over what is merely unfinished or broken. */
+  onlyHarmful?: boolean;
 }
 
 /** What the rules go by. */
@@ -81,7 +88,7 @@ export async function findSuspects(outgoing: Outgoing): Promise<Suspect[]> {
     if (found.has(path) || facts.known.some((files) => files.get(path) === change.blob)) continue;
     const why = folder
       ? "is a dependency folder"
-      : await harmOf(change, facts) ?? await defectOf(change, facts);
+      : await harmOf(change, facts) ?? (!outgoing.onlyHarmful && await defectOf(change, facts));
     if (why) found.set(path, index < final.length ? why : `${why}, in an earlier commit`);
   }
   return [...found].map(([path, why]) => ({ path, why }));

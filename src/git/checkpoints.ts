@@ -1,0 +1,50 @@
+// A checkpoint is a commit that joins no branch. Its tree is a worktree's files, its first parent
+// what HEAD was, and its second the checkpoint before it, so that one ref keeps them all.
+import { changesBetween } from "./changes.ts";
+import { Repo } from "./git.ts";
+import { UNHOOKED } from "./landing/commit.ts";
+import { isBusy } from "./progress.ts";
+import { takeBack } from "./protected.ts";
+import { branchRef } from "./refs.ts";
+
+const OURS = { "user.name": "vincent", "user.email": "vincent@localhost" };
+
+export interface Checkpoint {
+  id: string;
+  tree: string;
+  head: string;
+}
+
+/** By its id or its ref. Undefined if the repository does not have it, as a new clone would not. */
+export async function findCheckpoint(repo: Repo, name: string): Promise<Checkpoint | undefined> {
+  const { code, text } = await repo.run(["rev-list", "-1", "--format=%T %P", name, "--"]);
+  const [, id = "", tree = "", head = ""] = text.split(/\s/);
+  return code === 0 ? { id, tree, head } : undefined;
+}
+
+/** Gives the newest one, if that holds the same. */
+export async function addCheckpoint(
+  repo: Repo,
+  ref: string,
+  { tree, head }: Omit<Checkpoint, "id">,
+) {
+  const last = await findCheckpoint(repo, ref);
+  if (last?.tree === tree && last.head === head) return last.id;
+  const parents = [head, ...last ? [last.id] : []].flatMap((parent) => ["-p", parent]);
+  const commit = ["commit-tree", "--no-gpg-sign", "-m", "vincent checkpoint", ...parents, tree];
+  const { text: id } = await repo.must(commit, { config: OURS });
+  await repo.must(["update-ref", ref, id], UNHOOKED);
+  return id;
+}
+
+/** Takes a worktree whose files are those of the tree `from` to a checkpoint. It can be done twice. */
+export async function goToCheckpoint(worktree: Repo, branch: string, from: string, to: Checkpoint) {
+  if (await isBusy(worktree)) {
+    for (const operation of ["rebase", "cherry-pick"]) {
+      await worktree.run([operation, "--quit"], UNHOOKED);
+    }
+  }
+  await worktree.must(["symbolic-ref", "HEAD", branchRef(branch)], UNHOOKED);
+  await worktree.must(["reset", "--quiet", to.head, "--"], UNHOOKED);
+  await takeBack(worktree, to.tree, await changesBetween(worktree, to.tree, from));
+}

@@ -1,0 +1,60 @@
+// Showing a part of a task's changes: one step's, or what is new since the last look.
+import { useMemo, useState } from "preact/hooks";
+import { type Diff, readDiff } from "../../../client/diff.ts";
+import { useQuery } from "../../api/query.ts";
+import { api } from "../../api/session.ts";
+import { Select } from "../../ui/controls/fields.tsx";
+import { Loaded } from "../../ui/feedback/states.tsx";
+import { isUnderWay } from "../../ui/task/actions.ts";
+import type { TaskView } from "../task/frame.tsx";
+import { Changes } from "./changes.tsx";
+
+const [ALL, NEW, STEP] = ["all", "new", "step:"];
+
+export function ScopedChanges({ task, comments, diff }: TaskView & { diff: Diff }) {
+  const [chosen, choose] = useState(ALL);
+  const since = useMemo(() => lastLook(task, diff.tree), [task.id, diff.tree, isUnderWay(task)]);
+  const options = [
+    [ALL, "All changes"] as const,
+    ...since ? [[NEW, "Since your last look"] as const] : [],
+    ...(task.diff_steps ?? []).map((step) => [STEP + step, `Only ${step}`] as const),
+  ];
+  const scope = options.some(([value]) => value === chosen) ? chosen : ALL;
+  const query = scope === NEW ? { since } : { step: scope.slice(STEP.length) };
+  return (
+    <>
+      {options.length > 1 && (
+        <div class="review-scope">
+          <Select label="Show" options={options} value={scope} onChange={choose} />
+        </div>
+      )}
+      {scope === ALL
+        ? <Changes task={task} comments={comments} diff={diff} />
+        : <Part key={scope} task={task} query={query} tree={diff.tree} />}
+    </>
+  );
+}
+
+interface PartProps extends Pick<TaskView, "task"> {
+  query: { since?: string; step?: string };
+  /** Of the whole diff, which tells when to read the part again. */
+  tree: string;
+}
+
+function Part({ task, query, tree }: PartProps) {
+  const part = useQuery((signal) => readDiff(api, task.id, signal, query), [task.id, tree]);
+  return (
+    <Loaded query={part}>
+      {(diff) => <Changes isPart task={task} comments={[]} diff={diff} />}
+    </Loaded>
+  );
+}
+
+/** The tree of the last other diff that this browser showed of the task at rest. Notes this one. */
+function lastLook(task: TaskView["task"], tree: string): string | undefined {
+  const key = `vincent.looked.${task.id}.${task.created_at}`;
+  const [latest, earlier] = (localStorage.getItem(key) ?? "").split(" ");
+  if (latest === tree || !tree) return earlier || undefined;
+  if (!isUnderWay(task)) localStorage.setItem(key, `${tree} ${latest}`);
+  return latest || undefined;
+}

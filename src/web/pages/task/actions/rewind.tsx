@@ -1,0 +1,57 @@
+import { useState } from "preact/hooks";
+import { lastingEffects, REWIND_WARNING, rewoundWords } from "../../../../display/task/rewind.ts";
+import { api } from "../../../api/session.ts";
+import { useKeptText } from "../../../ui/controls/draft.ts";
+import { Check, Select, TextField } from "../../../ui/controls/fields.tsx";
+import { toast } from "../../../ui/feedback/toast.tsx";
+import { FormDialog } from "../../../ui/layout/dialog.tsx";
+import { showNewestDiff } from "../../../ui/task/seen-diff.ts";
+import type { ActionProps } from "./dialog.ts";
+
+const UNDO = "";
+
+export function Rewind({ task, onClose }: ActionProps) {
+  const { id, decision, rewind_points: points = [], can_undo_rewind } = task;
+  const [step, setStep] = useState(points.at(-1)?.step ?? UNDO);
+  const [paused, setPaused] = useState(false);
+  const prompt = useKeptText(`rewind.${id}`);
+  const point = points.find((each) => each.step === step);
+  async function submit() {
+    const body = point
+      ? { to: step, paused, prompt: point.takes_prompt && prompt.value.trim() || undefined }
+      : { undo: true };
+    const { commands_run } = await api.call("task_rewind", { id, body: { ...body, decision } });
+    if (body.prompt) prompt.forget();
+    showNewestDiff();
+    toast(
+      [`Task ${id}: ${rewoundWords(body.to)}`, lastingEffects(commands_run)].filter(Boolean).join(
+        ". ",
+      ),
+    );
+  }
+  return (
+    <FormDialog
+      title={`Rewind task ${id}`}
+      submit={point ? "Rewind" : "Undo"}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <p>{REWIND_WARNING}</p>
+      <Select
+        label="Go back to"
+        value={step}
+        onChange={setStep}
+        options={[
+          ...points.map(({ step }) => [step, `Before ${step}`] as const),
+          ...can_undo_rewind ? [[UNDO, "Before the last rewind"] as const] : [],
+        ]}
+      />
+      {point?.takes_prompt && (
+        <TextField rows={4} label="Another prompt" placeholder="The same again" {...prompt} />
+      )}
+      {point && (
+        <Check label="Wait, paused, before running on" checked={paused} onChange={setPaused} />
+      )}
+    </FormDialog>
+  );
+}
