@@ -13,6 +13,8 @@ export interface DaemonInfo {
   /** Tells the daemon from a later holder of its pid. */
   identity?: string;
   started_at: string;
+  /** The names in its environment, which tell a restart what else to pass on. */
+  variables?: string[];
 }
 
 /** Undefined if it is absent or unusable; `discoveryFault` tells which. */

@@ -148,6 +148,7 @@ export const ENVIRONMENT_FOR: Partial<Record<OperationName, "new" | "task" | "ch
   task_repair: "task",
   task_follow_up: "task",
   task_revise: "task",
+  task_rewind: "task",
   task_chat: "task",
   task_land: "task",
   task_github_pull_create: "task",

@@ -1,5 +1,3 @@
-import { Eraser } from "../maintenance/eraser.ts";
-import { removeTree } from "../disk/tree.ts";
 import type { Background } from "../base/background.ts";
 import { conflict, messageOf, VincentError } from "../base/errors.ts";
 import type { Logger } from "../base/logger.ts";
@@ -10,15 +8,18 @@ import { Dispatcher } from "../chats/delegation/dispatch.ts";
 import { recoverChats } from "../chats/recovery.ts";
 import { type Dirs, paths } from "../config/dirs.ts";
 import { LiveConfig } from "../config/live.ts";
+import { removeTree } from "../disk/tree.ts";
 import type { Engine } from "../engine/engine.ts";
 import { recoverTasks } from "../engine/recovery.ts";
 import { adoptRestoredDatabase } from "../maintenance/backup/adopt.ts";
 import { Backups } from "../maintenance/backup/backups.ts";
+import { Eraser } from "../maintenance/eraser.ts";
 import { logOrphans } from "../maintenance/gc/orphans.ts";
 import { startNotifying } from "../maintenance/notify/notify.ts";
 import { removeReplacedExecutable } from "../maintenance/update/swap.ts";
 import { UpdateWatch } from "../maintenance/update/watch.ts";
 import { identify } from "../process/orphans.ts";
+import { userEnvironment } from "../process/self.ts";
 import { installShim } from "../process/shim.ts";
 import { installGitGuard } from "../runs/git-guard/install.ts";
 import { recoverRuns } from "../runs/recovery.ts";
@@ -89,8 +90,11 @@ async function serve(dirs: Dirs, settings: LiveConfig, log: Logger): Promise<voi
   const identity = await identifying ?? undefined;
   await using server = serveApi(daemon);
   const host = server.host === "127.0.0.1" ? undefined : server.host;
+  const variables = Object.keys(userEnvironment());
   const started_at = timestamp(daemon.startedAt);
-  resources.use(publish(dirs, { host, port: server.port, pid: Deno.pid, identity, started_at }));
+  resources.use(
+    publish(dirs, { host, port: server.port, pid: Deno.pid, identity, started_at, variables }),
+  );
   log.info("daemon started", { version: BUILD.version, pid: Deno.pid, listen: server.address });
 
   // Outlasts the work, so that a backup under way has the steps' grace in which to finish.

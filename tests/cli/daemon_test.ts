@@ -24,6 +24,17 @@ Deno.test("the daemon starts once, reports itself and stops", async () => {
   assert.deepEqual([code, stdout], [1, "daemon is not running\n"]);
 });
 
+Deno.test("a restart passes on what the daemon had, and nothing of the caller's project", async () => {
+  await using home = new Installation();
+  const first = await home.json(["daemon", "start"], { env: { FOR_TRIGGERS: "1" } });
+  const env = { FOR_TRIGGERS: "1", DATABASE_URL: "of this project" };
+  const second = await home.json(["daemon", "restart", "--drain"], { env });
+  await ended(first.pid);
+  const { pid, variables } = JSON.parse(Deno.readTextFileSync(`${home.dataDir}/daemon.json`));
+  assert.deepEqual([pid, variables.filter((name) => name in env)], [second.pid, ["FOR_TRIGGERS"]]);
+  await output(home, ["daemon", "stop"]);
+});
+
 Deno.test("a daemon that cannot start says why", async () => {
   await using home = new Installation({ config: { max_parallel_tasks: 0 } });
   const said = await refusal(home, ["daemon", "start"]);

@@ -27,7 +27,7 @@ Deno.test("a running daemon", async (t) => {
     }
     assert.equal(modeOf(app.configDir), "700");
     assert.match(Deno.readTextFileSync(data("token")), /^[0-9a-f]{64}\n$/);
-    const { started_at, identity, ...where } = JSON.parse(
+    const { started_at, identity, variables: _names, ...where } = JSON.parse(
       Deno.readTextFileSync(data("daemon.json")),
     );
     assert.deepEqual(where, { port: Number(new URL(app.url).port), pid: app.daemon.pid });

@@ -4,6 +4,7 @@ import { delay } from "../../../base/timer.ts";
 import { BUILD, isNewer } from "../../../base/version.ts";
 import { findDaemon, type FoundDaemon } from "../../../client/discovery.ts";
 import { paths, resolveDirs } from "../../../config/dirs.ts";
+import { generalEnvironment } from "../../../config/general-environment.ts";
 import {
   discoveryFault,
   isDaemonLockHeld,
@@ -82,8 +83,14 @@ export const restart = {
   declare: withStopOptions,
   async run(options: StopOptions) {
     const { restartIfService } = await import("../../daemon/service.ts");
+    const [dirs, own] = [resolveDirs(), userEnvironment()];
+    // No more than it had, or the project that we are in would reach every other.
+    const had = Object.entries(own).filter(([name]) =>
+      readDaemonInfo(dirs)?.variables?.includes(name)
+    );
     await restartIfService(() => stopAndTell(options));
-    const { daemon: { pid, port } } = await ensureDaemon(resolveDirs());
+    const env = { ...generalEnvironment(own), ...Object.fromEntries(had) };
+    const { daemon: { pid, port } } = await ensureDaemon(dirs, env);
     printResult(
       options,
       { started: true, pid, port },
@@ -115,7 +122,7 @@ export const status = {
     const fault = discoveryFault(dirs);
     printResult(
       options,
-      { status: "unresponsive", ...info, error: fault?.message },
+      { status: "unresponsive", ...info, variables: undefined, error: fault?.message },
       `daemon is unresponsive${info ? ` (pid ${info.pid}, port ${info.port})` : ""}`,
       fault?.message,
       fault?.hint ??

@@ -22,7 +22,6 @@ import { type ActionProps, taskAtStep } from "./dialog.ts";
 import { Archive, Delete, Land } from "./finish.tsx";
 import { Priority, RaiseCap, RetryChanged } from "./steer.tsx";
 import { Rewind } from "./rewind.tsx";
-import { Priority, RetryChanged } from "./steer.tsx";
 
 /** Something that can be done now: at once, or through a dialog. */
 interface Offer {

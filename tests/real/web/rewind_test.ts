@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { startApp } from "../../kit/app.ts";
+import { command } from "../../kit/steps.ts";
+import { launchBrowser } from "../kit/browser.ts";
+
+const agent = [
+  { when: "Plan", run: "echo plan > plan.md" },
+  { when: "badly", run: "echo bad > code.txt" },
+  { when: "well", run: "echo good > code.txt" },
+];
+const steps = [
+  { id: "plan", type: "agent", prompt: "Plan" },
+  { id: "build", type: "agent", prompt: "Build badly" },
+  command("ship", "true"),
+];
+
+Deno.test("the review page shows one step, rewinds, shows what is new, and lands", async () => {
+  await using app = await startApp({ agent });
+  await using browser = await launchBrowser();
+  const page = await browser.signIn(app, { reducedMotion: "reduce" });
+  const task = await app.addTask({ steps });
+  await task.reaches("done");
+  const show = (label) => page.getByLabel("Show", { exact: true }).selectOption({ label });
+
+  await page.visit("/tasks/1/review");
+  await page.shows("2 files changed");
+  await show("Only build");
+  await page.shows("1 file changed");
+  await page.screenshot({ path: "/tmp/shot1.png" });
+  await show("All changes");
+
+  await page.push("More actions");
+  await page.getByText("Rewind", { exact: true }).click();
+  await page.getByLabel("Go back to").selectOption("build");
+  await page.getByLabel("Another prompt").fill("Build well");
+  await page.assertAccessible();
+  await page.screenshot({ path: "/tmp/shot2.png" });
+  await page.push("Rewind");
+  await page.shows(/effects outside the worktree remain: ship/);
+  await task.reaches("done");
+  await page.shows("good");
+  await show("Since your last look");
+  await page.shows("1 file changed");
+  await page.shows("bad");
+
+  await page.push("Land");
+  await page.push("Land");
+  await page.shows(/landed/i);
+  assert.equal(app.git(["show", "main:code.txt"]), "good");
+  page.assertClean();
+});
