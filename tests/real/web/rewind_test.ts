@@ -26,15 +26,13 @@ Deno.test("the review page shows one step, rewinds, shows what is new, and lands
   await page.shows("2 files changed");
   await show("Only build");
   await page.shows("1 file changed");
-  await page.screenshot({ path: "/tmp/shot1.png" });
   await show("All changes");
 
-  await page.push("More actions");
+  await page.getByLabel("More actions").click();
   await page.getByText("Rewind", { exact: true }).click();
   await page.getByLabel("Go back to").selectOption("build");
   await page.getByLabel("Another prompt").fill("Build well");
   await page.assertAccessible();
-  await page.screenshot({ path: "/tmp/shot2.png" });
   await page.push("Rewind");
   await page.shows(/effects outside the worktree remain: ship/);
   await task.reaches("done");

@@ -28,7 +28,9 @@ function Review({ task, comments }: TaskView) {
         )
         : (
           <Loaded query={shown}>
-            {(diff) => <ScopedChanges task={task} comments={comments} diff={diff} />}
+            {(diff) => (
+              <ScopedChanges isFinal={shown.isFinal} task={task} comments={comments} diff={diff} />
+            )}
           </Loaded>
         )}
       {shown.isOutdated && (

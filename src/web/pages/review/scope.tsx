@@ -5,15 +5,16 @@ import { useQuery } from "../../api/query.ts";
 import { api } from "../../api/session.ts";
 import { Select } from "../../ui/controls/fields.tsx";
 import { Loaded } from "../../ui/feedback/states.tsx";
-import { isUnderWay } from "../../ui/task/actions.ts";
 import type { TaskView } from "../task/frame.tsx";
 import { Changes } from "./changes.tsx";
 
 const [ALL, NEW, STEP] = ["all", "new", "step:"];
 
-export function ScopedChanges({ task, comments, diff }: TaskView & { diff: Diff }) {
+export function ScopedChanges(
+  { task, comments, diff, isFinal }: TaskView & { diff: Diff; isFinal: boolean },
+) {
   const [chosen, choose] = useState(ALL);
-  const since = useMemo(() => lastLook(task, diff.tree), [task.id, diff.tree, isUnderWay(task)]);
+  const since = useMemo(() => lastLook(task, diff.tree, isFinal), [task.id, diff.tree, isFinal]);
   const options = [
     [ALL, "All changes"] as const,
     ...since ? [[NEW, "Since your last look"] as const] : [],
@@ -51,10 +52,10 @@ function Part({ task, query, tree }: PartProps) {
 }
 
 /** The tree of the last other diff that this browser showed of the task at rest. Notes this one. */
-function lastLook(task: TaskView["task"], tree: string): string | undefined {
+function lastLook(task: TaskView["task"], tree: string, isFinal: boolean): string | undefined {
   const key = `vincent.looked.${task.id}.${task.created_at}`;
   const [latest, earlier] = (localStorage.getItem(key) ?? "").split(" ");
   if (latest === tree || !tree) return earlier || undefined;
-  if (!isUnderWay(task)) localStorage.setItem(key, `${tree} ${latest}`);
+  if (isFinal) localStorage.setItem(key, `${tree} ${latest}`);
   return latest || undefined;
 }

@@ -27,7 +27,7 @@ export function reviewAnew(id: number): void {
  * The diff for the review page. It follows the work until the task comes to rest. That diff is the
  * one under review, so it stays, and `isOutdated` tells of a newer one.
  */
-export function useShownDiff(task: Task): Query<Diff> & { isOutdated: boolean } {
+export function useShownDiff(task: Task): Query<Diff> & { isOutdated: boolean; isFinal: boolean } {
   const { id } = task;
   const renewal = useCell(renewals);
   const newest = useQuery(
@@ -54,7 +54,7 @@ export function useShownDiff(task: Task): Query<Diff> & { isOutdated: boolean } 
   useLayoutEffect(() => {
     if (diff) sessionStorage.setItem(seenKey(id), diff.tree);
   }, [id, diff?.tree]);
-  return { ...newest, data: diff, isOutdated };
+  return { ...newest, data: diff, isOutdated, isFinal: !!shown.current?.isFinal };
 }
 
 /** A task and its diff as they are now, beside what the person knows of that diff. */
