@@ -20,8 +20,8 @@ import { showNewestDiff } from "../../../ui/task/seen-diff.ts";
 import { Chat, FollowUp, Repair, Revise } from "./agent-work.tsx";
 import { type ActionProps, taskAtStep } from "./dialog.ts";
 import { Archive, Delete, Land } from "./finish.tsx";
-import { Priority, RaiseCap, RetryChanged } from "./steer.tsx";
 import { Rewind } from "./rewind.tsx";
+import { Priority, RaiseCap, RetryChanged } from "./steer.tsx";
 
 /** Something that can be done now: at once, or through a dialog. */
 interface Offer {
