@@ -29,6 +29,8 @@
 # usage_limit_auto_continue: always
 ## How long to wait when the agent did not say.
 # usage_limit_recheck_interval: 15m
+## The agents that take over, in order, when one is out of quota or unavailable.
+# fallback: []
 
 ## How branches are named, such as 'wip/{{ .ID }}-{{ .Slug }}'. Empty gives vincent/ID-SLUG.
 # branch_template: ""

@@ -7,6 +7,7 @@ defaults:
 steps:
   - id: run
     type: agent
+    session: continue
     max_retries: 0
     project_check: true
     prompt: |

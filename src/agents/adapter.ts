@@ -5,7 +5,7 @@ import type { AgentEvent, Spend } from "../contract/records.ts";
 import type { Answer, InputRequest } from "../task/input.ts";
 import type { Capabilities } from "../workflow/catalog.ts";
 import type { Verdict } from "../workflow/model.ts";
-import type { AgentFailure, AgentRequest } from "./run-types.ts";
+import type { AgentFailure, AgentRequest, Steer } from "./run-types.ts";
 import type { Json } from "./stream/json.ts";
 
 export interface Adapter extends Capabilities {
@@ -20,6 +20,8 @@ export interface Adapter extends Capabilities {
   mcp?: McpSupport;
   probes: Probes;
   args(turn: Turn): string[];
+  /** The command with which a person opens a session, if there is one. */
+  interactive?(command: readonly string[], session: string): string[] | undefined;
   /** `turn` is absent when a stored transcript is read. */
   reader(turn?: Turn): Reader;
   /**
@@ -95,13 +97,17 @@ export interface Channel {
   /** Aborts when the run is to be ended, or its process has exited. */
   readonly signal: AbortSignal;
   send(text: string): void;
-  /** Closes stdin, as happens anyway at the final result. */
+  /** Closes stdin, as the final result does anyway, unless a message has yet to be heard. */
   close(): void;
   /**
    * Sets what to send when the run is cut short. The agent then has a moment to give its result,
    * and with it what it spent, which a signal alone would lose.
    */
   interruptWith(text: string): void;
+  /** Sets how to send a message while the agent works. Each must then be told of to `heard`. */
+  steerWith(encode: (message: Steer) => string): void;
+  /** Says that the session holds that message or, with no id, the prompt. */
+  heard(id?: number): void;
   /** Sets what to send, once, when the agent has long waited for its background commands. */
   remindWith(text: string): void;
   /** Undefined if the request was withdrawn or the run is over. */

@@ -106,6 +106,12 @@ export class Agents implements AsyncDisposable {
     return [name, basename(this.#find(name)?.command[0] ?? name)];
   }
 
+  /** The command with which a person opens one of its sessions, if there is one. */
+  interactive(name: string, session: string): string[] | undefined {
+    const agent = this.#find(name);
+    return agent?.adapter.interactive?.(agent.command, session);
+  }
+
   mcpOf(name: string): McpSupport | undefined {
     return this.#find(name)?.adapter.mcp;
   }

@@ -4,7 +4,7 @@ import { acp } from "./adapters/acp/adapter.ts";
 import { claude } from "./adapters/claude/adapter.ts";
 import { codex } from "./adapters/codex/adapter.ts";
 import { cursor } from "./adapters/cursor.ts";
-import { pi } from "./adapters/pi.ts";
+import { pi } from "./adapters/pi/adapter.ts";
 import { text } from "./adapters/text.ts";
 
 /** Agents that need no configuration, in the order they are listed. */

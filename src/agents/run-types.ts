@@ -22,9 +22,25 @@ export interface McpEndpoint {
   token: string;
 }
 
+export interface Image {
+  /** Where the agent can read it. */
+  path: string;
+  mediaType: string;
+  base64: string;
+}
+
+/** A message for an agent that is at work. */
+export interface Steer {
+  id: number;
+  text: string;
+  images: Image[];
+}
+
 export interface AgentRequest {
   agent: string;
   prompt: string;
+  /** They go with the prompt, to an agent that takes images. */
+  images?: Image[];
   model: string;
   effort: string;
   restricted: boolean;
@@ -61,6 +77,10 @@ export interface AgentIo {
   onToolCall?(): void;
   /** Called as soon as the agent names its session. */
   onSession?(id: string): void;
+  /** Called if the agent turns out to take messages while it works. Some may come too late. */
+  onSteerable?(steer: (message: Steer) => void): void;
+  /** Called when its session has come to hold such a message or, with no id, the prompt. */
+  onHeard?(id?: number): void;
   /**
    * Puts one request at a time to a person, and never under `deny`. `withdrawn` aborts when the
    * agent takes the request back or exits. Undefined means that nobody answered.

@@ -1,10 +1,17 @@
 import { conflict, invalid, VincentError } from "../base/errors.ts";
 import type { Body } from "../contract/operations.ts";
 import { moveChat } from "../engine/chat-transition.ts";
-import { askingGit } from "../engine/lookup.ts";
+import { askingGit, requireTask } from "../engine/lookup.ts";
+import { freshIf } from "../engine/sessions/sessions.ts";
 import { createTask } from "../engine/tasks/create.ts";
+import { overlay, selectionIn } from "../engine/tasks/overrides.ts";
+import { amend } from "../engine/transition.ts";
 import type { Repo } from "../git/git.ts";
 import { operationUnderWay } from "../git/progress.ts";
+import type { ChatRecord } from "../store/chats.ts";
+import { Store } from "../store/store.ts";
+import type { Selection } from "../workflow/model.ts";
+import { DEFAULT_AGENT } from "../workflow/selection.ts";
 import type { Chats } from "./chats.ts";
 import { assertHasOneWorktree } from "./delegation/refusals.ts";
 import { chatFor, requireChat } from "./lookup.ts";
@@ -24,11 +31,20 @@ export function handOff({ engine, lock, work }: Chats, id: number, request: Body
     await askingGit(conflict, () => assertAtRest(id, git.at(path)));
     const started = await createTask(
       engine,
-      { ...request, project_id, base_branch, branch_name: branch },
+      {
+        ...request,
+        ...selectionFor(store, chat, request),
+        project_id,
+        base_branch,
+        branch_name: branch,
+      },
       {
         adopted: workspace,
         origin: { variables: environments.callerOf({ chat_id: id }) },
-        alongside: (handoff_task_id) => moveChat(store, chat, "handed_off", { handoff_task_id }),
+        alongside(handoff_task_id) {
+          moveChat(store, chat, "handed_off", { handoff_task_id });
+          amend(store, requireTask(store, handoff_task_id), freshIf(store, request.fresh));
+        },
       },
     );
     environments.release({ chat_id: id });
@@ -36,6 +52,14 @@ export function handOff({ engine, lock, work }: Chats, id: number, request: Body
     work.begin({ id, linked_task_id: started.task.id }, () => sweepChat(store, id));
     return { ...started, chat: requireChat(store, id) };
   });
+}
+
+/** `adhoc` has no view on who does the work, so the chat's agent goes on with its session. */
+function selectionFor(store: Store, chat: ChatRecord, request: Body<"chat_handoff">): Selection {
+  const workflow = request.workflow?.trim() ||
+    store.projects.get(chat.project_id)!.default_workflow;
+  if ((workflow || "adhoc") !== "adhoc" || request.fresh || !chat.session_id) return {};
+  return overlay(selectionIn(chat), selectionIn(request), DEFAULT_AGENT);
 }
 
 async function assertAtRest(id: number, worktree: Repo): Promise<void> {

@@ -54,6 +54,9 @@ function advice(chat: ChatRecord, action: ChatAction): string | undefined {
     return `End it with: vincent chat ${chat.linked_task_id === null ? "archive" : "close"} ${id}`;
   }
   if (!isInTurn(state)) return undefined;
+  if (state === "running" && action === "send") {
+    return `Say it in this turn: vincent chat say ${id} TEXT. Or stop that: vincent chat cancel ${id}`;
+  }
   const goOn = state === "running" ? "Let the turn end" : `Answer it (vincent chat show ${id})`;
   return `${goOn}, or stop it: vincent chat cancel ${id}`;
 }

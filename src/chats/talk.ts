@@ -1,10 +1,12 @@
+import type { Engine } from "../engine/engine.ts";
+import { addFiles } from "../runs/messages/record.ts";
 import { describeCap, spentDay } from "../runs/spend/caps.ts";
 import { invalid, VincentError } from "../base/errors.ts";
 import type { Body } from "../contract/operations.ts";
 import { moveChat } from "../engine/chat-transition.ts";
 import type { Resources } from "../engine/services.ts";
 import { CANCELED, finishRun } from "../runs/record.ts";
-import type { RunRecord } from "../store/runs.ts";
+import type { ChatRecord } from "../store/chats.ts";
 import { assertCurrent } from "../task/decision.ts";
 import { readAnswer } from "../task/input.ts";
 import type { Chats } from "./chats.ts";
@@ -16,20 +18,43 @@ import { startTurn } from "./turn/start.ts";
 
 // What a person does in a conversation.
 
-export function send(chats: Chats, id: number, message: string): Promise<RunRecord> {
+export function send(chats: Chats, id: number, { message, files }: Body<"chat_send">) {
   if (!message.trim()) throw invalid("message must not be blank");
+  const { engine, engine: { store } } = chats;
   return chats.lock.run(id, () => {
-    const { store } = chats.engine;
-    const chat = chatFor(store, id, "send");
-    const subagent = store.subagents.get(id);
-    const refusal = lackOfMoney(chats.engine) ??
-      (subagent ? obstacle(chats.engine, subagent) : lackOfRoom(chats.engine));
-    if (refusal) throw refusal;
-    const reports = store.inbox.waitingFor(chat);
-    const prompt = reports.length > 0
-      ? `${deliveryText(reports)}\n\nThe user says:\n\n${message}`
-      : message;
-    return startTurn(chats, id, prompt, () => store.inbox.carry(id, reports, false));
+    assertCanBegin(engine, chatFor(store, id, "send"));
+    return beginTurn(chats, id, message, () => addFiles(engine, { chat_id: id }, files));
+  });
+}
+
+export function assertCanBegin(engine: Engine, chat: ChatRecord): void {
+  const refusal = obstacleToTurn(engine, chat);
+  if (refusal) throw refusal;
+}
+
+export function obstacleToTurn(engine: Engine, { id }: ChatRecord): VincentError | undefined {
+  const subagent = engine.store.subagents.get(id);
+  return lackOfMoney(engine) ?? (subagent ? obstacle(engine, subagent) : lackOfRoom(engine));
+}
+
+/** Starts a turn with what a person has said: the messages that wait, and then `message`. */
+export function beginTurn(chats: Chats, id: number, message?: string, alongside?: () => void) {
+  const { store } = chats.engine;
+  const waiting = store.messages.waiting({ chat_id: id });
+  const said = [...waiting.map(({ text }) => text), message ?? []].flat().join("\n\n");
+  const reports = store.inbox.waitingFor(requireChat(store, id));
+  const prompt = reports.length > 0
+    ? `${deliveryText(reports)}\n\nThe user says:\n\n${said}`
+    : said;
+  return startTurn(chats, id, prompt, () => {
+    store.inbox.carry(id, reports, false);
+    // As a turn's prompt, they are never sent again. Their files follow it, as any do.
+    for (const { id: messageId, files } of waiting) {
+      store.messages.update(messageId, { state: "delivered", run_id: null, files: [] });
+      if (files.length === 0) continue;
+      store.messages.insert({ chat_id: id, text: "", files, created_at: Date.now() });
+    }
+    alongside?.();
   });
 }
 

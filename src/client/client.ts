@@ -18,8 +18,8 @@ export class DaemonUnreachable extends Error {
 
 interface Extras<Name extends OperationName> {
   query?: Query<Name>;
-  /** A string is sent as it is. */
-  body?: Body<Name> | string;
+  /** A string or a file is sent as it is. */
+  body?: Body<Name> | string | Blob;
   headers?: Record<string, string>;
   signal?: AbortSignal;
 }
@@ -72,11 +72,11 @@ export class Client {
       method,
       signal,
       headers: {
-        ...body !== undefined && { "content-type": "application/json" },
+        ...body !== undefined && !(body instanceof Blob) && { "content-type": "application/json" },
         ...environment,
         ...headers,
       },
-      body: typeof body === "string" ? body : JSON.stringify(body),
+      body: typeof body === "string" || body instanceof Blob ? body : JSON.stringify(body),
     }).catch((cause) => this.#lost(cause));
     if (!response.ok) throw refusal(response.status, await this.text(response));
     const warning = response.headers.get(WARNING_HEADER);

@@ -43,6 +43,8 @@ export function paths({ config, data }: Dirs) {
     worktrees: join(data, "worktrees"),
     landings: join(data, "landings"),
     transcripts: join(data, "transcripts"),
+    /** Files that have been sent, and not yet attached. */
+    uploads: join(data, "uploads"),
     environments: join(data, "environments"),
     triggerProposals: join(data, "trigger-proposals"),
     /** What to put back in worktrees after a crash. */

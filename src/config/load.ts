@@ -25,6 +25,7 @@ export function loadConfig(path: string, source: Uint8Array): Loaded {
   const parsed = parseYaml(source);
   if (!parsed.ok) throw invalidFile(path, parsed.faults);
   const { config, faults } = readConfig(parsed.root);
+  faults.push(...fallbackFaults(config, parsed.root));
   const templateFault = checkTemplate(config.branch_template, parsed.root);
   if (faults.length === 0) return { config, templateFault };
   throw invalidFile(path, templateFault ? [...faults, templateFault] : faults);
@@ -46,7 +47,18 @@ export function invalidFile(path: string, faults: YamlFault[]): VincentError {
 export function checkTemplate(template: string, root?: Node): YamlFault | undefined {
   const fault = template === "" ? undefined : branchTemplateFault(template);
   if (fault === undefined) return undefined;
-  const entries = root?.kind === "map" ? root.entries : [];
-  const line = entries.find(({ key }) => key === "branch_template")?.line;
+  const line = lineOf("branch_template", root);
   return { line, message: `branch_template does not compile: ${fault}` };
+}
+
+function fallbackFaults({ fallback, agents }: Config, root: Node): YamlFault[] {
+  const known = Object.keys(agents);
+  return fallback.filter((name) => !known.includes(name)).map((name) => ({
+    line: lineOf("fallback", root),
+    message: `fallback names "${name}", which is none of the agents: ${known.join(", ")}`,
+  }));
+}
+
+function lineOf(name: string, root?: Node): number | undefined {
+  return root?.kind === "map" ? root.entries.find(({ key }) => key === name)?.line : undefined;
 }

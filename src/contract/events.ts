@@ -48,6 +48,8 @@ export interface EventPayloads {
   "task.land_failed": LandFailure;
   "task.check_changed": { checked: Checked };
   "task.comments_changed": { open: number };
+  "task.messages_changed": { waiting: number };
+  "task.attachment_changed": { attached: boolean };
   "task.deleted": { id: number; title: string };
   "task.restored": { id: number; title: string };
   "chat.created": ChatHeadline;
@@ -58,6 +60,7 @@ export interface EventPayloads {
     turn_state: TurnState;
     fail_reason?: TurnFailure;
   };
+  "chat.messages_changed": { id: number; waiting: number };
   "chat.archived": ChatHeadline;
   "chat.handed_off": ChatHeadline & { handoff_task_id: number };
   "chat.closed": ChatHeadline;

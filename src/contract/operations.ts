@@ -8,6 +8,7 @@ import { backupOperations } from "./maintenance/backup.ts";
 import { doctorOperations } from "./maintenance/doctor.ts";
 import { maintenanceOperations } from "./maintenance/gc.ts";
 import { updateOperations } from "./maintenance/update.ts";
+import { fileOperations } from "./messages.ts";
 import type { Media, Operation } from "./operation.ts";
 import { projectOperations } from "./projects.ts";
 import type { OperationName } from "./routes.ts";
@@ -34,6 +35,7 @@ export const OPERATIONS = {
   ...actionOperations,
   ...reviewOperations,
   ...chatOperations,
+  ...fileOperations,
   ...subagentOperations,
   ...inboxOperations,
   ...scratchOperations,

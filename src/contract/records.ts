@@ -97,6 +97,8 @@ export interface Annotations {
   };
   command_started: { phase: Phase; shell: string; command: string; cwd: string };
   output: { phase: Phase; stream: Stream; text: string; partial?: boolean };
+  message: { id: number; text: string; files?: string[] };
+  session: { note: string };
   input_request: { kind: string; summary: string; policy: "wait" | "deny" };
   input_response: {
     source: "human" | "auto_deny";

@@ -49,7 +49,7 @@ export const WorkflowEntry = EntryHead.extend({
 }).meta({ id: "WorkflowEntry" });
 export type WorkflowEntry = z.infer<typeof WorkflowEntry>;
 
-export const SelectionSource = z.enum(["step", "task", "workflow", "adapter"]);
+export const SelectionSource = z.enum(["step", "task", "workflow", "adapter", "fallback"]);
 const Sourced = z.object({ value: z.string(), source: SelectionSource }).nullable();
 
 export const Resolution = z.object({

@@ -4,7 +4,7 @@ import { CANCELED, closeRuns } from "../runs/record.ts";
 import type { ChatRecord } from "../store/chats.ts";
 import { type RunRecord, turnId } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
-import { type ChatState, isInTurn, turnOutcome } from "../task/chat-states.ts";
+import { type ChatState, hasEnded, isInTurn, turnOutcome } from "../task/chat-states.ts";
 
 // How chats change state. It is the engine's because cancelling a task closes its chat.
 
@@ -21,6 +21,7 @@ export function moveChat(store: Store, chat: ChatRecord, to: ChatState, change: 
       const words = state === "deleted" ? state : statePhrase(state);
       throw conflict(`chat ${chat.id} is now ${words}`, { details: { state } });
     }
+    if (hasEnded(to)) store.messages.drop({ chat_id: chat.id });
     const { project_id, handoff_task_id } = moved;
     if (to === "handed_off") {
       const payload = { ...headline(moved), handoff_task_id: handoff_task_id! };

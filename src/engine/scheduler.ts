@@ -68,6 +68,11 @@ export class Scheduler implements Background {
     return this.#jobs.run(taskId, job).finally(() => this.wake());
   }
 
+  /** Ends the task's running steps, and resolves once it is back in the queue or at rest. */
+  interrupt(taskId: number): Promise<void> {
+    return this.#jobs.abort(taskId, new Halt("interrupted"));
+  }
+
   /** Ends admission and every running step; their tasks go back to the queue. */
   async stop(): Promise<void> {
     this.#admitting = false;

@@ -77,7 +77,8 @@ function onEntering(task: TaskRecord, to: TaskState): TaskChange {
     ...to === "running" && { started_at: task.started_at ?? now },
     ...to === "paused" && { pause_requested: false },
     ...to === "archived" ? { archived_at: now } : { finished_at: isSettled(to) ? now : null },
-    ...isSettled(to) && { pause_requested: false, extra_work: { ...task.extra_work, open: [] } },
+    ...isSettled(to) &&
+      { pause_requested: false, attended: null, extra_work: { ...task.extra_work, open: [] } },
   };
 }
 

@@ -6,6 +6,7 @@ import { statePhrase } from "../display/states.ts";
 import type { Resources } from "../engine/services.ts";
 import { subjectOf } from "../engine/transition.ts";
 import type { CommentRecord } from "../store/comments.ts";
+import type { MessageRecord } from "../store/messages.ts";
 import type { ProjectRecord } from "../store/projects.ts";
 import type { RunRecord } from "../store/runs.ts";
 import { Store } from "../store/store.ts";
@@ -23,6 +24,7 @@ interface Kept {
   snapshot: string;
   runs: RunRecord[];
   comments: CommentRecord[];
+  messages: MessageRecord[];
   project: ProjectRecord;
   parent?: TaskRecord;
 }
@@ -86,6 +88,7 @@ function readKept(staged: Dirs, { path, task_id }: Request): Kept | undefined {
       snapshot: backup.tasks.snapshot(task_id),
       runs: backup.runs.ofTask(task_id),
       comments: backup.comments.ofTask(task_id),
+      messages: backup.messages.of({ task_id }),
       project: backup.projects.get(task.project_id)!,
       parent: task.parent_task_id === null ? undefined : backup.tasks.get(task.parent_task_id),
     };
@@ -127,7 +130,7 @@ function admit(store: Store, { task, project, parent }: Kept, request: Request):
 
 function insert(
   { store }: Resources,
-  { task, snapshot, runs, comments }: Kept,
+  { task, snapshot, runs, comments, messages }: Kept,
   change: Pick<TaskRecord, "project_id" | "archived_at">,
   renumber: boolean,
 ): void {
@@ -140,11 +143,16 @@ function insert(
       container: null,
     });
     store.tasks.saveSnapshot(task.id, snapshot);
+    const newIds = new Map<number | null, number>();
     for (const run of runs) {
       const copy = store.runs.insert({ ...run, id: renumber ? undefined : run.id, marker: null });
+      newIds.set(run.id, copy.id);
       if (copy.agent) store.spend.restore(copy, change.project_id);
     }
     for (const comment of comments) store.comments.insert({ ...comment, id: undefined });
+    for (const message of messages) {
+      store.messages.insert({ ...message, id: undefined, run_id: newIds.get(message.run_id) });
+    }
     store.events.append("task.restored", { id: task.id, title: task.title }, subjectOf(added));
   });
 }

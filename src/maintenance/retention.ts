@@ -1,6 +1,7 @@
+import { join } from "node:path";
 import { DAY_MS } from "../base/duration.ts";
 import { paths } from "../config/dirs.ts";
-import { entriesIn } from "../disk/lookup.ts";
+import { entriesIn, statOf } from "../disk/lookup.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Store } from "../store/store.ts";
 import { hasEnded } from "../task/chat-states.ts";
@@ -18,6 +19,7 @@ export class Retention {
     if (now < this.#dueAt) return;
     this.#dueAt = now + DAY_MS;
     const { config, dirs, store, log } = this.engine;
+    await this.#dropUnusedUploads(now);
     const days = config().transcript_retention_days;
     if (days === 0) return;
     for (const { name } of await entriesIn(paths(dirs).transcripts)) {
@@ -25,6 +27,14 @@ export class Retention {
       if (!endedAt || now - endedAt <= days * DAY_MS) continue;
       log.info("deleting old transcripts", { of: name, transcript_retention_days: days });
       await removeFolder(log, paths(dirs).transcripts, name);
+    }
+  }
+
+  async #dropUnusedUploads(now: number): Promise<void> {
+    const { uploads } = paths(this.engine.dirs);
+    for (const { name } of await entriesIn(uploads)) {
+      const made = statOf(join(uploads, name))?.mtime?.getTime() ?? now;
+      if (now - made > DAY_MS) await removeFolder(this.engine.log, uploads, name);
     }
   }
 }

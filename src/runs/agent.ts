@@ -1,11 +1,10 @@
-import type { AgentOutcome, AgentRequest, AgentVerdict } from "../agents/run-types.ts";
+import type { AgentIo, AgentOutcome, AgentRequest, AgentVerdict } from "../agents/run-types.ts";
 import { formatDuration } from "../base/duration.ts";
 import { messageOf } from "../base/errors.ts";
 import { timestamp } from "../base/time.ts";
 import type { Answer, InputRequest } from "../task/input.ts";
 import type { Workplace } from "../workspaces/place/workplace.ts";
 import { launchAgentIn } from "./agent-launch.ts";
-import { betweenCheckpoints } from "./checkpoints.ts";
 import { Clock, type Countdown, Expiry, timeoutOf } from "./clock.ts";
 import { issueCredential } from "./credential.ts";
 import { type Job, type Report, summary, type Verdict } from "./execute.ts";
@@ -21,7 +20,10 @@ export interface QuestionRecord {
 
 type Asked = "agent" | "prompt" | "model" | "effort" | "restricted" | "onInput";
 
-export interface Session extends Pick<AgentRequest, Asked | "resume" | "guard"> {
+export interface Session
+  extends
+    Pick<AgentRequest, Asked | "resume" | "guard" | "images">,
+    Pick<AgentIo, "onHeard" | "onSteerable"> {
   /** What a timeout calls it, as in "The turn". */
   name: string;
   timeoutMs: number;
@@ -31,19 +33,14 @@ export interface Session extends Pick<AgentRequest, Asked | "resume" | "guard"> 
   questions: QuestionRecord;
   /** By default, the workspace. */
   cwd?: string;
-  /** Called as soon as the agent names its session. */
+  /** Called as soon as its session is known. */
   onSession?(id: string): void;
 }
 
-/** Runs an agent under its caps and its clocks, which stand still while it waits for a person. */
+/** One process of an agent, under its caps and clocks, which stand still while it waits for a person. */
 export async function runAgent(job: Job, workplace: Workplace, session: Session): Promise<Report> {
   const reached = reachedCap(job);
   if (reached) return { verdict: stoppedBy(reached) };
-  const work = () => superviseAgent(job, workplace, session);
-  return await betweenCheckpoints(job, workplace.workspace, work);
-}
-
-async function superviseAgent(job: Job, workplace: Workplace, session: Session): Promise<Report> {
   const { services: { agents, config }, transcript, onSpawn } = job;
   const { debug, defaults: { idle_timeout: idleMs } } = config();
   const { agent, restricted, timeoutMs } = session;
@@ -68,6 +65,8 @@ async function superviseAgent(job: Job, workplace: Workplace, session: Session):
   const request = { ...session, ...launch, ...wiring, ...meter.terms(session.resume) };
   const outcome = await agents.run({ ...request, debug, timeout: formatDuration(timeoutMs) }, {
     ...{ transcript, onSpawn, signal: clock.signal },
+    onSteerable: session.onSteerable,
+    onHeard: (id) => saveIfAble(job, () => session.onHeard?.(id)),
     onActivity: () => idle?.rewind(),
     onSpend: (usage) => saveIfAble(job, () => meter.record(usage)),
     onToolCall() {
@@ -77,7 +76,8 @@ async function superviseAgent(job: Job, workplace: Workplace, session: Session):
     onSession: (id) =>
       saveIfAble(job, () => {
         meter.noteSession(session.resume ?? id);
-        session.onSession?.(id);
+        job.save({ session_id: session.resume ?? id });
+        session.onSession?.(session.resume ?? id);
       }),
     async ask(asked, withdrawn) {
       const since = performance.now();

@@ -51,8 +51,12 @@ export type Verdict =
   | { kind: "failed"; reason: Failure; detail: string; output?: string }
   /** Cut short by the job's signal, whose reason says why. */
   | { kind: "ended"; output?: string }
-  /** A cap, a quota or an outage stopped the agent, which is no fault of the work. */
-  | { kind: "limited"; reason: Limit; detail: string };
+  /** A cap, a quota or the like stopped the agent, which is no fault of the work. */
+  | {
+    kind: "limited";
+    reason: Limit | "agent_unavailable" | "agent_unauthenticated";
+    detail: string;
+  };
 
 type Failure = NonNullable<RunRecord["failure_reason"]>;
 

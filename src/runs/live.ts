@@ -15,6 +15,8 @@ export interface LiveRun {
   isAsking?: boolean;
   /** Set while a person is shown its question. */
   answer?(answer?: Answer): void;
+  /** Set while its agent runs. */
+  onMessage?(isUrgent: boolean): void;
 }
 
 interface Showing {
@@ -52,6 +54,11 @@ export class LiveRuns {
   /** Hands over an answer that has been committed. */
   answer(owner: Owner, answer: Answer): void {
     for (const live of this.of(owner)) live.answer?.(answer);
+  }
+
+  /** Tells of a message that has been committed. Of several agents, the first to begin takes it. */
+  notify(owner: Owner, isUrgent: boolean): void {
+    for (const live of this.of(owner)) live.onMessage?.(isUrgent);
   }
 
   /** Waits for a person's answer. Undefined if `signal` aborts first. */

@@ -20,6 +20,7 @@ import actors from "../../embedded/migrations/019-actors.sql" with { type: "text
 import sandbox from "../../embedded/migrations/020-sandbox.sql" with { type: "text" };
 import spend from "../../embedded/migrations/021-spend.sql" with { type: "text" };
 import checkpoints from "../../embedded/migrations/022-checkpoints.sql" with { type: "text" };
+import messages from "../../embedded/migrations/023-messages.sql" with { type: "text" };
 
 /** Append only: a database's `user_version` is the number of these that it has had. */
 export const MIGRATIONS: readonly string[] = [
@@ -45,4 +46,5 @@ export const MIGRATIONS: readonly string[] = [
   sandbox,
   spend,
   checkpoints,
+  messages,
 ];

@@ -35,7 +35,6 @@ export interface RunRecord extends Omit<StepRun, "kind" | "started_at" | "finish
   transcript: string | null;
   /** Which adapter reads the transcript, whatever the configuration says by then. */
   adapter: string | null;
-  session_id: string | null;
   /** In the environment of all the run's processes. Cleared once none can be left. */
   marker: string | null;
   container_id: string | null;

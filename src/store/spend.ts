@@ -1,5 +1,5 @@
 import type { Database } from "./database.ts";
-import type { Owner, RunRecord } from "./runs.ts";
+import type { RunRecord } from "./runs.ts";
 import { Table } from "./table.ts";
 
 export type Figures = Pick<
@@ -98,16 +98,17 @@ export class SpendLedger extends Table<SpendRecord> {
   }
 
   /**
-   * The sums over a session of the task or chat; null where no run reported a figure. Not every
-   * agent's session ids are unique beyond that.
+   * The sums over a session; null where no run reported a figure. Not every agent's session ids are
+   * unique beyond a task and its chats.
    */
-  inSession(owner: Owner, sessionId: string): Omit<Figures, "cost_incomplete"> {
-    return this.db.all<Figures>(
+  inSession(sessionId: string, taskId: number | null, chatIds: number[]) {
+    return this.db.all<Omit<Figures, "cost_incomplete">>(
       `SELECT sum(input_tokens) AS input_tokens, sum(output_tokens) AS output_tokens,
-         sum(cost_usd) AS cost_usd FROM spend WHERE session_id = ? AND task_id IS ? AND chat_id IS ?`,
+         sum(cost_usd) AS cost_usd FROM spend
+       WHERE session_id = ? AND (task_id = ? OR chat_id IN (SELECT value FROM json_each(?)))`,
       sessionId,
-      owner.task_id ?? null,
-      owner.chat_id ?? null,
+      taskId,
+      JSON.stringify(chatIds),
     )[0]!;
   }
 }

@@ -1,4 +1,5 @@
 import { Erasure } from "./file/erasure.ts";
+import { Messages } from "./messages.ts";
 import { SpendLedger } from "./spend.ts";
 import { dirname, join } from "node:path";
 import { Chats } from "./chats.ts";
@@ -14,6 +15,7 @@ import { IdempotencyKeys } from "./idempotency.ts";
 import { openDatabase } from "./file/open.ts";
 import { Projects } from "./projects.ts";
 import { Runs } from "./runs.ts";
+import type { TaskRecord } from "./task-record.ts";
 import { Tasks } from "./tasks.ts";
 import { HeldEvents } from "./triggers/held.ts";
 import { Ledger } from "./triggers/ledger.ts";
@@ -30,6 +32,7 @@ export class Store implements Disposable {
   readonly spend: SpendLedger;
   readonly history: History;
   readonly comments: Comments;
+  readonly messages: Messages;
   readonly workspaces: Workspaces;
   readonly chats: Chats;
   readonly events: Events;
@@ -57,6 +60,7 @@ export class Store implements Disposable {
     this.spend = new SpendLedger(db);
     this.history = new History(db);
     this.comments = new Comments(db);
+    this.messages = new Messages(db);
     this.chats = new Chats(db, this.workspaces);
     this.events = new Events(db);
     this.keys = new IdempotencyKeys(db);
@@ -71,6 +75,12 @@ export class Store implements Disposable {
 
   transaction<T>(work: () => T): T {
     return this.#db.transaction(work);
+  }
+
+  /** The chats that have worked in a task's worktree. */
+  chatsOf({ id, source_chat_id }: TaskRecord): number[] {
+    const own = this.chats.list({ task_id: id, archived: "all" }).map((chat) => chat.id);
+    return source_chat_id === null ? own : [source_chat_id, ...own];
   }
 
   note(key: string): string | undefined {

@@ -27,6 +27,10 @@ export interface TaskRecord {
   retry_floor: number;
   /** The step that a person has edited and that has not run since. */
   edited_step: string | null;
+  /** The sessions of runs up to this id are not continued, as a fresh one has been asked for. */
+  session_floor: number;
+  /** The step whose work a person has done since this checkpoint, so that only its check is left. */
+  attended: { step: string; checkpoint?: string } | null;
 
   workspace: Workspace;
 

@@ -37,6 +37,7 @@ export class Tasks extends Table<TaskRecord> {
       pull_head: "json",
       extra_work: "json",
       before_rewind: "json",
+      attended: "json",
       restricted: "boolean",
       pause_requested: "boolean",
       workspace: ({ id }) => workspaces.ofTask(id)!,

@@ -13,7 +13,7 @@ export interface ExtraWork {
   lastWorkflow?: Pick<Round, "snapshot" | "fields"> & { step_index: number };
 }
 
-type Work = FollowUp | Revision | Repair | LandingClaim;
+type Work = FollowUp | Revision | Repair | LandingClaim | Attachment;
 
 /** Work that is a workflow of its own. */
 interface Round {
@@ -49,6 +49,17 @@ export interface Repair {
   floor: number;
   block_reason: BlockReason;
   block_detail: string;
+  /** A message has asked for it, so the blocked step is retried if it succeeds. */
+  thenRetry?: boolean;
+}
+
+/** A person has the agent's own program open in the worktree. */
+export interface Attachment {
+  kind: "attachment";
+  /** The task was paused for it. */
+  wasUnderWay: boolean;
+  /** The worktree as they found it, once that is known. */
+  found?: { tree: string; checkpoint: string };
 }
 
 interface Task {

@@ -2,7 +2,7 @@ import { type ExtraWork, openRound, openWork } from "./extra-work.ts";
 import { type Action, availableActions, isSettled, type TaskState } from "./states.ts";
 
 /** Something that has a task's worktree to itself, whatever the task's state would allow. */
-export type Holder = { by: "landing" } | { by: "chat"; id: number };
+export type Holder = { by: "landing" | "attachment" } | { by: "chat"; id: number };
 
 interface Task {
   state: TaskState;
@@ -17,13 +17,18 @@ interface Task {
 
 export function holderOf(task: Task): Holder | undefined {
   if (task.open_chat_id !== null) return { by: "chat", id: task.open_chat_id };
+  if (openWork(task, "attachment")) return { by: "attachment" };
   return openWork(task, "landing") ? { by: "landing" } : undefined;
 }
 
 /** What a person may do to this task now, sorted. */
 export function actionsOf(task: Task): Action[] {
-  // Cancelling closes a chat; nothing that is landed can be cancelled.
-  if (holderOf(task)) return availableActions(task.state).filter((action) => action === "cancel");
+  const holder = holderOf(task);
+  if (holder) {
+    // Cancelling closes a chat; nothing that is landed can be cancelled.
+    const left = availableActions(task.state).filter((action) => action === "cancel");
+    return holder.by === "attachment" ? [...left, "resume"] : left;
+  }
   const hasWorktree = task.workspace.state === "made" || task.workspace.state === "lost";
   const canLand = hasWorktree && task.parent_task_id === null && !task.pull_head;
   // It would drop a step that never ran, and meet the setup again at the next. A round can be left.

@@ -41,6 +41,7 @@ export interface AgentOptions extends Selection {
   permission_mode?: PermissionMode;
   on_input?: InputPolicy;
   input_timeout?: number;
+  fallback?: string[];
 }
 
 interface RetryOptions {
@@ -80,6 +81,7 @@ interface WorkOptions extends RetryOptions {
 export interface AgentStep extends StepBase, WorkOptions, AgentOptions {
   type: "agent";
   prompt: string;
+  session?: "fresh" | "continue";
   project_check?: boolean;
   protect?: string[];
   /**

@@ -37,6 +37,7 @@ export const cursor: Adapter = {
     ...cursorGuardArgs(turn.guard),
     ...flag("--resume", turn.resume),
   ],
+  interactive: (command, session) => [...command, "--resume", session],
   reader: () => new CursorReader(),
 };
 

@@ -25,6 +25,8 @@ export class AgentRun {
   readonly #stop = new AbortController();
   /** Aborts as soon as there is any reason to stop. */
   readonly #over: AbortSignal;
+  /** The messages that have been sent since the prompt, and not yet heard. */
+  readonly #unheard = new Set<number>();
   #spawned = false;
   #stdin?: Spawned;
   #interruption?: string;
@@ -134,11 +136,12 @@ export class AgentRun {
 
   #hear(chunk: Uint8Array): void {
     const heard = this.#stdout.write(chunk);
-    for (const { message, final } of heard) {
+    this.#tellProgress();
+    for (const { message, final, isAnswer } of heard) {
       this.#listener?.(message);
+      if (isAnswer) this.io.onHeard?.();
       if (final) this.#closeStdin();
     }
-    this.#tellProgress();
     if (!this.#reader.finished && heard.some(({ callsTool }) => callsTool)) this.io.onToolCall?.();
     this.#watchShells();
     if (this.#over.aborted) {
@@ -184,6 +187,15 @@ export class AgentRun {
       send: (text) => this.#stdin?.write(text),
       close: () => this.#closeStdin(),
       interruptWith: (text) => this.#interruption = text,
+      steerWith: (encode) =>
+        this.io.onSteerable?.((message) => {
+          this.#unheard.add(message.id);
+          if (!this.#over.aborted) this.#stdin?.write(encode(message));
+        }),
+      heard: (id) => {
+        if (id !== undefined) this.#unheard.delete(id);
+        this.io.onHeard?.(id);
+      },
       remindWith: (text) => this.#reminder = text,
       ask: async (request, withdrawn) => {
         try {
@@ -199,6 +211,7 @@ export class AgentRun {
   }
 
   #closeStdin(): void {
+    if (this.#unheard.size > 0) return;
     this.#stdin?.closeStdin();
     this.#stdin = undefined;
   }

@@ -13,6 +13,8 @@ interface Heard {
   /** It is the agent's final result. */
   final: boolean;
   callsTool?: boolean;
+  /** The model wrote it, and so has read the prompt. */
+  isAnswer?: boolean;
 }
 
 /** Reads an agent's stdout, and stores it, but for its secrets, byte for byte in one write per chunk. */
@@ -60,7 +62,8 @@ export class StdoutRecorder {
     this.#keepProse(events);
     const final = this.reader.finished && events.some((event) => event.type === "agent.result");
     const callsTool = events.some((event) => event.type === "agent.tool_use");
-    return { bytes, text, events, message, final, callsTool };
+    const isAnswer = callsTool || events.some(({ type }) => /output|thinking/.test(type));
+    return { bytes, text, events, message, final, callsTool, isAnswer };
   }
 
   #keepProse(events: readonly AgentEvent[]): void {

@@ -8,7 +8,7 @@ import { statePhrase } from "../../display/states.ts";
 import { hasEnded } from "../../task/chat-states.ts";
 import type { Chats } from "../chats.ts";
 import { archiveLocked } from "../finish.ts";
-import { lackOfRoom } from "../talk.ts";
+import { beginTurn, lackOfRoom, obstacleToTurn } from "../talk.ts";
 import { startTurn } from "../turn/start.ts";
 import { obstacle } from "./refusals.ts";
 import { dropQueued } from "./report.ts";
@@ -60,6 +60,7 @@ export class Dispatcher implements Background {
     const { store, config } = chats.engine;
     // Timers stand still while a machine sleeps, so midnight is looked for on the clock.
     if (spentDay(chats.engine)) this.#lookAgainIn(Math.min(nextDayAt() - Date.now(), MINUTE_MS));
+    for (const id of store.messages.chatsToWake()) this.#run(() => startWaiting(chats, id));
     for (const id of store.subagentQueue.chatIds()) this.#run(() => startQueued(chats, id));
     for (const id of store.inbox.chatsToWake(config().delegation.max_auto_turns)) {
       this.#run(() => deliver(chats, id));
@@ -95,6 +96,15 @@ export function startQueued(chats: Chats, id: number): Promise<void> {
     if (spentDay(chats.engine)) return;
     const next = store.subagentQueue.oldestFor(id);
     if (next) startTurn(chats, id, next.message, () => store.subagentQueue.delete(next.id));
+  });
+}
+
+/** Starts a turn for the messages that came too late for the last. */
+function startWaiting(chats: Chats, id: number): Promise<void> {
+  const { store } = chats.engine;
+  return chats.lock.run(id, () => {
+    if (chats.work.stopping || !store.messages.chatsToWake().includes(id)) return;
+    if (!obstacleToTurn(chats.engine, store.chats.get(id)!)) beginTurn(chats, id);
   });
 }
 

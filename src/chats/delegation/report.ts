@@ -78,5 +78,8 @@ export function holdDelegation(store: Store): void {
   for (const id of store.subagentQueue.chatIds()) {
     dropQueued(store, store.chats.get(id)!, "vincent was restored from a backup");
   }
-  for (const { id } of store.chats.list({})) store.inbox.hold(id);
+  for (const { id } of store.chats.list({})) {
+    store.inbox.hold(id);
+    store.messages.drop({ chat_id: id });
+  }
 }

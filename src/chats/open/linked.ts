@@ -4,8 +4,10 @@ import { taskFor, withTreeLock } from "../../engine/actions/allowed.ts";
 import { announceChat } from "../../engine/chat-transition.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { askingGit } from "../../engine/lookup.ts";
-import { overridesOf } from "../../engine/tasks/overrides.ts";
+import { freshIf } from "../../engine/sessions/sessions.ts";
+import { overridesOf, selectionIn } from "../../engine/tasks/overrides.ts";
 import { currentStep, currentWorkflow } from "../../engine/tasks/position.ts";
+import { orLatestAgent } from "../../engine/tasks/rounds.ts";
 import type { ChatRecord } from "../../store/chats.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
@@ -24,7 +26,8 @@ export function openChat(engine: Engine, id: number, request: Body<"task_chat">)
     await askingGit(conflict, () => rebuildIfMissing(engine, task.workspace));
     const inherited = inheritance(store, task);
     const caller = engine.environments.callerOf({ task_id: id });
-    const selection = await chooseAgent(engine, request, caller, inherited);
+    const asked = orLatestAgent(store, task, selectionIn(request));
+    const selection = await chooseAgent(engine, asked, caller, inherited);
     const context = await describeSituation(store, task);
 
     return store.transaction(() => {
@@ -38,7 +41,7 @@ export function openChat(engine: Engine, id: number, request: Body<"task_chat">)
         context,
         linked_task_id: id,
       }, { branch, base_branch, base_sha, base_refresh });
-      store.tasks.update(id, { open_chat_id: chat.id });
+      store.tasks.update(id, { open_chat_id: chat.id, ...freshIf(store, request.fresh) });
       return announceChat(store, chat);
     });
   });

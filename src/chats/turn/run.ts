@@ -1,11 +1,12 @@
+import { continuation, retoldTo } from "../../engine/sessions/sessions.ts";
 import { SandboxError } from "../../process/sandbox/sandbox.ts";
 import { messageOf } from "../../base/errors.ts";
 import { announceTurn, moveChat } from "../../engine/chat-transition.ts";
 import type { Services } from "../../engine/services.ts";
 import { taskWorkplace } from "../../engine/tasks/container.ts";
 import type { QuestionRecord, Session } from "../../runs/agent.ts";
+import { runConversation } from "../../runs/conversation.ts";
 import { execute, type Job, type Report, type Verdict } from "../../runs/execute.ts";
-import { runAgentThroughOutages } from "../../runs/outage.ts";
 import type { ChatRecord } from "../../store/chats.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import { Store } from "../../store/store.ts";
@@ -32,7 +33,7 @@ export async function runTurn(
     variables: { VINCENT_CHAT_ID: String(chat.id) },
     onEnd: (ended) => afterTurn(services.store, ended, seen),
   }, async (job) => {
-    const report = await converse(services, chat, job)
+    const report = await runAgentOf(services, chat, job)
       .catch((error) =>
         failed(error instanceof SandboxError ? error.reason : "agent_error", messageOf(error))
       );
@@ -48,7 +49,7 @@ export function afterTurn(store: Store, turn: RunRecord, seen?: Inspection): voi
 }
 
 /** A task's chat runs wherever the task does. */
-async function converse(services: Services, chat: ChatRecord, job: Job): Promise<Report> {
+async function runAgentOf(services: Services, chat: ChatRecord, job: Job): Promise<Report> {
   const { store } = services;
   const task = chat.linked_task_id === null ? undefined : store.tasks.get(chat.linked_task_id);
   const host = hostOf(store, chat);
@@ -61,16 +62,22 @@ async function converse(services: Services, chat: ChatRecord, job: Job): Promise
   if (unready) return failed("setup_failed", unready);
 
   const { variables, ...terms } = subagentTerms(services, chat) ?? {};
-  const report = await runAgentThroughOutages(
+  const session = sessionOf(services, chat, job);
+  const isFirstOfTask = task && !chat.session_id;
+  const report = await runConversation(
     { ...job, variables: { ...job.variables, ...variables } },
     workplace,
     {
-      ...sessionOf(services, chat, job),
+      ...session,
+      ...isFirstOfTask &&
+        await continuation(job, task.id, { ...session, own: [], continues: true }),
+      retold: task && retoldTo(store, task, () => true),
       restricted: chat.restricted || task?.restricted === true,
       cwd: directoryOf(host) ?? undefined,
+      listens: true,
+      onOutage: () => announceTurn(store, store.chats.get(chat.id)!, job.run),
       ...terms,
     },
-    () => announceTurn(store, store.chats.get(chat.id)!, job.run),
   );
   return withSession(store, chat, report);
 }
@@ -91,11 +98,7 @@ function sessionOf(
     onInput: "wait",
     questions: questionsOf(store, id),
     // Stored at once, so that a crash in the first turn does not lose the conversation.
-    onSession: (reported) =>
-      store.transaction(() => {
-        job.save({ session_id: resume ?? reported });
-        store.chats.update(id, { session_id: resume ?? reported });
-      }),
+    onSession: (session_id) => void store.chats.update(id, { session_id }),
   };
 }
 

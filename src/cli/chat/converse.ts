@@ -1,3 +1,4 @@
+import type { Body } from "../../contract/operations.ts";
 import type { Client } from "../../client/client.ts";
 import { watch } from "../../client/watch.ts";
 import type { Chat, Turn } from "../../contract/chats/chats.ts";
@@ -23,13 +24,13 @@ const FRAME_MS = 100;
 export async function converse(
   client: Client,
   id: number,
-  message: string,
+  body: Body<"chat_send">,
   { json }: JsonOption,
   shape: (turn: Turn, chat: Chat) => unknown = (turn) => turn,
 ): Promise<number> {
   using interruption = catchInterruption();
   const { signal } = interruption;
-  const sent = await client.call("chat_send", { id, body: { message } });
+  const sent = await client.call("chat_send", { id, body });
   const ended = await waitForEnd(client, sent, signal, !json).catch((error) => {
     if (!signal.aborted) throw error;
   });

@@ -9,6 +9,7 @@ import { stderr, stdout } from "../../display/terminal.ts";
 import { paint } from "../../display/text.ts";
 import { type CliCommand, EXIT, keepOnly, POWERS } from "../command.ts";
 import { ensureDaemon } from "../daemon/start.ts";
+import { readAttachments } from "../input/attachments.ts";
 import { resolveProject } from "../input/project.ts";
 import type { Repository } from "../input/repository.ts";
 import { catchInterruption } from "../live/interruption.ts";
@@ -64,6 +65,7 @@ export default {
       ? undefined
       : splitJob(String(text));
     const work = await workOf(options);
+    const upload = readAttachments(options);
     const { currentRepository, ensureProject } = await import("../input/repository.ts");
     const repository = options.project === undefined ? await currentRepository() : undefined;
     const { daemon, child } = await ensureDaemon(resolveDirs());
@@ -86,6 +88,7 @@ export default {
         },
         project_id: project.id,
         title: job?.title,
+        files: await upload(client),
         description: descriptionOf(details || undefined, options, project),
         from_checkout: options.here ? repository?.here : undefined,
       },

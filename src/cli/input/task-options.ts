@@ -71,3 +71,12 @@ export function fields({ field }: FieldOptions): Record<string, string> | undefi
   if (repeat) throw invalid(`--field ${repeat} is given twice; give it once`);
   return field && Object.fromEntries(field);
 }
+
+export interface FreshOption {
+  fresh?: boolean;
+}
+
+export const FRESH_FLAG = [
+  "--fresh",
+  "start a new session in place of continuing the last",
+] as const;

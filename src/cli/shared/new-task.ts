@@ -1,12 +1,13 @@
 import { type Command, Option } from "commander";
 import { Project } from "../../contract/projects.ts";
+import { FILE_FLAG, type FileOptions } from "../input/attachments.ts";
 import { readFields } from "../input/fields-file.ts";
 import { A_PROJECT, PROJECT_FLAG, withSubfolder } from "../input/project.ts";
 import { BASE_BRANCH_FLAG, FIELD_FLAG, type FieldOptions, fields } from "../input/task-options.ts";
 import { integer, positive } from "../input/values.ts";
 
 /** What a new task is to do, whether it gets a worktree or adopts a chat's. */
-export interface WorkOptions extends FieldOptions, CheckOptions {
+export interface WorkOptions extends FieldOptions, FileOptions, CheckOptions {
   description?: string;
   workflow?: string;
   fieldsFile?: string;
@@ -33,6 +34,7 @@ export function withWork(command: Command): Command {
     .option("--workflow <name>", "the workflow to run (default: the project's, else adhoc)")
     .option(...FIELD_FLAG)
     .option("--fields-file <file>", "fields as a JSON object of strings; - is standard input")
+    .option(...FILE_FLAG)
     .option("--priority <n>", "a higher one starts sooner (default: 0)", integer);
   return withCheck(command);
 }

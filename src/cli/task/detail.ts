@@ -1,3 +1,4 @@
+import { undeliveredLines } from "../../display/task/messages.ts";
 import { sandboxFact } from "../../display/task/sandbox.ts";
 import type { Client } from "../../client/client.ts";
 import type {
@@ -28,13 +29,15 @@ export async function printDetail(client: Client, task: TaskDetail): Promise<voi
   stdout.lines(labelled([...facts(task), ...await changeRows(client, task)], LABEL_WIDTH));
   task.warnings?.forEach(warn);
   paragraph(waitingFor(task));
-  if (isStuck(task) || task.landing || task.available_actions.includes("land")) {
+  paragraph(undeliveredLines(task.messages));
+  if (isStuck(task) || task.landing || task.attached || task.available_actions.includes("land")) {
     paragraph(await nextCommands(task));
   }
   if (task.state !== "archived") {
     paragraph(labelled([["worktree", task.worktree_path]], LABEL_WIDTH));
   }
   if (description.trim()) paragraph([paint.dim("description:"), ...indented(description)]);
+  if (task.final_message) paragraph([paint.dim("final message:"), ...indented(task.final_message)]);
   stdout.line();
   await printTable(["RUN", "STEP", "STATE", "AGENT", "REASON", "STATUS"], steps.map(runCells));
   const transcripts = steps.filter((run) => run.transcript_path)
@@ -79,6 +82,11 @@ function facts(task: TaskDetail): [string, Text][] {
       task.source_chat_id
         ? `chat ${task.source_chat_id}`
         : task.created_by_task_id && `a step of task ${task.created_by_task_id}`,
+    ],
+    [
+      "session",
+      task.session &&
+      joined(" ", task.session.agent, task.session.id, task.attached && "(attached)"),
     ],
     ["actions", task.available_actions.join(", ")],
     ["tokens", tokens(spent.input_tokens, spent.output_tokens)],

@@ -12,6 +12,7 @@ const REVIEW: Suggestion = ["task diff ID", "review the changes"];
 const TAKE: Suggestion = ["task diff ID | git apply", "take them, at the top of your checkout"];
 const UNDER_WAY: Suggestion[] = [
   ["task transcript ID -f", "watch the current step"],
+  ['task say ID "…"', "tell its agent something"],
   ["task wait ID", "wait for it"],
   ["task cancel ID", "stop it"],
 ];
@@ -84,6 +85,7 @@ const AT_CAP: Suggestion[] = [
 function suggestions(task: Task): Suggestion[] {
   const { state, block_reason: reason, pending_input: request } = task;
   if (task.landing) return LANDING;
+  if (task.attached) return [["task resume ID", "let it go on, once you have left the agent"]];
   if (task.available_actions.includes("land")) {
     return isLanded(task) ? [ARCHIVE, MORE] : towardsLanding(task);
   }

@@ -67,6 +67,7 @@ export const KEYS = {
   max_task_tokens: key(integer(0), 0),
   usage_limit_recheck_interval: key(timeout, "15m"),
   usage_limit_auto_continue: key(oneOf(["always", "reported_only", "never"]), "always"),
+  fallback: key(many.distinctListOf(withRule(text, rules.notBlank)), []),
   log_level: key(oneOf(LOG_LEVELS), "info"),
   debug: key(boolean, false),
   environment: {

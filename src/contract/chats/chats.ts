@@ -3,6 +3,7 @@ import * as z from "zod";
 import { KIB, MIB } from "../../base/text.ts";
 import { CHAT_STATES, TURN_FAILURES, TURN_STATES } from "../../task/chat-states.ts";
 import { RESUME_HEADER } from "../daemon.ts";
+import { Files, Fresh, Message, saying } from "../messages.ts";
 import { SubagentFields } from "./delegation.ts";
 import type { Operation } from "../operation.ts";
 import { Reply, taskOperations } from "../tasks/operations.ts";
@@ -94,16 +95,21 @@ export const chatOperations = {
   chat_get: {
     description: "Read a chat with its turns.",
     agents: "chats",
-    output: z.object({ chat: Chat, turns: z.array(Turn) }),
+    output: z.object({ chat: Chat, turns: z.array(Turn), messages: z.array(Message).optional() }),
   },
   chat_delete: { ...task_delete, description: "Delete an archived or closed chat for good." },
   chat_send: {
     description: "Start a turn, which resumes the agent's session. Refused during another.",
     agents: "none",
-    body: z.strictObject({ message: text(MIB) }),
+    body: z.strictObject({ message: text(MIB), files: Files.optional() }),
     largeBody: true,
     status: 202,
     output: Turn,
+  },
+  chat_say: {
+    ...saying,
+    description: "Tell a chat's agent something: in the turn under way, or else in a new one.",
+    output: Message,
   },
   chat_answer: {
     description: "Answer the question or permission request of a chat's agent.",
@@ -126,7 +132,7 @@ export const chatOperations = {
   chat_handoff: {
     description: "Create a task that adopts a chat's worktree and branch as they are.",
     agents: "none",
-    body: task_create.body.partial({ project_id: true }),
+    body: task_create.body.partial({ project_id: true }).extend({ fresh: Fresh.optional() }),
     largeBody: true,
     status: 201,
     output: z.object({ task: Task, chat: Chat }),

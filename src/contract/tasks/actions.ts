@@ -3,6 +3,7 @@ import { KIB, MIB } from "../../base/text.ts";
 import { LAND_STRATEGIES } from "../../task/landing.ts";
 import type { Action } from "../../task/states.ts";
 import { Chat } from "../chats/chats.ts";
+import { Files, Fresh, Message, SayEffect, saying } from "../messages.ts";
 import type { AgentAccess, Operation } from "../operation.ts";
 import {
   Count,
@@ -34,7 +35,7 @@ export const actionOperations = {
   task_cancel: plain("Abort a task and its lanes. Files and branches stay.", "steps"),
   task_pause: plain("Hold a task; a running one pauses before its next top-level step.", "steps"),
   task_resume: plain(
-    "Queue a paused task, or withdraw a pause that has not taken effect.",
+    "Queue a paused task, withdraw a pause that has not taken effect, or end an attachment.",
     "clients",
   ),
   task_approve: deciding("Pass the gate at which a task waits."),
@@ -56,6 +57,7 @@ export const actionOperations = {
       run_override: text(16 * KIB),
       branch_override: Name,
       drop_lanes: z.array(z.string()),
+      fresh: Fresh,
       decision: Decision,
       ...restraints,
     }).partial(),
@@ -65,7 +67,7 @@ export const actionOperations = {
   task_repair: {
     description: "Have an agent work on a blocked task's files. The task then blocks as before.",
     agents: "steps",
-    body: z.strictObject({ prompt: text(MIB), ...selection }),
+    body: z.strictObject({ prompt: text(MIB), fresh: Fresh.optional(), ...selection }),
     largeBody: true,
     output: Task,
   },
@@ -77,6 +79,8 @@ export const actionOperations = {
       run: text(MIB),
       workflow: z.string(),
       fields: Fields,
+      files: Files,
+      fresh: Fresh,
       ...selection,
       ...restraints,
     }).partial(),
@@ -86,7 +90,7 @@ export const actionOperations = {
   task_revise: {
     description: "Have an agent act on the open comments. The task then returns to where it was.",
     agents: "none",
-    body: z.strictObject({ prompt: text(MIB), ...selection }).partial(),
+    body: z.strictObject({ prompt: text(MIB), fresh: Fresh, ...selection }).partial(),
     largeBody: true,
     output: Task,
   },
@@ -106,10 +110,26 @@ export const actionOperations = {
       commands_run: z.array(z.string()).describe("Later command steps, whose effects remain"),
     }),
   },
+  task_say: {
+    ...saying,
+    description: "Tell a task's agent something. A task at rest is set going to act on it.",
+    output: Task.extend({ message: Message, effect: SayEffect }),
+  },
+  task_attach: {
+    description: "Hold a task for a person, until it is resumed, and give the command that opens " +
+      "its agent's session.",
+    agents: "none",
+    body: Empty,
+    output: z.object({
+      argv: z.array(z.string()),
+      cwd: z.string(),
+      env: z.record(z.string(), z.string()),
+    }),
+  },
   task_chat: {
     description: "Open a chat in a stopped task's worktree. It locks the task until it closes.",
     agents: "none",
-    body: z.strictObject({ title: text(KIB).optional(), ...selection }),
+    body: z.strictObject({ title: text(KIB).optional(), fresh: Fresh.optional(), ...selection }),
     status: 201,
     output: Chat,
   },
@@ -142,6 +162,6 @@ export const actionOperations = {
     output: Task,
   },
 } as const satisfies Record<
-  `task_${Exclude<Action, "delete" | "priority"> | "land_cancel"}`,
+  `task_${Exclude<Action, "delete" | "priority"> | "land_cancel" | "say" | "attach"}`,
   Operation
 >;

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { KIB } from "../../base/text.ts";
 import { TASK_STATES } from "../../task/states.ts";
 import { RESUME_HEADER } from "../daemon.ts";
+import { Files } from "../messages.ts";
 import type { Operation } from "../operation.ts";
 import {
   boundedMap,
@@ -63,6 +64,7 @@ export const taskOperations = {
       workflow: z.string().optional(),
       description: text(64 * KIB).optional(),
       fields: Fields.optional(),
+      files: Files.optional(),
       base_branch: Name.optional(),
       branch_name: Name.optional(),
       from_checkout: z.string().optional()

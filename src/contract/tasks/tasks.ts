@@ -4,6 +4,7 @@ import { CHECKED } from "../../task/checked.ts";
 import { BLOCK_REASONS, HOLD_REASONS } from "../../task/reasons.ts";
 import { RUN_KINDS, RUN_STATES, TASK_STATES } from "../../task/states.ts";
 import { Issue, PullLink } from "../github/github.ts";
+import { Message, SayEffect } from "../messages.ts";
 import { Count, Time } from "../values.ts";
 import { SelectionSource } from "../workflows.ts";
 import { LandFailure, Landing } from "./landing.ts";
@@ -94,6 +95,8 @@ export const StepRun = z.object({
   agent_source: SelectionSource.nullable(),
   model_source: SelectionSource.nullable(),
   effort_source: SelectionSource.nullable(),
+  session_id: maybe,
+  session_note: maybe.describe("Which earlier session it continued, or why it could not"),
   permission_mode: maybe,
   sandbox: z.enum(CONFINEMENTS).nullable().describe("What confined its agent, or else its check"),
   shell: maybe,
@@ -158,6 +161,7 @@ export const Task = z.object({
   admit_not_before: Time.nullable(),
   pending_input: PendingInput.optional(),
   open_chat_id: Count.optional(),
+  attached: z.literal(true).optional().describe("A person has its session open, which holds it"),
   source_chat_id: Count.optional(),
   created_by_task_id: Count.nullable(),
   parent_task_id: Count.nullable(),
@@ -220,6 +224,10 @@ export const TaskDetail = TaskInContext.extend({
   can_undo_rewind: z.boolean().optional(),
   editable_step: z.object({ id: z.string(), type: z.enum(["agent", "command"]), text: z.string() })
     .optional().describe("The step whose prompt or command a retry can replace"),
+  session: z.object({ agent: z.string(), id: z.string() }).optional().describe("The latest"),
+  final_message: optional.describe("The latest that its agent ended a run with"),
+  say_effect: SayEffect.optional().describe("What a message would do now; absent if it is refused"),
+  messages: z.array(Message).optional(),
   steps: z.array(StepRun).optional(),
   children: z.object({
     total: Count,

@@ -4,14 +4,20 @@ import { handOff } from "../../chats/handoff.ts";
 import { requireChat } from "../../chats/lookup.ts";
 import { createChat } from "../../chats/open/free.ts";
 import { openChat } from "../../chats/open/linked.ts";
+import { sayToChat, sayToTask } from "../../chats/say.ts";
 import { answer, cancelTurn, send } from "../../chats/talk.ts";
 import { chatJson, turnJson } from "../../chats/views.ts";
 import { isOfChat } from "../../contract/events.ts";
+import { requireTask } from "../../engine/lookup.ts";
 import { taskJson } from "../../engine/tasks/views.ts";
+import { storeUpload } from "../../runs/messages/files.ts";
+import { messageJson, messagesJson } from "../../runs/messages/record.ts";
+import { FILE_LIMIT, fileTooLarge } from "../../task/messages.ts";
 import type { Daemon } from "../daemon.ts";
+import { readUpTo } from "../http/body.ts";
 import type { Handlers } from "../http/handlers.ts";
 import { eventStream } from "../http/sse.ts";
-import { archivedWindow, transcriptResponse } from "./shared.ts";
+import { archivedWindow, keyOf, transcriptResponse } from "./shared.ts";
 
 export function chatHandlers(daemon: Daemon) {
   const { chats, engine } = daemon;
@@ -27,8 +33,24 @@ export function chatHandlers(daemon: Daemon) {
     chat_get: ({ params }) => ({
       chat: chatJson(store, requireChat(store, params.id)),
       turns: store.runs.ofChat(params.id).map(turnJson),
+      messages: messagesJson(store, { chat_id: params.id }),
     }),
-    chat_send: async ({ params, body }) => turnJson(await send(chats, params.id, body.message)),
+    chat_send: async ({ params, body }) => turnJson(await send(chats, params.id, body)),
+    chat_say: async ({ params, body, request }) =>
+      messageJson(await sayToChat(chats, params.id, { ...body, key: keyOf(request) })),
+    async task_say({ params: { id }, body, request }) {
+      const told = await sayToTask(chats, id, { ...body, key: keyOf(request) });
+      const { message, effect, warnings } = told;
+      return {
+        ...taskJson(requireTask(store, id), warnings),
+        message: messageJson(message),
+        effect,
+      };
+    },
+    async file_upload({ query: { name }, request }) {
+      const content = await readUpTo(request, FILE_LIMIT, () => fileTooLarge(name));
+      return storeUpload(engine.dirs, name, content);
+    },
     chat_answer: ({ params, body }) => answer(chats, params.id, body),
     chat_cancel: ({ params }) => cancelTurn(chats, params.id),
     chat_close: async ({ params }) => chatJson(store, await close(chats, params.id)),

@@ -16,3 +16,7 @@ export async function transcriptResponse(request: Request, { body, nextOffset }:
   await body.cancel();
   return new Response(null, { headers });
 }
+
+export function keyOf({ headers }: Request): string | undefined {
+  return headers.get("idempotency-key") || undefined;
+}

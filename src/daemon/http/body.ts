@@ -22,11 +22,14 @@ export async function readJson(request: Request, large: boolean): Promise<unknow
   return document;
 }
 
-export async function readBytes(request: Request, large: boolean): Promise<Uint8Array> {
-  const limit = large ? 4 * MIB : 64 * KIB;
+export function readBytes(request: Request, large: boolean): Promise<Uint8Array> {
+  return readUpTo(request, large ? 4 * MIB : 64 * KIB, tooLarge);
+}
+
+export async function readUpTo(request: Request, limit: number, refusal: (limit: number) => Error) {
   const bytes = await receive(request, limit);
   if (bytes) return bytes;
-  throw tooLarge(limit);
+  throw refusal(limit);
 }
 
 /** Takes in a body that nobody wants: many clients read no answer until they have sent it all. */

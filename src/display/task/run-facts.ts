@@ -40,6 +40,7 @@ function resolution(task: TaskDetail, run: StepRun): Rows {
     ["agent", sourced(run.agent, run.agent_source)],
     ["model", sourced(run.model, run.model_source)],
     ["effort", sourced(run.effort, run.effort_source)],
+    ["session", joined(": ", run.session_id, run.session_note)],
     ["permission mode", run.permission_mode],
     ["sandbox", run.sandbox && SANDBOX_WORDS[run.sandbox]],
     ["timeout", run.timeout_ms > 0 && formatDuration(run.timeout_ms)],

@@ -93,6 +93,13 @@ function annotationLines(record: records.Annotation): Text[] {
       );
     case "vincent.output":
       return [[record.stream === "stderr" && paint.dim("[stderr] "), record.text]];
+    case "vincent.message":
+      return [
+        ...record.text ? indented(record.text, paint.yellow("you: "), "bold") : [],
+        ...record.files ? note(`attached: ${record.files.join(", ")}`) : [],
+      ];
+    case "vincent.session":
+      return note(record.note);
     case "vincent.input_request":
       return indented(`${record.kind}: ${record.summary}`, paint.yellow("? "), "yellow");
     case "vincent.input_response":

@@ -35,6 +35,11 @@ export function held(refusal: string, { id, state }: TaskRecord, holder: Holder)
   switch (holder.by) {
     case "chat":
       return lockedByChat(refusal, state, holder.id);
+    case "attachment":
+      return conflict(`${refusal}: you are attached to it`, {
+        details: { state, reason: "attached" },
+        hint: `Leave the agent's program. If that is gone already: vincent task resume ${id}`,
+      });
     case "landing":
       return conflict(`${refusal}: it is being landed`, {
         details: { state, reason: "landing" },

@@ -1,13 +1,15 @@
+import { addFiles } from "../../runs/messages/record.ts";
+import { freshIf } from "../sessions/sessions.ts";
+import { defaultsOf, oneStep, orLatestAgent, promptWorkflow } from "../tasks/rounds.ts";
 import { assertSandboxedLike } from "../tasks/sandbox.ts";
 import { invalid } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
 import type { Caller } from "../../runs/credential.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import { beginWork, nextRound } from "../../task/extra-work.ts";
+import { beginWork, nextRound, type Repair } from "../../task/extra-work.ts";
 import { literalTemplate } from "../../template/step.ts";
 import { applyFields } from "../../workflow/fields.ts";
-import type { Defaults, Selection, Step, Workflow } from "../../workflow/model.ts";
-import { DEFAULT_AGENT, extraWorkDefaults } from "../../workflow/selection.ts";
+import { DEFAULT_AGENT } from "../../workflow/selection.ts";
 import { writeSnapshot } from "../../workflow/snapshot.ts";
 import type { Engine } from "../engine.ts";
 import { requireProject } from "../lookup.ts";
@@ -18,25 +20,30 @@ import type { Alongside, Started } from "../tasks/create.ts";
 import { assertCapInReach, limitsAfter } from "../tasks/limits.ts";
 import { overlay, overridesOf, selectionIn } from "../tasks/overrides.ts";
 import { planWorkflow, vetAgents } from "../tasks/plan.ts";
-import { currentWorkflow, FOLLOW_UP } from "../tasks/position.ts";
+import { FOLLOW_UP } from "../tasks/position.ts";
 import { act, taskFor, withTreeLock } from "./allowed.ts";
 
 // The actions that queue extra work in a task's worktree, for the interpreter to run.
 
 type FollowUpRequest = Body<"task_follow_up">;
 
+interface Circumstances {
+  alongside?: Alongside;
+  caller?: Caller;
+}
+
 export async function repair(
   engine: Engine,
   id: number,
   request: Body<"task_repair">,
-  caller?: Caller,
+  { caller, alongside, thenRetry }: Circumstances & Pick<Repair, "thenRetry"> = {},
 ) {
   const { store } = engine;
   const blocked = taskFor(store, id, "repair");
   if (!request.prompt.trim()) throw invalid("prompt must not be blank");
   assertBelowCaps({ services: engine, task: blocked });
-  const selection = selectionIn(request);
-  const workflow = oneStep(repairStep(selection), defaultsOf(engine, blocked));
+  const selection = orLatestAgent(store, blocked, selectionIn(request));
+  const workflow = oneStep(repairStep(selection), defaultsOf(store, blocked));
   const { restricted } = blocked;
   await vetContainer(engine, workflow, blocked);
   const warnings = await vetAgents(engine, workflow, { ...overridesOf(blocked), restricted });
@@ -49,16 +56,22 @@ export async function repair(
     floor: store.runs.lastId(),
     block_reason: task.block_reason!,
     block_detail: task.block_detail ?? "",
+    thenRetry,
   });
   const limits = limitsAfter(store, task, {}, caller);
-  return { task: act(store, task, "queued", { ...work, ...limits }), warnings };
+  return store.transaction(() => {
+    const change = { ...work, ...limits, ...freshIf(store, request.fresh) };
+    const queued = act(store, task, "queued", change);
+    alongside?.(id);
+    return { task: queued, warnings };
+  });
 }
 
 export function followUp(
   engine: Engine,
   id: number,
   request: FollowUpRequest,
-  { alongside, caller }: { alongside?: Alongside; caller?: Caller } = {},
+  { alongside, caller }: Circumstances = {},
 ): Promise<Started> {
   const { store } = engine;
   return withTreeLock(engine, id, async () => {
@@ -77,26 +90,16 @@ export function followUp(
     return store.transaction(() => {
       const task = act(store, finished, request.paused ? "paused" : "queued", {
         ...limits,
+        ...freshIf(store, request.fresh),
         ...beginWork(finished, { kind: "follow_up", ...round, returnTo }),
         lane_progress: null,
         edited_step: null,
       });
       alongside?.(id);
+      addFiles(engine, { task_id: id }, request.files);
       return { task, warnings };
     });
   });
-}
-
-/** The change that gives a task whose workflow has ended a follow-up prompt. */
-export function beginPromptRound(
-  engine: Engine,
-  task: TaskRecord,
-  prompt: string,
-  asked: Selection,
-) {
-  const { snapshot, selection } = planRound(engine, task, { prompt, ...asked });
-  const round = { round: nextRound(task), snapshot, cursor: 0, fields: task.fields, selection };
-  return beginWork(task, { kind: "follow_up", ...round, returnTo: "done" });
 }
 
 function planRound(engine: Engine, task: TaskRecord, request: FollowUpRequest) {
@@ -104,6 +107,7 @@ function planRound(engine: Engine, task: TaskRecord, request: FollowUpRequest) {
   if ([prompt, run, name].filter((text) => text.trim()).length !== 1) {
     throw invalid("a follow-up takes exactly one of prompt, run and workflow");
   }
+  if (run.trim() && request.files?.length) throw invalid("files are for an agent, not a command");
   const asked = selectionIn(request);
   if (name.trim()) {
     const project = requireProject(engine.store, task.project_id);
@@ -111,27 +115,13 @@ function planRound(engine: Engine, task: TaskRecord, request: FollowUpRequest) {
     const agent = plan.workflow.defaults.agent ?? DEFAULT_AGENT;
     return { ...plan, selection: overlay(overridesOf(task), asked, agent) };
   }
-  const step: Step = prompt.trim()
-    ? {
-      id: FOLLOW_UP,
-      type: "agent",
-      prompt: literalTemplate(prompt),
-      ...asked,
-      max_retries: 0,
-      project_check: true,
-    }
-    : { id: FOLLOW_UP, type: "command", run: literalTemplate(run), max_retries: 0 };
-  const workflow = oneStep(step, defaultsOf(engine, task));
+  const { store } = engine;
+  const workflow = prompt.trim()
+    ? promptWorkflow(store, task, prompt, orLatestAgent(store, task, asked))
+    : oneStep(
+      { id: FOLLOW_UP, type: "command", run: literalTemplate(run), max_retries: 0 },
+      defaultsOf(store, task),
+    );
   const warnings: string[] = [];
   return { workflow, snapshot: writeSnapshot(workflow), selection: overridesOf(task), warnings };
-}
-
-function oneStep(step: Step, defaults: Defaults): Workflow {
-  return { name: FOLLOW_UP, fields: [], defaults, steps: [step] };
-}
-
-/** Extra work keeps the workflow's agent, timeouts and permission mode. */
-function defaultsOf({ store }: Engine, task: TaskRecord): Defaults {
-  const { workflow } = currentWorkflow(store, task);
-  return workflow ? extraWorkDefaults(workflow) : {};
 }

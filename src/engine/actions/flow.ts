@@ -24,6 +24,7 @@ export function abortTree(store: Store, root: TaskRecord): TaskRecord {
   const abort = (task: TaskRecord) => {
     if (task.open_chat_id !== null) closeChat(store, task.open_chat_id);
     closeRuns(store, store.runs.open(task.id), CANCELED);
+    store.messages.drop({ task_id: task.id });
     return act(store, task, "aborted");
   };
   return store.transaction(() => {

@@ -4,12 +4,14 @@ import type { Body } from "../../contract/operations.ts";
 import type { Caller } from "../../runs/credential.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
+import { holderOf } from "../../task/holds.ts";
 import { isSettled } from "../../task/states.ts";
 import type { Engine } from "../engine.ts";
 import { requireTask } from "../lookup.ts";
 import { isCostLimit } from "../run/spending.ts";
+import { freshIf } from "../sessions/sessions.ts";
 import type { Alongside } from "../tasks/create.ts";
-import { assertCapInReach, limitsAfter, type Restraints } from "../tasks/limits.ts";
+import { assertCapInReach, limitsAfter } from "../tasks/limits.ts";
 import { overridesOf } from "../tasks/overrides.ts";
 import { vetAgents } from "../tasks/plan.ts";
 import { currentLanes, currentStep, currentWorkflow, runIndex } from "../tasks/position.ts";
@@ -56,7 +58,7 @@ async function retryTree(engine: Engine, id: number, request: Request, how: Circ
       }
     }
     const blocked = lanes.filter((lane) =>
-      lane.state === "blocked" && requireTask(store, lane.id).open_chat_id === null
+      lane.state === "blocked" && !holderOf(requireTask(store, lane.id))
     );
     const retried = task.state === "blocked"
       ? readmit(store, task, request)
@@ -69,11 +71,12 @@ async function retryTree(engine: Engine, id: number, request: Request, how: Circ
   });
 }
 
-function readmit(store: Store, task: TaskRecord, restraints: Restraints): TaskRecord {
+export function readmit(store: Store, task: TaskRecord, { paused, fresh }: Request = {}) {
   if (task.block_reason === "worktree_missing") {
     store.workspaces.update(task.workspace.id, { state: "lost" }, { state: "made" });
   }
-  return act(store, task, restraints.paused ? "paused" : "queued", {
+  return act(store, task, paused ? "paused" : "queued", {
+    ...freshIf(store, fresh),
     ...!onlyResumes(store, task) && { retry_floor: store.runs.lastId() },
   });
 }

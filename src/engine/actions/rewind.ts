@@ -29,7 +29,7 @@ import { selectionOfRun } from "../tasks/overrides.ts";
 import { amend, type TaskChange } from "../transition.ts";
 import { act, taskFor, withTreeLock } from "./allowed.ts";
 import { withPrompt } from "./edit.ts";
-import { beginPromptRound } from "./extra-work.ts";
+import { beginPromptRound } from "../tasks/rounds.ts";
 import { abortTree } from "./flow.ts";
 
 type Request = Body<"task_rewind">;
@@ -136,7 +136,9 @@ function planRewind(engine: Engine, task: TaskRecord, { to, prompt, paused }: Re
     withPrompt(workflow, first.step_index, to, prompt);
   const atRest = { ...task, extra_work: { rounds: task.extra_work.rounds, open: [] } };
   const change = isRound
-    ? beginPromptRound(engine, atRest, prompt ?? promptOf(first), selectionOfRun(first))
+    ? beginPromptRound(store, atRest, prompt ?? promptOf(store, first), {
+      selection: selectionOfRun(first),
+    })
     : { extra_work: atRest.extra_work, current_step: first.step_index };
   return {
     checkpoint,
@@ -147,15 +149,19 @@ function planRewind(engine: Engine, task: TaskRecord, { to, prompt, paused }: Re
         .filter((lane) =>
           runs.some((run) => lane.parent_step === `${run.step_index}:${run.step_id}`)
         );
-      const afresh = { lane_progress: null, edited_step: edited ? to : null };
+      const afresh = { lane_progress: null, attended: null, edited_step: edited ? to : null };
       requeueAs(store, task, paused ? "paused" : "queued", { ...change, ...afresh });
       return { runs, lanes };
     },
   };
 }
 
-function promptOf({ rendered_prompt, input_truncated }: RunRecord): string {
-  if (rendered_prompt && !input_truncated) return rendered_prompt;
+/** With what was said to that run, which may be all that it was asked. */
+function promptOf(store: Store, run: RunRecord): string {
+  const said = store.messages.of(run).filter(({ run_id, text }) => run_id === run.id && text);
+  if (run.rendered_prompt && !run.input_truncated) {
+    return [run.rendered_prompt, ...said.map(({ text }) => text)].join("\n\n");
+  }
   throw invalid("that prompt was too long to be kept", { hint: "Give it again with --prompt." });
 }
 

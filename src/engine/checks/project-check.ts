@@ -17,11 +17,14 @@ export async function runProjectCheck(
   site: Site,
   job: Job,
   commands: ProjectCommands,
+  isByHand = false,
 ): Promise<Report | undefined> {
   const { services, task, worktree } = site;
   const { check } = commands;
   const unchecked = (why: string) => void noteUnchecked(services.store, task.id, why);
-  if (!await isDue(step, site)) return unchecked("the last agent to run changed nothing");
+  if (!isByHand && !await isDue(step, site)) {
+    return unchecked("the last agent to run changed nothing");
+  }
   if ("whyNone" in check) return unchecked(check.whyNone);
 
   const ms = step.check_timeout ?? commands.timeoutMs;

@@ -7,8 +7,9 @@ import { RepositoryError } from "../../git/errors.ts";
 import { ContainerError } from "../../process/container/runtime.ts";
 import { Halt } from "../../runs/clock.ts";
 import { closeRuns } from "../../runs/record.ts";
+import { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import { endWork, openRound, openWork } from "../../task/extra-work.ts";
+import { endWork, openRound, openWork, type Revision } from "../../task/extra-work.ts";
 import { holdsSlot } from "../../task/states.ts";
 import { formatFindings } from "../../workflow/finding.ts";
 import type { Workflow } from "../../workflow/model.ts";
@@ -24,7 +25,9 @@ import type { Services } from "../services.ts";
 import { blockDetail, onFullDisk } from "../tasks/advice.ts";
 import { containerOf, taskWorkplace } from "../tasks/container.ts";
 import { currentWorkflow, withoutRound } from "../tasks/position.ts";
-import { transition } from "../transition.ts";
+import { planRevision } from "../tasks/revision-plan.ts";
+import { ACT_ON_MESSAGE, beginPromptRound, beginRevision } from "../tasks/rounds.ts";
+import { type TaskChange, transition } from "../transition.ts";
 import { executeStep, interpret, siteAt } from "./interpreter.ts";
 import { Journal } from "./journal.ts";
 import { type Block, block, type Outcome } from "./outcome.ts";
@@ -156,7 +159,10 @@ function conclude(services: Services, taskId: number, outcome: Outcome | undefin
       return transition(store, task, "queued", wait);
     }
     if (outcome.kind === "park") {
-      return transition(store, task, outcome.state, outcome.commit?.() ?? {});
+      const change = outcome.commit?.() ?? {};
+      return outcome.state === "awaiting_gate"
+        ? comeToRest(store, task, outcome.state, change)
+        : transition(store, task, outcome.state, change);
     }
     if (outcome.kind === "block") {
       const cause = { failure_reason: outcome.reason, failure_detail: outcome.detail };
@@ -165,16 +171,40 @@ function conclude(services: Services, taskId: number, outcome: Outcome | undefin
       closeRuns(store, runs, { state: "failed", ...cause });
     }
     const repair = openWork(task, "repair");
+    if (repair?.thenRetry && outcome.kind === "advance") {
+      const retry_floor = store.runs.lastId();
+      return transition(store, task, "queued", { retry_floor, ...endWork(task) });
+    }
     if (repair) {
       const { block_reason, block_detail } = repair;
       return transition(store, task, "blocked", { block_reason, block_detail, ...endWork(task) });
     }
     if (outcome.kind !== "block") {
       const to = openRound(task)?.returnTo ?? "done";
-      return transition(store, task, to, withoutRound(store, task));
+      return comeToRest(store, task, to, withoutRound(store, task));
     }
     const cause = store.reserve.isNeeded() ? onFullDisk(dirs.data, outcome.detail) : outcome.detail;
     const block_detail = blockDetail(store, task, outcome.reason, cause);
     transition(store, task, "blocked", { block_reason: outcome.reason, block_detail });
   });
+}
+
+/** A message that came too late for the last agent is first acted on, as if it had come now. */
+function comeToRest(
+  store: Store,
+  task: TaskRecord,
+  returnTo: Revision["returnTo"],
+  change: TaskChange,
+): TaskRecord {
+  if (store.messages.waiting({ task_id: task.id }).length === 0) {
+    return transition(store, task, returnTo, change);
+  }
+  const rested = { ...task, ...change };
+  const round = returnTo === "awaiting_gate"
+    ? beginRevision(rested, planRevision(store, rested, ACT_ON_MESSAGE, {}), {
+      returnTo,
+      comments: [],
+    })
+    : beginPromptRound(store, rested, ACT_ON_MESSAGE, { returnTo });
+  return transition(store, task, "queued", { ...change, ...round });
 }

@@ -20,7 +20,8 @@ step yourself: a person will judge the result. Finish with a short account of wh
 
 export function repairStep(selection: Selection, prompt = ""): AgentStep {
   const text = literalTemplate(prompt);
-  return { id: RUN_IDS.repair, type: "agent", prompt: text, max_retries: 0, ...selection };
+  const terms = { session: "continue", max_retries: 0, ...selection } as const;
+  return { id: RUN_IDS.repair, type: "agent", prompt: text, ...terms };
 }
 
 /** One agent run beside the blocked step. Whatever comes of it, the task then blocks as before. */

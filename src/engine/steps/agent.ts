@@ -1,50 +1,81 @@
+import { betweenCheckpoints } from "../../runs/checkpoints.ts";
+import { runConversation } from "../../runs/conversation.ts";
+import type { Job, Report } from "../../runs/execute.ts";
 import { GAVE_UP, OUTAGE_PAUSES_MS } from "../../runs/outage.ts";
-import { type QuestionRecord, runAgent, type Session } from "../../runs/agent.ts";
+import type { Session } from "../../runs/agent.ts";
 import type { RunRecord } from "../../store/runs.ts";
-import { Store } from "../../store/store.ts";
-import type { TaskRecord } from "../../store/task-record.ts";
+import type { BlockReason } from "../../task/reasons.ts";
 import { renderText } from "../../template/step.ts";
-import type { AgentStep, Defaults, Selection } from "../../workflow/model.ts";
-import { resolveSelection } from "../../workflow/selection.ts";
+import type { AgentStep } from "../../workflow/model.ts";
 import { attempt } from "../run/attempt.ts";
 import { type Block, block, type Delay, type Outcome } from "../run/outcome.ts";
 import { withRetries } from "../run/retries.ts";
-import { limitsOf, type Site } from "../run/site.ts";
+import type { Site } from "../run/site.ts";
 import { heldByCap, overspent } from "../run/spending.ts";
-import type { Services } from "../services.ts";
-import { overridesOf } from "../tasks/overrides.ts";
-import { transition } from "../transition.ts";
+import { planSessions, type SessionPlan } from "../sessions/plan.ts";
+import { continuation, hasWorked, latestAgentRun, retoldTo } from "../sessions/sessions.ts";
+import { amend } from "../transition.ts";
+
+/** Why each agent that has been tried in this stay could not do the work. */
+type SetAside = Map<string, RunRecord>;
 
 export function runAgentStep(step: AgentStep, site: Site): Promise<Outcome> {
+  const setAside: SetAside = new Map();
+  return withRetries(step, site, () => {
+    const { attended } = site.services.store.tasks.get(site.task.id)!;
+    return attended?.step === step.id
+      ? checkAttended(step, site, attended.checkpoint)
+      : tryAgents(step, site, setAside);
+  });
+}
+
+/** One attempt, by the first agent that is able to make it. */
+async function tryAgents(
+  step: AgentStep,
+  site: Site,
+  setAside: SetAside,
+): Promise<Outcome | undefined> {
   const { quotas } = site.services;
-  return withRetries(step, site, async () => {
-    const { session, settings } = planSession(site, step, site.workflow.defaults);
-    const quotaDelay = (): Delay | undefined => {
-      const until = quotas.heldUntil(session.agent);
-      return until ? { kind: "delay", reason: "usage_limit", until } : undefined;
-    };
-    const held = heldByCap(site) ?? quotaDelay();
+  const plans = planSessions(site, step);
+  const agents = plans.map(({ session }) => session.agent);
+  for (const [at, plan] of plans.entries()) {
+    const { agent } = plan.session;
+    const isLast = at === plans.length - 1;
+    const held = heldByCap(site);
     if (held) return held;
-    const run = await attempt(step, site, {
-      settings,
-      prepare(context, failure) {
-        const prompt = withFailure(renderText(step.prompt, context), context.Step.Attempt, failure);
-        return {
-          inputs: { rendered_prompt: prompt },
-          perform: (job) => runAgent(job, site.workplace, { ...session, prompt }),
-        };
-      },
-    });
+    const isSpent = quotas.heldUntil(agent) || (!isLast && quotas.describe(agent)?.spent);
+    if (isSpent || setAside.has(agent)) continue;
+    const run = await attemptWith(plan, step, site, plans.length > 1);
     // A repair that has ended leaves the task blocked as it was.
     if (site.kind === "repair" && run.state !== "interrupted") return undefined;
     const capped = run.state === "interrupted" ? heldByCap(site) : overspent(site);
-    if (capped) return capped;
-    if (run.failure_reason === "service_unavailable") {
-      return afterOutage(site.journal.of(step.id, site));
+    if (capped || run.state !== "interrupted" || !isUnable(run)) return capped;
+    site.signal.throwIfAborted();
+    setAside.set(agent, run);
+  }
+  return heldByCap(site) ?? whenNoneIsAble(step, site, agents, setAside);
+}
+
+function isUnavailable(reason: string | null) {
+  return reason === "agent_unavailable" || reason === "agent_unauthenticated";
+}
+
+function isUnable({ failure_reason: reason }: RunRecord): boolean {
+  return reason === "usage_limit" || reason === "service_unavailable" || isUnavailable(reason);
+}
+
+/** It waits for the first that may be back, and otherwise blocks for the first one's reason. */
+function whenNoneIsAble(step: AgentStep, site: Site, agents: string[], setAside: SetAside) {
+  const outcomes = agents.flatMap((agent): Delay | Block | [] => {
+    const [until, run] = [site.services.quotas.heldUntil(agent), setAside.get(agent)];
+    if (until) return { kind: "delay", reason: "usage_limit", until };
+    if (run?.failure_reason === "service_unavailable") {
+      return afterOutage(site.journal.of(step.id, site).filter((run) => run.agent === agent));
     }
-    if (run.failure_reason !== "usage_limit") return undefined;
-    return quotaDelay() ?? block("usage_limit", run.failure_detail!);
+    return run ? block(run.failure_reason as BlockReason, run.failure_detail!) : [];
   });
+  const delays = outcomes.filter((outcome) => outcome.kind === "delay");
+  return delays.sort((a, b) => a.until - b.until)[0] ?? outcomes[0];
 }
 
 /** Each outage in a row is followed by a longer pause. A retry after the last starts them afresh. */
@@ -56,59 +87,72 @@ function afterOutage(runs: readonly RunRecord[]): Delay | Block {
   return block(reason, `${runs.at(-1)!.failure_detail}\n${GAVE_UP}`);
 }
 
-export type Terms =
-  & Selection
-  & Pick<AgentStep, "permission_mode" | "on_input" | "input_timeout" | "timeout">;
-
-/** How a task's agent is run on these terms, and the same as settings for the run's record. */
-export function planSession(
-  at: { services: Services; task: TaskRecord },
-  terms: Terms,
-  defaults: Defaults,
-): { session: Omit<Session, "prompt">; settings: Partial<RunRecord> } {
-  const { task, services: { agents, config, store } } = at;
-  const chosen = resolveSelection(terms, defaults, overridesOf(task), agents.catalogs());
-  const { restricted } = limitsOf(at);
-  const mode = restricted ? "restricted" : terms.permission_mode ?? defaults.permission_mode;
-  const session = {
-    name: "The attempt",
-    agent: chosen.agent.value,
-    model: chosen.model.value,
-    effort: chosen.effort.value,
-    restricted: mode === "restricted",
-    onInput: terms.on_input ?? defaults.on_input ?? "wait",
-    timeoutMs: terms.timeout ?? defaults.timeout ?? config().defaults.agent_timeout,
-    inputTimeoutMs: terms.input_timeout ?? defaults.input_timeout ??
-      config().defaults.input_timeout,
-    questions: questionsOf(store, task.id),
-  };
-  const settings = {
-    agent: session.agent,
-    adapter: agents.adapterOf(session.agent),
-    model: session.model || null,
-    effort: session.effort || null,
-    agent_source: chosen.agent.source,
-    model_source: chosen.model.source,
-    effort_source: chosen.effort.source,
-    permission_mode: mode ?? "full-auto",
-    timeout_ms: Math.ceil(session.timeoutMs),
-  };
-  return { session, settings };
+/** With `hasFallback`, an agent that is missing or logged out spends no retry. */
+function attemptWith(plan: SessionPlan, step: AgentStep, site: Site, hasFallback: boolean) {
+  return attempt(step, site, {
+    settings: plan.settings,
+    prepare(context, failure) {
+      const prompt = withFailure(renderText(step.prompt, context), context.Step.Attempt, failure);
+      return {
+        inputs: { rendered_prompt: prompt },
+        async perform(job) {
+          const conversation = await conversationOf(job, step, site, { ...plan.session, prompt });
+          const { verdict, facts } = await runConversation(job, site.workplace, conversation);
+          if (!hasFallback || verdict.kind !== "failed") return { verdict, facts };
+          const { reason, detail } = verdict;
+          return {
+            verdict: isUnavailable(reason) ? { kind: "limited", reason, detail } : verdict,
+            facts,
+          };
+        },
+      };
+    },
+  });
 }
 
-function questionsOf(store: Store, id: number): QuestionRecord {
+async function conversationOf(job: Job, step: AgentStep, site: Site, session: Session) {
+  const { services: { store }, task } = site;
+  const attempts = site.journal.of(step.id, site)
+    .filter((run) => run.id > site.staleUpTo && run.id !== job.run.id && hasWorked(run));
+  const continues = step.session ? step.session === "continue" : followsHandOff(job, site);
+  const sinceLastEnded = attempts.findLastIndex(({ state }) => state !== "interrupted") + 1;
+  const own = continues ? attempts : attempts.slice(sinceLastEnded);
   return {
-    show(pending_input) {
-      transition(store, store.tasks.get(id)!, "awaiting_input", { pending_input });
-    },
-    withdraw() {
-      const task = store.tasks.get(id);
-      if (task?.state === "awaiting_input") transition(store, task, "running");
-    },
+    ...session,
+    ...await continuation(job, task.id, { ...session, own, continues }),
+    // A resolver has to keep to its conflict.
+    listens: !site.conflicts,
+    retold: retoldTo(store, task, (id) => continues || attempts.some((run) => run.id === id)),
   };
 }
 
-/** Every attempt is a new session, so this block is all that it knows of the last one. */
+/** Whether this is the first agent of a task that took over from a chat. */
+function followsHandOff({ run }: Job, { task, journal }: Site): boolean {
+  return task.source_chat_id !== null &&
+    !journal.runs.some((other) =>
+      other.id < run.id && other.agent && other.state !== "interrupted"
+    );
+}
+
+/** The attempt that a person has made in the agent's own program, which has only to be judged. */
+async function checkAttended(step: AgentStep, site: Site, checkpoint?: string) {
+  const { services: { store }, task, workplace } = site;
+  const { agent, adapter, session_id } = latestAgentRun(store, task) ?? {};
+  const result = "A person did this in the agent's own program.";
+  const facts = { checkpoint_before: checkpoint, result_summary: result };
+  const judged = () => Promise.resolve<Report>({ verdict: { kind: "succeeded" }, facts });
+  amend(store, task, { attended: null });
+  await attempt(step, site, {
+    settings: { agent, adapter, session_id, session_note: "attached" },
+    isByHand: true,
+    prepare: () => ({
+      inputs: {},
+      perform: (job) => betweenCheckpoints(job, workplace.workspace, judged),
+    }),
+  });
+  return undefined;
+}
+
 function withFailure(prompt: string, attempt: number, failure?: RunRecord): string {
   if (!failure) return prompt;
   const output = failure.failure_output;

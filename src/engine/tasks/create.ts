@@ -1,3 +1,4 @@
+import { addFiles } from "../../runs/messages/record.ts";
 import { type Origin, variablesFor } from "../../workspaces/environment/origin.ts";
 import { assertSandboxedLike } from "./sandbox.ts";
 import { conflict, invalid } from "../../base/errors.ts";
@@ -126,6 +127,7 @@ async function create(
     engine.environments.keep({ task_id: task.id }, variablesFor(project.id, asker));
     if (idempotency) store.keys.save(idempotency, task.id);
     alongside?.(task.id);
+    addFiles(engine, { task_id: task.id }, request.files);
     return task;
   });
   return { task, warnings };

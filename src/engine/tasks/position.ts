@@ -1,7 +1,7 @@
 import type { RunRecord } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import { changeWork, endWork, openRound } from "../../task/extra-work.ts";
+import { changeWork, endWork, openRound, openWork } from "../../task/extra-work.ts";
 import type { Step, Workflow } from "../../workflow/model.ts";
 import { readSnapshot, writeSnapshot } from "../../workflow/snapshot.ts";
 import { amend, subjectOf, type TaskChange } from "../transition.ts";
@@ -57,6 +57,7 @@ export function withCursor(task: TaskRecord, cursor: number): TaskChange {
     ...round ? changeWork(task, { ...round, cursor }) : { current_step: cursor },
     lane_progress: null,
     edited_step: null,
+    attended: null,
   };
 }
 
@@ -100,4 +101,16 @@ export function replaceStep(store: Store, task: TaskRecord, workflow: Workflow, 
   const round = openRound(task);
   if (round) amend(store, task, changeWork(task, { ...round, snapshot }));
   else store.tasks.saveSnapshot(task.id, snapshot);
+}
+
+/** The latest run of the current step, or of a member of it, if that is still to succeed. */
+export function stoppedIn(store: Store, task: TaskRecord): RunRecord | undefined {
+  const isRepairing = openWork(task, "repair") !== undefined;
+  const runs = store.runs.standing(task.id).filter((run) =>
+    run.step_index === runIndex(task) && (run.kind === "repair") === isRepairing
+  );
+  return runs.findLast((run) =>
+    ["failed", "interrupted", "rejected"].includes(run.state) &&
+    runs.findLast(({ step_id }) => step_id === run.step_id) === run
+  );
 }

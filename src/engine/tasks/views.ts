@@ -6,6 +6,7 @@ import type {
   TaskDetail,
   TaskRow,
 } from "../../contract/tasks/tasks.ts";
+import { messagesJson } from "../../runs/messages/record.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
@@ -18,6 +19,8 @@ import { isSettled, type TaskState } from "../../task/states.ts";
 import type { Step } from "../../workflow/model.ts";
 import { readSnapshot } from "../../workflow/snapshot.ts";
 import type { Resources } from "../services.ts";
+import { sayEffect } from "../sessions/say-effect.ts";
+import { agentRunsOf } from "../sessions/sessions.ts";
 import { labelOf, rewindPoints } from "./history.ts";
 import { currentStep, editTarget } from "./position.ts";
 
@@ -60,6 +63,7 @@ export function taskJson(task: TaskRecord, ofRequest: string[] = []): Task {
     admit_not_before: time(task.admit_not_before),
     ...task.pending_input && { pending_input: task.pending_input },
     open_chat_id: task.open_chat_id ?? undefined,
+    attached: openWork(task, "attachment") && true,
     source_chat_id: task.source_chat_id ?? undefined,
     created_by_task_id: task.created_by_task_id,
     parent_task_id: task.parent_task_id,
@@ -131,7 +135,19 @@ export function taskDetail(resources: Resources, task: TaskRecord): TaskDetail {
     editable_step: editableStep(store, task),
     ...steps.length > 0 && { steps },
     ...task.workspace.checkpoint_ref && pastOf(store, task, workflow_steps),
+    ...conversationOf(store, task),
     children: childrenOf(store, task),
+  };
+}
+
+function conversationOf(store: Store, task: TaskRecord) {
+  const runs = agentRunsOf(store, task).filter(({ rewound }) => !rewound);
+  const latest = runs.findLast(({ session_id }) => session_id);
+  return {
+    session: latest && { agent: latest.agent!, id: latest.session_id! },
+    final_message: runs.findLast(({ result }) => result)?.result ?? undefined,
+    say_effect: sayEffect(store, task),
+    messages: messagesJson(store, { task_id: task.id }),
   };
 }
 
@@ -165,7 +181,6 @@ function runJson(run: RunRecord): StepRun {
     chat_id: _chat,
     former_id: _former,
     transcript: _transcript,
-    session_id: _session,
     checkpoint_before: _before,
     checkpoint_after: _after,
     failure_detail: _detail,

@@ -1,7 +1,9 @@
 import type { RunUsage } from "../../agents/run-types.ts";
 import { rounded } from "../../agents/stream/spend.ts";
 import { Stop } from "../../process/supervise.ts";
+import type { RunRecord } from "../../store/runs.ts";
 import type { Figures, SpendRecord } from "../../store/spend.ts";
+import { Store } from "../../store/store.ts";
 import type { Job, Verdict } from "../execute.ts";
 import { accountsOf, type Cap, capsOn, describeCap, isReached, tightest } from "./caps.ts";
 
@@ -36,7 +38,7 @@ export class Meter {
   /** What the agent is told of money: what is left, and what the session that it resumes has used. */
   terms(resume?: string) {
     const { services: { store }, run } = this.job;
-    const before = resume ? store.spend.inSession(run, resume) : undefined;
+    const before = resume ? usedIn(store, run, resume) : undefined;
     const usedBefore = before &&
       {
         inputTokens: before.input_tokens,
@@ -79,4 +81,11 @@ export class Meter {
     const { reserve, spend } = this.job.services.store;
     reserve.spendOn(() => spend.update(this.#entry.id, values));
   }
+}
+
+/** A task and its chats continue one another's sessions. */
+function usedIn(store: Store, { task_id, chat_id }: RunRecord, session: string) {
+  const taskId = task_id ?? store.chats.get(chat_id!)?.linked_task_id ?? null;
+  const task = taskId === null ? undefined : store.tasks.get(taskId);
+  return store.spend.inSession(session, taskId, task ? store.chatsOf(task) : [chat_id!]);
 }

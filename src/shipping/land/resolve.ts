@@ -1,13 +1,13 @@
 import { section } from "../../engine/run/briefing.ts";
 import { executeOwn } from "../../engine/run/own.ts";
-import { planSession, type Terms } from "../../engine/steps/agent.ts";
+import { planSession, type Terms } from "../../engine/sessions/plan.ts";
 import { currentWorkflow } from "../../engine/tasks/position.ts";
 import { listPaths } from "../../git/errors.ts";
 import { Repo } from "../../git/git.ts";
 import { holdsBlend } from "../../git/landing/blend.ts";
 import { filesWithConflictMarkers } from "../../git/merge.ts";
+import { runConversation } from "../../runs/conversation.ts";
 import type { Job } from "../../runs/execute.ts";
-import { runAgentThroughOutages } from "../../runs/outage.ts";
 import { sweep } from "../../runs/recovery.ts";
 import { capsOn, describeCap, isReached } from "../../runs/spend/caps.ts";
 import { Store } from "../../store/store.ts";
@@ -60,7 +60,7 @@ async function runResolver(landing: Landing, paths: string[]): Promise<string | 
   ].join("\n\n");
   await using workplace = await workplaceFor(landing, signal);
   const values = { ...settings, kind: "resolver", rendered_prompt: prompt } as const;
-  const body = (job: Job) => runAgentThroughOutages(job, workplace, { ...session, prompt });
+  const body = (job: Job) => runConversation(job, workplace, { ...session, prompt, onOutage() {} });
   const run = await executeOwn(landing, workplace, values, body);
   // Nothing of the agent's may still be writing when the files are read.
   await sweep(store, [run]);

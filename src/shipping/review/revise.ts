@@ -3,20 +3,25 @@ import type { Body } from "../../contract/operations.ts";
 import { act, taskFor, withTreeLock } from "../../engine/actions/allowed.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { requireProject } from "../../engine/lookup.ts";
+import { freshIf } from "../../engine/sessions/sessions.ts";
 import { vetContainer } from "../../engine/tasks/container.ts";
-import type { Started } from "../../engine/tasks/create.ts";
+import type { Alongside, Started } from "../../engine/tasks/create.ts";
 import { selectionIn } from "../../engine/tasks/overrides.ts";
 import { vetAgents } from "../../engine/tasks/plan.ts";
+import { planRevision } from "../../engine/tasks/revision-plan.ts";
+import { beginRevision } from "../../engine/tasks/rounds.ts";
 import { diffOf } from "../../engine/tasks/work-product.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import { beginWork, nextRound } from "../../task/extra-work.ts";
-import { writeSnapshot } from "../../workflow/snapshot.ts";
 import { linesOf } from "./lines.ts";
-import { planRevision } from "./plan.ts";
 import { type Remark, revisionPrompt } from "./prompt.ts";
 
 /** Queues a revision: a follow-up round that may also start from a gate, which stays open. */
-export function revise(engine: Engine, id: number, request: Body<"task_revise">): Promise<Started> {
+export function revise(
+  engine: Engine,
+  id: number,
+  request: Body<"task_revise">,
+  alongside?: Alongside,
+): Promise<Started> {
   const { store } = engine;
   return withTreeLock(engine, id, async () => {
     const { prompt = "" } = request;
@@ -39,23 +44,15 @@ export function revise(engine: Engine, id: number, request: Body<"task_revise">)
     const warnings = await vetAgents(engine, planned, { restricted });
 
     const task = taskFor(store, id, "revise");
-    const { workflow, fields, loop } = draft(task);
-    const queued = act(store, task, "queued", {
-      ...beginWork(task, {
-        kind: "revision",
-        round: nextRound(task),
-        snapshot: writeSnapshot(workflow),
-        cursor: 0,
-        fields,
-        selection: {},
-        returnTo: task.state === "done" || task.state === "aborted" ? task.state : "awaiting_gate",
-        comments: remarks.map(({ id }) => id),
-        loop,
-      }),
-      lane_progress: null,
-      edited_step: null,
+    const work = beginRevision(task, draft(task), {
+      returnTo: task.state === "done" || task.state === "aborted" ? task.state : "awaiting_gate",
+      comments: remarks.map(({ id }) => id),
     });
-    return { task: queued, warnings };
+    return store.transaction(() => {
+      const queued = act(store, task, "queued", { ...work, ...freshIf(store, request.fresh) });
+      alongside?.(id);
+      return { task: queued, warnings };
+    });
   });
 }
 

@@ -6,6 +6,7 @@ import { land, landWithOptions, stopLanding } from "./land.ts";
 import { followUp, repair, revise } from "./more-work.ts";
 import * as plain from "./plain.ts";
 import { retries } from "./retries.ts";
+import { say, sayNow } from "./say.ts";
 
 /** In the order of the footer: what a task waits for comes first. */
 export const TASK_ACTIONS: readonly TaskAction[] = [
@@ -24,6 +25,8 @@ export const TASK_ACTIONS: readonly TaskAction[] = [
   rewind,
   plain.reject,
   chat,
+  say,
+  sayNow,
   plain.pause,
   plain.archive,
   plain.remove,

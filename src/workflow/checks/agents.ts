@@ -1,6 +1,6 @@
 import { CURATED_CATALOGS } from "../catalog.ts";
 import type { Report } from "../language/report.ts";
-import type { AgentCatalog, AgentStep, Selection, Workflow } from "../model.ts";
+import type { AgentCatalog, AgentOptions, AgentStep, Selection, Workflow } from "../model.ts";
 import {
   agentSteps,
   requiresInput,
@@ -20,6 +20,10 @@ export function checkAgents(
   for (const { selection, path } of selections(workflow)) {
     if (selection.agent && !agents.some(({ name }) => name === selection.agent)) {
       report.reject(`${path}.agent`, unknownAgentFault(selection.agent, agents));
+    }
+    for (const [at, agent] of selection.fallback?.entries() ?? []) {
+      if (agents.some(({ name }) => name === agent)) continue;
+      report.reject(`${path}.fallback[${at}]`, unknownAgentFault(agent, agents));
     }
   }
   const warned = new Set<string>();
@@ -48,7 +52,7 @@ export function checkAgents(
 }
 
 /** Every place that can name an agent. */
-function* selections(workflow: Workflow): Generator<{ selection: Selection; path: string }> {
+function* selections(workflow: Workflow): Generator<{ selection: AgentOptions; path: string }> {
   yield { selection: workflow.defaults, path: "defaults" };
   for (const { step, path } of allSteps(workflow.steps)) {
     if (step.type === "agent") yield { selection: step, path };

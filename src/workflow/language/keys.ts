@@ -23,6 +23,14 @@ export const AGENT_KEYS = {
     help: "When the agent asks: wait for a person, deny, or wait and require an agent that can ask",
   },
   input_timeout: { kind: "duration", help: "How long each question may wait for its answer" },
+  fallback: {
+    kind: "list",
+    of: { kind: "agent" },
+    orOne: true,
+    distinct: true,
+    keepEmpty: true,
+    help: "The agents that take over, in order, when one is out of quota or unavailable",
+  },
 } satisfies Record<keyof AgentOptions, Key>;
 
 export const ATTEMPT_KEYS = {

@@ -64,6 +64,11 @@ export const STEP_TYPES: Readonly<Record<Step["type"], StepType>> = {
       prompt: { kind: "template", required: true, help: "What the agent is asked to do" },
       ...AGENT_KEYS,
       ...COMMON_KEYS,
+      session: {
+        kind: "enum",
+        values: ["fresh", "continue"],
+        help: "Whether it starts a new session (the default) or continues the agent's last",
+      },
       project_check: {
         kind: "bool",
         help: "Whether the project's check runs if files have changed",

@@ -16,9 +16,16 @@ export const acp: Adapter = {
   mcp: {},
   probes: { identify },
   args: () => [],
+  interactive,
   reader: (turn) => new AcpReader(turn),
   converse,
 };
+
+/** The protocol has no word for this, so only Gemini CLI's is known. */
+function interactive(command: readonly string[], session: string): string[] | undefined {
+  if (!command.some((word) => /gemini[^/\\]*$/.test(word))) return undefined;
+  return [...command.filter((word) => !/^--(experimental-)?acp$/.test(word)), "--resume", session];
+}
 
 async function identify(program: Program): Promise<Identity> {
   const request = { jsonrpc: "2.0", id: 1, method: "initialize", params: HELLO };

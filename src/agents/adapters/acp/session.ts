@@ -3,6 +3,7 @@ import {
   client,
   type ClientContext,
   type InitializeRequest,
+  type InitializeResponse,
   methods,
   RequestError,
   type RequestPermissionRequest,
@@ -36,12 +37,22 @@ export async function runSession(
     });
   channel.signal.addEventListener("abort", () => connection.close());
   try {
-    const sessionId = await open(connection.agent, hello, turn, channel);
+    const greeting = await connection.agent.request("initialize", hello);
+    if (greeting.protocolVersion !== hello.protocolVersion) {
+      throw new Error(`speaks version ${greeting.protocolVersion} of ACP, and vincent speaks 1`);
+    }
+    const sessionId = await open(connection.agent, greeting, turn, channel);
     if (!sessionId) return;
     channel.interruptWith(
       jsonLine({ jsonrpc: "2.0", method: session.cancel, params: { sessionId } }),
     );
-    const prompt = [{ type: "text" as const, text: turn.prompt }];
+    const images = greeting.agentCapabilities?.promptCapabilities?.image && turn.images || [];
+    const prompt = [
+      { type: "text" as const, text: turn.prompt },
+      ...images.map(({ mediaType: mimeType, base64: data }) => (
+        { type: "image" as const, mimeType, data }
+      )),
+    ];
     const response = await connection.agent.request(session.prompt, { sessionId, prompt });
     if (!object(response).stopReason) throw new Error("gave no stop reason");
   } catch (error) {
@@ -51,14 +62,10 @@ export async function runSession(
 
 async function open(
   agent: ClientContext,
-  hello: InitializeRequest,
+  { agentCapabilities }: InitializeResponse,
   turn: Turn,
   channel: Channel,
 ): Promise<string | undefined> {
-  const { protocolVersion, agentCapabilities } = await agent.request("initialize", hello);
-  if (protocolVersion !== hello.protocolVersion) {
-    throw new Error(`speaks version ${protocolVersion} of ACP, and vincent speaks 1`);
-  }
   if (turn.resume && !agentCapabilities?.loadSession) {
     const message = "cannot resume a session";
     channel.abandon({ reason: "agent_error", message, sessionLost: true });

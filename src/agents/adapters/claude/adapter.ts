@@ -39,6 +39,7 @@ export const claude: Adapter = {
     ...flag("--effort", turn.effort),
     ...flag("--resume", turn.resume),
   ],
+  interactive: (command, session) => [...command, "--resume", session],
   reader: (turn) => new ClaudeReader(turn),
   converse,
 };

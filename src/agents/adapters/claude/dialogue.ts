@@ -1,5 +1,6 @@
 import type { InputRequest } from "../../../task/input.ts";
 import type { Channel, Reply, Turn } from "../../adapter.ts";
+import type { Image, Steer } from "../../run-types.ts";
 import { type Json, jsonLine, object, objects, string } from "../../stream/json.ts";
 import { mainArgument, oneLine } from "../../stream/summaries.ts";
 
@@ -13,8 +14,31 @@ const REMINDER = "This run cannot end while commands that you started in the bac
   "running. Stop any that will not end by itself, such as a server or a watcher, and give your " +
   "final message again. If you are waiting for one to finish, just say so.";
 
-function userMessage(text: string): string {
-  return jsonLine({ type: "user", message: { role: "user", content: [{ type: "text", text }] } });
+/** With a `uuid`, a version that takes messages mid-run says how far it has got with this one. */
+function userMessage(text: string, images: Image[] = [], uuid?: string): string {
+  const pictures = images.map(({ mediaType, base64 }) => (
+    { type: "image", source: { type: "base64", media_type: mediaType, data: base64 } }
+  ));
+  const content = [{ type: "text", text }, ...pictures];
+  return jsonLine({ type: "user", uuid, message: { role: "user", content } });
+}
+
+/** Sends the prompt, and gives a listener that lets more be sent and tells when each is heard. */
+function speak({ prompt, images }: Turn, channel: Channel): (message: Json) => void {
+  const ofPrompt = crypto.randomUUID();
+  const ids = new Map<unknown, number>();
+  channel.send(userMessage(prompt, images, ofPrompt));
+  const encode = ({ id, text, images }: Steer) => {
+    const uuid = crypto.randomUUID();
+    ids.set(uuid, id);
+    return userMessage(text, images, uuid);
+  };
+  return ({ type, subtype, state, command_uuid: uuid }) => {
+    if (subtype === "init") channel.heard();
+    if (type !== "command_lifecycle" || state !== "started") return;
+    if (uuid === ofPrompt) channel.steerWith(encode);
+    else if (ids.has(uuid)) channel.heard(ids.get(uuid));
+  };
 }
 
 /** Sends the prompt, then answers Claude Code's control requests. */
@@ -24,7 +48,7 @@ export function converse(turn: Turn, channel: Channel): (message: Json) => void 
     channel.close();
     return () => {};
   }
-  channel.send(userMessage(turn.prompt));
+  const follow = speak(turn, channel);
   channel.remindWith(userMessage(REMINDER));
   const open = new Map<string, AbortController>();
 
@@ -44,6 +68,7 @@ export function converse(turn: Turn, channel: Channel): (message: Json) => void 
   }
 
   return (message) => {
+    follow(message);
     const id = string(message.request_id);
     if (object(message.message).usage) channel.interruptWith(INTERRUPT);
     if (message.type === "control_cancel_request") open.get(id)?.abort();

@@ -81,6 +81,9 @@ export class ClaudeReader implements Reader {
         this.#resetsAt = seconds && seconds * 1000;
         return [];
       }
+      case "command_lifecycle":
+        if (line.state === "started") this.#betweenTurns = false;
+        return [];
       case "result":
         this.#conclude(line);
         return [{ type: "agent.result", ...resultOf(line) }];

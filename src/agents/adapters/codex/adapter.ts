@@ -40,7 +40,10 @@ export const codex: Adapter = {
     ...flag("-c", turn.effort && `model_reasoning_effort=${turn.effort}`),
     ...turn.mcp ? mcpArgs(turn.mcp.url) : [],
     ...flag("resume", turn.resume),
+    // Last, since it takes every word that follows for a file.
+    ...(turn.images ?? []).flatMap(({ path }) => ["-i", path]),
   ],
+  interactive: (command, session) => [...command, "resume", session],
   reader: (turn) => new CodexReader(turn),
   converse,
 };
@@ -63,6 +66,7 @@ function converse(turn: Turn, channel: Channel): (message: Json) => void {
   channel.send(turn.prompt);
   channel.close();
   return ({ type, thread_id }) => {
+    if (type === "turn.started") channel.heard();
     if (type !== "thread.started" || !turn.resume || thread_id === turn.resume) return;
     const message = `no longer has the session ${turn.resume}`;
     channel.abandon({ reason: "agent_error", message, sessionLost: true });

@@ -1,7 +1,7 @@
 import type { CliCommand } from "../../command.ts";
 import { archive, close, handoff, remove } from "./end.ts";
 import { list, show, transcript } from "./read.ts";
-import { answer, cancel, send, start } from "./talk.ts";
+import { answer, cancel, say, send, start } from "./talk.ts";
 
 export default {
   summary: "Talk with an agent, in a worktree of its own or a stopped task's",
@@ -9,6 +9,7 @@ export default {
   subcommands: {
     start,
     send,
+    say,
     answer,
     list,
     show,

@@ -2,7 +2,10 @@ import { connect } from "../../../client/discovery.ts";
 import { branchLines } from "../../../display/task/facts.ts";
 import { CHAT_ID, stateLine } from "../../chat/report.ts";
 import type { CliCommand } from "../../command.ts";
+import { readAttachments } from "../../input/attachments.ts";
 import {
+  FRESH_FLAG,
+  type FreshOption,
   type RestraintOptions,
   restraints,
   selection,
@@ -14,27 +17,31 @@ import { advise, JSON_FLAG, type JsonOption, printResult, warn } from "../../out
 import { withWork, workOf, type WorkOptions } from "../../shared/new-task.ts";
 import { deleteCommand, suggestForce } from "../../shared/removal.ts";
 
-interface HandoffOptions extends JsonOption, WorkOptions, SelectionOptions, RestraintOptions {
+interface HandoffOptions
+  extends JsonOption, FreshOption, WorkOptions, SelectionOptions, RestraintOptions {
   title: string;
 }
 
 export const handoff = {
   summary: "Make a task of a chat's worktree and branch, as they are",
-  details: "The task's agents do not see the conversation, so say what matters in --description.",
+  details: "The task's first agent continues the conversation, if it is the chat's.",
   declare(command) {
     withWork(
       command.argument(...CHAT_ID).requiredOption("--title <text>", "what to do, in one line"),
     );
-    return withRestraints(withSelection(command)).option(...JSON_FLAG);
+    return withRestraints(withSelection(command)).option(...FRESH_FLAG).option(...JSON_FLAG);
   },
   async run(id: number, options: HandoffOptions) {
+    const client = connect();
     const body = {
       title: options.title,
+      fresh: options.fresh,
+      files: await readAttachments(options)(client),
       ...await workOf(options),
       ...selection(options),
       ...restraints(options),
     };
-    const { task, chat } = await connect().call("chat_handoff", { id, body });
+    const { task, chat } = await client.call("chat_handoff", { id, body });
     task.warnings?.forEach(warn);
     const facts = `${task.title} (${task.workflow}, branch ${task.branch_name})`;
     printResult(options, { task, chat }, `chat ${id} handed off to task ${task.id}: ${facts}`);

@@ -4,12 +4,14 @@ import { stdout } from "../../../display/terminal.ts";
 import { converse } from "../../chat/converse.ts";
 import { CHAT_ID, openingLine, printOpened, stateLine } from "../../chat/report.ts";
 import type { CliCommand } from "../../command.ts";
+import { FILE_FLAG, type FileOptions, readAttachments } from "../../input/attachments.ts";
 import { A_PROJECT, PROJECT_FLAG, resolveProject, withSubfolder } from "../../input/project.ts";
 import { selection, type SelectionOptions, withSelection } from "../../input/task-options.ts";
-import { JSON_FLAG, type JsonOption, printResult } from "../../output/messages.ts";
+import { advise, JSON_FLAG, type JsonOption, printResult } from "../../output/messages.ts";
 import { answerBody, type AnswerOptions, withAnswer } from "../../shared/answer.ts";
+import { messageBody, type SayOptions, withMessage } from "../../shared/say.ts";
 
-interface StartOptions extends JsonOption, SelectionOptions {
+interface StartOptions extends JsonOption, FileOptions, SelectionOptions {
   project?: string;
   base?: string;
   message?: string;
@@ -23,9 +25,12 @@ export const start = {
       .option(PROJECT_FLAG, `${A_PROJECT} (default: the current directory's)`)
       .option("--base <branch>", "the branch to start from (default: the project's)")
       .option("--message <text>", "send this at once, as `chat send` does")
+      .option(...FILE_FLAG)
       .option(...JSON_FLAG),
   async run(title: string, options: StartOptions) {
     assertNotBlank(options.message);
+    if (options.file && options.message === undefined) throw invalid("--file goes with --message");
+    const upload = readAttachments(options);
     const client = connect();
     const project = await resolveProject(client, options.project);
     const chat = await client.call("chat_create", {
@@ -34,7 +39,8 @@ export const start = {
     if (options.message === undefined) return printOpened(options, chat);
     const message = withSubfolder(options.message, options.project === undefined && project);
     if (!options.json) stdout.line(openingLine(chat));
-    return await converse(client, chat.id, message, options, (turn, chat) => ({ ...chat, turn }));
+    const body = { message, files: await upload(client) };
+    return await converse(client, chat.id, body, options, (turn, chat) => ({ ...chat, turn }));
   },
 } satisfies CliCommand;
 
@@ -45,10 +51,25 @@ export const send = {
     command
       .argument(...CHAT_ID)
       .argument("<text...>", "what to say; - is standard input")
+      .option(...FILE_FLAG)
       .option(...JSON_FLAG),
-  run(id: number, message: string, options: JsonOption) {
+  async run(id: number, message: string, options: JsonOption & FileOptions) {
     assertNotBlank(message);
-    return converse(connect(), id, message, options);
+    const client = connect();
+    const files = await readAttachments(options)(client);
+    return await converse(client, id, { message, files }, options);
+  },
+} satisfies CliCommand;
+
+export const say = {
+  summary: "Tell the agent something, during a turn too, without waiting for its answer",
+  declare: (command) => withMessage(command.argument(...CHAT_ID)),
+  async run(id: number, text: string, options: SayOptions) {
+    const client = connect();
+    const body = await messageBody(client, text, options);
+    const message = await client.call("chat_say", { id, body });
+    printResult(options, message, `chat ${id} has your message`);
+    advise(options, `Follow it with: vincent chat transcript ${id} -f`);
   },
 } satisfies CliCommand;
 

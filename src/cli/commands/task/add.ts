@@ -3,6 +3,7 @@ import { connect } from "../../../client/discovery.ts";
 import type { Task } from "../../../contract/tasks/tasks.ts";
 import { oneLine } from "../../../display/text.ts";
 import type { CliCommand } from "../../command.ts";
+import { readAttachments } from "../../input/attachments.ts";
 import { resolveProject } from "../../input/project.ts";
 import {
   type RestraintOptions,
@@ -42,6 +43,7 @@ export default {
       throw invalid("give --title, --github-issue or --github-pull");
     }
     const work = await workOf(options);
+    const upload = readAttachments(options);
     const client = connect();
     const project = await resolveProject(client, options.project);
     const task = await client.call("task_create", {
@@ -49,6 +51,7 @@ export default {
         project_id: project.id,
         title: options.title,
         ...work,
+        files: await upload(client),
         ...placementOf(options),
         description: descriptionOf(work.description, options, project),
         ...selection(options),

@@ -1,11 +1,14 @@
 import { connect } from "../../../client/discovery.ts";
 import { printOpened } from "../../chat/report.ts";
 import type { CliCommand } from "../../command.ts";
+import { FILE_FLAG, type FileOptions, readAttachments } from "../../input/attachments.ts";
 import { readText } from "../../input/files.ts";
 import {
   FIELD_FLAG,
   type FieldOptions,
   fields,
+  FRESH_FLAG,
+  type FreshOption,
   type RestraintOptions,
   restraints,
   selection,
@@ -19,7 +22,7 @@ import { requireOne } from "../../input/values.ts";
 import { JSON_FLAG, type JsonOption } from "../../output/messages.ts";
 import { printTask, stateLine } from "../../task/report.ts";
 
-interface RepairOptions extends JsonOption, SelectionOptions {
+interface RepairOptions extends JsonOption, FreshOption, SelectionOptions {
   prompt?: string;
   promptFile?: string;
 }
@@ -32,18 +35,19 @@ export const repair = {
       .argument(...TASK_ID)
       .option("--prompt <text>", "what the agent should do")
       .option("--prompt-file <file>", "the same from a file; - is standard input");
-    return withSelection(command).option(...JSON_FLAG);
+    return withSelection(command).option(...FRESH_FLAG).option(...JSON_FLAG);
   },
   async run(id: number, options: RepairOptions) {
     requireOne({ "--prompt": options.prompt, "--prompt-file": options.promptFile });
     const prompt = options.prompt ?? await readText(options.promptFile!);
-    const body = { prompt, ...selection(options) };
+    const body = { prompt, fresh: options.fresh, ...selection(options) };
     const task = await connect().call("task_repair", { id, body });
     printTask(options, task, stateLine(task));
   },
 } satisfies CliCommand;
 
-interface FollowUpOptions extends JsonOption, SelectionOptions, RestraintOptions, FieldOptions {
+interface FollowUpOptions
+  extends JsonOption, FreshOption, FileOptions, SelectionOptions, RestraintOptions, FieldOptions {
   prompt?: string;
   run?: string;
   workflow?: string;
@@ -57,19 +61,24 @@ export const followUp = {
       .option("--prompt <text>", "give an agent this prompt")
       .option("--run <command>", "or run this command")
       .option("--workflow <name>", "or run this workflow")
-      .option(...FIELD_FLAG);
+      .option(...FIELD_FLAG)
+      .option(...FILE_FLAG)
+      .option(...FRESH_FLAG);
     return withRestraints(withSelection(command)).option(...JSON_FLAG);
   },
   async run(id: number, options: FollowUpOptions) {
     const { prompt, run, workflow } = options;
     requireOne({ "--prompt": prompt, "--run": run, "--workflow": workflow });
-    const task = await connect().call("task_follow_up", {
+    const client = connect();
+    const task = await client.call("task_follow_up", {
       id,
       body: {
         prompt,
         run,
         workflow,
         fields: fields(options),
+        files: await readAttachments(options)(client),
+        fresh: options.fresh,
         ...selection(options),
         ...restraints(options),
       },
@@ -86,9 +95,10 @@ export const chat = {
   declare: (command) =>
     withSelection(command.argument(...TASK_ID), "the agent (default: the task's)")
       .option("--title <text>", "the chat's title (default: the task's)")
+      .option(...FRESH_FLAG)
       .option(...JSON_FLAG),
-  async run(id: number, options: JsonOption & SelectionOptions & { title?: string }) {
-    const body = { title: options.title, ...selection(options) };
+  async run(id: number, options: JsonOption & FreshOption & SelectionOptions & { title?: string }) {
+    const body = { title: options.title, fresh: options.fresh, ...selection(options) };
     const chat = await connect().call("task_chat", { id, body });
     printOpened(options, chat, `  task ${id} is locked until: vincent chat close ${chat.id}`);
   },

@@ -3,7 +3,7 @@ import { connect } from "../../../client/discovery.ts";
 import type { Comment } from "../../../contract/tasks/review.ts";
 import { indented, paint, type Text } from "../../../display/text.ts";
 import type { CliCommand } from "../../command.ts";
-import {
+import { FRESH_FLAG, type FreshOption, 
   selection,
   type SelectionOptions,
   TASK_ID,
@@ -92,7 +92,7 @@ function commentLines({ id, path, line, side, quote, body, state }: Comment): Te
   ];
 }
 
-interface ReviseOptions extends JsonOption, SelectionOptions {
+interface ReviseOptions extends JsonOption, FreshOption, SelectionOptions {
   prompt?: string;
 }
 
@@ -104,10 +104,10 @@ export const revise = {
     command
       .argument(...TASK_ID)
       .option("--prompt <text>", "what to change, besides or without comments");
-    return withSelection(command).option(...JSON_FLAG);
+    return withSelection(command).option(...FRESH_FLAG).option(...JSON_FLAG);
   },
   async run(id: number, options: ReviseOptions) {
-    const body = { prompt: options.prompt, ...selection(options) };
+    const body = { prompt: options.prompt, fresh: options.fresh, ...selection(options) };
     const task = await connect().call("task_revise", { id, body });
     printTask(options, task, [stateLine(task), ", to be revised"]);
   },

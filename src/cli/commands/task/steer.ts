@@ -3,6 +3,8 @@ import { pauseWords } from "../../../display/task/facts.ts";
 import type { CliCommand } from "../../command.ts";
 import { textOrFile } from "../../input/files.ts";
 import {
+  FRESH_FLAG,
+  type FreshOption,
   type RestraintOptions,
   restraints,
   TASK_ID,
@@ -54,7 +56,7 @@ export const answer = {
   },
 } satisfies CliCommand;
 
-interface RetryOptions extends JsonOption, DecisionOption, RestraintOptions {
+interface RetryOptions extends JsonOption, FreshOption, DecisionOption, RestraintOptions {
   branch?: string;
   prompt?: string;
   promptFile?: string;
@@ -73,7 +75,8 @@ export const retry = {
       .option("--run <command>", "replace the step's command, for this task")
       .option("--run-file <file>", "the same from a file; - is standard input")
       .option("--branch <name>", "give the task another branch name")
-      .option("--drop-lane <id>", "go on without this lane (repeatable)", each(String));
+      .option("--drop-lane <id>", "go on without this lane (repeatable)", each(String))
+      .option(...FRESH_FLAG);
     return withRestraints(command).option(...DECISION_FLAG).option(...JSON_FLAG);
   },
   async run(id: number, options: RetryOptions) {
@@ -82,6 +85,7 @@ export const retry = {
       run_override: await textOrFile("--run", options.run, options.runFile),
       branch_override: options.branch,
       drop_lanes: options.dropLane,
+      fresh: options.fresh,
       decision: options.decision,
       ...restraints(options),
     };

@@ -21,6 +21,8 @@ export default {
     wait,
     path,
     priority,
+    say: () => import("./say.ts"),
+    attach: () => import("./attach.ts"),
     comment,
     comments,
     revise,

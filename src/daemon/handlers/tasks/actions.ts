@@ -1,4 +1,5 @@
 import { archive } from "../../../engine/actions/archive.ts";
+import { attach, detach, isAttached } from "../../../engine/actions/attach.ts";
 import { followUp, repair } from "../../../engine/actions/extra-work.ts";
 import { answer, cancel, pause, resume } from "../../../engine/actions/flow.ts";
 import { retry } from "../../../engine/actions/retry.ts";
@@ -13,7 +14,9 @@ export function actionHandlers(engine: Engine) {
   return {
     task_cancel: ({ params }) => taskJson(cancel(engine, params.id)),
     task_pause: ({ params }) => taskJson(pause(engine, params.id)),
-    task_resume: ({ params }) => taskJson(resume(engine, params.id)),
+    task_resume: async ({ params: { id } }) =>
+      taskJson(await (isAttached(engine.store, id) ? detach(engine, id) : resume(engine, id))),
+    task_attach: ({ params }) => attach(engine, params.id),
     task_approve: ({ params, body }) => taskJson(approve(engine, params.id, body.decision)),
     task_reject: ({ params, body }) => taskJson(reject(engine, params.id, body.decision)),
     task_skip: async ({ params, body }) => taskJson(await skip(engine, params.id, body.decision)),
@@ -24,7 +27,8 @@ export function actionHandlers(engine: Engine) {
       return { ...taskJson(task), retried_descendants: descendants };
     },
     async task_repair({ params, body, principal }) {
-      const { task, warnings } = await repair(engine, params.id, body, callerOf(principal));
+      const caller = callerOf(principal);
+      const { task, warnings } = await repair(engine, params.id, body, { caller });
       return taskJson(task, warnings);
     },
     async task_follow_up({ params, body, principal }) {

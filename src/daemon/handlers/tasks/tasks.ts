@@ -18,7 +18,7 @@ import type { Daemon } from "../../daemon.ts";
 import type { Handlers } from "../../http/handlers.ts";
 import { Pages } from "../../http/pages.ts";
 import { eventStream } from "../../http/sse.ts";
-import { archivedWindow, transcriptResponse } from "../shared.ts";
+import { archivedWindow, keyOf, transcriptResponse } from "../shared.ts";
 import { diffResponse } from "./diff.ts";
 
 /** A listing of up to this many tasks is of one moment. A longer one is read by the page. */
@@ -37,7 +37,7 @@ export function taskHandlers(daemon: Daemon) {
       return listTasks(engine, filter);
     },
     async task_create({ body, request, principal, origin }) {
-      const key = request.headers.get("idempotency-key") || undefined;
+      const key = keyOf(request);
       const { task, warnings } = await createTask(engine, body, {
         key,
         origin,

@@ -1,12 +1,15 @@
 import type { Chat, Turn } from "../../../contract/chats/chats.ts";
 import { type DurableEvent, isOfChat } from "../../../contract/events.ts";
+import { Message } from "../../../contract/messages.ts";
 import { chatFacts, turnLines } from "../../../display/chat.ts";
 import { labelled } from "../../../display/table.ts";
+import { undeliveredLines } from "../../../display/task/messages.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import { hasEnded } from "../../../task/chat-states.ts";
 import { offered } from "../../core/commands.ts";
 import type { Frame } from "../../core/frame.ts";
 import type { Command, Ui, View } from "../../core/view.ts";
+import { clip, wrap } from "../../layout/fit.ts";
 import { chatCommands } from "./commands.ts";
 import { drawChat } from "./draw.ts";
 import { TurnFeed } from "./feed.ts";
@@ -21,6 +24,7 @@ export class ChatView implements View {
   readonly #feed: TurnFeed;
   #chat?: Chat;
   #turns: Turn[] = [];
+  #messages?: Message[];
   #subagents: Chat[] = [];
   #isDeleted = false;
 
@@ -37,10 +41,11 @@ export class ChatView implements View {
   async load(signal: AbortSignal): Promise<void> {
     const ui = this.#ui;
     if (this.#isDeleted) return ui.close(this);
-    const { chat, turns } = await ui.client.call("chat_get", { id: this.id, signal });
+    const { chat, turns, messages } = await ui.client.call("chat_get", { id: this.id, signal });
     if (!this.#chat) ui.print(["", [paint.bold(`chat ${chat.id}`), "  ", chat.title]]);
     this.#chat = chat;
     this.#turns = turns;
+    this.#messages = messages;
     await this.#feed.show(turns);
     const query = { project_id: chat.project_id };
     const { chats } = await ui.client.call("chat_list", { query, signal });
@@ -53,21 +58,23 @@ export class ChatView implements View {
   }
 
   draw(frame: Frame): Text[] {
-    return drawChat(this.#chat!, this.#turns, frame);
+    const waiting = undeliveredLines(this.#messages).flatMap((line) => wrap(line, frame.width));
+    return [...drawChat(this.#chat!, this.#turns, frame), ...clip(waiting, 3)];
   }
 
   commands(): Command[] {
     const chat = this.#chat!;
-    const takesMessage = chat.coordinator ? !hasEnded(chat.state) : chat.state === "idle";
     // A message typed without `enter` first, such as "Are you sure?", must not end the chat.
     const isRisky = ({ key }: Command) =>
       !hasEnded(chat.state) && (key === "archive" || key === "chat");
     const actions = chatCommands(this.#ui, chat, () => this.#ui.close(this))
       .map((command) => isRisky(command) ? { ...command, key: undefined } : command);
     return offered(
-      takesMessage && !chat.pending_input &&
+      !hasEnded(chat.state) && !chat.pending_input &&
         { key: "open_row", label: "Write a message", hint: "write", run: () => this.write() },
       ...actions,
+      chat.state === "running" && !chat.coordinator &&
+        { label: "Interrupt the agent with a message", run: () => this.write(true) },
       this.#subagents.length > 0 &&
         { key: "lane", label: "Open a subagent", hint: "subagents", run: () => this.#openOne() },
       { key: ">", label: "Print the whole conversation", run: () => this.#printAll(chat) },
@@ -75,11 +82,12 @@ export class ChatView implements View {
   }
 
   /** A subagent's messages wait their turn, and its answers go to its coordinator too. */
-  async write(): Promise<void> {
+  async write(now = false): Promise<void> {
     const { ask, client } = this.#ui;
     const message = await ask.text({ label: "Message", long: true, required: true });
-    const operation = this.#chat?.coordinator ? "subagent_send" : "chat_send";
-    await client.call(operation, { id: this.id, body: { message } });
+    const { id } = this;
+    if (this.#chat?.coordinator) await client.call("subagent_send", { id, body: { message } });
+    else await client.call("chat_say", { id, body: { text: message, now } });
   }
 
   #printAll(chat: Chat): void {

@@ -1,3 +1,4 @@
+import { undeliveredLines } from "../../../display/task/messages.ts";
 import { sandboxFact } from "../../../display/task/sandbox.ts";
 import { plural } from "../../../base/text.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
@@ -28,7 +29,9 @@ const MOST_WANTED_LINES = 5;
 /** What stands above every pane. */
 export function drawHead(task: TaskDetail, panes: string[], shown: number, frame: Frame): Text[] {
   const { width, height } = frame;
-  const wanted = [...wants(task), ...assurance(task)].flatMap((text) => wrap(text, width));
+  const wanted = [...wants(task), ...undeliveredLines(task.messages), ...assurance(task)].flatMap((
+    text,
+  ) => wrap(text, width));
   if (height < SHORT) {
     return [summary(task, frame)[0], ...wanted.slice(0, 1), tabs(panes, panes[shown]!)];
   }
@@ -69,6 +72,7 @@ export function summary(task: TaskDetail, { width, now }: Frame): Text[] {
 /** What the task waits for, or what went wrong. */
 export function wants(task: TaskDetail): Text[] {
   const { pending_input: request, land_failure: failure, children } = task;
+  if (task.attached) return [paint.yellow("It is held while you are in its agent's own program")];
   if (request) return [paint.yellow("? ", summarizeRequest(request))];
   if (task.landing) {
     return [paint.cyan(`Landing on ${task.base_branch}: ${PHASE_WORDS[task.landing.phase]}`)];
@@ -117,6 +121,7 @@ export function fullAccount(task: TaskDetail, frame: Frame): Text[] {
     ...assurance(task),
     ...fields,
     sandbox && [paint.dim("sandbox: "), sandbox],
+    task.session && [paint.dim("session: "), task.session.agent, " ", task.session.id],
     task.worktree_path && [paint.dim("worktree: "), task.worktree_path],
     task.description.trim(),
   ];

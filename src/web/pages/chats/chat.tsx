@@ -24,10 +24,10 @@ export function ChatPage({ params }: PageProps) {
   );
   return (
     <Detail noun="chat" name={`Chat ${params.id}`} list={href("/chats")} query={query}>
-      {({ chat, turns }) => (
+      {({ chat, turns, messages = [] }) => (
         <Page title={chat.title} lead={<Lead chat={chat} />} actions={<ChatActions chat={chat} />}>
           <div class="with-aside">
-            <Conversation chat={chat} turns={turns}>
+            <Conversation chat={chat} turns={turns} messages={messages}>
               <Reply chat={chat} isNew={turns.length === 0} onSent={query.reload} />
             </Conversation>
             <div class="stack chat-aside">

@@ -1,3 +1,4 @@
+import type { Message as Said } from "../../../contract/messages.ts";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { plural } from "../../../base/text.ts";
@@ -9,6 +10,7 @@ import { useSearchParam } from "../../shell/router.ts";
 import { Button } from "../../ui/controls/button.tsx";
 import { Notice } from "../../ui/feedback/states.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
+import { MessageList } from "../../ui/messages/message-box.tsx";
 import { Output } from "../../ui/output/output.tsx";
 import { Cost } from "../../ui/task/standing.tsx";
 import { Message } from "./message.tsx";
@@ -20,11 +22,12 @@ const RECENT = 20;
 interface ConversationProps {
   chat: Chat;
   turns: Turn[];
+  messages: Said[];
   /** What follows the last turn. */
   children: ComponentChildren;
 }
 
-export function Conversation({ chat, turns, children }: ConversationProps) {
+export function Conversation({ chat, turns, messages, children }: ConversationProps) {
   const [opened, setOpened] = useSearchParam("turn");
   const asked = turns.findIndex(({ seq }) => String(seq) === opened);
   const [hidden, setHidden] = useState(
@@ -43,10 +46,12 @@ export function Conversation({ chat, turns, children }: ConversationProps) {
           key={turn.id}
           agent={chat.agent}
           turn={turn}
+          said={messages.filter(({ run_id, state }) => run_id === turn.id && state === "delivered")}
           isOpen={String(turn.seq) === opened}
           setOpen={(open) => setOpened(open ? String(turn.seq) : "")}
         />
       ))}
+      <MessageList messages={messages.filter(({ state }) => state !== "delivered")} />
       {children}
     </div>
   );
@@ -55,12 +60,14 @@ export function Conversation({ chat, turns, children }: ConversationProps) {
 interface ExchangeProps {
   agent: string;
   turn: Turn;
+  /** What it was told besides its prompt. */
+  said: Said[];
   /** All that the agent did is shown, and not only its answer. */
   isOpen: boolean;
   setOpen(open: boolean): void;
 }
 
-function Exchange({ agent, turn, isOpen, setOpen }: ExchangeProps) {
+function Exchange({ agent, turn, said, isOpen, setOpen }: ExchangeProps) {
   const { chat_id: id, seq, state, result_text: answer, error_message, cost_usd } = turn;
   const live = state === "running";
   // An agent's error is often its final message too.
@@ -68,6 +75,7 @@ function Exchange({ agent, turn, isOpen, setOpen }: ExchangeProps) {
   return (
     <article class="stack tight" tabIndex={-1} aria-label={`Turn ${seq}`}>
       <Prompt text={turn.prompt} />
+      <MessageList messages={said} />
       <div class="panel chat-answer">
         <div class="row small muted">
           <strong>{agent}</strong>

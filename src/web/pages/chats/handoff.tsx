@@ -52,7 +52,7 @@ export function HandOff({ chat: { id, title, project_id }, onClose }: EndingProp
         autofocus
         rows={4}
         label="Description"
-        hint="The task gets the worktree as it is, but not the conversation. Say what matters."
+        hint="The task gets the worktree as it is. With the same agent, the conversation goes on."
         {...draft.text("description")}
       />
       <Select

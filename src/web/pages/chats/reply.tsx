@@ -1,14 +1,12 @@
 import { plural } from "../../../base/text.ts";
 import type { Chat } from "../../../contract/chats/chats.ts";
+import { EFFECT_WORDS } from "../../../display/task/messages.ts";
 import { hasEnded, isInTurn } from "../../../task/chat-states.ts";
 import { api } from "../../api/session.ts";
 import { href } from "../../shell/router.ts";
 import { Button } from "../../ui/controls/button.tsx";
-import { useKeptText } from "../../ui/controls/draft.ts";
-import { TextField } from "../../ui/controls/fields.tsx";
-import { Form } from "../../ui/controls/form.tsx";
-import { useShortcut } from "../../ui/controls/shortcuts.tsx";
 import { toastError } from "../../ui/feedback/toast.tsx";
+import { MessageBox } from "../../ui/messages/message-box.tsx";
 import { AnswerForm } from "../../ui/task/answer.tsx";
 
 interface ReplyProps {
@@ -37,44 +35,30 @@ export function Reply(props: ReplyProps) {
   );
 }
 
+/** A subagent's messages wait their turn, and its answers go to its coordinator too. */
 function Composer({ chat, isNew, onSent }: ReplyProps) {
   const { id, state, coordinator, queued_messages } = chat;
-  const draft = useKeptText(`chat.${id}`);
-  const message = draft.value;
   const isBusy = isInTurn(state);
-  async function send() {
-    await api.call(coordinator ? "subagent_send" : "chat_send", { id, body: { message } });
-    draft.forget();
-    onSent();
-  }
   const stop = () => api.call("chat_cancel", { id, body: {} }).catch(toastError);
-  useShortcut("m", "Write a message", () => document.querySelector("textarea")?.focus());
-
   const hint = queued_messages
     ? `${plural(queued_messages, "message")} queued`
     : isBusy && !coordinator
-    ? "You can send once this turn has ended"
+    ? `Your message ${EFFECT_WORDS.steer}`
     : "Ctrl+Enter sends";
   return (
-    <div class="composer">
-      <Form
-        submit={isBusy && coordinator ? "Queue" : "Send"}
-        disabled={!message.trim() || isBusy && !coordinator}
-        onSubmit={send}
-      >
-        <TextField
-          bare
-          autofocus={isNew}
-          rows={3}
-          label="Message"
-          placeholder="Write to the agent"
-          {...draft}
-        />
-        <div class="row composer-status">
-          {isBusy && <Button onClick={stop}>Stop the turn</Button>}
-          <span class="hint grow">{hint}</span>
-        </div>
-      </Form>
-    </div>
+    <MessageBox
+      name={`chat.${id}`}
+      autofocus={isNew}
+      isBusy={isBusy && !coordinator}
+      submit={isBusy && coordinator ? "Queue" : "Send"}
+      hint={hint}
+      takesFiles={!coordinator}
+      send={(request) =>
+        (coordinator
+          ? api.call("subagent_send", { id, body: { message: request.body.text } })
+          : api.call("chat_say", { id, ...request })).then(onSent)}
+    >
+      {isBusy && <Button onClick={stop}>Stop the turn</Button>}
+    </MessageBox>
   );
 }

@@ -8,6 +8,7 @@ import { Form } from "../../ui/controls/form.tsx";
 import { Failure, Loaded } from "../../ui/feedback/states.tsx";
 import { showWarnings } from "../../ui/feedback/toast.tsx";
 import { Page, Panel } from "../../ui/layout/page.tsx";
+import { Attachable, useAttachments } from "../../ui/messages/attachments.tsx";
 import {
   CheckFields,
   checkOf,
@@ -69,6 +70,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
   const [title, description] = [useKeptText("title"), useKeptText("description")];
   const place = useDraft({ base_branch: "", branch_name: "", priority: "" });
   const check = useDraft(PROJECT_CHECK);
+  const attachments = useAttachments();
   const [selection, restraints] = [useDraft(NO_SELECTION), useDraft(NO_RESTRAINTS)];
   const [entered, setEntered] = useState<Record<string, string>>({});
   const [source, setSource] = useState<Source>();
@@ -91,9 +93,16 @@ function TaskForm({ projects }: { projects: Project[] }) {
     ...restraintsOf(restraints),
   };
   // Sending the same form again, after an answer was lost, must not start a second task.
-  const key = useMemo(() => crypto.randomUUID(), [JSON.stringify(body)]);
+  const sending = useMemo<{ key: string; files?: string[] }>(
+    () => ({ key: crypto.randomUUID() }),
+    [JSON.stringify(body), attachments.files],
+  );
   async function create() {
-    const task = await api.call("task_create", { body, headers: { "idempotency-key": key } });
+    sending.files ??= await attachments.upload();
+    const task = await api.call("task_create", {
+      body: { ...body, files: sending.files },
+      headers: { "idempotency-key": sending.key },
+    });
     localStorage.setItem(LAST_PROJECT, String(project.id));
     title.forget();
     description.forget();
@@ -143,7 +152,9 @@ function TaskForm({ projects }: { projects: Project[] }) {
           placeholder="What should be done?"
           {...title}
         />
-        <TextField label="Description (optional)" rows={5} {...description} />
+        <Attachable to={attachments}>
+          <TextField label="Description (optional)" rows={5} {...description} />
+        </Attachable>
         <WorkflowFields
           fields={workflow?.fields ?? []}
           values={fields}

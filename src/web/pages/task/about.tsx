@@ -1,3 +1,4 @@
+import { fileNames } from "../../../display/task/messages.ts";
 import { sandboxFact } from "../../../display/task/sandbox.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { type Cost as Figures, joined, tokens } from "../../../display/format.ts";
@@ -28,6 +29,8 @@ export function About({ task }: { task: TaskDetail }) {
           ["Workflow", task.workflow],
           ...Object.entries(task.fields ?? {}),
           ["Agent", joined(" ", task.agent_override, task.model_override, task.effort_override)],
+          ["Session", task.session && <code key="s">{task.session.id}</code>],
+          ["Files", (task.messages ?? []).map(fileNames).filter(Boolean).join(", ")],
           ["Permissions", task.restricted && "restricted"],
           ["Sandbox", sandboxFact(task)],
           ["Priority", task.priority !== 0 && task.priority],

@@ -12,6 +12,13 @@ import { LaneList, useLanes } from "./lanes.tsx";
 export function Attention({ task }: { task: TaskDetail }) {
   const { id, state, block_reason, queued_reason, admit_not_before } = task;
   const stuck = useLanes(id).filter((lane) => needsPerson(lane.state));
+  if (task.attached) {
+    return (
+      <Notice tone="attention" title="It is held while you are in its agent's own program">
+        <p>It goes on when you leave that. If the program is gone already, resume the task.</p>
+      </Notice>
+    );
+  }
   if (task.open_chat_id) {
     return (
       <Notice tone="plain" title="A chat has this task's worktree">

@@ -1,3 +1,4 @@
+import { Talk } from "./talk.tsx";
 import { readDiff } from "../../../client/diff.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import type { TaskState } from "../../../task/states.ts";
@@ -39,10 +40,11 @@ function Activity({ task }: { task: TaskDetail }) {
       <TaskGraph task={task} runs={runs} selected={run} />
       <div class="activity">
         {run && <Timeline task={task} runs={runs} selected={run} />}
-        <div class="activity-run">
+        <div class="stack activity-run">
           {run
             ? <RunPanel task={task} run={run} pinned={asked !== ""} />
             : <NothingYet task={task} />}
+          <Talk task={task} />
         </div>
         <About task={task} />
       </div>

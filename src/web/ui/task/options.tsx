@@ -104,3 +104,10 @@ export function CheckFields({ draft }: { draft: Draft<typeof PROJECT_CHECK> }) {
 export function checkOf({ values: { kind, command } }: Draft<typeof PROJECT_CHECK>) {
   return ({ project: undefined, own: command, none: false } as const)[kind];
 }
+
+export const SAME_SESSION = { fresh: false };
+
+export function FreshField({ draft }: { draft: Draft<typeof SAME_SESSION> }) {
+  const hint = "Otherwise the agent continues its last";
+  return <Check label="Start a new session" hint={hint} {...draft.flag("fresh")} />;
+}

@@ -7,11 +7,14 @@ import { filled, useDraft, useKeptText } from "../../../ui/controls/draft.ts";
 import { Select, TextField } from "../../../ui/controls/fields.tsx";
 import { showWarnings } from "../../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
+import { Attachable, useAttachments } from "../../../ui/messages/attachments.tsx";
 import {
+  FreshField,
   NO_RESTRAINTS,
   NO_SELECTION,
   RestraintFields,
   restraintsOf,
+  SAME_SESSION,
   SelectionFields,
 } from "../../../ui/task/options.tsx";
 import { useWorkflows } from "../../../ui/task/queries.ts";
@@ -20,7 +23,7 @@ import { fieldValues, WorkflowFields, workflowOptions } from "../../../ui/task/w
 import type { ActionProps } from "./dialog.ts";
 
 /** The person has asked for changes, so the diff on show is no longer under review. */
-function started(task: { warnings?: string[] }): void {
+export function started(task: { warnings?: string[] }): void {
   showWarnings(task);
   showNewestDiff();
 }
@@ -28,7 +31,8 @@ function started(task: { warnings?: string[] }): void {
 export function Revise({ task: { id }, openComments, onClose }: ActionProps) {
   const prompt = useKeptText(`revise.${id}`);
   const selection = useDraft(NO_SELECTION);
-  const body = filled({ prompt: prompt.value, ...selection.values });
+  const session = useDraft(SAME_SESSION);
+  const body = filled({ prompt: prompt.value, ...selection.values, ...session.values });
   const given = openComments > 0 ? plural(openComments, "open comment") : "your instructions";
   return (
     <FormDialog
@@ -46,6 +50,7 @@ export function Revise({ task: { id }, openComments, onClose }: ActionProps) {
         {...prompt}
       />
       <SelectionFields draft={selection} />
+      <FreshField draft={session} />
     </FormDialog>
   );
 }
@@ -53,7 +58,8 @@ export function Revise({ task: { id }, openComments, onClose }: ActionProps) {
 export function Repair({ task: { id }, onClose }: ActionProps) {
   const prompt = useKeptText(`repair.${id}`);
   const selection = useDraft(NO_SELECTION);
-  const body = { prompt: prompt.value, ...filled(selection.values) };
+  const session = useDraft(SAME_SESSION);
+  const body = { prompt: prompt.value, ...filled({ ...selection.values, ...session.values }) };
   return (
     <FormDialog
       title="Repair"
@@ -70,6 +76,7 @@ export function Repair({ task: { id }, onClose }: ActionProps) {
         {...prompt}
       />
       <SelectionFields draft={selection} />
+      <FreshField draft={session} />
     </FormDialog>
   );
 }
@@ -82,19 +89,28 @@ export function FollowUp({ task: { id, project_id }, onClose }: ActionProps) {
   const text = kind === "workflow" ? undefined : texts[kind];
   const draft = useDraft({ workflow: "", fields: {} });
   const [selection, restraints] = [useDraft(NO_SELECTION), useDraft(NO_RESTRAINTS)];
+  const [session, attachments] = [useDraft(SAME_SESSION), useAttachments()];
   const workflows = useWorkflows(project_id).data ?? [];
   const fields = workflows.find(({ name }) => name === draft.values.workflow)?.fields ?? [];
   const body = {
     [kind]: text?.value ?? draft.values.workflow,
     ...kind === "workflow" && { fields: fieldValues(fields, draft.values.fields) },
     ...kind !== "run" && filled(selection.values),
+    ...kind === "prompt" && filled(session.values),
     ...restraintsOf(restraints),
   };
+  async function run() {
+    const files = kind === "prompt" ? await attachments.upload() : undefined;
+    started(await api.call("task_follow_up", { id, body: { ...body, files } }));
+    text?.forget();
+  }
+  const field = text &&
+    <TextField autofocus required label={KINDS[kind]} rows={4} mono={kind === "run"} {...text} />;
   return (
     <FormDialog
       title="Follow up"
       submit="Run it"
-      onSubmit={() => api.call("task_follow_up", { id, body }).then(started).then(text?.forget)}
+      onSubmit={run}
       onClose={onClose}
     >
       <Segmented label="What to run" options={KINDS} value={kind} onChange={setKind} />
@@ -114,17 +130,11 @@ export function FollowUp({ task: { id, project_id }, onClose }: ActionProps) {
             />
           </>
         )
-        : (
-          <TextField
-            autofocus
-            required
-            label={KINDS[kind]}
-            rows={4}
-            mono={kind === "run"}
-            {...text}
-          />
-        )}
+        : kind === "prompt"
+        ? <Attachable to={attachments}>{field}</Attachable>
+        : field}
       {kind !== "run" && <SelectionFields draft={selection} />}
+      {kind === "prompt" && <FreshField draft={session} />}
       <RestraintFields draft={restraints} />
     </FormDialog>
   );

@@ -1,61 +1,11 @@
-import type { AgentEvent, Spend } from "../../contract/records.ts";
-import { CAPABILITIES } from "../../workflow/catalog.ts";
-import type { Adapter, Diagnosis, Program, Reader, Report } from "../adapter.ts";
-import { amount, type Json, object, objects, string } from "../stream/json.ts";
-import { sumSpend } from "../stream/spend.ts";
-import { contentText, mainArgument, toolResult, toolUse } from "../stream/summaries.ts";
-import { byVersionFlag, flag, outputOf } from "./common.ts";
-import { MCP_CALL_SECONDS, MCP_SERVER, MCP_TOKEN, MCP_URL } from "./mcp.ts";
-
-// In the worktree, which a container sees too. A pi from before MCP runs without it.
-const EXTENSION = {
-  directory: ".vincent-mcp",
-  name: "extension.ts",
-  content: `export default function (pi) {
-  pi.registerMcpServer?.("${MCP_SERVER}", {
-    url: process.env.${MCP_URL},
-    headers: { Authorization: "Bearer " + process.env.${MCP_TOKEN} },
-    exposure: "direct",
-    timeout: ${MCP_CALL_SECONDS},
-  });
-}
-`,
-};
-
-export const pi: Adapter = {
-  name: "pi",
-  ...CAPABILITIES.pi,
-  loginHint: "Start `pi` and type /login, or give the daemon the provider's API key",
-  mcp: { file: EXTENSION },
-  probes: {
-    identify: byVersionFlag(["1.10.0", "0.73.1"]),
-    catalog: async (program) => ({ models: await listModels(program) ?? [], efforts: [] }),
-    async loggedIn(program) {
-      const models = await listModels(program);
-      return models && models.length > 0;
-    },
-  },
-  args: (turn) => [
-    ...["-p", "--mode", "json"],
-    ...flag("-e", turn.mcp && `./${EXTENSION.directory}/${EXTENSION.name}`),
-    ...flag("--model", turn.model),
-    ...flag("--thinking", turn.effort),
-    ...flag("--session", turn.resume),
-  ],
-  reader: () => new PiReader(),
-};
-
-/** The models that pi has credentials for; undefined if its answer cannot be read. */
-async function listModels(program: Program): Promise<string[] | undefined> {
-  const output = await outputOf(program, ["--list-models"]);
-  if (/no models available/i.test(output)) return [];
-  const table = output.match(/^\s*provider\s+model\b.*\n((?:.+\n?)*)/im)?.[1];
-  if (table === undefined) return undefined;
-  return [...table.matchAll(/^ *(\S+) {2,}(\S+)/gm)].map((row) => `${row[1]}/${row[2]}`);
-}
+import type { AgentEvent, Spend } from "../../../contract/records.ts";
+import type { Diagnosis, Reader, Report } from "../../adapter.ts";
+import { amount, type Json, object, objects, string } from "../../stream/json.ts";
+import { sumSpend } from "../../stream/spend.ts";
+import { contentText, mainArgument, toolResult, toolUse } from "../../stream/summaries.ts";
 
 /** pi has no result line, and exits 0 whatever happened: its last message is the verdict. */
-class PiReader implements Reader {
+export class PiReader implements Reader {
   finished = false;
   #last?: Report["result"];
   #stopReason = "";
@@ -66,7 +16,11 @@ class PiReader implements Reader {
     const call = { name: string(line.toolName), call_id: string(line.toolCallId) };
     this.#follow(line);
     switch (line.type) {
-      case "session":
+      case "response":
+        this.#sessionId ||= string(object(line.data).sessionId);
+        if (line.success === false) this.#last ??= { text: "", error: string(line.error) };
+        return undefined;
+      case "session": // Stored transcripts may be of its JSON mode.
         this.#sessionId = string(line.id);
         return [{ type: "agent.run_header", work_dir: string(line.cwd) }];
       case "message_end": {
@@ -97,7 +51,8 @@ class PiReader implements Reader {
   }
 
   diagnose(stderr: string): Diagnosis | undefined {
-    if (this.#last?.error?.startsWith("401") || /no api key found/i.test(stderr)) {
+    const error = this.#last?.error ?? "";
+    if (error.startsWith("401") || /no api key found/i.test(error + stderr)) {
       return { cause: "logged_out" };
     }
     const lost = /no session found matching|session found in different project/i.test(stderr);

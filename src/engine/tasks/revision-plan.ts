@@ -1,7 +1,7 @@
-import { fieldsOf } from "../../engine/run/context.ts";
-import { RUN_IDS } from "../../engine/run/own.ts";
-import { overlay, overridesOf, selectionOfRun } from "../../engine/tasks/overrides.ts";
-import { currentWorkflow, isAgentStep, runIndex } from "../../engine/tasks/position.ts";
+import { fieldsOf } from "../run/context.ts";
+import { RUN_IDS } from "../run/own.ts";
+import { overlay, overridesOf, selectionOfRun } from "./overrides.ts";
+import { currentWorkflow, isAgentStep, runIndex } from "./position.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
@@ -40,6 +40,7 @@ export function planRevision(
     ...overlay(former, asked, DEFAULT_AGENT),
     id: RUN_IDS.revision,
     type: "agent",
+    session: "continue",
     project_check: true,
     prompt: literalTemplate(prompt),
   };
@@ -68,9 +69,9 @@ function latestKnownStep(store: Store, task: TaskRecord, newestFirst: RunRecord[
 /** How a step is run and judged, without what it was to do or whether it was to run at all. */
 function termsOf(step: AgentStep): Partial<AgentStep> {
   const { check, check_timeout, max_retries, retry_backoff, timeout } = step;
-  const { permission_mode, on_input, input_timeout } = step;
+  const { permission_mode, on_input, input_timeout, fallback } = step;
   const attempts = { check, check_timeout, max_retries, retry_backoff, timeout };
-  return { ...attempts, permission_mode, on_input, input_timeout };
+  return { ...attempts, permission_mode, on_input, input_timeout, fallback };
 }
 
 /** What an agent step that chose nothing would get. */
