@@ -1,4 +1,4 @@
-import { type Query } from "../contract/operations.ts";
+import type { Query } from "../contract/operations.ts";
 import { TREE_HEADER } from "../contract/routes.ts";
 import type { Client } from "./client.ts";
 

@@ -1,4 +1,4 @@
-import { type SandboxSettings } from "../workflow/sandbox.ts";
+import type { SandboxSettings } from "../workflow/sandbox.ts";
 import { randomBytes } from "node:crypto";
 import type { RunRecord } from "../store/runs.ts";
 

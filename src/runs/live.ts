@@ -1,4 +1,4 @@
-import { type Mask } from "../process/transcript/mask.ts";
+import type { Mask } from "../process/transcript/mask.ts";
 import { KeyedLock } from "../base/lock.ts";
 import type { Owner, RunRecord } from "../store/runs.ts";
 import type { Answer } from "../task/input.ts";

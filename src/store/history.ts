@@ -1,4 +1,4 @@
-import { type SpendRecord } from "./spend.ts";
+import type { SpendRecord } from "./spend.ts";
 import type { Database } from "./database.ts";
 import type { RunRecord } from "./runs.ts";
 

@@ -1,5 +1,5 @@
 import { HOST } from "../base/host.ts";
-import { type Shell, type Workflow } from "./model.ts";
+import type { Shell, Workflow } from "./model.ts";
 
 export function supportsHost({ platforms }: Workflow, os: string): boolean {
   if (!platforms?.length) return true;

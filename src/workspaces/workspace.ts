@@ -1,4 +1,4 @@
-import { type Environments } from "./environment/environments.ts";
+import type { Environments } from "./environment/environments.ts";
 import { KeyedLock } from "../base/lock.ts";
 import type { Logger } from "../base/logger.ts";
 import type { Dirs } from "../config/dirs.ts";

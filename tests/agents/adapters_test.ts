@@ -13,10 +13,11 @@ const ARGUMENTS = {
     "--permission-mode default --allowedTools " +
     "Read,Glob,Grep,Edit(./**),Bash(git:*),mcp__vincent__* --input-format stream-json " +
     "--permission-prompt-tool stdio --model m --effort high --resume s1",
-  codex: 'exec --json --sandbox workspace-write -c approval_policy="never" -m m ' +
+  codex:
+    'exec --json --sandbox workspace-write -c approval_policy="never" -c allow_login_shell=false -m m ' +
     "-c model_reasoning_effort=high resume s1",
   cursor: "-p --output-format stream-json --trust --model m --sandbox enabled --resume s1",
-  pi: "-p --mode json --model m --thinking high --session s1",
+  pi: "--mode rpc --model m --thinking high --session s1",
 };
 
 for (const [name, expected] of Object.entries(ARGUMENTS)) {

@@ -31,7 +31,7 @@ for (const adapter of ADAPTERS) {
 
   test("a large prompt arrives on stdin, and the result and usage come back", async () => {
     await using bench = new Bench();
-    const prompt = `secret ${"é".repeat(name === "claude" || name === "acp" ? 40_000 : MIB)}`;
+    const prompt = `secret ${"é".repeat(["claude", "acp", "pi"].includes(name) ? 40_000 : MIB)}`;
     const agent = replay(bench, name, stream, { stderr: "a warning\n" });
     let activity = 0;
 

@@ -1,3 +1,4 @@
+import { exists } from "../kit/files.ts";
 import { isDeepStrictEqual } from "node:util";
 import { LOAD, TRUNK } from "./load.ts";
 
@@ -52,7 +53,10 @@ export const CHECKS = {
   },
 
   /** The ledger is written by the steps themselves, so it does not take the database's word. */
-  *"no step that had succeeded ran again"({ runs, ledger }) {
+  *"no step that had succeeded ran again"({ user, ...seen }) {
+    const isPlain = (id) => !LOAD[user.tasks.get(id)]?.steered;
+    const runs = seen.runs.filter((run) => isPlain(run.task_id));
+    const ledger = seen.ledger.filter((line) => isPlain(parseInt(line)));
     const keyOf = (run) => `${run.task_id} ${run.step_id} ${run.iteration}`;
     const attempts = Map.groupBy(runs, keyOf);
     const reached = new Map();
@@ -76,6 +80,29 @@ export const CHECKS = {
     for (const run of runs.filter((run) => run.state === "succeeded" && run.pid)) {
       const line = `${keyOf(run)} ${run.attempt}`;
       if (!executed.has(line)) yield `succeeded without running: ${line}`;
+    }
+  },
+
+  /** The stand-in has no memory, so each of its runs is told a note again, but once. */
+  *"no message or rewind was lost or repeated"({ stage, user, tasks, runs, query }) {
+    for (const [id, said] of user.steering.said) {
+      const stored = query(`SELECT text, state FROM messages WHERE task_id = ${id} ORDER BY id`)
+        .map(({ text, state }) => `${text} ${state}`);
+      if (!isDeepStrictEqual(stored, said.map((note) => `${note} delivered`))) {
+        yield `task ${id} was told [${said}] and has [${stored}]`;
+      }
+      for (const note of said) {
+        if (!exists(`${tasks.get(id).worktree_path}/${note}`)) yield `task ${id} ignored ${note}`;
+      }
+    }
+    for (const line of stage.lines("told")) {
+      if (repeated(line.split(" ")).length > 0) yield `one prompt had a note twice: ${line}`;
+    }
+    for (const [id, workflow] of user.tasks) {
+      const step = LOAD[workflow].rewind?.to;
+      const rewound = runs.filter((run) => run.task_id === id && run.step_id === step)
+        .filter((run) => run.state === "succeeded").map((run) => run.rewound);
+      if (step && rewound.join() !== "1,0") yield `task ${id} has the rewinds [${rewound}]`;
     }
   },
 

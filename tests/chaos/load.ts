@@ -97,6 +97,15 @@ export const LOAD = {
   squashed: landing("squash"),
   merged: landing("merge"),
   rebased: landing("rebase"),
+  // The user sends it notes, whenever. Its attempts are not on the ledger.
+  talked: { steps: [ask("listen", "listen well")], notes: 3, steered: true },
+  // Once it is done, the user rewinds it, with another prompt.
+  rewound: {
+    steps: [ask("base", "write base"), ask("mark", "write first"), SAVE],
+    rewind: { to: "mark", prompt: "write second" },
+    files: named("base", "second"),
+    steered: true,
+  },
   // Runs until it is cancelled, so that most recoveries have a tree to end.
   endless: { steps: [sh("serve", "litter; hang")], ends: "aborted" },
 };

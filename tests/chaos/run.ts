@@ -84,11 +84,13 @@ function describe(tally, { user, tasks, runs, events, ledger }, ms) {
   }
   const cut = runs.filter((run) => run.failure_reason === "interrupted").length;
   const landed = events.filter(({ type }) => type === "task.landed").length;
+  const notes = [...user.steering.said.values()].flat().length;
+  const rewinds = [...tasks.values()].filter((task) => task.before_rewind).length;
   console.log(
     `on ${user.tasks.size} tasks and ${
       tasks.size - user.tasks.size
     } lanes, with ${ledger.length} ` +
-      `executions of a step, ${cut} attempts cut short, ${landed} landings and ${events.length} events.\n`,
+      `executions of a step, ${cut} attempts cut short, ${landed} landings, ${notes} messages, ${rewinds} rewinds and ${events.length} events.\n`,
   );
 }
 

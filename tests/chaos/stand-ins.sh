@@ -66,10 +66,16 @@ agent() {
   read -r verb file iteration
   [ -n "$file" ] || exit 1
   if [ "$VINCENT_STEP_ID" = __resolve ]; then verb=resolve file=roll iteration=; fi
-  heard=draft
-  while read -r line; do [ "$line" = "reason: check_failed" ] && heard=final; done
+  heard=draft notes=
+  while read -r line; do
+    case $line in
+      "reason: check_failed") heard=final ;;
+      note-*) notes="$notes $line" ;;
+    esac
+  done
   begin "$iteration"
   case $verb in
+    listen | Act) echo "$VINCENT_TASK_ID$notes" >>"$SCRATCH/told" && toil && touch listened $notes ;;
     write) toil && echo "$file" >"$file" ;;
     draft) toil && echo "$heard" >"$file" ;;
     resolve) sides=$(grep -v '^[<=>]' "$file" | sort -u) && : >"$file" && toil && echo "$sides" >"$file" ;;

@@ -1,4 +1,5 @@
 import { delay } from "../../src/base/timer.ts";
+import { Steering } from "./steering.ts";
 import { LOAD, TRUNK } from "./load.ts";
 
 const BUSY_TASKS = 5;
@@ -27,6 +28,7 @@ export class User {
   constructor(stage, random) {
     this.stage = stage;
     this.random = random;
+    this.steering = new Steering(stage, random);
   }
 
   /** Works with the current daemon until it is gone. */
@@ -55,7 +57,8 @@ export class User {
   /** Whether nothing more will happen, as far as the events tell. */
   get isFinished() {
     const atRest = (state) => ["done", "aborted", "blocked", "awaiting_children"].includes(state);
-    return !this.#unanswered && [...this.tasks.keys()].every((id) => this.#states.has(id)) &&
+    return !this.#unanswered && this.steering.isFinished &&
+      [...this.tasks.keys()].every((id) => this.#states.has(id)) &&
       [...this.#states.values()].every(atRest) && this.#unlanded().length === 0 &&
       (this.#open().length === 0 || [...this.#states.values()].includes("blocked"));
   }
@@ -82,6 +85,7 @@ export class User {
   }
 
   async #act() {
+    await this.steering.act();
     const open = this.#open();
     for (const id of open.filter((id) => this.#states.get(id) === "awaiting_gate")) {
       if (await this.#try(id, "approve")) this.approvals.push(id);
@@ -120,9 +124,11 @@ export class User {
   async #create(workflow) {
     const base_branch = LOAD[workflow].land && TRUNK;
     const request = { project_id: this.stage.project.id, title: workflow, workflow, base_branch };
+    if (LOAD[workflow].steered) request.check = false;
     const headers = { "idempotency-key": `task-${this.tasks.size}` };
     const { id } = await this.stage.ok("POST", "/v1/tasks", request, headers);
     this.tasks.set(id, workflow);
+    this.steering.add(id, workflow);
     this.#unanswered = undefined;
   }
 }

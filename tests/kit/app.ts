@@ -90,6 +90,21 @@ export class App extends Installation {
     return this.task((await this.ok("POST", "/v1/tasks", body)).id);
   }
 
+  /** Uploads a file, and returns its id. */
+  async upload(name, body) {
+    const response = await this.fetch(`/v1/files?name=${encodeURIComponent(name)}`, {
+      method: "POST",
+      body,
+    });
+    assert.equal(response.status, 201);
+    return (await response.json()).id;
+  }
+
+  /** Waits until the scripted agent has been started `count` times, and returns that call. */
+  agentCall(count) {
+    return until(`call ${count} of the agent`, () => this.agentCalls()[count - 1]);
+  }
+
   task(id) {
     return new TaskHandle(this, id);
   }

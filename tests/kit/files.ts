@@ -28,3 +28,8 @@ export function filesHolding(text, directory) {
     .filter((name) => Deno.lstatSync(`${directory}/${name}`).isFile)
     .filter((name) => Deno.readTextFileSync(`${directory}/${name}`).includes(text));
 }
+
+/** An image of one pixel, in base64 and as bytes. */
+export const PIXEL =
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==";
+export const PIXEL_BYTES = Uint8Array.fromBase64(PIXEL);

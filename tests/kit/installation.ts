@@ -72,6 +72,8 @@ export class Installation {
    * of: `run` (a shell command), `say`, `cost`, `tokens`, `hang`, `linger` (after the result),
    * `exit`; `error` with `apiError` and `resetsAt`; `questions` or `permission` (one or a list), whose
    * last reply becomes the final message; `lines` to print first, and fields for its `result` line.
+   * One that `listens` waits for a message after `run`, and says it back; one that `forgets` has lost
+   * its session.
    */
   scriptAgent(turns) {
     const directory = `${this.root}/agent`;
@@ -82,7 +84,7 @@ export class Installation {
     writeFile(`${directory}/claude`, `#!/bin/sh\nexec ${command}\n`, 0o755);
   }
 
-  /** The `{prompt, args, pid, cwd, env}` of each run of the scripted agent so far. */
+  /** The `{prompt, images, resumed, args, pid, cwd, env}` of each run of the scripted agent so far. */
   agentCalls() {
     const calls = [];
     for (let file; exists(file = `${this.root}/agent/call-${calls.length}/call.json`);) {

@@ -1,7 +1,7 @@
 // Stands in for Claude Code: speaks its stream-json protocol and does what the test scripted.
 // The turns are described at `scriptAgent` in installation.ts.
 const [directory, ...args] = Deno.args;
-const print = (line) => console.log(JSON.stringify({ session_id: "scripted", ...line }));
+const print = (line) => console.log(JSON.stringify({ session_id, ...line }));
 
 const PROBES = {
   "--version": "2.1.358 (Claude Code)",
@@ -56,19 +56,36 @@ async function ask(tool_name, input) {
 }
 
 const inbox = messages();
-const prompt = (await inbox.next()).value.message.content[0].text;
-const call = `${directory}/call-${claim("call")}`;
-const facts = { prompt, args, pid: Deno.pid, cwd: Deno.cwd(), env: Deno.env.toObject() };
+const opening = (await inbox.next()).value;
+const [{ text: prompt }, ...images] = opening.message.content;
+const number = claim("call");
+const call = `${directory}/call-${number}`;
+const resumed = args.includes("--resume") ? args[args.indexOf("--resume") + 1] : undefined;
+const session_id = resumed ?? (number === 0 ? "scripted" : `scripted-${number}`);
+const env = Deno.env.toObject();
+const facts = { prompt, images, resumed, args, pid: Deno.pid, cwd: Deno.cwd(), env };
 Deno.writeTextFileSync(`${call}/partial`, JSON.stringify(facts));
 Deno.renameSync(`${call}/partial`, `${call}/call.json`);
 
 const turn = chooseTurn(prompt);
 let text = turn.error ?? turn.say ?? "Done.";
+if (turn.forgets) {
+  console.error(`No conversation found with session ID: ${resumed}`);
+  Deno.exit(1);
+}
+const begin = ({ uuid }) =>
+  print({ type: "command_lifecycle", command_uuid: uuid, state: "started" });
+if (turn.listens) begin(opening);
 print({ type: "system", subtype: "init", cwd: Deno.cwd(), tools: ["Bash"] });
 if (turn.questions) text = await ask("AskUserQuestion", { questions: turn.questions });
 for (const command of [turn.permission ?? []].flat()) text = await ask("Bash", { command });
 turn.lines?.forEach(print);
 if (turn.run) runTool(turn.run);
+if (turn.listens && !turn.hang) {
+  const message = (await inbox.next()).value;
+  begin(message);
+  text = message.message.content[0].text;
+}
 if (turn.hang) await new Promise(() => setInterval(() => {}, 60_000));
 if (turn.resetsAt) {
   const rate_limit_info = { status: "rejected", resetsAt: turn.resetsAt };

@@ -56,6 +56,10 @@ export class TaskHandle {
     return this.app.ok("POST", `${this.path}/${action}`, body);
   }
 
+  say(text, more) {
+    return this.act("say", { text, ...more });
+  }
+
   steps() {
     return this.app.ok("GET", `${this.path}/steps`);
   }

@@ -112,7 +112,6 @@ const FRAGMENTS = {
     params: { update: { sessionUpdate: "agent_message_chunk", content: { text } } },
   }),
   pi: (delta) => ({ assistantMessageEvent: { type: "text_delta", delta } }),
-  claude: (text) => ({ event: { delta: { type: "text_delta", text } } }),
   cursor: (text) => ({ type: "thinking", subtype: "delta", text }),
 };
 

@@ -53,6 +53,38 @@ Deno.test("a task goes from the form to the base branch by keyboard alone", asyn
   assert.match(home.agentCalls()[1].prompt, /Louder/);
 });
 
+Deno.test("a person steers an agent, reads one step, rewinds and lands, by keyboard", async () => {
+  await using app = await startApp({
+    agent: [
+      { when: "Plan", run: "echo plan > plan.md", listens: true },
+      { when: "badly", run: "echo bad > code.txt" },
+      { when: "well", run: "echo good > code.txt" },
+    ],
+  });
+  writeFile(`${app.dataDir}/tui.json`, '{"warned": true}');
+  await app.addTask({ steps: [agent("plan", "Plan"), agent("build", "Build badly")] });
+  await using terminal = await openTerminal(app, { columns: 100, rows: 30 });
+  const then = async (pattern, ...keys) => {
+    await terminal.shows(pattern);
+    await terminal.press(...keys);
+  };
+
+  await terminal.type("vincent");
+  await then(/Fix login/, "Enter");
+  await then(/> Bash echo plan.*t talk/s, "t");
+  await then(/Message +it goes to the agent at work/, "Keep it short", "Enter");
+  await then(/you: Keep it short.*Fix login {2}done/s, "Tab");
+  await then(/▸ code\.txt/, ":", "Print what one step", "Enter", "build", "Enter");
+  await then(/\+bad/, ":", "Rewind", "Enter", "build", "Enter");
+  await then(/Another prompt/, "Build well", "Enter");
+  await then(/Wait, paused/, "Enter");
+  await then(/echo good.*Fix login {2}done.*▸ code\.txt/s, "Enter");
+  await then(/1 \+ good/, "L");
+  await then(/Land task 1 "Fix login" on main\?/, "y");
+  await terminal.shows(/Landed on main as/);
+  assert.equal(app.git(["show", "main:code.txt"]), "good");
+});
+
 Deno.test("an open board", async (t) => {
   await using app = await startApp();
   writeFile(`${app.dataDir}/tui.json`, '{"warned": true}');

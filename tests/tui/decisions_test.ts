@@ -89,6 +89,7 @@ Deno.test("a key decides only what was on show", async (t) => {
     tui.press("enter");
     await tui.shows(`That request of task ${task.id} is no longer waiting`);
     assert.equal((await task.get()).pending_input.permission.summary, "rm -rf build");
+    await tui.shows(atEnd("\\? Bash: rm -rf build\\s+\\[Steps"));
     tui.press("a");
     await tui.shows(`task ${task.id} asks`);
     tui.press("t");

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { newsOf } from "../../src/web/shell/notifications.ts";
+import { newsOf } from "../../src/web/shell/news.ts";
 
 Deno.test("a chat's question and a failed landing are news; what a person did is not", () => {
   const news = (type, payload) => newsOf({ type, payload, task_id: 7 });

@@ -1,4 +1,4 @@
-import { type Origin } from "../../workspaces/environment/origin.ts";
+import type { Origin } from "../../workspaces/environment/origin.ts";
 import type { Body, Output, Query } from "../../contract/operations.ts";
 import type { OperationName, Params } from "../../contract/routes.ts";
 import type { Principal } from "../authority/principal.ts";

@@ -1,5 +1,5 @@
 import { headBytes } from "../../base/text.ts";
-import { Message } from "../../contract/messages.ts";
+import type { Message } from "../../contract/messages.ts";
 import type { SayEffect } from "../../task/messages.ts";
 import { oneLine, paint, type Text } from "../text.ts";
 

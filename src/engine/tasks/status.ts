@@ -1,4 +1,4 @@
-import { type LiveRuns } from "../../runs/live.ts";
+import type { LiveRuns } from "../../runs/live.ts";
 import { conflict, messageOf } from "../../base/errors.ts";
 import type { Logger } from "../../base/logger.ts";
 import { headBytes } from "../../base/text.ts";

@@ -1,34 +1,10 @@
 import { useEffect } from "preact/hooks";
-import type { DurableEvent } from "../../contract/events.ts";
-import { STATE_WORDS } from "../../display/states.ts";
-import type { TaskState } from "../../task/states.ts";
 import { Cell } from "../api/cell.ts";
 import { onNotice } from "../api/live.ts";
 import { api } from "../api/session.ts";
 import { toast } from "../ui/feedback/toast.tsx";
+import { type News, newsOf } from "./news.ts";
 import { href, navigate } from "./router.ts";
-
-/** A pause is left out: whoever asked for it knows. */
-const WORTH_TELLING: TaskState[] = ["awaiting_input", "awaiting_gate", "blocked", "done"];
-
-interface News {
-  label: string;
-  of: "task" | "chat";
-  id: number;
-}
-
-/** What in an event is worth calling a person back for. */
-export function newsOf({ type, payload, task_id }: DurableEvent): News | undefined {
-  if (type === "task.state_changed" && WORTH_TELLING.includes(payload.to)) {
-    return { label: STATE_WORDS[payload.to].label, of: "task", id: task_id! };
-  }
-  if (type === "task.land_failed" && payload.reason !== "canceled") {
-    return { label: "Not landed", of: "task", id: task_id! };
-  }
-  if (type === "chat.state_changed" && payload.state === "awaiting_input") {
-    return { label: STATE_WORDS.awaiting_input.label, of: "chat", id: payload.id };
-  }
-}
 
 const KEY = "vincent.notify";
 

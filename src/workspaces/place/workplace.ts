@@ -1,4 +1,4 @@
-import { type SandboxSettings } from "../../workflow/sandbox.ts";
+import type { SandboxSettings } from "../../workflow/sandbox.ts";
 import type { Logger } from "../../base/logger.ts";
 import { dirsEnvironment, paths } from "../../config/dirs.ts";
 import { childEnvironment, withFirstOnPath } from "../../config/environment.ts";

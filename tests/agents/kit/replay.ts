@@ -28,6 +28,9 @@ function claudeLines(messages) {
   ];
 }
 
+/** pi is asked for its session, and then given the prompt. */
+const piLines = (messages) => [READ_LINE, READ_LINE, ...messages.map(print)];
+
 /** An ACP agent answers each request under the id that it came with. */
 function acpLines(messages) {
   const awaitRequest = `${READ_LINE}; id=\${line#*'"id":'}; id=\${id%%,*}`;
@@ -48,15 +51,18 @@ function acpLines(messages) {
  * `after` is shell text to run in place of waiting for stdin to close and exiting with `exit`.
  */
 export function replay(bench, adapter, messages, { exit = 0, stderr = "", after, version } = {}) {
-  const twoWay = adapter === "acp" || (adapter === "claude" && !version);
-  const turns = adapter === "acp" ? acpLines : claudeLines;
+  const turns = { acp: acpLines, pi: piLines, claude: !version && claudeLines }[adapter];
+  const stays = adapter === "pi"
+    ? /^agent_(end|settled)$/.test(messages.at(-1)?.type) &&
+      !messages.at(-1).messages?.at(-1).errorMessage
+    : messages.length > 0;
   const script = [
     `[ "$1" = --version ] && { echo '${version ?? "2.1.358"}'; exit; }`,
     `printf '%s\\n' "$@" > "$HOME/args"; : > "$HOME/stdin"`,
     `printf %s ${quote(stderr)} >&2`,
-    ...twoWay ? turns(messages) : [READ_REST, ...messages.map(print)],
+    ...turns ? turns(messages) : [READ_REST, ...messages.map(print)],
     // Like the real ones, a two-way stand-in that has given its result stays until stdin closes.
-    after ?? `${messages.length > 0 ? READ_REST : ":"}; exit ${exit}`,
+    after ?? `${stays ? READ_REST : ":"}; exit ${exit}`,
   ];
   const configured = adapter === "acp" || adapter === "text";
   const name = configured ? `my-${adapter}` : adapter;

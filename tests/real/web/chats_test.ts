@@ -14,7 +14,7 @@ const TURNS = [
   { when: "Where", run: "touch notes", say: ANSWER + MARKUP, cost: 0.31 },
   { when: "Choose", questions: [{ question: "Which store?", options: [{ label: "Redis" }] }] },
   { when: "Measure", hang: true },
-  { when: "Break", error: "The model is overloaded" },
+  { when: "Break", error: "The prompt was refused" },
   { when: "Scribble", run: "touch scribble" },
 ];
 
@@ -59,7 +59,7 @@ Deno.test("chats in the browser", async (t) => {
 
   await t.step("a failure is told, a question answered and a turn stopped", async () => {
     await say("Break something");
-    await page.locator(".notice").getByText("The model is overloaded").waitFor();
+    await page.locator(".notice").getByText("The prompt was refused").waitFor();
     await say("Choose a store");
     await page.getByLabel("Redis").check();
     await page.waitForFunction(() => document.title.startsWith("(1) Plan"));

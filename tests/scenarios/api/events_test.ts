@@ -26,7 +26,13 @@ Deno.test("event streams", async (t) => {
     await app.ok("PATCH", `/v1/projects/${project_id}`, { name: "new" });
     const { id, event, data: { ts, ...data } } = await events.sees(() => true);
     assert.equal(event, "project.updated");
-    assert.deepEqual(data, { id, type: event, project_id, payload: { name: "new" } });
+    assert.deepEqual(data, {
+      id,
+      type: event,
+      project_id,
+      actor: "person",
+      payload: { name: "new" },
+    });
     assert.match(ts, /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$/);
   });
 

@@ -108,8 +108,8 @@ Deno.test("transcripts and diffs", async (t) => {
     await app.refused(400, "GET", `${task.path}/diff?by=file`);
   });
 
-  await t.step("a worktree that has vanished has no diff", async () => {
+  await t.step("a worktree that has vanished is made again for its diff", async () => {
     Deno.removeSync(task.worktree, { recursive: true });
-    await app.refused(409, "GET", `${task.path}/diff`);
+    assert.match(await task.diff(), /b\/committed/);
   });
 });

@@ -1,5 +1,5 @@
-import { type Usage } from "../../run-types.ts";
-import { type Turn } from "../../adapter.ts";
+import type { Usage } from "../../run-types.ts";
+import type { Turn } from "../../adapter.ts";
 import { isNewer } from "../../../base/version.ts";
 import { isRecord } from "../../../base/json.ts";
 import type { AgentResult, Spend } from "../../../contract/records.ts";

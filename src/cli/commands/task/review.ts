@@ -3,7 +3,9 @@ import { connect } from "../../../client/discovery.ts";
 import type { Comment } from "../../../contract/tasks/review.ts";
 import { indented, paint, type Text } from "../../../display/text.ts";
 import type { CliCommand } from "../../command.ts";
-import { FRESH_FLAG, type FreshOption, 
+import {
+  FRESH_FLAG,
+  type FreshOption,
   selection,
   type SelectionOptions,
   TASK_ID,
