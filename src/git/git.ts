@@ -4,6 +4,7 @@ import { KIB, tailBytes } from "../base/text.ts";
 import { entryAt } from "../disk/lookup.ts";
 import { capture } from "../process/capture.ts";
 import { gitError, projectMissing, type RepositoryError } from "./errors.ts";
+import { mayHaveConfiguredHooks } from "./version.ts";
 
 export const TIMEOUTS = { query: 30_000, remote: 60_000, worktree: 300_000 };
 
@@ -153,6 +154,7 @@ export class Repo {
   /** The hooks that git 2.54 and later take from `hook.NAME.event` and `hook.NAME.command`. */
   async configuredHooks(): Promise<{ name: string; event: string }[]> {
     const { env, marker } = this.git;
+    if (!await mayHaveConfiguredHooks(env(this.path))) return [];
     // Asked of a git without our settings, under which this question would ask itself again.
     const found = await new Git({ env, marker }).at(this.path)
       .ask(["config", "-z", "--get-regexp", "^hook\\..*\\.event$"]) ?? "";

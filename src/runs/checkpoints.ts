@@ -1,4 +1,6 @@
 import { messageOf } from "../base/errors.ts";
+import { filesAsTree } from "../git/files-tree.ts";
+import { Repo } from "../git/git.ts";
 import type { Workspace } from "../store/workspaces.ts";
 import { saveCheckpoint } from "../workspaces/checkpoints.ts";
 import type { Job } from "./execute.ts";
@@ -12,7 +14,8 @@ export async function betweenCheckpoints<T>(
   if (workspace.kind !== "task") return await work();
   const save = async (moment: "checkpoint_before" | "checkpoint_after") => {
     try {
-      job.save({ [moment]: (await saveCheckpoint(job.services, workspace)).id });
+      const files = await filesSeenBy(job, job.services.git.at(workspace.path));
+      job.save({ [moment]: (await saveCheckpoint(job.services, workspace, files)).id });
     } catch (error) {
       job.services.log.warn("cannot save a checkpoint", {
         run: job.run.id,
@@ -22,4 +25,9 @@ export async function betweenCheckpoints<T>(
   };
   await save("checkpoint_before");
   return await work().finally(() => save("checkpoint_after"));
+}
+
+/** The worktree's files as a tree, read once between one of the run's processes and the next. */
+export async function filesSeenBy({ live }: Job, worktree: Repo): Promise<string> {
+  return live.files ??= await filesAsTree(worktree);
 }

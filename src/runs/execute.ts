@@ -104,15 +104,19 @@ export async function execute(
     transcript.record("step_started", { task_id, step_id, attempt, ...who(run) });
   }
 
+  const live = cleanup.use(services.live.add(run, mask));
   const { verdict, facts } = await body({
     ...{ services, run, variables, transcript, marker: run.marker! },
-    live: cleanup.use(services.live.add(run, mask)),
+    live,
     signal: cleanup.use(new Clock(signal, transcript.signal)).signal,
     save(facts) {
       const saved = saveRun(store, run, maskedRun(mask, facts));
       onChange?.(saved);
     },
-    onSpawn: (pid) => void cleanup.use(track(store, run, pid, log)),
+    onSpawn(pid) {
+      live.files = undefined;
+      cleanup.use(track(store, run, pid, log));
+    },
   });
 
   const ending = () => endingOf(verdict, signal.reason, transcript, failurePrefix);

@@ -9,6 +9,8 @@ import { LiveOutput, ownerKey } from "./output.ts";
 export interface LiveRun {
   run: RunRecord;
   mask: Mask;
+  /** Its worktree's files as a tree, if they have been read since its last process began. */
+  files?: string;
   /** Set while its agent runs. */
   credential?: Credential;
   /** Set while it waits for a person, be it only to be shown its question. */
@@ -34,7 +36,11 @@ export class LiveRuns {
   readonly #asking = new KeyedLock<string>();
 
   add(run: RunRecord, mask: Mask): LiveRun & Disposable {
-    const live = { run, mask, [Symbol.dispose]: () => void this.#byId.delete(run.id) };
+    const live: LiveRun & Disposable = {
+      run,
+      mask,
+      [Symbol.dispose]: () => void this.#byId.delete(run.id),
+    };
     this.#byId.set(run.id, live);
     return live;
   }

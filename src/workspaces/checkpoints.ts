@@ -16,13 +16,13 @@ import { repoOf, type WorkspaceServices } from "./workspace.ts";
 const saving = new KeyedLock<number>();
 
 /** `left` are the suspect files, which the checkpoint has as they were committed, or not at all. */
-export function saveCheckpoint(services: WorkspaceServices, { id }: Workspace) {
+export function saveCheckpoint(services: WorkspaceServices, { id }: Workspace, files?: string) {
   const { store, git } = services;
   return saving.run(id, () => {
     const workspace = store.workspaces.get(id)!;
     const ref = workspace.checkpoint_ref ?? newCheckpointRef();
     if (!workspace.checkpoint_ref) store.workspaces.update(id, { checkpoint_ref: ref });
-    return saveFiles(repoOf(services, workspace), git.at(workspace.path), ref);
+    return saveFiles(repoOf(services, workspace), git.at(workspace.path), ref, files);
   });
 }
 
@@ -31,9 +31,12 @@ export function newCheckpointRef(): string {
   return `refs/vincent/checkpoints/${crypto.randomUUID()}`;
 }
 
-/** `worktree` is any of `repo`, and is left as it is. */
-export async function saveFiles(repo: Repo, worktree: Repo, ref: string) {
-  const [files, head] = await Promise.all([filesAsTree(worktree), findCommit(worktree, "HEAD")]);
+/** `worktree` is any of `repo`, and is left as it is. `read` are its files, if just read. */
+export async function saveFiles(repo: Repo, worktree: Repo, ref: string, read?: string) {
+  const [files, head] = await Promise.all([
+    read ?? filesAsTree(worktree),
+    findCommit(worktree, "HEAD"),
+  ]);
   if (!head) throw gitError(`${worktree.path} is on no commit`, "Check out a branch there");
   const left = await suspectChanges(repo, worktree, head, files);
   const tree = await treeWith(worktree, files, left);

@@ -166,7 +166,12 @@ Deno.test("a run waits for claude's version and for no other probe", async () =>
   stage(bench, "claude", CLAUDE);
   stage(bench, "pi", {});
   for (const name of ["claude", "claude", "pi"]) await bench.run(name);
-  assert.deepEqual(calls(bench).map((call) => call.split(" ")[0]), ["--version", "-p", "-p", "-p"]);
+  assert.deepEqual(calls(bench).map((call) => call.split(" ")[0]), [
+    "--version",
+    "-p",
+    "-p",
+    "--mode",
+  ]);
 });
 
 Deno.test("a probe that hangs holds up no abort, and is ended on dispose", async () => {

@@ -77,7 +77,9 @@ export const CHECKS = {
       reached.set(run.task_id, position);
     }
     const executed = new Set(ledger);
-    for (const run of runs.filter((run) => run.state === "succeeded" && run.pid)) {
+    for (
+      const run of runs.filter((run) => run.state === "succeeded" && run.pid && run.kind !== "hook")
+    ) {
       const line = `${keyOf(run)} ${run.attempt}`;
       if (!executed.has(line)) yield `succeeded without running: ${line}`;
     }

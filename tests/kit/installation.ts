@@ -5,6 +5,10 @@ import { exists } from "./files.ts";
 import { launch, PROGRAM, ROOT } from "./program.ts";
 
 const SHORTHANDS = { succeed: {}, hang: { hang: true }, fail: { error: "It went wrong." } };
+const PROBES = `case $1 in
+  --version) exec echo "2.1.358 (Claude Code)" ;;
+  --help) exec echo "Usage: claude [options] [prompt]" ;;
+esac`;
 const AGENTS = ["claude", "codex", "cursor", "pi"];
 
 export function writeFile(path, content, mode = 0o644) {
@@ -81,7 +85,7 @@ export class Installation {
     if (exists(`${directory}/claude`)) return;
     const deno = `'${Deno.execPath()}' run -A --no-config --no-lock --no-code-cache`;
     const command = `${deno} '${ROOT}/tests/kit/scripted-claude.js' '${directory}' "$@"`;
-    writeFile(`${directory}/claude`, `#!/bin/sh\nexec ${command}\n`, 0o755);
+    writeFile(`${directory}/claude`, `#!/bin/sh\n${PROBES}\nexec ${command}\n`, 0o755);
   }
 
   /** The `{prompt, images, resumed, args, pid, cwd, env}` of each run of the scripted agent so far. */

@@ -3,15 +3,6 @@
 const [directory, ...args] = Deno.args;
 const print = (line) => console.log(JSON.stringify({ session_id, ...line }));
 
-const PROBES = {
-  "--version": "2.1.358 (Claude Code)",
-  "--help": "Usage: claude [options] [prompt]",
-};
-if (args[0] in PROBES) {
-  console.log(PROBES[args[0]]);
-  Deno.exit(0);
-}
-
 async function* messages() {
   let pending = "";
   for await (const text of Deno.stdin.readable.pipeThrough(new TextDecoderStream())) {

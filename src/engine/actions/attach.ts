@@ -99,7 +99,7 @@ function hold(store: Store, task: TaskRecord, wasUnderWay: boolean): TaskRecord 
 async function noteFiles(engine: Engine, { id, workspace }: TaskRecord): Promise<void> {
   await rebuildIfMissing(engine, workspace);
   const tree = await filesAsTree(engine.git.at(workspace.path));
-  const { id: checkpoint } = await saveCheckpoint(engine, workspace);
+  const { id: checkpoint } = await saveCheckpoint(engine, workspace, tree);
   const task = requireTask(engine.store, id);
   const attachment = openWork(task, "attachment");
   if (!attachment) throw conflict(`task ${id} was cancelled meanwhile`);

@@ -1,6 +1,7 @@
 import { asByproduct } from "../../git/byproducts.ts";
 import { filesAsTree } from "../../git/files-tree.ts";
 import type { Repo } from "../../git/git.ts";
+import { filesSeenBy } from "../../runs/checkpoints.ts";
 import type { Job, Report } from "../../runs/execute.ts";
 import { runScript, type ScriptResult } from "../../runs/script.ts";
 import type { AgentStep } from "../../workflow/model.ts";
@@ -22,7 +23,7 @@ export async function runProjectCheck(
   const { services, task, worktree } = site;
   const { check } = commands;
   const unchecked = (why: string) => void noteUnchecked(services.store, task.id, why);
-  if (!isByHand && !await isDue(step, site)) {
+  if (!isByHand && !await isDue(step, site, job)) {
     return unchecked("the last agent to run changed nothing");
   }
   if ("whyNone" in check) return unchecked(check.whyNone);
@@ -69,10 +70,10 @@ async function onSettledFiles(worktree: Repo, run: () => Promise<ScriptResult>) 
 }
 
 /** An agent that is sent back cannot get past the check by doing nothing, or by undoing all. */
-async function isDue(step: AgentStep, site: Site): Promise<boolean> {
+async function isDue(step: AgentStep, site: Site, job: Job): Promise<boolean> {
   const runs = site.journal.of(step.id, site).filter(({ id }) => id > site.staleUpTo);
   if (runs.some((run) => run.checked_by === "project")) return true;
-  return runs.find((run) => run.tree_before)?.tree_before !== await filesAsTree(site.worktree);
+  return runs.find((run) => run.tree_before)?.tree_before !== await filesSeenBy(job, site.worktree);
 }
 
 /** Only a setup that was guessed lets the steps run after it has failed. */

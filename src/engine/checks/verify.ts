@@ -1,5 +1,5 @@
+import { filesSeenBy } from "../../runs/checkpoints.ts";
 import { sandboxOfChecks } from "../../runs/sandbox.ts";
-import { filesAsTree } from "../../git/files-tree.ts";
 import { Expiry } from "../../runs/clock.ts";
 import type { Job, Report } from "../../runs/execute.ts";
 import { runScript } from "../../runs/script.ts";
@@ -60,7 +60,7 @@ export async function verified(
   work: () => Promise<Report>,
 ): Promise<Report> {
   const commands = step.type === "agent" && step.project_check ? site.commands : undefined;
-  const tree_before = commands || globs.length > 0 ? await treeBefore(step, site) : undefined;
+  const tree_before = commands || globs.length > 0 ? await treeBefore(step, site, job) : undefined;
   if (tree_before) job.save({ tree_before });
   // Work is not begun if its check could not run.
   if (check) await sandboxOfChecks(job, site.workplace);
@@ -84,10 +84,10 @@ export async function verified(
 }
 
 /** What an attempt that was cut short has changed is still to be answered for. */
-async function treeBefore(step: WorkStep, site: Site): Promise<string> {
+async function treeBefore(step: WorkStep, site: Site, job: Job): Promise<string> {
   const previous = site.journal.of(step.id, site).at(-2);
   const unjudged = previous?.state === "interrupted" && previous.tree_before;
-  return unjudged || await filesAsTree(site.worktree);
+  return unjudged || await filesSeenBy(job, site.worktree);
 }
 
 async function runStepCheck(step: WorkStep, site: Site, job: Job, check: StepCheck) {

@@ -71,4 +71,5 @@ export function replay(bench, adapter, messages, { exit = 0, stderr = "", after,
 }
 
 export const argsOf = (bench) => bench.read("args").split("\n").filter(Boolean);
-export const stdinOf = (bench) => parseLines(bench.read("stdin"));
+export const stdinOf = (bench) =>
+  parseLines(bench.read("stdin")).map(({ uuid: _random, ...line }) => line);

@@ -60,7 +60,7 @@ Deno.test("a fallback is for an agent that cannot work, not for work that fails"
 
   const file = app.writeWorkflow("typo", [agent("a", "A", { fallback: ["codx"] })]);
   const { stdout, stderr } = await app.cli(["workflow", "validate", file]);
-  assert.match(stdout + stderr, /typo.yaml:\d+.*"codx".*codex/);
+  assert.match(stdout + stderr, /line \d+.*"codx".*codex/);
   assert.match(
     (await app.refused(400, "PATCH", "/v1/config", { fallback: ["codx"] })).message,
     /"codx"/,

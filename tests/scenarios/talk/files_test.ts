@@ -3,7 +3,8 @@ import { startApp } from "../../kit/app.ts";
 import { startChat } from "../../kit/chat.ts";
 import { exists, filesHolding, PIXEL, PIXEL_BYTES } from "../../kit/files.ts";
 import { writeFile } from "../../kit/installation.ts";
-import { agent, fanOut } from "../../kit/steps.ts";
+import { agent } from "../../kit/steps.ts";
+import { fanOut } from "../flow/kit/steps.ts";
 
 const attached = ({ prompt }) =>
   [...prompt.matchAll(/<attached-files>\n([^<]*)\n</g)].flatMap(([, paths]) => paths.split("\n"));

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { startApp } from "../../kit/app.ts";
 import { openChat, startChat } from "../../kit/chat.ts";
-import { agent, command, gate, group, release, waitFor } from "../../kit/steps.ts";
+import { agent, command, gate, release, waitFor } from "../../kit/steps.ts";
+import { group } from "../flow/kit/steps.ts";
 import { until } from "../../kit/wait.ts";
 
 const count = (text, part) => text.split(part).length - 1;

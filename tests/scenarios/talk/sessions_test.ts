@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { startApp } from "../../kit/app.ts";
 import { openChat, startChat } from "../../kit/chat.ts";
-import { agent, gate, group } from "../../kit/steps.ts";
+import { agent, gate } from "../../kit/steps.ts";
+import { group } from "../flow/kit/steps.ts";
 import { until } from "../../kit/wait.ts";
 
 const ECHO = { command: ["sh", "-c", 'cat > "$SCRATCH/prompt"; echo Echoed.'], protocol: "text" };

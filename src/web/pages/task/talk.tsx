@@ -1,4 +1,4 @@
-import { TaskDetail } from "../../../contract/tasks/tasks.ts";
+import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { EFFECT_WORDS } from "../../../display/task/messages.ts";
 import { api } from "../../api/session.ts";
 import { MessageBox, MessageList } from "../../ui/messages/message-box.tsx";
