@@ -23,7 +23,8 @@ async function install(app: Release) {
   Deno.mkdirSync(app.scratch);
   const script = join(ROOT, "tests/kit/scripted-claude.js");
   const agent = `'${Deno.execPath()}' run -A --no-config '${script}' '${app.root}/agent'`;
-  app.write("agent/claude", `#!/bin/sh\nexec ${agent} "$@"\n`);
+  const probe = `case $1 in --version | --help) exec echo "2.1.358 (Claude Code)" ;; esac`;
+  app.write("agent/claude", `#!/bin/sh\n${probe}\nexec ${agent} "$@"\n`);
   app.write("agent/turns.json", JSON.stringify(TURNS));
   app.write("config/triggers/alerts.yaml", JSON.stringify(TRIGGER));
   app.write("repo/.vincent/project.yaml", JSON.stringify(PROJECT));

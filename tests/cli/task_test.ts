@@ -56,7 +56,7 @@ origin    global workflows/flow-1.yaml ${workflow_origin.digest}
 step      2/2 review
 branch    vincent/1-fix-login
 base      main @ ${base_sha.slice(0, 7)}
-actions   approve, cancel, chat, reject, revise, skip
+actions   approve, cancel, chat, reject, revise, rewind, skip
 tokens    100 in / 20 out
 cost      $0.2500
 changes   none
