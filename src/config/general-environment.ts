@@ -1,5 +1,7 @@
-import { delimiter, sep } from "node:path";
 import { type Environment, pathVariable } from "./environment.ts";
+
+// Not from node:path, whose import would add 10 ms to every command.
+const [sep, delimiter] = Deno.build.os === "windows" ? ["\\", ";"] : ["/", ":"];
 
 /** By what they are for. A `*` stands for any characters, and case does not count. */
 const GENERAL = {

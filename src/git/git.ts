@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { formatDuration } from "../base/duration.ts";
 import { KIB, tailBytes } from "../base/text.ts";
 import { entryAt } from "../disk/lookup.ts";
-import { capture } from "../process/capture.ts";
+import { capture, type CaptureOptions } from "../process/capture.ts";
 import { gitError, projectMissing, type RepositoryError } from "./errors.ts";
 import { mayHaveConfiguredHooks } from "./version.ts";
 
@@ -42,6 +42,12 @@ const PINNED_CONFIG = {
   "maintenance.auto": "false",
   ...(Deno.build.os === "windows" && { "core.longpaths": "true" }),
 };
+
+/** These run no hook or prompt, and can be run twice. */
+const QUERIES = new Set(
+  ("cat-file diff-index diff-tree for-each-ref log ls-files ls-tree merge-base rev-list " +
+    "rev-parse write-tree").split(" "),
+);
 
 interface GitOptions {
   /** For a call in `dir`. */
@@ -111,14 +117,8 @@ export class Repo {
       .flatMap(([key, value]) => ["-c", `${key}=${value}`]);
     const argv = ["git", ...settings, ...hooksOff, ...args];
     const { marker } = this.git;
-    const { exit, stdout, stderr } = await capture(argv, {
-      cwd,
-      env,
-      marker,
-      timeoutMs,
-      stdin,
-      signal,
-    });
+    const launch = { cwd, env, marker, timeoutMs, stdin, signal };
+    const { exit, stdout, stderr } = await captureGit(argv, launch, QUERIES.has(args[0]!));
 
     const command = `git ${args[0]}`;
     if (exit.kind === "exited") return new GitResult(command, exit.code, stdout, stderr);
@@ -172,6 +172,13 @@ export class Repo {
   async #fault(result: GitResult): Promise<RepositoryError> {
     return await this.exists() ? result.error() : projectMissing(this.path);
   }
+}
+
+/** A query is started the cheap way, and again if a signal for the daemon's group has ended it. */
+async function captureGit(argv: string[], options: CaptureOptions, isQuery: boolean) {
+  const first = await capture(argv, { ...options, sharesGroup: isQuery });
+  const wasSignalled = first.exit.kind === "exited" && first.exit.code > 128;
+  return isQuery && wasSignalled ? await capture(argv, options) : first;
 }
 
 class GitResult {

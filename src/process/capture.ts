@@ -3,7 +3,7 @@ import { deadline } from "../base/timer.ts";
 import type { Stream } from "../contract/records.ts";
 import { newMarker } from "./marker.ts";
 import type { Place } from "./place.ts";
-import { type Exit, Stop, supervise } from "./supervise.ts";
+import { type Exit, type Launch, Stop, supervise } from "./supervise.ts";
 
 /** Enough for git to remove its lock files. */
 const GRACE = 2_000;
@@ -18,6 +18,7 @@ export interface CaptureOptions {
   marker?: string;
   signal?: AbortSignal;
   place?: Place;
+  sharesGroup?: Launch["sharesGroup"];
 }
 
 interface Captured {
@@ -28,13 +29,14 @@ interface Captured {
 
 /** Runs a short-lived helper, such as git or a version probe, and keeps all that it prints. */
 export async function capture(argv: readonly string[], options: CaptureOptions): Promise<Captured> {
-  const { env, stdin, place } = options;
+  const { env, stdin, place, sharesGroup } = options;
   const timeout = new AbortController();
   using _timer = deadline(options.timeoutMs, () => timeout.abort(new Stop(GRACE)));
   const chunks: Record<Stream, Uint8Array[]> = { stdout: [], stderr: [] };
   const cwd = options.cwd ?? Deno.cwd();
+  const launch = { argv, cwd, env, place, sharesGroup, marker: newMarker(options.marker) };
 
-  const exit = await supervise({ argv, cwd, env, place, marker: newMarker(options.marker) }, {
+  const exit = await supervise(launch, {
     signal: options.signal ? AbortSignal.any([options.signal, timeout.signal]) : timeout.signal,
     stdin: stdin !== undefined,
     onSpawn(process) {

@@ -14,6 +14,8 @@ export class Stop {
 export interface Launch extends Program {
   /** The host by default. */
   place?: Place;
+  /** It stays in our process group, and hears a terminal's Ctrl-C. That halves the cost of a start. */
+  sharesGroup?: boolean;
 }
 
 export interface Spawned {
@@ -88,7 +90,7 @@ export async function supervise(launch: Launch, supervision: Supervision): Promi
   return status ? { kind: "exited", code: status.code } : { kind: "ended" };
 }
 
-function spawn(place: Place, program: Program, stdin: boolean): Deno.ChildProcess | Unstartable {
+function spawn(place: Place, program: Launch, stdin: boolean): Deno.ChildProcess | Unstartable {
   const command = place.command(program);
   if (command.kind === "unstartable") return command;
   const { file, args, cwd, env } = command;
@@ -102,7 +104,7 @@ function spawn(place: Place, program: Program, stdin: boolean): Deno.ChildProces
       stdout: "piped",
       stderr: "piped",
       // A group of its own. Windows has none to gain, and would open a console for each grandchild.
-      detached: Deno.build.os !== "windows",
+      detached: Deno.build.os !== "windows" && !program.sharesGroup,
     }).spawn();
   } catch (error) {
     return { kind: "unstartable", missing: false, message: messageOf(error) };

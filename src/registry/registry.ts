@@ -8,7 +8,7 @@ import { formatFindings } from "../workflow/finding.ts";
 import type { Workflow } from "../workflow/model.ts";
 import type { Rules } from "../workflow/parse.ts";
 import { type Entry, type Home, PROJECT_WORKFLOWS } from "./entry.ts";
-import { WorkflowScope } from "./scope.ts";
+import { BuiltinScope, type Scope, WorkflowScope } from "./scope.ts";
 import { builtinSources, DirectoryReader, type Source } from "./sources.ts";
 
 export type { Entry };
@@ -34,7 +34,7 @@ interface Usable {
 }
 
 interface Layer {
-  scope: WorkflowScope;
+  scope: Scope;
   read(): Source[];
   dir?: string;
   watch?: Disposable;
@@ -50,8 +50,7 @@ export class Registry implements Disposable {
   constructor(private options: RegistryOptions) {
     const builtins = builtinSources();
     const global = this.#directory({ scope: "global", projectId: null }, options.globalDir);
-    const scope = new WorkflowScope({ scope: "builtin", projectId: null });
-    this.#shared = [global, { scope, read: () => builtins }];
+    this.#shared = [global, { scope: new BuiltinScope(), read: () => builtins }];
     global.watch = watchDirectory(options.globalDir, () => this.#scopes());
     this.#scopes();
   }
@@ -96,7 +95,7 @@ export class Registry implements Disposable {
   }
 
   /** The scopes that `project` sees, highest first, freshly read. */
-  #scopes(project?: ProjectRef): WorkflowScope[] {
+  #scopes(project?: ProjectRef): Scope[] {
     const layers = project ? [this.#layerOf(project), ...this.#shared] : this.#shared;
     const scopes = layers.map(({ scope }) => scope);
     const rules = this.options.rules();
@@ -114,7 +113,7 @@ export class Registry implements Disposable {
     return scopes;
   }
 
-  #logFaults({ name, file, workflow, errors }: Entry, scopes: readonly WorkflowScope[]): void {
+  #logFaults({ name, file, workflow, errors }: Entry, scopes: readonly Scope[]): void {
     const { log } = this.options;
     if (!workflow) {
       return log.warn("invalid workflow", { name, file, error: formatFindings(errors) });
@@ -143,7 +142,7 @@ export class Registry implements Disposable {
   }
 }
 
-function pickUsable(name: string, scopes: readonly WorkflowScope[]): Usable {
+function pickUsable(name: string, scopes: readonly Scope[]): Usable {
   const scope = scopes.find((candidate) => candidate.find(name));
   const entry = scope?.find(name);
   if (!scope || !entry) {

@@ -13,6 +13,34 @@ interface Slot extends Version {
   good?: Version;
 }
 
+export type Scope = Pick<WorkflowScope, "entries" | "update" | "find" | "lastGood">;
+
+/** Each is parsed when it is first asked for, as all of them would take a fifth of a start. */
+export class BuiltinScope implements Scope {
+  readonly #scopes = new Map<string, WorkflowScope>();
+  #given?: { sources: readonly Source[]; rules: Rules };
+
+  get entries(): Entry[] {
+    return this.#given?.sources.flatMap(({ stem }) => this.find(stem) ?? []) ?? [];
+  }
+
+  update(sources: readonly Source[], rules: Rules): undefined {
+    this.#given = { sources, rules };
+  }
+
+  find(name: string): Entry | undefined {
+    const source = this.#given?.sources.find(({ stem }) => stem === name);
+    if (!source) return undefined;
+    const scope = this.#scopes.get(name) ??
+      new WorkflowScope({ scope: "builtin", projectId: null });
+    this.#scopes.set(name, scope);
+    scope.update([source], this.#given!.rules);
+    return scope.find(name);
+  }
+
+  lastGood(): undefined {}
+}
+
 /** The workflows of one scope. */
 export class WorkflowScope {
   /** In file order, so the first entry with a name is the one that owns it. */

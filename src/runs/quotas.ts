@@ -20,11 +20,15 @@ export class Quotas {
 
   /** The time until which tasks wait instead of starting this agent, if they do. */
   heldUntil(agent: string): number | undefined {
-    const limit = this.store.usageLimits.get(agent);
-    if (!limit || limit.resets_at <= Date.now()) return undefined;
+    const at = this.resumesAt(agent);
+    return at && at > Date.now() ? at : undefined;
+  }
+
+  /** When a task that has met the agent's limit goes on, which may have passed. Undefined to block. */
+  resumesAt(agent: string): number | undefined {
+    const { resets_at = Date.now(), reported = true } = this.store.usageLimits.get(agent) ?? {};
     const mode = this.config().usage_limit_auto_continue;
-    const waits = mode === "always" || (mode === "reported_only" && limit.reported);
-    return waits ? limit.resets_at : undefined;
+    return mode === "always" || (mode === "reported_only" && reported) ? resets_at : undefined;
   }
 
   /** A run stopped at the agent's limit. Gives the reset, named or estimated. */

@@ -1,4 +1,4 @@
-import { Message } from "../contract/messages.ts";
+import type { Message } from "../contract/messages.ts";
 import { Database } from "./database.ts";
 import type { Owner, RunRecord } from "./runs.ts";
 import { Table } from "./table.ts";

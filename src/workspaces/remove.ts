@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { messageOf } from "../base/errors.ts";
 import type { Logger } from "../base/logger.ts";
 import { paths } from "../config/dirs.ts";
-import { BranchOutcome } from "../contract/tasks/tasks.ts";
+import type { BranchOutcome } from "../contract/tasks/tasks.ts";
 import { removeTree } from "../disk/tree.ts";
 import { deleteEmptyBranch } from "../git/branches.ts";
 import type { Repo } from "../git/git.ts";

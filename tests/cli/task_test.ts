@@ -56,6 +56,7 @@ origin    global workflows/flow-1.yaml ${workflow_origin.digest}
 step      2/2 review
 branch    vincent/1-fix-login
 base      main @ ${base_sha.slice(0, 7)}
+session   claude scripted
 actions   approve, cancel, chat, reject, revise, rewind, skip
 tokens    100 in / 20 out
 cost      $0.2500
@@ -73,6 +74,9 @@ worktree  ${task.worktree}
 
 description:
   It breaks.
+
+final message:
+  All good.
 
 RUN  STEP    STATE      AGENT   REASON  STATUS
 1    fix     succeeded  claude  -       -

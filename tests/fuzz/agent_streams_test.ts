@@ -49,6 +49,8 @@ function follow(adapter, stream) {
     close() {},
     interruptWith() {},
     remindWith() {},
+    steerWith() {},
+    heard() {},
     abandon() {},
     async ask() {},
   };

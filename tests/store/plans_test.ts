@@ -39,7 +39,7 @@ const HOT = {
   "what chats cost": [({ history }) => history.turnTotals("chat", 0, 1), "spend_by_time"],
   "what today has cost": [({ spend }) => spend.costSince(1), "spend_by_time"],
   "what a session has used": [
-    ({ spend }) => spend.inSession({ chat_id: 1 }, "s"),
+    ({ spend }) => spend.inSession("s", 1, [1]),
     "spend_of_sessions",
   ],
   "the tasks on hold": [({ tasks }) => tasks.onHold(), "tasks_on_hold"],

@@ -28,15 +28,21 @@ function addTask(store, values = {}) {
 Deno.test("an erasure leaves no copy of a deleted row, and every other row as it was", () => {
   using place = scratch();
   using store = new Store(place.path);
-  // Rows that grow and shrink get moved between pages, which leaves copies behind.
   const ids = store.transaction(() =>
-    Array.from({ length: 1500 }, (_, at) => {
+    Array.from({ length: 1500 }, () => {
       const { id } = addTask(store);
       store.tasks.saveSnapshot(id, "steps");
-      store.tasks.update(id, { description: `<row ${id}>${"x".repeat(at * 7919 % 1500)}` });
       return id;
     })
   );
+  // Rows that grow and shrink get moved between pages, which leaves copies behind.
+  store.transaction(() => {
+    for (let pass = 1; pass <= 3; pass++) {
+      for (const id of ids.map((id) => id * 611 % 1500 + 1)) {
+        store.tasks.update(id, { description: `<row ${id}>${"x".repeat(id * pass * 7919 % 900)}` });
+      }
+    }
+  });
   const deleted = ids.map((id) => id * 611 % 1500 + 1).slice(0, 1000);
   store.transaction(() => {
     for (const id of deleted) store.tasks.delete(id);

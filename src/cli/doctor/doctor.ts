@@ -1,6 +1,5 @@
 import { invalid } from "../../base/errors.ts";
-import { Client } from "../../client/client.ts";
-import { findDaemon } from "../../client/discovery.ts";
+import { connect, findDaemon } from "../../client/discovery.ts";
 import { resolveDirs } from "../../config/dirs.ts";
 import type { Repair, Report } from "../../contract/maintenance/doctor.ts";
 import { reportText } from "../../display/doctor.ts";
@@ -27,7 +26,7 @@ export async function doctor(options: DoctorOptions): Promise<number> {
     if (fix) printError("--fix needs a running daemon", "Start one with: vincent daemon start");
     return EXIT.noDaemon;
   }
-  const client = new Client(() => Promise.resolve(daemon.transport));
+  const client = connect(dirs);
   const { report, actions } = fix
     ? await client.call("doctor_fix", { body: { force } })
     : { report: await client.call("doctor"), actions: undefined };

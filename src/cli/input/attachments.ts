@@ -1,5 +1,5 @@
 import { invalid, messageOf, VincentError } from "../../base/errors.ts";
-import { Client } from "../../client/client.ts";
+import type { Client } from "../../client/client.ts";
 import { FILE_LIMIT, fileTooLarge } from "../../task/messages.ts";
 import { each } from "./values.ts";
 

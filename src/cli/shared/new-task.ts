@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { Project } from "../../contract/projects.ts";
+import type { Project } from "../../contract/projects.ts";
 import { FILE_FLAG, type FileOptions } from "../input/attachments.ts";
 import { readFields } from "../input/fields-file.ts";
 import { A_PROJECT, PROJECT_FLAG, withSubfolder } from "../input/project.ts";

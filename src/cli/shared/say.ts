@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { invalid } from "../../base/errors.ts";
-import { Client } from "../../client/client.ts";
+import type { Client } from "../../client/client.ts";
 import { FILE_FLAG, type FileOptions, readAttachments } from "../input/attachments.ts";
 import { JSON_FLAG, type JsonOption } from "../output/messages.ts";
 

@@ -67,7 +67,9 @@ function isUnable({ failure_reason: reason }: RunRecord): boolean {
 /** It waits for the first that may be back, and otherwise blocks for the first one's reason. */
 function whenNoneIsAble(step: AgentStep, site: Site, agents: string[], setAside: SetAside) {
   const outcomes = agents.flatMap((agent): Delay | Block | [] => {
-    const [until, run] = [site.services.quotas.heldUntil(agent), setAside.get(agent)];
+    const [{ quotas }, run] = [site.services, setAside.get(agent)];
+    const hasMetLimit = run?.failure_reason === "usage_limit";
+    const until = hasMetLimit ? quotas.resumesAt(agent) : quotas.heldUntil(agent);
     if (until) return { kind: "delay", reason: "usage_limit", until };
     if (run?.failure_reason === "service_unavailable") {
       return afterOutage(site.journal.of(step.id, site).filter((run) => run.agent === agent));

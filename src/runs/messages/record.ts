@@ -1,6 +1,6 @@
 // Putting messages on record.
 import { timestamp } from "../../base/time.ts";
-import { Message } from "../../contract/messages.ts";
+import type { Message } from "../../contract/messages.ts";
 import type { MessageRecord } from "../../store/messages.ts";
 import type { Owner } from "../../store/runs.ts";
 import { Store } from "../../store/store.ts";

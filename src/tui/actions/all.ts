@@ -6,7 +6,7 @@ import { land, landWithOptions, stopLanding } from "./land.ts";
 import { followUp, repair, revise } from "./more-work.ts";
 import * as plain from "./plain.ts";
 import { retries } from "./retries.ts";
-import { say, sayNow } from "./say.ts";
+import { attachToAgent, say, sayNow } from "./say.ts";
 
 /** In the order of the footer: what a task waits for comes first. */
 export const TASK_ACTIONS: readonly TaskAction[] = [
@@ -27,6 +27,7 @@ export const TASK_ACTIONS: readonly TaskAction[] = [
   chat,
   say,
   sayNow,
+  attachToAgent,
   plain.pause,
   plain.archive,
   plain.remove,

@@ -1,4 +1,5 @@
-import { Task } from "../../contract/tasks/tasks.ts";
+import { attach } from "../../client/attach.ts";
+import type { Task } from "../../contract/tasks/tasks.ts";
 import { EFFECT_WORDS } from "../../display/task/messages.ts";
 import type { TaskAction } from "./action.ts";
 
@@ -35,4 +36,14 @@ export const sayNow: TaskAction = {
   label: "Interrupt its agent with a message",
   applies: ({ state }) => state === "running",
   prepare: saying(true),
+};
+
+export const attachToAgent: TaskAction = {
+  name: "attach",
+  label: "Attach: open its agent's own program",
+  applies: (task) => takesMessage(task) && task.worktree_path !== null,
+  prepare: (ui) => async ({ id }) => {
+    await ui.away(async () => void await attach(ui.client, id));
+    return `Task ${id} is no longer held`;
+  },
 };

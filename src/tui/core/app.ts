@@ -173,7 +173,7 @@ export class App implements Ui {
   }
 
   #runEditor(path: string): Promise<void> {
-    return this.#away(() => runEditor(path, this.#parts.device.env, this.#ended.signal));
+    return this.away(() => runEditor(path, this.#parts.device.env, this.#ended.signal));
   }
 
   browse(url: string): void {
@@ -182,11 +182,10 @@ export class App implements Ui {
   }
 
   suspend(): Promise<void> {
-    return this.#away(() => this.#parts.device.suspend());
+    return this.away(() => this.#parts.device.suspend());
   }
 
-  /** Lends the terminal to another program. */
-  async #away(work: () => Promise<void> | void): Promise<void> {
+  async away(work: () => Promise<void> | void): Promise<void> {
     this.#painter.release();
     // Output would pile up unseen. The command's end loads the view again.
     this.#stack.top?.cover();

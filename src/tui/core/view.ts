@@ -69,6 +69,8 @@ export interface Ui extends Screen {
   /** Shows a message above the footer until the next key. */
   say(message: Text): void;
   editFile(path: string): Promise<void>;
+  /** Lends the terminal to another program. */
+  away(work: () => Promise<void>): Promise<void>;
   browse(url: string): void;
 }
 

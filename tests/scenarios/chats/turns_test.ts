@@ -97,7 +97,7 @@ Deno.test("turns", async (t) => {
     const failed = await chat.say("fail");
     assertHas(failed, { fail_reason: "agent_error", error_message: "claude: It went wrong." });
     assert.equal((await chat.say("forget")).fail_reason, "session_lost");
-    assert.equal((await chat.get()).session_id, "scripted");
+    assert.equal((await chat.get()).session_id, failed.session_id);
 
     const absent = await (await startChat(app, { agent: "codex" })).say("Hello?");
     assert.equal(absent.fail_reason, "agent_unavailable");

@@ -58,12 +58,12 @@ Deno.test("after kill -9, a restart ends the orphans and spends no retry", async
     assert.deepEqual(steps.map((run) => run.status_message), [null, "Half way", null]);
   });
 
-  await t.step("a step cut short in its check or at a question starts afresh", async () => {
+  await t.step("a step cut short in its check or at a question starts again", async () => {
     for (const task of [midCheck, adrift, unmarked, asking]) {
       assert.equal((await task.reaches("done")).pending_input, undefined);
       assert.deepEqual(await task.history(), RESTARTED);
     }
-    assert.equal(app.agentCalls()[1].prompt, "Go.");
+    assert.match(app.agentCalls()[1].prompt, /^Go\.\n\nYou were interrupted/);
   });
 
   await t.step("a pending pause takes effect", async () => {

@@ -121,7 +121,8 @@ Deno.test("cost caps", async (t) => {
     const task = await app.addTask({ steps: [agent("a", "linger")], max_task_cost_usd: 1.5 });
     const run = await until("a cost", async () => (await task.steps()).find((r) => r.cost_usd));
     assert.deepEqual([run.state, run.input_tokens], ["running", 2]);
-    app.scriptAgent([{ cost: 1 }]);
+    // That is the total of the session that it resumes.
+    app.scriptAgent([{ cost: 2 }]);
     await app.crashAndRestart();
     const { steps } = await task.blocks("cost_limit");
     assert.deepEqual(steps.map((run) => run.cost_usd), [1, 1]);
@@ -181,7 +182,7 @@ Deno.test("the work that an agent starts spends from its task's cap", async (t) 
     workflows: { spend: [agent("a", "Spend.")] },
     agent: [
       { when: "Delegate.", cost: 0.25, run: `${add("one")}; ${add("two")} --max-task-cost-usd 9` },
-      { when: "Borrow.", cost: 0.25, run: 'vincent task follow-up 2 --prompt "Spend."' },
+      { when: "Borrow.", cost: 0.25, run: 'vincent task follow-up 2 --fresh --prompt "Spend."' },
       { cost: 0.75 },
     ],
   });

@@ -243,6 +243,6 @@ Deno.test("an agent that is only on the caller's PATH is found and asked its ver
   const env = { PATH: `${app.scratch}/bin:${app.env.PATH}` };
   const claude = (found) => (found.agents ?? found).find(({ name }) => name === "claude");
   assert.equal(claude(await app.json(["agents"], { env })).version, "2.1.358");
-  assert.equal(claude(await app.json(["doctor"], { env })).version, "2.1.358");
+  assert.equal(claude(await app.json(["doctor"], { env })).path, program);
   assert.equal(claude(await app.json(["agents"])).available, false);
 });

@@ -1,6 +1,5 @@
 import { connect } from "../../../client/discovery.ts";
-import { stderr, stdout } from "../../../display/terminal.ts";
-import { paint } from "../../../display/text.ts";
+import { stdout } from "../../../display/terminal.ts";
 import { type CliCommand, POWERS } from "../../command.ts";
 import { TASK_ID } from "../../input/task-options.ts";
 import { stateLine } from "../../task/report.ts";
@@ -12,17 +11,7 @@ export default {
   needs: POWERS,
   declare: (command) => command.argument(...TASK_ID),
   async run(id: number) {
-    const { openSession } = await import("../../task/interactive.ts");
-    const client = connect();
-    const session = await client.call("task_attach", { id });
-    stderr.line(paint.dim(`task ${id} is held until you leave ${session.argv[0]}`));
-    try {
-      await openSession(session);
-    } finally {
-      // The daemon may have been restarted since.
-      client.forgetDaemon();
-      const task = await client.call("task_get", { id });
-      stdout.line(stateLine(task.attached ? await client.call("task_resume", { id }) : task));
-    }
+    const { attach } = await import("../../../client/attach.ts");
+    stdout.line(stateLine(await attach(connect(), id)));
   },
 } satisfies CliCommand;

@@ -1,6 +1,6 @@
 import type { Chat, Turn } from "../../../contract/chats/chats.ts";
 import { type DurableEvent, isOfChat } from "../../../contract/events.ts";
-import { Message } from "../../../contract/messages.ts";
+import type { Message } from "../../../contract/messages.ts";
 import { chatFacts, turnLines } from "../../../display/chat.ts";
 import { labelled } from "../../../display/table.ts";
 import { undeliveredLines } from "../../../display/task/messages.ts";
