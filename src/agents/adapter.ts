@@ -6,6 +6,7 @@ import type { Answer, InputRequest } from "../task/input.ts";
 import type { Capabilities } from "../workflow/catalog.ts";
 import type { Verdict } from "../workflow/model.ts";
 import type { AgentFailure, AgentRequest, Steer } from "./run-types.ts";
+import type { SessionFile } from "./session-file.ts";
 import type { Json } from "./stream/json.ts";
 
 export interface Adapter extends Capabilities {
@@ -22,6 +23,8 @@ export interface Adapter extends Capabilities {
   args(turn: Turn): string[];
   /** The command with which a person opens a session, if there is one. */
   interactive?(command: readonly string[], session: string): string[] | undefined;
+  /** For a CLI that takes messages mid-run, and may have done so while no daemon listened. */
+  sessionFile?(session: string, env: Record<string, string>): SessionFile;
   /** `turn` is absent when a stored transcript is read. */
   reader(turn?: Turn): Reader;
   /**

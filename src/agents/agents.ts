@@ -1,3 +1,4 @@
+import { homeDirectory } from "../config/dirs.ts";
 import { type Environment, pathVariable } from "../config/environment.ts";
 import { basename } from "node:path";
 import { MINUTE_MS } from "../base/duration.ts";
@@ -19,6 +20,7 @@ import { type Agent, listAgents } from "./registry.ts";
 import type { AgentIo, AgentOutcome, AgentRequest, AgentVerdict } from "./run-types.ts";
 import { AgentRun } from "./run/runner.ts";
 import { refusal, unavailable } from "./run/verdict.ts";
+import { sessionHolds } from "./session-file.ts";
 
 interface AgentsOptions {
   settings(): Config["agents"];
@@ -110,6 +112,12 @@ export class Agents implements AsyncDisposable {
   interactive(name: string, session: string): string[] | undefined {
     const agent = this.#find(name);
     return agent?.adapter.interactive?.(agent.command, session);
+  }
+
+  /** Whether a session of an agent that runs with `env` is known to hold these words. */
+  async holds(name: string, session: string, env: Environment, words: string): Promise<boolean> {
+    const file = this.#find(name)?.adapter.sessionFile?.(session, env);
+    return !!file && await sessionHolds(env.HOME || homeDirectory(), file, words);
   }
 
   mcpOf(name: string): McpSupport | undefined {

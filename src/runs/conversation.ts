@@ -28,7 +28,7 @@ export interface Conversation extends Session {
 
 type Opening = Pick<Session, "prompt" | "resume">;
 
-const READ_THIS = "The user has more to say, below. If you were interrupted for it, any command " +
+const READ_THIS = "The user has more to say. If you were interrupted for it, any command " +
   "under way was ended. Take it into account, and finish your work.";
 
 const BEGUN_BEFORE = "An earlier run of yours began on this, and what it changed is in the files.";
@@ -82,6 +82,11 @@ class Talk {
     const { job, workplace, conversation } = this;
     const { prompt, resume } = this.#opening;
     const { signal, onHeard, onSteerable } = delivery;
+    if (resume) {
+      const { agents } = job.services;
+      const env = () => workplace.environment(job.variables);
+      await delivery.discount((words) => agents.holds(conversation.agent, resume, env(), words));
+    }
     const said = delivery.open(prompt, resume ? [] : this.#retold());
     const session = { ...conversation, ...said, resume, onHeard, onSteerable };
     const report = await runAgent({ ...job, signal }, workplace, session);

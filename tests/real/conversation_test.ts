@@ -10,6 +10,7 @@ const count = (text, part) => text.split(part).length - 1;
 for (const [name, { shell, model }] of Object.entries(CLIS)) {
   Deno.test(`one conversation with the real ${name}`, async (t) => {
     await using app = await startWithCli(name);
+    const isSteered = name === "claude" || name === "pi";
     const request = () => app.model.requests.at(-1);
     const untilThere = (file) =>
       shell(`touch in-${file}; until [ -e ${file} ]; do sleep 0.1; done`);
@@ -27,15 +28,21 @@ for (const [name, { shell, model }] of Object.entries(CLIS)) {
     await t.step("a message during a tool call arrives once, with the earlier turns", async () => {
       await task.say("Use tabs");
       // The others are interrupted for it.
-      if (name === "claude" || name === "pi") writeFile(`${task.worktree}/first`, "");
+      if (isSteered) writeFile(`${task.worktree}/first`, "");
       await isIn("second");
       assert.equal(count(request(), "Use tabs"), 1);
       assert.match(request(), /Remember 42[^]*in-first[^]*Use tabs/);
     });
 
     await t.step("after kill -9, the session goes on with what was said meanwhile", async () => {
-      if (name === "claude" || name === "pi") await task.say("Be brief");
-      await app.crashAndRestart();
+      if (isSteered) await task.say("Be brief");
+      await app.crash();
+      if (name === "claude") {
+        // Left to itself, it takes the message. pi does so as it shuts down.
+        writeFile(`${task.worktree}/second`, "");
+        await until("the orphan's request", () => request().includes("Be brief"));
+      }
+      await app.start();
       const { steps, messages } = await task.reaches("done");
       assert.match(request(), /Remember 42[^]*Use tabs[^]*You were interrupted/);
       for (const { text } of messages.slice(1)) assert.equal(count(request(), text), 1, text);
@@ -45,7 +52,8 @@ for (const [name, { shell, model }] of Object.entries(CLIS)) {
     await t.step("a follow-up remembers the task, and each token counts once", async () => {
       await task.say("Which number?", { files: [await app.upload("b.png", PIXEL_BYTES)] });
       const { steps } = await task.reaches("done");
-      assert.match(request(), /Remember 42[^]*All done\.[^]*Which number\?[^]*iVBOR/);
+      assert.match(request(), /Remember 42[^]*All done\.[^]*Which number\?/);
+      assert.equal(count(request(), "iVBOR"), 2);
       assert.deepEqual([steps[2].input_tokens, steps[2].output_tokens], [100, 20]);
     });
 

@@ -78,7 +78,7 @@ Deno.test("a person steers an agent, reads one step, rewinds and lands, by keybo
   await then(/\+bad/, ":", "Rewind", "Enter", "build", "Enter");
   await then(/Another prompt/, "Build well", "Enter");
   await then(/Wait, paused/, "Enter");
-  await then(/echo good.*Fix login {2}done.*▸ code\.txt/s, "Enter");
+  await then(/echo good.*Fix login {2}done.*▸ code\.txt/s, "Home", "Enter");
   await then(/1 \+ good/, "L");
   await then(/Land task 1 "Fix login" on main\?/, "y");
   await terminal.shows(/Landed on main as/);

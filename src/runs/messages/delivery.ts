@@ -50,6 +50,13 @@ export class Delivery implements Disposable {
     return this.#available().length > 0;
   }
 
+  /** An agent can take a message after the daemon has died, when nobody hears it say so. */
+  async discount(isInSession: (words: string) => Promise<boolean>): Promise<void> {
+    for (const message of this.#available().filter(({ run_id }) => run_id !== null)) {
+      if (await isInSession(tagOf(message.id))) this.#noteDelivered(message);
+    }
+  }
+
   /** The prompt, followed by the messages that are `retold` and those that wait. */
   open(prompt: string, retold: MessageRecord[]): Pick<AgentRequest, "prompt" | "images"> {
     this.#inPrompt = this.#take();
@@ -118,7 +125,7 @@ export class Delivery implements Disposable {
 
   #noteDelivered({ id, text, files }: MessageRecord): void {
     const { services: { store }, run, transcript } = this.job;
-    const note = () => store.messages.update(id, { state: "delivered" });
+    const note = () => store.messages.update(id, { state: "delivered", run_id: run.id });
     store.reserve.spendOn(() => changeMessages(store, run, note));
     const names = files.map(({ name }) => name);
     transcript.record("message", { id, text, ...names.length > 0 && { files: names } });
@@ -127,9 +134,13 @@ export class Delivery implements Disposable {
   #worded({ id, text, files }: MessageRecord): Steer {
     const { paths, images } = provideFiles(this.job.services.dirs, this.terms.gitDir, files);
     const parts = [
-      text && `<user-message>\n${text}\n</user-message>`,
+      text && `${tagOf(id)}\n${text}\n</user-message>`,
       paths.length > 0 && `<attached-files>\n${paths.join("\n")}\n</attached-files>`,
     ];
     return { id, text: parts.filter(Boolean).join("\n"), images };
   }
+}
+
+function tagOf(id: number): string {
+  return `<user-message id=${id}>`;
 }

@@ -32,7 +32,7 @@ Deno.test("a message reaches an agent, whatever its task is doing", async (t) =>
   await t.step("any other, or any with `now`, is interrupted and resumed", async () => {
     const questions = [{ question: "Which?" }];
     for (const first of [{ hang: true }, { hang: true, listens: true }, { questions }]) {
-      app.scriptAgent([{ when: "<user-message>" }, first]);
+      app.scriptAgent([{ when: "<user-message" }, first]);
       const task = await app.addTask();
       const session = await hasSession(task);
       if (first.questions) await task.reaches("awaiting_input");
@@ -54,7 +54,7 @@ Deno.test("a message reaches an agent, whatever its task is doing", async (t) =>
   });
 
   await t.step("of two agents at work, one gets it", async () => {
-    app.scriptAgent([{ when: "<user-message>" }, { run: waitFor("both") }]);
+    app.scriptAgent([{ when: "<user-message" }, { run: waitFor("both") }]);
     const task = await app.addTask({ steps: [group("g", [agent("x", "X"), agent("y", "Y")])] });
     await Promise.all([task.runs("x"), task.runs("y")]);
     await task.say("just one");
@@ -77,7 +77,7 @@ Deno.test("a message reaches an agent, whatever its task is doing", async (t) =>
   });
 
   await t.step("at rest, it retries, repairs, revises or follows up", async () => {
-    app.scriptAgent([{ when: "<user-message>", run: "touch mended" }, "fail"]);
+    app.scriptAgent([{ when: "<user-message", run: "touch mended" }, "fail"]);
     const once = { max_retries: 0 };
     const cases = [
       ["retry", [agent("a", "A", once)], "blocked", "done"],

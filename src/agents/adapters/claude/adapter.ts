@@ -40,6 +40,11 @@ export const claude: Adapter = {
     ...flag("--resume", turn.resume),
   ],
   interactive: (command, session) => [...command, "--resume", session],
+  sessionFile: (session, env) => ({
+    folder: env.CLAUDE_CONFIG_DIR || ".claude",
+    name: `projects/*/${session}.jsonl`,
+    aside: /^\{"type":"queue-operation"/,
+  }),
   reader: (turn) => new ClaudeReader(turn),
   converse,
 };

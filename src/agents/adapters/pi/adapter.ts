@@ -41,6 +41,10 @@ export const pi: Adapter = {
     ...flag("--session", turn.resume),
   ],
   interactive: (command, session) => [...command, "--session", session],
+  sessionFile: (session, env) => ({
+    folder: env.PI_CODING_AGENT_DIR || ".pi/agent",
+    name: `sessions/*/*_${session}.jsonl`,
+  }),
   reader: () => new PiReader(),
   converse,
 };
