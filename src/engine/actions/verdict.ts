@@ -50,6 +50,8 @@ export function skip(engine: Engine, id: number, decision?: string): Promise<Tas
       }
       const round = openRound(task);
       if (!round) return skipStep(store, task);
+      // Or the next piece of work would act on what has just been given up.
+      store.messages.drop({ task_id: id });
       return act(store, task, round.returnTo, withoutRound(store, task));
     });
   });

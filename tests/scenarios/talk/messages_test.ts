@@ -129,6 +129,16 @@ Deno.test("a message reaches an agent, whatever its task is doing", async (t) =>
     assert.match(message, /archived/);
   });
 
+  await t.step("skipping the follow-up that it started drops it", async () => {
+    const task = await app.addTask({ steps: [command("a", "true")] });
+    await task.reaches("done");
+    app.scriptAgent([{ forgets: true }]);
+    await task.say("delete it all");
+    await task.reaches("blocked");
+    await task.act("skip");
+    assert.deepEqual(await states(task), ["dropped"]);
+  });
+
   await t.step("a chat takes it in its turn, or in a new one", async () => {
     app.scriptAgent([{ listens: true }]);
     const chat = await startChat(app);
