@@ -17,7 +17,7 @@ export interface Conversation extends Session {
   afresh?(): Promise<string>;
   /** Whether it takes the messages for its task or chat. */
   listens?: boolean;
-  /** Delivered messages that a new session is given again. */
+  /** Messages that a new session is given, though another may have had them. */
   retold?: MessageRecord[];
   /**
    * For a run with no queue to go back to, which then waits out an outage itself. It is called when

@@ -100,6 +100,7 @@ export function retoldTo(
   return [
     ...inherited.filter(({ text }) => !text),
     ...store.messages.of({ task_id: task.id })
-      .filter(({ state, text, run_id }) => state === "delivered" && (!text || stands(run_id!))),
+      // Files may still be on their way to an agent that starts beside this one.
+      .filter(({ state, text, run_id }) => !text || (state === "delivered" && stands(run_id!))),
   ];
 }

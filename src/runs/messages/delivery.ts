@@ -61,7 +61,8 @@ export class Delivery implements Disposable {
   open(prompt: string, retold: MessageRecord[]): Pick<AgentRequest, "prompt" | "images"> {
     this.#inPrompt = this.#take();
     this.job.live.onMessage = (isUrgent) => this.#offer(isUrgent);
-    const messages = [...retold, ...this.#inPrompt].map((message) => this.#worded(message));
+    const again = retold.filter(({ id }) => !this.#given.has(id));
+    const messages = [...again, ...this.#inPrompt].map((message) => this.#worded(message));
     return {
       prompt: [prompt, ...messages.map(({ text }) => text)].join("\n\n"),
       images: messages.flatMap(({ images }) => images),

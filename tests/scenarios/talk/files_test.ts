@@ -4,7 +4,7 @@ import { startChat } from "../../kit/chat.ts";
 import { exists, filesHolding, PIXEL, PIXEL_BYTES } from "../../kit/files.ts";
 import { writeFile } from "../../kit/installation.ts";
 import { agent } from "../../kit/steps.ts";
-import { fanOut } from "../flow/kit/steps.ts";
+import { fanOut, group } from "../flow/kit/steps.ts";
 
 const attached = ({ prompt }) =>
   [...prompt.matchAll(/<attached-files>\n([^<]*)\n</g)].flatMap(([, paths]) => paths.split("\n"));
@@ -50,10 +50,10 @@ Deno.test("attached files", async (t) => {
     assert.equal((await app.task(1).get()).messages[1].text, "See this");
   });
 
-  await t.step("of a task are given to each new session, in its lanes too", async () => {
+  await t.step("of a task are given to each new session, in groups and lanes too", async () => {
     const before = app.agentCalls().length;
     const steps = [
-      agent("a", "A"),
+      group("g", [agent("a1", "A"), agent("a2", "A")]),
       agent("b", "B"),
       fanOut("f", [{ id: "x", steps: [agent("c", "C")] }]),
     ];
@@ -62,7 +62,7 @@ Deno.test("attached files", async (t) => {
     const names = app.agentCalls().slice(before).flatMap(attached).map((path) =>
       path.split("/").at(-1)
     );
-    assert.deepEqual(names, Array(3).fill("spec.md"));
+    assert.deepEqual(names, Array(4).fill("spec.md"));
   });
 
   await t.step("reach a chat", async () => {
