@@ -5,10 +5,12 @@ import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { openRound } from "../../task/extra-work.ts";
 import { lintStepTemplate } from "../../template/lint.ts";
+import { literalTemplate } from "../../template/step.ts";
 import type { Shell, Step, Workflow } from "../../workflow/model.ts";
 import { DEFAULT_SHELL } from "../../workflow/platform.ts";
 import type { Engine } from "../engine.ts";
 import { askingGit, requireProject } from "../lookup.ts";
+import { facts, section } from "../run/briefing.ts";
 import { assertLegalName, assertUnclaimedName, assertUnusedName } from "../tasks/branch.ts";
 import { currentWorkflow, editTarget, replaceStep } from "../tasks/position.ts";
 import { amend } from "../transition.ts";
@@ -38,16 +40,21 @@ export function planEdit(store: Store, task: TaskRecord, overrides: Overrides) {
   };
 }
 
-/** The workflow with another prompt for the step `id`, which is at `position` or a member of that. */
+/**
+ * The workflow with another prompt for the step `id`, which is at `position` or a member of that.
+ * The task follows it, since the old prompt may be all that would have told a new session of it.
+ */
 export function withPrompt(
   workflow: Workflow,
   position: number,
   id: string,
   prompt: string,
+  { title, description }: TaskRecord,
 ): Workflow {
+  const task = literalTemplate(section("task", facts({ title, description })));
   const edit = <Each extends Step>(step: Each): Each => {
     if (step.id !== id) return "steps" in step ? { ...step, steps: step.steps.map(edit) } : step;
-    if (step.type === "agent") return { ...step, prompt: vetted("prompt", prompt) };
+    if (step.type === "agent") return { ...step, prompt: `${vetted("prompt", prompt)}\n\n${task}` };
     throw invalid(`a prompt is for an agent step, but step "${id}" is of type ${step.type}`);
   };
   return { ...workflow, steps: workflow.steps.with(position, edit(workflow.steps[position]!)) };

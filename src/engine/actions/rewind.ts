@@ -5,6 +5,7 @@ import { changesBetween } from "../../git/changes.ts";
 import { listPaths } from "../../git/errors.ts";
 import { CANCELED, closeRuns } from "../../runs/record.ts";
 import { sweep } from "../../runs/recovery.ts";
+import type { MessageRecord } from "../../store/messages.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import { Store } from "../../store/store.ts";
 import type { Standpoint, TaskRecord } from "../../store/task-record.ts";
@@ -133,10 +134,11 @@ function planRewind(engine: Engine, task: TaskRecord, { to, prompt, paused }: Re
   const { first, checkpoint } = point;
   const isRound = first.step_index >= task.outline.length;
   const edited = prompt !== undefined && !isRound &&
-    withPrompt(workflow, first.step_index, to, prompt);
+    withPrompt(workflow, first.step_index, to, prompt, task);
+  const said = isRound && prompt === undefined ? saidIn(store, first) : [];
   const atRest = { ...task, extra_work: { rounds: task.extra_work.rounds, open: [] } };
   const change = isRound
-    ? beginPromptRound(store, atRest, prompt ?? promptOf(store, first), {
+    ? beginPromptRound(store, atRest, prompt ?? promptOf(first, said), {
       selection: selectionOfRun(first),
     })
     : { extra_work: atRest.extra_work, current_step: first.step_index };
@@ -144,6 +146,7 @@ function planRewind(engine: Engine, task: TaskRecord, { to, prompt, paused }: Re
     checkpoint,
     apply() {
       if (edited) store.tasks.saveSnapshot(task.id, writeSnapshot(edited));
+      attachAgain(store, task, said);
       const runs = store.runs.standing(task.id).filter((run) => run.id >= first.id && isWork(run));
       const lanes = standingLanes(store, task)
         .filter((lane) =>
@@ -156,13 +159,31 @@ function planRewind(engine: Engine, task: TaskRecord, { to, prompt, paused }: Re
   };
 }
 
-/** With what was said to that run, which may be all that it was asked. */
-function promptOf(store: Store, run: RunRecord): string {
-  const said = store.messages.of(run).filter(({ run_id, text }) => run_id === run.id && text);
+/** What was said to any attempt of the round that `first` began, and is not still to be sent. */
+function saidIn(store: Store, first: RunRecord): MessageRecord[] {
+  return store.messages.of(first).filter(({ state, text, run_id }) =>
+    text && state !== "waiting" && run_id !== null &&
+    store.runs.get(run_id)?.step_index === first.step_index
+  );
+}
+
+/** With what was `said`, which may be all that the run was asked. */
+function promptOf(run: RunRecord, said: MessageRecord[]): string {
   if (run.rendered_prompt && !run.input_truncated) {
     return [run.rendered_prompt, ...said.map(({ text }) => text)].join("\n\n");
   }
-  throw invalid("that prompt was too long to be kept", { hint: "Give it again with --prompt." });
+  const why = run.input_truncated
+    ? "that prompt was too long to be kept"
+    : "that work had no prompt to give again";
+  throw invalid(why, { hint: "Give one with --prompt." });
+}
+
+/** Words that have become a prompt bring their files, as any follow-up's prompt does. */
+function attachAgain(store: Store, { id: task_id }: TaskRecord, said: MessageRecord[]): void {
+  const attached = store.messages.of({ task_id })
+    .flatMap(({ text, files }) => text ? [] : files.map(({ path }) => path));
+  const files = said.flatMap(({ files }) => files).filter(({ path }) => !attached.includes(path));
+  if (files.length > 0) store.messages.insert({ task_id, text: "", files, created_at: Date.now() });
 }
 
 /** It comes to rest where it was. One that was blocked is paused, as running on could be a retry. */

@@ -66,6 +66,7 @@ Deno.test("checkpoints", async (t) => {
     await rewind("--to", "build", "--prompt", "Build well");
     await task.reaches("done");
     assert.deepEqual([task.read("code"), commits()], ["good\n", ""]);
+    assert.equal(app.agentCalls().at(-1).prompt, "Build well\n\n<task>\ntitle: Fix login\n</task>");
     assert.deepEqual((await task.steps()).map((run) => `${run.step_id} ${run.attempt}`), [
       ...["plan 1", "build 1", "build 2", "ship 1", "ship 2"],
     ]);
@@ -80,6 +81,17 @@ Deno.test("checkpoints", async (t) => {
     await task.reaches("done");
     assert.equal(task.read("extra"), "more\n");
     assert.match((await task.steps()).at(-1).rendered_prompt, /^More \{\{ .Literal/);
+  });
+
+  await t.step("give it the files of its messages again", async () => {
+    await task.say("Like this", { files: [await app.upload("sketch.txt", "A sketch")] });
+    await task.reaches("done");
+    await rewind("--to", "follow-up");
+    await task.reaches("done");
+    assert.deepEqual(app.agentCalls().at(-1).prompt.match(/Like this|sketch\.txt/g), [
+      "Like this",
+      "sketch.txt",
+    ]);
   });
 
   await t.step("refuse a rewind that makes no sense, and change nothing", async () => {
