@@ -4,7 +4,7 @@ import { writeAtomically } from "../disk/write.ts";
 import { changesBetween } from "./changes.ts";
 import { isCheckOutput } from "./check-output.ts";
 import { newestTakenIn } from "./diff-base.ts";
-import type { Repo } from "./git.ts";
+import { type Repo, TIMEOUTS } from "./git.ts";
 import { withIndexCopy } from "./index-copy.ts";
 import { gitDirOf } from "./progress.ts";
 import { isAncestor } from "./refs.ts";
@@ -17,8 +17,8 @@ import {
   writeTree,
 } from "./staging.ts";
 
-// Files that setup or a check wrote in a worktree. While one is as it was left, it is not the
-// task's work, even if a commit has swept it up.
+// Files that setup or a check wrote in a worktree, or that a rewind stopped ignoring. While one is
+// as it was left, it is not the task's work, even if a commit has swept it up.
 
 const RECORD = "VINCENT_BYPRODUCTS";
 /** Holds the tree from before a run that has not been recorded yet. */
@@ -47,7 +47,7 @@ export async function asByproduct<T>(
 ): Promise<T> {
   const before = await treeLessByproducts(worktree);
   // An agent may work between a crash and the next check, so what is new by then proves nothing.
-  if (isCheck) return await work().finally(() => record(worktree, before, { isCheck }));
+  if (isCheck) return await work().finally(() => record(worktree, before, isCheckOutput));
   writeAtomically(join(await gitDirOf(worktree), UNRECORDED), before, 0o644);
   running.set(worktree.path, before);
   try {
@@ -65,12 +65,24 @@ export async function recordLastSetup(worktree: Repo): Promise<void> {
   if (!before) return;
   // Nothing refers to that tree, so git prunes it after some weeks.
   if ((await worktree.run(["cat-file", "-e", before])).code === 0) {
-    await record(worktree, before, { isCheck: false });
+    await record(worktree, before);
   }
   await Deno.remove(file);
 }
 
-async function record(worktree: Repo, before: string, { isCheck }: { isCheck: boolean }) {
+/** Runs `restore`, which leaves the files as `tree`. What it stops ignoring is no work of the task's. */
+export async function keepingIgnored(worktree: Repo, tree: string, restore: () => Promise<void>) {
+  const list = ["ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z"];
+  const { entries } = await worktree.must(list, { timeoutMs: TIMEOUTS.worktree });
+  await restore();
+  if (entries.length === 0) return;
+  const [files, folders] = [new Set(entries), entries.filter((entry) => entry.endsWith("/"))];
+  const wasIgnored = (path: string) => files.has(path) || folders.some((f) => path.startsWith(f));
+  await record(worktree, tree, wasIgnored);
+}
+
+/** With `onlyNew`, only the new files that it picks count. */
+async function record(worktree: Repo, before: string, onlyNew?: (path: string) => boolean) {
   if (!await worktree.exists()) return;
   const [known, earlier, now, since] = await Promise.all([
     readRecord(worktree),
@@ -84,7 +96,7 @@ async function record(worktree: Repo, before: string, { isCheck }: { isCheck: bo
   const written = [...new Set([...earlier.keys(), ...now.keys()])]
     .map((path) => ({ path, was: earlier.get(path), left: now.get(path), since }))
     .filter(({ was, left }) => was !== left)
-    .filter(({ path, was }) => !isCheck || (!was && isCheckOutput(path)));
+    .filter(({ path, was }) => !onlyNew || (!was && onlyNew(path)));
   if (written.length === 0) return;
   for (const byproduct of written) known.set(byproduct.path, byproduct);
   const text = JSON.stringify([...known.values()]);

@@ -1,6 +1,9 @@
 // A checkpoint is a commit that joins no branch. Its tree is a worktree's files, its first parent
 // what HEAD was, and its second the checkpoint before it, so that one ref keeps them all.
-import { changesBetween } from "./changes.ts";
+import { join } from "node:path";
+import { entryAt } from "../disk/lookup.ts";
+import { keepingIgnored } from "./byproducts.ts";
+import { type Change, changesBetween } from "./changes.ts";
 import { Repo } from "./git.ts";
 import { UNHOOKED } from "./landing/commit.ts";
 import { isBusy } from "./progress.ts";
@@ -44,7 +47,15 @@ export async function goToCheckpoint(worktree: Repo, branch: string, from: strin
       await worktree.run([operation, "--quit"], UNHOOKED);
     }
   }
-  await worktree.must(["symbolic-ref", "HEAD", branchRef(branch)], UNHOOKED);
-  await worktree.must(["reset", "--quiet", to.head, "--"], UNHOOKED);
-  await takeBack(worktree, to.tree, await changesBetween(worktree, to.tree, from));
+  await keepingIgnored(worktree, to.tree, async () => {
+    await worktree.must(["symbolic-ref", "HEAD", branchRef(branch)], UNHOOKED);
+    await worktree.must(["reset", "--quiet", to.head, "--"], UNHOOKED);
+    await takeBack(worktree, to.tree, await changesBetween(worktree, to.tree, from));
+  });
+}
+
+/** Whether a file that `change` adds would replace another on disk, such as an ignored one. */
+export async function wouldDisplace(worktree: Repo, { path, added, blob }: Change) {
+  if (!added || !(await entryAt(join(worktree.path, path)))?.isFile) return false;
+  return (await worktree.must(["hash-object", "--", path])).text !== blob;
 }

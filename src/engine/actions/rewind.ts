@@ -2,6 +2,7 @@
 import { conflict, invalid } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
 import { changesBetween } from "../../git/changes.ts";
+import { wouldDisplace } from "../../git/checkpoints.ts";
 import { listPaths } from "../../git/errors.ts";
 import { CANCELED, closeRuns } from "../../runs/record.ts";
 import { sweep } from "../../runs/recovery.ts";
@@ -83,16 +84,15 @@ async function saveBeforeLeaving(
   const repo = repoOf(engine, workspace);
   await requireCheckpoint(repo, to);
   const { id, left } = await saveCheckpoint(engine, workspace);
-  const lost = (await changesBetween(repo, id, to)).filter(({ path }) => left.includes(path));
+  const worktree = engine.git.at(workspace.path);
+  const lost: string[] = [];
+  for (const change of await changesBetween(repo, id, to)) {
+    if (left.includes(change.path) || await wouldDisplace(worktree, change)) lost.push(change.path);
+  }
   if (lost.length === 0) return id;
-  throw conflict(
-    `rewinding would write over files that cannot be saved: ${
-      listPaths(lost.map(({ path }) => path))
-    }`,
-    {
-      hint: `Move them out of ${workspace.path} first.`,
-    },
-  );
+  throw conflict(`rewinding would write over files that cannot be saved: ${listPaths(lost)}`, {
+    hint: `Move them out of ${workspace.path} first.`,
+  });
 }
 
 function leave(store: Store, task: TaskRecord, checkpoint: string, move: Move): RunRecord[] {

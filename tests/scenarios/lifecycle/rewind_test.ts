@@ -113,6 +113,25 @@ Deno.test("checkpoints", async (t) => {
     await task.reaches("done");
   });
 
+  await t.step("neither show nor lose the files that a later step ignored", async () => {
+    const hide = "printf 'out/\\nlocal\\n' > .gitignore; mkdir out; echo built > out/app.js";
+    const other = await app.addTask({
+      steps: [agent("a", "Nothing"), command("write", "echo old > local"), command("hide", hide)],
+    });
+    await other.reaches("done");
+    writeFile(`${other.worktree}/local`, "mine\n");
+    const { message } = await app.refused(409, "POST", `${other.path}/rewind`, { to: "hide" });
+    assert.match(message, /write over .*local/);
+
+    await other.act("rewind", { to: "write", paused: true });
+    assert.deepEqual(filesIn(await other.diff()), []);
+    await other.act("rewind", { undo: true });
+    await other.reaches("done");
+    assert.deepEqual([other.read("out/app.js"), other.read("local")], ["built\n", "mine\n"]);
+    await other.act("archive", { force: true });
+    await app.ok("DELETE", other.path);
+  });
+
   await t.step("go with their task", async () => {
     await task.act("archive", { force: true });
     assert.deepEqual([exists(path), await diff("--step", "build")], [false, ["code"]]);
