@@ -37,13 +37,16 @@ export function rewindPoints(store: Store, task: TaskRecord): RewindPoint[] {
     const checkpoint = group.find((run) => run.transcript)?.checkpoint_before ??
       ran.findLast((run) => run.id < first.id)?.checkpoint_after;
     const stepIds = [...new Set(group.filter(({ kind }) => kind !== "repair").map(labelOf))];
-    return checkpoint && canRunAgain(task, first) ? [{ first, stepIds, checkpoint }] : [];
+    return checkpoint && canRunAgain(task, first, runs) ? [{ first, stepIds, checkpoint }] : [];
   });
 }
 
 /** The workflow of a round is not kept, so only a lone prompt can be given again. */
-function canRunAgain(task: TaskRecord, { step_index, step_id, kind, agent }: RunRecord): boolean {
+function canRunAgain(task: TaskRecord, first: RunRecord, runs: RunRecord[]): boolean {
+  const { id, step_index, step_id, kind, agent } = first;
   if (step_index < task.outline.length) return true;
+  // The steps that followed a revision at a gate would lose their work, and not run again.
+  if (runs.some((run) => run.id > id && run.step_index < step_index)) return false;
   const isPrompt = kind === "revision" || (step_id === FOLLOW_UP && agent !== null);
   return isPrompt && task.current_step === task.outline.length;
 }

@@ -132,6 +132,19 @@ Deno.test("checkpoints", async (t) => {
     await app.ok("DELETE", other.path);
   });
 
+  await t.step("offer no revision that steps of the workflow have built on", async () => {
+    const other = await app.addTask({ steps: [agent("a", "A"), gate("g"), agent("b", "More")] });
+    await other.reaches("awaiting_gate");
+    await other.say("Shorter");
+    await other.reaches("awaiting_gate");
+    await other.act("approve");
+    await other.reaches("done");
+    const { hint } = await app.refused(400, "POST", `${other.path}/rewind`, { to: "revision" });
+    assert.deepEqual([hint, other.read("extra")], ["These have one: a, g, b", "more\n"]);
+    await other.act("archive", { force: true });
+    await app.ok("DELETE", other.path);
+  });
+
   await t.step("go with their task", async () => {
     await task.act("archive", { force: true });
     assert.deepEqual([exists(path), await diff("--step", "build")], [false, ["code"]]);
