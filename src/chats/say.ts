@@ -93,8 +93,16 @@ async function setGoing(
 function refusal(task: TaskRecord): VincentError {
   const words = `cannot send a message to task ${task.id}`;
   const holder = holderOf(task);
-  return holder ? held(words, task, holder) : conflict(`${words}: it is archived`, {
-    details: { state: task.state },
+  if (holder) return held(words, task, holder);
+  const { state, parent_task_id: parent } = task;
+  if (state !== "archived") {
+    return conflict(`${words}: it is a lane, and task ${parent} will merge no more of its work`, {
+      details: { state },
+      hint: `Tell that task: vincent task say ${parent} TEXT`,
+    });
+  }
+  return conflict(`${words}: it is archived`, {
+    details: { state },
     hint: "Start a new task: vincent do TEXT",
   });
 }

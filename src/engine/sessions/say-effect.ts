@@ -2,7 +2,7 @@ import type { SayEffect } from "../../task/messages.ts";
 import { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { holderOf } from "../../task/holds.ts";
-import { stoppedIn } from "../tasks/position.ts";
+import { currentLanes, stoppedIn } from "../tasks/position.ts";
 import { openAttempts } from "../transition.ts";
 
 /** What a message would do to the task as it now is. Undefined if it would be refused. */
@@ -25,8 +25,14 @@ export function sayEffect(store: Store, task: TaskRecord): SayEffect | undefined
       return "revise";
     case "done":
     case "aborted":
-      return "follow_up";
+      return isLaneLeftBehind(store, task) ? undefined : "follow_up";
     case "archived":
       return undefined;
   }
+}
+
+/** Nothing would merge more work of a lane whose parent has gone on from the fan-out. */
+function isLaneLeftBehind(store: Store, { id, parent_task_id }: TaskRecord): boolean {
+  if (parent_task_id === null) return false;
+  return !currentLanes(store, store.tasks.get(parent_task_id)!).some((lane) => lane.id === id);
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { startApp } from "../../kit/app.ts";
 import { openChat, startChat } from "../../kit/chat.ts";
 import { agent, command, gate, release, waitFor } from "../../kit/steps.ts";
-import { group } from "../flow/kit/steps.ts";
+import { fanOut, group } from "../flow/kit/steps.ts";
 import { until } from "../../kit/wait.ts";
 
 const count = (text, part) => text.split(part).length - 1;
@@ -127,6 +127,15 @@ Deno.test("a message reaches an agent, whatever its task is doing", async (t) =>
     await task.act("archive");
     const { message } = await app.refused(409, "POST", `${task.path}/say`, { text: "Hello" });
     assert.match(message, /archived/);
+  });
+
+  await t.step("a lane whose work would never be merged refuses it", async () => {
+    const lanes = [{ id: "x", steps: [command("a", "true")] }];
+    const task = await app.addTask({ steps: [fanOut("f", lanes)] });
+    await task.reaches("done");
+    const [lane] = await task.lanes(1);
+    const { hint } = await app.refused(409, "POST", `${lane.path}/say`, { text: "More" });
+    assert.equal(hint, `Tell that task: vincent task say ${task.id} TEXT`);
   });
 
   await t.step("skipping the follow-up that it started drops it", async () => {
