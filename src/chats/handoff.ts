@@ -9,7 +9,7 @@ import { amend } from "../engine/transition.ts";
 import type { Repo } from "../git/git.ts";
 import { operationUnderWay } from "../git/progress.ts";
 import type { ChatRecord } from "../store/chats.ts";
-import { Store } from "../store/store.ts";
+import type { Store } from "../store/store.ts";
 import type { Selection } from "../workflow/model.ts";
 import { DEFAULT_AGENT } from "../workflow/selection.ts";
 import type { Chats } from "./chats.ts";

@@ -15,7 +15,7 @@ import { addMessage } from "../runs/messages/record.ts";
 import { revise } from "../shipping/review/revise.ts";
 import type { MessageRecord } from "../store/messages.ts";
 import type { Owner } from "../store/runs.ts";
-import { Store } from "../store/store.ts";
+import type { Store } from "../store/store.ts";
 import type { TaskRecord } from "../store/task-record.ts";
 import { isInTurn } from "../task/chat-states.ts";
 import { decisionOf } from "../task/decision.ts";

@@ -9,7 +9,7 @@ import { execute, type Job, openingIn } from "../runs/execute.ts";
 import { sweep } from "../runs/recovery.ts";
 import { runScript, scriptReport } from "../runs/script.ts";
 import type { ChatRecord } from "../store/chats.ts";
-import { Store } from "../store/store.ts";
+import type { Store } from "../store/store.ts";
 import { madePath, type Workspace } from "../store/workspaces.ts";
 import { hasEnded } from "../task/chat-states.ts";
 import { hostWorkplace } from "../workspaces/place/workplace.ts";

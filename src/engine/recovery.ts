@@ -1,5 +1,5 @@
 import { closeRuns, INTERRUPTED } from "../runs/record.ts";
-import { Store } from "../store/store.ts";
+import type { Store } from "../store/store.ts";
 import type { TaskRecord } from "../store/task-record.ts";
 import type { Resources } from "./services.ts";
 import { openAttempts, transition } from "./transition.ts";

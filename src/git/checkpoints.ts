@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { entryAt } from "../disk/lookup.ts";
 import { keepingIgnored } from "./byproducts.ts";
 import { type Change, changesBetween } from "./changes.ts";
-import { Repo } from "./git.ts";
+import type { Repo } from "./git.ts";
 import { UNHOOKED } from "./landing/commit.ts";
 import { isBusy } from "./progress.ts";
 import { takeBack } from "./protected.ts";

@@ -1,6 +1,6 @@
 import { messageOf } from "../base/errors.ts";
 import { filesAsTree } from "../git/files-tree.ts";
-import { Repo } from "../git/git.ts";
+import type { Repo } from "../git/git.ts";
 import type { Workspace } from "../store/workspaces.ts";
 import { saveCheckpoint } from "../workspaces/checkpoints.ts";
 import type { Job } from "./execute.ts";

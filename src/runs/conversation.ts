@@ -19,6 +19,8 @@ export interface Conversation extends Session {
   listens?: boolean;
   /** Messages that a new session is given, though another may have had them. */
   retold?: MessageRecord[];
+  /** Messages that only other sessions have had since `resume` last ran. */
+  missed?: MessageRecord[];
   /**
    * For a run with no queue to go back to, which then waits out an outage itself. It is called when
    * the run's `status_message` has changed.
@@ -26,7 +28,7 @@ export interface Conversation extends Session {
   onOutage?(): void;
 }
 
-type Opening = Pick<Session, "prompt" | "resume">;
+type Opening = Pick<Conversation, "prompt" | "resume" | "missed">;
 
 const READ_THIS = "The user has more to say. If you were interrupted for it, any command " +
   "under way was ended. Take it into account, and finish your work.";
@@ -63,7 +65,8 @@ class Talk {
     private readonly workplace: Workplace,
     private readonly conversation: Conversation,
   ) {
-    this.#opening = { prompt: conversation.prompt, resume: conversation.resume };
+    const { prompt, resume, missed } = conversation;
+    this.#opening = { prompt, resume, missed };
   }
 
   async run(): Promise<Report> {
@@ -80,14 +83,14 @@ class Talk {
 
   async #runProcess(delivery: Delivery): Promise<Report> {
     const { job, workplace, conversation } = this;
-    const { prompt, resume } = this.#opening;
+    const { prompt, resume, missed = [] } = this.#opening;
     const { signal, onHeard, onSteerable } = delivery;
     if (resume) {
       const { agents } = job.services;
       const env = () => workplace.environment(job.variables);
       await delivery.discount((words) => agents.holds(conversation.agent, resume, env(), words));
     }
-    const said = delivery.open(prompt, resume ? [] : this.#retold());
+    const said = delivery.open(prompt, resume ? missed : this.#retold());
     const session = { ...conversation, ...said, resume, onHeard, onSteerable };
     const report = await runAgent({ ...job, signal }, workplace, session);
     if (report.verdict.kind === "succeeded") onHeard();

@@ -4,7 +4,7 @@ import type { Logger } from "../base/logger.ts";
 import { after } from "../base/timer.ts";
 import { identify } from "../process/orphans.ts";
 import type { RunRecord } from "../store/runs.ts";
-import { Store } from "../store/store.ts";
+import type { Store } from "../store/store.ts";
 
 /** Most processes are gone by then, and the marker finds those that a crash orphans sooner. */
 const IDENTIFY_AFTER_MS = 50;

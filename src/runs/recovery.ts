@@ -1,6 +1,6 @@
 import { endLeftovers, endOrphans, type Trace } from "../process/orphans.ts";
 import type { RunRecord } from "../store/runs.ts";
-import { Store } from "../store/store.ts";
+import type { Store } from "../store/store.ts";
 import type { RunKind } from "../task/states.ts";
 import { removeContainer } from "../workspaces/place/container.ts";
 import { endOrphanInContainer } from "../workspaces/place/workplace.ts";

@@ -5,7 +5,7 @@ import { changesBetween } from "../git/changes.ts";
 import { addCheckpoint, findCheckpoint, goToCheckpoint } from "../git/checkpoints.ts";
 import { gitError } from "../git/errors.ts";
 import { filesAsTree } from "../git/files-tree.ts";
-import { Repo } from "../git/git.ts";
+import type { Repo } from "../git/git.ts";
 import { treeWith, UNHOOKED } from "../git/landing/commit.ts";
 import { findCommit } from "../git/refs.ts";
 import type { Workspace } from "../store/workspaces.ts";

@@ -7,7 +7,7 @@ import { removeTree } from "../disk/tree.ts";
 import { deleteEmptyBranch } from "../git/branches.ts";
 import type { Repo } from "../git/git.ts";
 import { removeWorktree } from "../git/worktree.ts";
-import { Store } from "../store/store.ts";
+import type { Store } from "../store/store.ts";
 import type { Workspace } from "../store/workspaces.ts";
 import { removeContainer } from "./place/container.ts";
 import { chatFolder, repoOf, type WorkspaceServices } from "./workspace.ts";

@@ -5,7 +5,7 @@ import { paths } from "../config/dirs.ts";
 import { namesIn, removeTree } from "../disk/tree.ts";
 import { addScratch, resetScratch } from "../git/landing/blend.ts";
 import { deleteWithRegistrations } from "../git/worktree.ts";
-import { Store } from "../store/store.ts";
+import type { Store } from "../store/store.ts";
 import type { Workspace } from "../store/workspaces.ts";
 import { removeContainer } from "./place/container.ts";
 import { markRemoved, removeFiles } from "./remove.ts";

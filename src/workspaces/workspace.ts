@@ -4,7 +4,7 @@ import type { Logger } from "../base/logger.ts";
 import type { Dirs } from "../config/dirs.ts";
 import type { Config } from "../config/settings.ts";
 import { Git, Repo } from "../git/git.ts";
-import { Store } from "../store/store.ts";
+import type { Store } from "../store/store.ts";
 import type { Workspace } from "../store/workspaces.ts";
 
 /** What a workspace's life takes. */

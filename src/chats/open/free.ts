@@ -13,7 +13,7 @@ import { newMarker } from "../../process/marker.ts";
 import { endLeftovers } from "../../process/orphans.ts";
 import type { ChatRecord } from "../../store/chats.ts";
 import type { ProjectRecord } from "../../store/projects.ts";
-import { Store } from "../../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import { makeWorkspace } from "../../workspaces/make.ts";
 import {
   discardFiles,

@@ -9,7 +9,7 @@ import { runConversation } from "../../runs/conversation.ts";
 import { execute, type Job, type Report, type Verdict } from "../../runs/execute.ts";
 import type { ChatRecord } from "../../store/chats.ts";
 import type { RunRecord } from "../../store/runs.ts";
-import { Store } from "../../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import { hostWorkplace } from "../../workspaces/place/workplace.ts";
 import { type Inspection, settleTurn } from "../delegation/report.ts";
 import { subagentTerms, watchWorktrees } from "../delegation/turn.ts";

@@ -6,7 +6,7 @@ import { openApiDocument } from "../../contract/openapi.ts";
 import { labelOf } from "../../engine/tasks/history.ts";
 import { LiveRuns } from "../../runs/live.ts";
 import type { RunRecord } from "../../store/runs.ts";
-import { Store } from "../../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import type { Daemon } from "../daemon.ts";
 import type { Handlers } from "../http/handlers.ts";
 import { eventStream } from "../http/sse.ts";

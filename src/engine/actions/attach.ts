@@ -3,7 +3,7 @@ import { conflict } from "../../base/errors.ts";
 import type { Output } from "../../contract/operations.ts";
 import { statePhrase } from "../../display/states.ts";
 import { filesAsTree } from "../../git/files-tree.ts";
-import { Store } from "../../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import {
   type Attachment,

@@ -8,7 +8,7 @@ import { CANCELED, closeRuns } from "../../runs/record.ts";
 import { sweep } from "../../runs/recovery.ts";
 import type { MessageRecord } from "../../store/messages.ts";
 import type { RunRecord } from "../../store/runs.ts";
-import { Store } from "../../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import type { Standpoint, TaskRecord } from "../../store/task-record.ts";
 import type { Workspace } from "../../store/workspaces.ts";
 import { isSettled, type TaskState } from "../../task/states.ts";

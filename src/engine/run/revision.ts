@@ -8,7 +8,7 @@ import { gitError } from "../../git/errors.ts";
 import { filesAsTree } from "../../git/files-tree.ts";
 import { findCommit } from "../../git/refs.ts";
 import { assertOnBranch } from "../../git/status.ts";
-import { Store } from "../../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { changeWork, type Revision } from "../../task/extra-work.ts";
 import { commitRevision } from "../outgoing/revision.ts";

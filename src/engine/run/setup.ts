@@ -4,7 +4,7 @@ import { PROJECT_FILE } from "../../config/project-file.ts";
 import { entryAt, statOf } from "../../disk/lookup.ts";
 import { asByproduct, recordLastSetup } from "../../git/byproducts.ts";
 import { sweep } from "../../runs/recovery.ts";
-import { Store } from "../../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { madePath } from "../../store/workspaces.ts";
 import { nextRound } from "../../task/extra-work.ts";

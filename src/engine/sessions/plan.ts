@@ -1,6 +1,6 @@
 import type { QuestionRecord, Session } from "../../runs/agent.ts";
 import type { RunRecord } from "../../store/runs.ts";
-import { Store } from "../../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import type { AgentStep, Defaults, Selection } from "../../workflow/model.ts";
 import { resolveSelection } from "../../workflow/selection.ts";

@@ -1,5 +1,5 @@
 import type { SayEffect } from "../../task/messages.ts";
-import { Store } from "../../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { holderOf } from "../../task/holds.ts";
 import { currentLanes, stoppedIn } from "../tasks/position.ts";

@@ -3,7 +3,7 @@ import { type Conversation, noteSession } from "../../runs/conversation.ts";
 import type { Job } from "../../runs/execute.ts";
 import type { MessageRecord } from "../../store/messages.ts";
 import type { RunRecord } from "../../store/runs.ts";
-import { Store } from "../../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import type { TaskChange } from "../transition.ts";
 import { recap } from "./recap.ts";
@@ -44,7 +44,7 @@ export async function continuation(
   job: Job,
   taskId: number,
   { agent, prompt, own, continues }: Wish,
-): Promise<Pick<Conversation, "prompt" | "resume" | "afresh">> {
+): Promise<Pick<Conversation, "prompt" | "resume" | "afresh" | "missed">> {
   const { store, agents, environments } = job.services;
   if (!continues && own.length === 0) return { prompt };
   const task = store.tasks.get(taskId)!;
@@ -71,11 +71,14 @@ export async function continuation(
   noteSession(job, `continues the session of ${nameOf(last)}`, resume);
   const isCutShort = last.id === own.at(-1)?.id && last.state === "interrupted";
   const start = isCutShort ? `${prompt.trimEnd()}\n\n${INTERRUPTED}` : prompt;
-  const isUpToDate = past.at(-1)!.session_id === resume;
-  return { resume, afresh, prompt: isUpToDate ? start : await withRecap(start.trimEnd()) };
+  const since = past.filter(({ id, session_id }) => id > last.id && session_id !== resume);
+  if (since.length === 0) return { resume, afresh, prompt: start };
+  const missed = store.messages.of({ task_id: taskId })
+    .filter(({ state, run_id }) => state === "delivered" && since.some(({ id }) => id === run_id));
+  return { resume, afresh, missed, prompt: await withRecap(start.trimEnd()) };
 }
 
-export function obstacleTo(last: RunRecord, task: TaskRecord, others: RunRecord[]) {
+function obstacleTo(last: RunRecord, task: TaskRecord, others: RunRecord[]) {
   const sharing = others.filter(({ session_id }) => session_id === last.session_id);
   if (last.id <= task.session_floor) return "a fresh one was asked for";
   if (sharing.some(({ rewound }) => rewound)) return "the last holds work that was rewound";

@@ -2,7 +2,7 @@
 import { isAbsolute } from "node:path";
 import { invalid } from "../../base/errors.ts";
 import { listPaths } from "../../git/errors.ts";
-import { Repo } from "../../git/git.ts";
+import type { Repo } from "../../git/git.ts";
 import { gitDirOf, operationUnderWay } from "../../git/progress.ts";
 import { currentBranch } from "../../git/refs.ts";
 import { commonDirOf } from "../../git/registrations.ts";

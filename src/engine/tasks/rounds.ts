@@ -1,5 +1,5 @@
 // The rounds of extra work that are one step long. Each `begin…` gives the change that starts one.
-import { Store } from "../../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { beginWork, nextRound, type Revision } from "../../task/extra-work.ts";
 import { literalTemplate } from "../../template/step.ts";

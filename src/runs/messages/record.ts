@@ -3,7 +3,7 @@ import { timestamp } from "../../base/time.ts";
 import type { Message } from "../../contract/messages.ts";
 import type { MessageRecord } from "../../store/messages.ts";
 import type { Owner } from "../../store/runs.ts";
-import { Store } from "../../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import type { WorkspaceServices } from "../../workspaces/workspace.ts";
 import { keepUploads } from "./files.ts";
 

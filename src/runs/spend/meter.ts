@@ -3,7 +3,7 @@ import { rounded } from "../../agents/stream/spend.ts";
 import { Stop } from "../../process/supervise.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import type { Figures, SpendRecord } from "../../store/spend.ts";
-import { Store } from "../../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import type { Job, Verdict } from "../execute.ts";
 import { accountsOf, type Cap, capsOn, describeCap, isReached, tightest } from "./caps.ts";
 

@@ -7,7 +7,7 @@ import { Halt } from "../../runs/clock.ts";
 import { execute, opening, type Report, summary } from "../../runs/execute.ts";
 import { sweep } from "../../runs/recovery.ts";
 import { say } from "../../runs/script.ts";
-import { Store } from "../../store/store.ts";
+import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { scratchBeside } from "../../workspaces/scratch.ts";
 import { repoOf } from "../../workspaces/workspace.ts";

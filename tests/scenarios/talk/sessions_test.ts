@@ -60,9 +60,10 @@ Deno.test("one conversation runs through a task's extra work", async (t) => {
     await more(other, "follow_up", { prompt: "More", agent: "echo" });
     assert.match(Deno.readTextFileSync(`${app.scratch}/prompt`), told);
     assert.match(await note(other), /echo cannot resume/);
+    await more(other, "say", { text: "Told to echo" });
     const back = await more(other, "follow_up", { prompt: "Back" });
     assert.ok(back.resumed);
-    assert.match(back.prompt, /last result: Echoed\./);
+    assert.match(back.prompt, /last result: Echoed\.[^]*Told to echo/);
   });
 
   await t.step("work that was rewound is not remembered", async () => {
