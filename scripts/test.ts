@@ -18,5 +18,8 @@ if (real) {
 }
 
 const args = ["test", "-A", "--no-check", "--parallel", ...hasPaths ? [] : everything, ...extra];
-const { code } = await deno(args, { env: { VINCENT_TEST_EXE: EXECUTABLE } }).spawn().status;
+// One more than there are cores, since a test often waits for its daemon's timers or the disk.
+const jobs = Deno.env.get("DENO_JOBS") ?? String(navigator.hardwareConcurrency + 1);
+const env = { VINCENT_TEST_EXE: EXECUTABLE, DENO_JOBS: jobs };
+const { code } = await deno(args, { env }).spawn().status;
 Deno.exit(code);

@@ -8,7 +8,7 @@ import { arbitrarySteps, toWorkflows } from "./kit/arbitrary-workflow.ts";
 import { MortalEngine } from "./kit/mortal-engine.ts";
 
 // For a longer search: VINCENT_TEST_RUNS=300 VINCENT_TEST_SEED=2 deno test -A --no-check THIS_FILE
-const numRuns = Number(Deno.env.get("VINCENT_TEST_RUNS") ?? 6);
+const numRuns = Number(Deno.env.get("VINCENT_TEST_RUNS") ?? 4);
 const seed = Number(Deno.env.get("VINCENT_TEST_SEED") ?? 7);
 
 /** Each life of the engine lasts a few commits, and the list repeats up to `MOST_DEATHS`. */

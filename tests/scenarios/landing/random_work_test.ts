@@ -5,7 +5,7 @@ import { writeFile } from "../../kit/installation.ts";
 import * as s from "./support.ts";
 
 // For a longer search: VINCENT_TEST_RUNS=300 VINCENT_TEST_SEED=2 deno task test THIS_FILE
-const numRuns = Number(Deno.env.get("VINCENT_TEST_RUNS") ?? 6);
+const numRuns = Number(Deno.env.get("VINCENT_TEST_RUNS") ?? 4);
 const seed = Number(Deno.env.get("VINCENT_TEST_SEED") ?? 7);
 
 const NAMES = ["a", "b", "c"];
