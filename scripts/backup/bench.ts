@@ -84,7 +84,7 @@ async function inDaemon(name: string, app: Installation, args: string[]): Promis
   const { pid } = JSON.parse(await app.vincent("daemon", "start", "--json"));
   const peak = () =>
     Number(/VmHWM:\s*(\d+)/.exec(Deno.readTextFileSync(`/proc/${pid}/status`))![1]);
-  const client = connect(app);
+  const client = connect(app, "none");
   await client.call("task_list");
   const idle = Math.round(peak() / 1024);
   let finished = false;

@@ -11,7 +11,7 @@ export const patience = () => AbortSignal.timeout(300_000);
 
 /** An installation, with the means to load its daemon and to watch what that costs. */
 export class Rig extends Installation {
-  readonly client = connect(this);
+  readonly client = connect(this, "none");
 
   addTask(workflow: string, more: Partial<Exclude<Body<"task_create">, string>> = {}) {
     const body = { project_id: 1, workflow, title: "Measure", ...more };

@@ -40,6 +40,8 @@ export function madePath({ state, path }: Workspace): string | null {
   return state === "made" || state === "lost" ? path : null;
 }
 
+const ON_DISK = "INDEXED BY workspaces_on_disk WHERE state <> 'absent'";
+
 export class Workspaces extends Table<Workspace> {
   constructor(db: Database, dataDir: string) {
     super(db, "workspaces", {
@@ -61,7 +63,21 @@ export class Workspaces extends Table<Workspace> {
 
   /** Those that have files, even if they are only half made. */
   onDisk(): Workspace[] {
-    return this.select("INDEXED BY workspaces_on_disk WHERE state <> 'absent' ORDER BY id");
+    return this.select(`${ON_DISK} ORDER BY id`);
+  }
+
+  scratchesOnDisk(): Workspace[] {
+    return this.select(`${ON_DISK} AND kind = 'scratch' ORDER BY id`);
+  }
+
+  /** Those in the middle of a rewind. */
+  restoring(): Workspace[] {
+    return this.select(`${ON_DISK} AND restoring NOTNULL ORDER BY id`);
+  }
+
+  /** The folders of tasks and chats that have files. */
+  folders(): string[] {
+    return this.db.column(`SELECT folder FROM workspaces ${ON_DISK} AND kind <> 'scratch'`);
   }
 
   isBranchOfChat(projectId: number, branch: string): boolean {

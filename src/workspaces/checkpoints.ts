@@ -71,7 +71,7 @@ export async function finishRestoring({ store, git }: WorkspaceServices, { id }:
 
 /** After a crash. One that fails is tried again when its task next runs. */
 export async function recoverRestoring(services: WorkspaceServices): Promise<void> {
-  for (const workspace of services.store.workspaces.onDisk().filter(({ restoring }) => restoring)) {
+  for (const workspace of services.store.workspaces.restoring()) {
     await finishRestoring(services, workspace).catch((error) => {
       services.log.warn("cannot finish a rewind", {
         path: workspace.path,

@@ -45,7 +45,7 @@ export async function removeScratch(services: WorkspaceServices, scratch: Worksp
 /** After a crash: ends their containers, and removes all but those of the tasks in `kept`. */
 export async function recoverScratches(services: WorkspaceServices, kept: number[]): Promise<void> {
   const { store, dirs, log } = services;
-  for (const scratch of store.workspaces.onDisk().filter(({ kind }) => kind === "scratch")) {
+  for (const scratch of store.workspaces.scratchesOnDisk()) {
     await removeContainer(services, scratch);
     if (!kept.includes(scratch.task_id!)) markRemoved(store, scratch);
   }

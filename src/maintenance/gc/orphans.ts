@@ -54,8 +54,8 @@ async function entries(root: string, kind: Stray["kind"]): Promise<Stray[]> {
 }
 
 function strayWorktrees({ workspaces }: Store, found: Stray[]): Stray[] {
-  const owned = workspaces.onDisk().filter(({ kind }) => kind !== "scratch");
-  return without(found, owned.map(({ folder }) => folder.split("/")[1]!));
+  if (found.length === 0) return [];
+  return without(found, workspaces.folders().map((folder) => folder.split("/")[1]!));
 }
 
 function strayTranscripts({ tasks, chats }: Store, found: Stray[]): Stray[] {
