@@ -270,6 +270,11 @@ Deno.test("while config.yaml is invalid, commands that start work say so", async
   assert.equal(await warnings("task", "follow-up", 1, "--run=true"), 1);
   assert.equal(await warnings("chat", "start", "Talk", "--message", "Hello"), 1);
   assert.equal(await warnings("task", "ls"), 0);
+  await app.task(1).reaches("done");
+  assert.equal(await warnings("task", "rewind", 1, "--to", "run", "--paused"), 1);
+  assert.equal(await warnings("task", "say", 1, "And this"), 1);
+  assert.equal(await warnings("chat", "start", "Other"), 1);
+  assert.equal(await warnings("chat", "say", 2, "And this"), 1);
   app.configure({ max_task_cost_usd: 5 });
   assert.equal(await warnings("chat", "send", 1, "Again"), 0);
 });
