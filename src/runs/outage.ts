@@ -1,6 +1,6 @@
 // Waiting for an agent's service that is overloaded or out of reach.
 import { formatDuration, MINUTE_MS } from "../base/duration.ts";
-import { after } from "../base/timer.ts";
+import { delay } from "../base/timer.ts";
 import type { Job } from "./execute.ts";
 
 /** An hour in all. */
@@ -20,14 +20,6 @@ export async function waitOutOutage(job: Job, ms: number, onStatus: () => void):
   const waiting = `the agent's service is unavailable; trying again in ${formatDuration(ms)}`;
   job.transcript.record("error", { error: waiting });
   say(waiting);
-  await pause(ms, job.signal);
+  await delay(ms, job.signal);
   if (!job.signal.aborted) say(null);
-}
-
-async function pause(ms: number, signal: AbortSignal): Promise<void> {
-  const { promise, resolve } = Promise.withResolvers<unknown>();
-  using _timer = after(ms, () => resolve(undefined));
-  signal.addEventListener("abort", resolve);
-  if (!signal.aborted) await promise;
-  signal.removeEventListener("abort", resolve);
 }

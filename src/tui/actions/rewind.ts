@@ -1,4 +1,4 @@
-import { lastingEffects, rewoundWords } from "../../display/task/rewind.ts";
+import { rewindNotice } from "../../display/task/rewind.ts";
 import type { TaskAction } from "./action.ts";
 
 export const rewind: TaskAction = {
@@ -28,8 +28,7 @@ export const rewind: TaskAction = {
     };
     return async () => {
       const { commands_run } = await ui.client.call("task_rewind", { id, body });
-      return [`Task ${id}: ${rewoundWords(body.to)}`, lastingEffects(commands_run)].filter(Boolean)
-        .join(". ");
+      return rewindNotice(id, body.to, commands_run);
     };
   },
 };

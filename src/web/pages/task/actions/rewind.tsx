@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { lastingEffects, REWIND_WARNING, rewoundWords } from "../../../../display/task/rewind.ts";
+import { REWIND_WARNING, rewindNotice } from "../../../../display/task/rewind.ts";
 import { api } from "../../../api/session.ts";
 import { useKeptText } from "../../../ui/controls/draft.ts";
 import { Check, Select, TextField } from "../../../ui/controls/fields.tsx";
@@ -23,11 +23,7 @@ export function Rewind({ task, onClose }: ActionProps) {
     const { commands_run } = await api.call("task_rewind", { id, body: { ...body, decision } });
     if (body.prompt) prompt.forget();
     showNewestDiff();
-    toast(
-      [`Task ${id}: ${rewoundWords(body.to)}`, lastingEffects(commands_run)].filter(Boolean).join(
-        ". ",
-      ),
-    );
+    toast(rewindNotice(id, body.to, commands_run));
   }
   return (
     <FormDialog
