@@ -21,6 +21,7 @@ import sandbox from "../../embedded/migrations/020-sandbox.sql" with { type: "te
 import spend from "../../embedded/migrations/021-spend.sql" with { type: "text" };
 import checkpoints from "../../embedded/migrations/022-checkpoints.sql" with { type: "text" };
 import messages from "../../embedded/migrations/023-messages.sql" with { type: "text" };
+import dependencies from "../../embedded/migrations/024-dependencies.sql" with { type: "text" };
 
 /** Append only: a database's `user_version` is the number of these that it has had. */
 export const MIGRATIONS: readonly string[] = [
@@ -47,4 +48,5 @@ export const MIGRATIONS: readonly string[] = [
   spend,
   checkpoints,
   messages,
+  dependencies,
 ];

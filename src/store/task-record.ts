@@ -9,6 +9,9 @@ import type { BlockReason, HoldReason } from "../task/reasons.ts";
 import type { TaskState } from "../task/states.ts";
 import type { Step } from "../workflow/model.ts";
 import type { Workspace } from "./workspaces.ts";
+import type { Wait } from "../task/dependencies.ts";
+import type { Changes } from "../task/standing.ts";
+import type { Tries } from "../task/tries.ts";
 
 export interface TaskRecord {
   id: number;
@@ -59,6 +62,19 @@ export interface TaskRecord {
   /** The command that it was given in place of the project's check; false for none at all. */
   own_check: string | false | null;
   checked: CheckResult | null;
+
+  /** As last measured, with the trees that it lies between. Null once it has changed state since. */
+  changes: Changes & { from: string; to: string; key: string } | null;
+
+  /** The ids of the tasks that it runs and lands after. */
+  predecessors: number[];
+  /** By the id of each task whose unlanded work it has: how often that task had landed by then. */
+  builds_on: Record<number, number>;
+  /** What keeps it from starting or, once it has started, from landing. */
+  waits_for: Wait[];
+  /** It lands by itself, once, when it is done and its check has passed. */
+  auto_land: boolean;
+  tries: Tries | null;
 
   /** The chat that has the worktree to itself, and locks the task. */
   open_chat_id: number | null;
@@ -130,6 +146,8 @@ export interface Landed {
   /** Oldest first: a task that is followed up can land again. */
   moves: LandingMove[];
   at: number;
+  /** The branch that the last of them moved. Missing from older landings. */
+  base?: string;
   /** It is to be archived, which has not been tried yet. */
   archive: boolean;
 }

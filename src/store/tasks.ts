@@ -38,6 +38,12 @@ export class Tasks extends Table<TaskRecord> {
       extra_work: "json",
       before_rewind: "json",
       attended: "json",
+      changes: "json",
+      predecessors: "json",
+      builds_on: "json",
+      waits_for: "json",
+      tries: "json",
+      auto_land: "boolean",
       restricted: "boolean",
       pause_requested: "boolean",
       workspace: ({ id }) => workspaces.ofTask(id)!,
@@ -163,12 +169,35 @@ export class Tasks extends Table<TaskRecord> {
     );
   }
 
-  /** Those whose checked files nobody but a person is changing, newest first. */
-  checkedAtRest(): number[] {
-    return this.db.column(
-      `SELECT id FROM tasks INDEXED BY tasks_checked
-       WHERE state <> 'archived' AND checked ->> 'tree' NOTNULL
-         AND state NOT IN ('running', 'awaiting_input') ORDER BY id DESC`,
+  /** Those with a worktree that nobody but a person is changing, newest first. */
+  atRestOnDisk(limit = -1): { id: number; is_unmeasured: 0 | 1 }[] {
+    return this.db.all(
+      `SELECT tasks.id, changes ISNULL AND parent_task_id ISNULL AS is_unmeasured
+       FROM workspaces INDEXED BY workspaces_on_disk CROSS JOIN tasks ON tasks.id = task_id
+       WHERE workspaces.state <> 'absent' AND kind = 'task'
+         AND tasks.state NOT IN ('queued', 'running', 'awaiting_input', 'awaiting_children')
+         AND (parent_task_id ISNULL OR checked ->> 'tree' NOTNULL)
+       ORDER BY workspaces.id DESC LIMIT ?`,
+      limit,
+    );
+  }
+
+  /** The unarchived ones that come after another. */
+  dependents(): TaskRecord[] {
+    return this.select(
+      "INDEXED BY tasks_dependent WHERE state <> 'archived' AND predecessors <> '[]' ORDER BY id",
+    );
+  }
+
+  /** The done ones that were asked to land by themselves, and have not. */
+  toLand(): TaskRecord[] {
+    return this.select("INDEXED BY tasks_to_land WHERE state = 'done' AND auto_land ORDER BY id");
+  }
+
+  /** The tries that were not picked, and are yet to be archived. */
+  passedOver(): TaskRecord[] {
+    return this.select(
+      "INDEXED BY tasks_passed_over WHERE state <> 'archived' AND tries ->> 'picked' <> id",
     );
   }
 
@@ -195,7 +224,7 @@ export class Tasks extends Table<TaskRecord> {
   nextInQueue(projectId: number, now: number, busy: readonly number[]): TaskRecord | undefined {
     return this.select(
       `INDEXED BY tasks_in_queue WHERE state = 'queued' AND project_id = ?
-         AND coalesce(admit_not_before, 0) <= ?
+         AND coalesce(admit_not_before, 0) <= ? AND queued_reason IS NOT 'dependency'
          AND id NOT IN (SELECT value FROM json_each(?))
          AND NOT EXISTS (SELECT 1 FROM runs
            WHERE task_id = tasks.id AND ${NEEDS_PROCESS})

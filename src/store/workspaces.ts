@@ -25,6 +25,8 @@ export interface Workspace {
   /** Where the branch starts. Set once the branch is ours. */
   base_sha: string | null;
   base_refresh: BaseRefresh | null;
+  /** Commits that may stand in place of `base_sha`, oldest first: the newest that it has does. */
+  starts: string[];
   /** The first of its ten. */
   port: number | null;
   /** Set while it may have a container. Only one with a `recipe`, what it was made from, is reused. */
@@ -46,6 +48,7 @@ export class Workspaces extends Table<Workspace> {
   constructor(db: Database, dataDir: string) {
     super(db, "workspaces", {
       base_refresh: "json",
+      starts: "json",
       container: "json",
       restoring: "json",
       path: ({ folder }) => join(dataDir, folder),

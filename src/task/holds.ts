@@ -1,10 +1,11 @@
 import { type ExtraWork, openRound, openWork } from "./extra-work.ts";
 import { type Action, availableActions, isSettled, type TaskState } from "./states.ts";
+import type { Tries } from "./tries.ts";
 
 /** Something that has a task's worktree to itself, whatever the task's state would allow. */
 export type Holder = { by: "landing" | "attachment" } | { by: "chat"; id: number };
 
-interface Task {
+export interface Task {
   state: TaskState;
   parent_task_id: number | null;
   workspace: { state: string; checkpoint_ref: string | null };
@@ -13,6 +14,7 @@ interface Task {
   block_reason: string | null;
   extra_work: ExtraWork;
   open_chat_id: number | null;
+  tries: Tries | null;
 }
 
 export function holderOf(task: Task): Holder | undefined {

@@ -67,7 +67,7 @@ export function listingRefresher(resources: Resources) {
   let nextAt = 0;
   return async (): Promise<void> => {
     const start = performance.now();
-    const due = start < nextAt ? [] : resources.store.tasks.checkedAtRest();
+    const due = start < nextAt ? [] : resources.store.tasks.atRestOnDisk().map(({ id }) => id);
     if (due.length === 0) return;
     nextAt = Infinity;
     const finished = new AbortController();
