@@ -106,6 +106,7 @@ export const ROUTES = {
   task_github_pull_merge: ["POST", "/v1/tasks/{id}/github/pull/merge"],
   task_github_pull_close: ["POST", "/v1/tasks/{id}/github/pull/close"],
   task_github_pull_reopen: ["POST", "/v1/tasks/{id}/github/pull/reopen"],
+  task_github_pull_ready: ["POST", "/v1/tasks/{id}/github/pull/ready"],
   task_github_pull_comment: ["POST", "/v1/tasks/{id}/github/pull/comment"],
   task_github_pull_rerun: ["POST", "/v1/tasks/{id}/github/pull/checks/rerun"],
 

@@ -1,5 +1,6 @@
 import { CheckRun } from "../contract/github/github.ts";
 import { nonEmpty } from "./items.ts";
+import type { Standing } from "./remote.ts";
 
 type State = CheckRun["state"];
 
@@ -52,8 +53,15 @@ export function arrange(runs: CheckRun[]): CheckRun[] {
     .sort((a, b) => rank(a) - rank(b) || Number(a.name > b.name) - Number(a.name < b.name));
 }
 
-export function rollUp(runs: readonly CheckRun[]): "" | "failure" | "in_progress" | "success" {
-  if (runs.length === 0) return "";
+export function rollUp(standing: Standing): "" | "failure" | "in_progress" | "success" {
+  const { runs } = standing;
   if (runs.some(hasFailed)) return "failure";
-  return runs.some(isRunning) ? "in_progress" : "success";
+  if (runs.some(isRunning) || awaitsUnseenCheck(standing)) return "in_progress";
+  return runs.length > 0 ? "success" : "";
+}
+
+/** GitHub says that some check has not passed, and it is none of those that can be read. */
+export function awaitsUnseenCheck({ incomplete, mergeState, runs }: Standing): boolean {
+  return !!incomplete && mergeState === "unstable" &&
+    !runs.some((run) => hasFailed(run) || isRunning(run));
 }

@@ -6,10 +6,11 @@ import { headBytes, KIB } from "../base/text.ts";
 import { type Credentials, findCredentials } from "./credential.ts";
 import { GitHubError } from "./errors.ts";
 import { GhRemote } from "./gh/remote.ts";
-import { ghRunner } from "./gh/run.ts";
+import { ghRunner, overGh } from "./gh/run.ts";
 import type { Remote, Send } from "./remote.ts";
-import { apiAddress, Http, PageCache } from "./rest/http.ts";
+import { Http, PageCache } from "./rest/http.ts";
 import { RestRemote } from "./rest/remote.ts";
+import { apiAddress, GITHUB_API, withToken } from "./rest/transport.ts";
 
 /** GitHub's limits lift within the hour, so an absurd header must not stop polling for good. */
 const LONGEST_PAUSE = 120 * MINUTE_MS;
@@ -45,16 +46,16 @@ export class GitHub {
     const { gh, tokenVariable } = await this.credentials();
     const env = this.options.env();
     const send = this.#sender(repo, stop);
+    const api = { repo, send, cache: this.#pages };
     if (gh?.authenticated) {
-      return new GhRemote(
-        repo,
-        ghRunner({ path: gh.path, env, marker: this.options.marker, send }),
-      );
+      const run = ghRunner({ path: gh.path, env, marker: this.options.marker });
+      const http = new Http({ ...api, address: GITHUB_API, transport: overGh(run) });
+      return new GhRemote(repo, http, { run, send });
     }
     const token = tokenVariable && env[tokenVariable]?.trim();
     if (!token) throw new GitHubError("no_credential");
-    const base = `${apiAddress(env)}/repos/${repo}`;
-    return new RestRemote(repo, new Http({ base, token, send, cache: this.#pages }));
+    const http = new Http({ ...api, address: apiAddress(env), transport: withToken(token) });
+    return new RestRemote(repo, http);
   }
 
   #sender(repo: string, stop?: AbortSignal): Send {

@@ -1,4 +1,4 @@
-// What both transports do to make their answers alike.
+// Reading GitHub's issues and pull requests into ours.
 import * as z from "zod";
 import { messageOf } from "../base/errors.ts";
 import { timestamp } from "../base/time.ts";

@@ -8,7 +8,10 @@ export interface Standing {
   pull: Pull;
   /** GitHub's word, in lower case. */
   mergeState: string;
+  /** The newest run of each check. */
   runs: CheckRun[];
+  /** There may be more checks, which the credential may not read. */
+  incomplete?: boolean;
 }
 
 export interface NewPull {
@@ -31,6 +34,7 @@ export interface Remote {
   create(pull: NewPull): Promise<{ number: number; url: string }>;
   merge(number: number, method: MergeMethod, headSha: string): Promise<void>;
   setState(number: number, state: Pull["state"]): Promise<void>;
+  markReady(number: number): Promise<void>;
   /** Gives the comment's URL. */
   comment(number: number, body: string): Promise<string>;
   rerun(runId: number): Promise<void>;

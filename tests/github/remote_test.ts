@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { GitHub } from "../../src/github/github.ts";
 import { repoOf } from "../../src/github/origin.ts";
-import { apiAddress } from "../../src/github/rest/http.ts";
+import { apiAddress } from "../../src/github/rest/transport.ts";
 import { GitHubStandIn, REPO, TOKEN } from "../kit/github.ts";
 import { denoCache } from "../kit/program.ts";
 
@@ -53,7 +53,7 @@ Deno.test("gh's login comes before a token, and is remembered until asked afresh
 });
 
 for (const via of ["token", "gh"]) {
-  Deno.test(`changes are paged back to a time, and a rate limit is noted, via ${via}`, async () => {
+  Deno.test(`changes are paged back to a time, a rename is followed and a limit noted, via ${via}`, async () => {
     await using hub = new GitHubStandIn(via);
     for (let n = 1; n <= 1300; n++) hub.openPull({ created_at: minute(n), sha: "a" });
     const issue = hub.openIssue({
@@ -67,8 +67,12 @@ for (const via of ["token", "gh"]) {
     const since = Date.parse(minute(251));
     const pulls = await remote.pulls({ since });
     assert.deepEqual([pulls.length, pulls.at(-1).number], [1050, 251]);
-    assert.equal(hub.calls.length, via === "gh" ? 2 : 11);
+    assert.equal(hub.calls.length, 11);
     assert.deepEqual((await remote.issues({ since })).map(({ number }) => number), [issue]);
+
+    hub.name = "octo/gadgets";
+    assert.deepEqual((await remote.pulls({ since: Date.parse(minute(1300)) })).length, 1);
+    assert.match(await remote.comment(1, "Hello"), /octo\/gadgets/);
 
     const before = Date.now();
     hub.failNext("pull", 403, "You have exceeded a secondary rate limit");
@@ -111,4 +115,38 @@ Deno.test("REST keeps to its host, its size and the time that a limit lifts", as
   hub.failNext("issue", 403, "No", { headers: spent });
   await assert.rejects(remote.issue(2), { reason: "rate_limited" });
   assert.equal(github.limitedUntil, reset * 1000);
+});
+
+Deno.test("only a check's newest run counts, with or without leave to read check runs", async () => {
+  await using hub = new GitHubStandIn("token");
+  const remote = await clientOf(hub).connect(REPO);
+  const [cancelled, again, other, pushed] = [
+    [1, 10, "pull_request"],
+    [2, 10, "pull_request"],
+    [3, 11, "pull_request"],
+    [4, 11, "push"],
+  ].map(([id, workflow_id, event]) => ({ id, workflow_id, event }));
+  const number = hub.openPull({
+    sha: "a",
+    checks: [
+      { name: "test", conclusion: "cancelled", run: cancelled },
+      { name: "deploy", conclusion: "cancelled", run: cancelled },
+      { name: "build", conclusion: "failure", run: other },
+      { name: "build", conclusion: "success", run: pushed },
+      { name: "test", status: "queued", run: again },
+      { name: "scan", conclusion: "failure" },
+      { name: "scan", conclusion: "success" },
+    ],
+    statuses: [{ context: "cla", state: "success" }],
+  });
+  const seen = async () => {
+    const { runs, incomplete } = await remote.standing(number);
+    return [runs.map(({ name, state }) => `${name} ${state}`), incomplete];
+  };
+  const readable = ["test queued", "build failure", "build success", "cla success"];
+  assert.deepEqual(await seen(), [[...readable, "scan success"], false]);
+  hub.forbidden = ["checks"];
+  assert.deepEqual(await seen(), [readable, true]);
+  hub.forbidden = ["checks", "statuses", "runs"];
+  assert.deepEqual(await seen(), [[], true]);
 });

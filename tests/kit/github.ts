@@ -11,9 +11,9 @@ const GH =
   `const stdin = Deno.args.includes("-") ? await new Response(Deno.stdin.readable).text() : "";
 const body = JSON.stringify({ args: Deno.args, stdin });
 const response = await fetch(Deno.env.get("VINCENT_GITHUB_API_URL") + "/gh", { method: "POST", body });
-const { stdout = "", stderr } = await response.json();
+const { stdout = "", stderr, code = 0 } = await response.json();
 await new Blob([stderr ?? stdout]).stream().pipeTo(Deno[stderr ? "stderr" : "stdout"].writable);
-Deno.exit(stderr ? 1 : 0);`;
+Deno.exit(code);`;
 
 /**
  * An app whose project's origin is `REPO` on a stand-in, `app.github`, reached `via` "token" or
@@ -39,7 +39,7 @@ export class GitHubStandIn extends Hub {
   #bin = Deno.makeTempDirSync({ prefix: "vincent-gh-" });
   #server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     if (!request.url.endsWith("/gh")) return await answerRest(this, request);
-    return Response.json(answerGh(this, await request.json()));
+    return Response.json(await answerGh(this, await request.json()));
   });
 
   constructor(via) {

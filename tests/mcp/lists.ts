@@ -88,7 +88,10 @@ export const NEVER = [
   ...each("DELETE /", "projects/{} tasks/{} triggers/{}"),
   ...each("PATCH /", "config workflows triggers/{}"),
   ...each("POST /", "workflows agents/{}/quota triggers triggers/{}/events"),
-  ...each("POST /tasks/{}/github/pull/", "create push merge close reopen comment checks/rerun"),
+  ...each(
+    "POST /tasks/{}/github/pull/",
+    "create push ready merge close reopen comment checks/rerun",
+  ),
   ...each("POST /chats/{}/", "send say answer handoff close"),
   "POST /chats",
   "POST /files",

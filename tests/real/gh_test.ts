@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { GitHub } from "../../src/github/github.ts";
 import { which } from "../../src/process/which.ts";
-import { GitHubStandIn, REPO } from "../kit/github.ts";
+import { GitHubStandIn, REPO, TOKEN } from "../kit/github.ts";
 import { writeFile } from "../kit/installation.ts";
 import { launch } from "../kit/program.ts";
 import { serveSocket } from "./kit/github-socket.ts";
@@ -11,7 +11,7 @@ const AT = "2024-01-01T00:00:00Z";
 const undated = (value) =>
   JSON.parse(JSON.stringify(value, (key, v) => key === "fetched_at" ? "" : v));
 
-// The real gh refuses a flag or a field that it does not know, so every call checks them all.
+// The real gh refuses a flag that it does not know, so every call checks them all.
 Deno.test("the real gh, against a stand-in", async (t) => {
   await using stack = new AsyncDisposableStack();
   const home = Deno.makeTempDirSync({ prefix: "vincent-gh-" });
@@ -20,7 +20,12 @@ Deno.test("the real gh, against a stand-in", async (t) => {
   const socket = `${home}/socket`;
   stack.use(serveSocket(hub, socket));
   writeFile(`${home}/config.yml`, `version: "1"\nhttp_unix_socket: ${socket}\n`);
-  const env = { PATH: Deno.env.get("PATH"), HOME: home, GH_CONFIG_DIR: home, GH_TOKEN: "made-up" };
+  const env = { PATH: Deno.env.get("PATH"), HOME: home, GH_CONFIG_DIR: home };
+  const logIn = (token) => {
+    const users = { alice: { oauth_token: token }, stale: { oauth_token: "expired" } };
+    const account = { user: "alice", oauth_token: token, users };
+    writeFile(`${home}/hosts.yml`, JSON.stringify({ "github.com": account }));
+  };
 
   const path = which("gh", env);
   assert.ok(path, "gh is not installed");
@@ -30,7 +35,21 @@ Deno.test("the real gh, against a stand-in", async (t) => {
   const log = { warn: (_, { detail }) => complaints.push(detail) };
   const complaints = [];
   const viaGh = new GitHub({ env: () => env, log });
-  assert.equal((await viaGh.credentials()).via, "gh");
+  await t.step("only the account in use decides whether it is logged in", async () => {
+    const via = async () => (await viaGh.credentials(true)).via;
+    assert.equal(await via(), undefined);
+    logIn("expired");
+    assert.equal(await via(), undefined);
+    logIn(TOKEN);
+    assert.notEqual((await launch([path, "auth", "status"], { env }).exited).code, 0);
+    assert.equal(await via(), "gh");
+
+    const offline = { ...env, GH_CONFIG_DIR: `${home}/offline`, GH_TOKEN: TOKEN };
+    writeFile(`${home}/offline/config.yml`, `version: "1"\nhttp_unix_socket: ${home}/nothing\n`);
+    const remote = await new GitHub({ env: () => offline, log }).connect(REPO);
+    assert.equal(remote.via, "gh");
+    await assert.rejects(remote.pull(1), { reason: "unreachable" });
+  });
   const step = (name, check) =>
     t.step(name, async () => {
       complaints.length = 0;
@@ -60,15 +79,16 @@ Deno.test("the real gh, against a stand-in", async (t) => {
     merged_at: AT,
   });
 
-  await step("reads what REST reads", async (gh) => {
+  await step("reads what REST reads, also after a rename", async (gh) => {
+    Object.assign(hub, { name: "octo/gadgets", pageSize: 1 });
     const rest = await new GitHub({ env: () => hub.env, log }).connect(REPO);
     const [all, since] = [{ state: "all", limit: 5 }, { since: Date.parse(AT) }];
     const reads = [["issues", all], ["pulls", all], ["issues", since], ["pulls", since]];
     for (const [name, what] of [...reads, ["issue", issue], ["pull", pull], ["standing", pull]]) {
       assert.deepEqual(undated(await gh[name](what)), undated(await rest[name](what)), name);
     }
-    const search = JSON.stringify(hub.callsOf("IssueSearch")[0].variables);
-    assert.ok(search.includes(`updated:>=${AT}`) && search.includes("sort:updated-desc"), search);
+    assert.equal((await gh.pulls(all)).length, 2);
+    assert.equal(hub.calls.at(-1).status, 304);
     await assert.rejects(gh.issue(pull), { reason: "not_found" });
   });
 
@@ -83,13 +103,15 @@ Deno.test("the real gh, against a stand-in", async (t) => {
       await gh.setState(number, state);
       assert.equal(item.state, state);
     }
+    await gh.markReady(number);
+    assert.equal(item.draft, false);
     for (const method of ["merge", "squash", "rebase"]) {
-      hub.edit(number, { state: "open", merged_at: undefined, draft: false, sha: SHA });
+      hub.edit(number, { state: "open", merged_at: undefined, sha: SHA });
       await gh.merge(number, method, SHA);
       assert.equal(item.method, method);
     }
     await gh.rerun(8);
-    assert.equal(hub.callsOf(`POST /repos/${REPO}/actions/runs/8/rerun-failed-jobs`).length, 1);
+    assert.deepEqual(hub.callsOf("rerun").map(({ id }) => id), ["8"]);
   });
 
   await step("complains in words that we know", async (gh) => {
@@ -100,9 +122,9 @@ Deno.test("the real gh, against a stand-in", async (t) => {
     hub.edit(pull, { mergeState: "blocked" });
     await assert.rejects(gh.merge(pull, "merge", SHA), { reason: "not_mergeable" });
     await assert.rejects(gh.pull(99), { reason: "not_found" });
-    hub.failNext("PullRequestByNumber", 401, "Bad credentials");
+    hub.failNext("pull", 401, "Bad credentials");
     await assert.rejects(gh.pull(pull), { reason: "unauthorized" });
-    hub.failNext("CommentCreate", 403, "Resource not accessible by integration");
+    hub.failNext("comment", 403, "Resource not accessible by integration");
     await assert.rejects(gh.comment(pull, "Hello"), { reason: "no_write_scope" });
   });
 });

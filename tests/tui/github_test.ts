@@ -54,7 +54,12 @@ Deno.test("an issue becomes a task, and the task a merged pull request", async (
   );
   tui.choose("failed checks");
   await tui.shows("✓ The failed checks will run again");
-  github.edit(2, { checks: [] });
+  github.edit(2, { draft: true });
+  github.forbidden = ["checks"];
+  tui.press("R");
+  await tui.shows(/#2 {2}draft[^]*checks: unknown\n +The token may not read every check/);
+  tui.choose("ready for review");
+  await tui.shows(`${REPO}#2  open`);
   tui.type("\rMerge\r\ry");
   await tui.shows(`${REPO}#2  merged`);
   assert.equal(github.item(2).method, "squash");

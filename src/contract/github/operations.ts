@@ -67,7 +67,7 @@ export const githubOperations = {
     }),
   },
   task_github_pull_link: {
-    description: "Link a task to a pull request. GitHub is not asked.",
+    description: "Link a task to a pull request, which must exist.",
     agents: "steps",
     body: z.strictObject({ number: Positive }),
     output: Task,
@@ -85,6 +85,7 @@ export const githubOperations = {
       ref: optional,
       state: z.enum(["", "failure", "in_progress", "success"]),
       runs: z.array(CheckRun),
+      incomplete: z.boolean().optional(),
       fetched_at: Time.optional(),
     }),
   },
@@ -128,6 +129,11 @@ export const githubOperations = {
   },
   task_github_pull_reopen: {
     description: "Reopen a task's pull request.",
+    agents: "none",
+    output: Pull,
+  },
+  task_github_pull_ready: {
+    description: "Mark a task's draft pull request as ready for review.",
     agents: "none",
     output: Pull,
   },

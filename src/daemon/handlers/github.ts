@@ -6,7 +6,14 @@ import { openPull } from "../../engine/github/open.ts";
 import { pushToPull } from "../../engine/github/push.ts";
 import { readChecks, readPull } from "../../engine/github/reads.ts";
 import { assertNothingUnpushed } from "../../engine/github/unpushed.ts";
-import { comment, merge, rerun, setState, writeToPull } from "../../engine/github/writes.ts";
+import {
+  comment,
+  markReady,
+  merge,
+  rerun,
+  setState,
+  writeToPull,
+} from "../../engine/github/writes.ts";
 import { requireProject, requireTask } from "../../engine/lookup.ts";
 import { taskJson } from "../../engine/tasks/views.ts";
 import { assertTreeSeen } from "../../engine/tasks/work-product.ts";
@@ -42,6 +49,7 @@ export function githubHandlers(engine: Engine) {
       ),
     task_github_pull_close: ({ params }) => writeToPull(engine, taskAt(params), setState("closed")),
     task_github_pull_reopen: ({ params }) => writeToPull(engine, taskAt(params), setState("open")),
+    task_github_pull_ready: ({ params }) => writeToPull(engine, taskAt(params), markReady),
     task_github_pull_comment: ({ params, body }) =>
       writeToPull(engine, taskAt(params), comment(body.body)),
     task_github_pull_rerun: ({ params, body }) =>

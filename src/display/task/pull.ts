@@ -8,3 +8,5 @@ export function pullState({ state, merged, draft }: Pull): string {
 export function pullName({ repo, number }: { repo?: string; number?: number }): string {
   return `${repo}#${number}`;
 }
+
+export const UNSEEN_CHECKS = "The token may not read every check, so some may be missing here.";

@@ -1,6 +1,7 @@
 import { timestamp } from "../../base/time.ts";
 import type { Pull, PullLink } from "../../contract/github/github.ts";
 import { pushedBranches } from "../../git/remote/origin.ts";
+import { GitHubError, orTrouble } from "../../github/errors.ts";
 import { isFromFork } from "../../github/items.ts";
 import { isSameRepo } from "../../github/origin.ts";
 import type { ProjectRecord } from "../../store/projects.ts";
@@ -9,7 +10,7 @@ import type { TaskRecord } from "../../store/task-record.ts";
 import { requireProject, requireTask } from "../lookup.ts";
 import type { Resources } from "../services.ts";
 import { subjectOf } from "../transition.ts";
-import { projectRepo } from "./gate.ts";
+import { type GitHubResources, passGate, projectRepo } from "./gate.ts";
 
 type Target = Pick<PullLink, "repo" | "number">;
 
@@ -36,11 +37,16 @@ export function link(store: Store, task: TaskRecord, target: Target, source: Pul
   return save(store, task, newLink(target, source, task.pull_head));
 }
 
-/** Takes the person's word for it, without asking GitHub. */
-export async function linkByHand(resources: Resources, id: number, number: number) {
+/** With GitHub switched off, or no credential, the number cannot be checked and is taken as given. */
+export async function linkByHand(resources: GitHubResources, id: number, number: number) {
   const { store } = resources;
   const project = requireProject(store, requireTask(store, id).project_id);
   const repo = await projectRepo(resources, project);
+  const found = await orTrouble(async () => (await passGate(resources, project)).pull(number));
+  if (found instanceof GitHubError && !["disabled", "no_credential"].includes(found.reason)) {
+    const message = `${repo} has no pull request #${number}`;
+    throw found.reason === "not_found" ? new GitHubError("not_found", { message }) : found;
+  }
   return link(store, requireTask(store, id), { repo, number }, "human");
 }
 

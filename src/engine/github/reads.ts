@@ -33,8 +33,9 @@ export async function readChecks(
   const found = await orTrouble(async () => {
     const remote = await connect(resources, task);
     if (!link) return {};
-    const { pull, runs } = await remote.standing(link.number);
-    return { ref: pull.head_sha, state: rollUp(runs), runs, fetched_at: pull.fetched_at };
+    const standing = await remote.standing(link.number);
+    const { pull: { head_sha: ref, fetched_at }, runs, incomplete } = standing;
+    return { ref, state: rollUp(standing), runs, fetched_at, ...incomplete && { incomplete } };
   });
   const linked = { linked: link !== undefined, repo: link?.repo, number: link?.number };
   return { ...linked, state: "", runs: [], ...orReason(found) };

@@ -1,7 +1,7 @@
 // What a person can do to a task's pull request.
 import { conflict } from "../../base/errors.ts";
 import type { MergeMethod, Pull } from "../../contract/github/github.ts";
-import { hasFailed, isRunning } from "../../github/checks.ts";
+import { awaitsUnseenCheck, hasFailed, isRunning } from "../../github/checks.ts";
 import { GitHubError, orTrouble } from "../../github/errors.ts";
 import type { Remote, Standing } from "../../github/remote.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
@@ -56,6 +56,19 @@ export function setState(state: Pull["state"]): Write<Pull> {
   };
 }
 
+export const markReady: Write<Pull> = async (remote, number) => {
+  const pull = await remote.pull(number);
+  if (pull.state === "closed") {
+    throw new GitHubError("bad_request", {
+      message: `#${number} is ${pull.merged ? "merged" : "closed"}, and cannot be marked ready`,
+      hint: pull.merged ? "Open a new pull request." : "Reopen it first.",
+    });
+  }
+  if (!pull.draft) return pull;
+  await remote.markReady(number);
+  return await readBack(remote, { ...pull, draft: false });
+};
+
 export function comment(body: string): Write<{ url: string }> {
   return async (remote, number) => ({ url: await remote.comment(number, body) });
 }
@@ -80,9 +93,10 @@ export async function readBack(remote: Remote, expected: Pull): Promise<Pull> {
   return pull instanceof GitHubError ? expected : pull;
 }
 
-function mergeRefusal({ pull, mergeState, runs }: Standing, sha: string): GitHubError | undefined {
-  const unmergeable = (why: string) =>
-    new GitHubError("not_mergeable", { message: `#${pull.number} cannot be merged: ${why}` });
+function mergeRefusal(standing: Standing, sha: string): GitHubError | undefined {
+  const { pull, mergeState, runs } = standing;
+  const unmergeable = (why: string, hint?: string) =>
+    new GitHubError("not_mergeable", { message: `#${pull.number} cannot be merged: ${why}`, hint });
   const running = runs.find(isRunning);
   if (pull.state === "closed") return unmergeable(pull.merged ? "it already is" : "it is closed");
   if (pull.head_sha?.toLowerCase() !== sha) {
@@ -94,7 +108,16 @@ function mergeRefusal({ pull, mergeState, runs }: Standing, sha: string): GitHub
   if (running) {
     return new GitHubError("checks_running", { message: `"${running.name}" is still running` });
   }
-  if (pull.draft) return unmergeable("it is a draft");
+  if (awaitsUnseenCheck(standing)) {
+    return new GitHubError("checks_running", {
+      message: "a check that the credential may not read has not passed",
+      hint: "Wait for it, or give the token read access to Actions and Commit statuses. " +
+        `If it has failed, merge on GitHub: ${pull.url}`,
+    });
+  }
+  if (pull.draft) {
+    return unmergeable("it is a draft", "Mark it ready first: vincent github pr ready --task ID");
+  }
   if (mergeState === "dirty") return unmergeable("it conflicts with its base");
   return mergeState === "blocked"
     ? unmergeable("a required review or check is missing")

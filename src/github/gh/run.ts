@@ -1,27 +1,16 @@
 import { capture } from "../../process/capture.ts";
-import { GitHubError, type GitHubReason } from "../errors.ts";
-import type { CallKind, Send } from "../remote.ts";
+import { GitHubError } from "../errors.ts";
+import type { Transport } from "../rest/transport.ts";
 
-/** Runs gh and gives what `read` makes of its output. */
-export type RunGh = <T>(
-  call: { kind: CallKind; args: string[]; stdin?: string },
-  read: (stdout: string) => T,
-) => Promise<T>;
+export type RunGh = (
+  args: string[],
+  options: { stdin?: string; signal: AbortSignal },
+) => Promise<{ code: number; stdout: string; stderr: string }>;
 
 /** Variables that would colour gh's output, or put its traffic among its complaints. */
 const MISLEADING_ENV = /^(GH_FORCE_TTY|CLICOLOR_FORCE|GH_DEBUG|DEBUG)$/;
-
-/** The first that fits decides. */
-const COMPLAINTS: [words: RegExp, reason: GitHubReason, only?: CallKind][] = [
-  [/already exists/, "pull_exists", "create"],
-  [/head branch was modified/, "head_changed", "merge"],
-  [/not mergeable|is not in a mergeable state/, "not_mergeable", "merge"],
-  [/rate limit/, "rate_limited"],
-  [/bad credentials|http 401|authentication token/, "unauthorized"],
-  [/not logged|gh auth login/, "no_credential"],
-  [/http 403|must have admin|resource not accessible/, "forbidden"],
-  [/could not resolve to|not found|http 404/, "not_found"],
-];
+const LOGGED_OUT = 4;
+const RESPONSE_HEAD = /^HTTP\/\S+ (\d{3})[^\n]*\n((?:[^\r\n]+\r?\n)*)\r?\n/;
 
 export function ghEnvironment(env: Record<string, string>): Record<string, string> {
   return {
@@ -35,25 +24,43 @@ export function ghEnvironment(env: Record<string, string>): Record<string, strin
 }
 
 export function ghRunner(
-  gh: { path: string; env: Record<string, string>; marker?: string; send: Send },
+  gh: { path: string; env: Record<string, string>; marker?: string },
 ): RunGh {
   // Outside any repository, so that gh has no checkout to read or change.
   const place = { cwd: "/", env: ghEnvironment(gh.env), marker: gh.marker, timeoutMs: Infinity };
-  return ({ kind, args, stdin }, read) =>
-    gh.send(async (signal) => {
-      const { exit, ...output } = await capture([gh.path, ...args], { ...place, stdin, signal });
-      if (exit.kind === "ended") throw new GitHubError("timeout");
-      if (exit.kind === "unstartable") {
-        throw new GitHubError("no_credential", { detail: exit.message });
-      }
-      if (exit.code === 0) return read(new TextDecoder().decode(output.stdout));
-      const detail = new TextDecoder().decode(output.stderr).trim();
-      throw new GitHubError(reasonFor(kind, detail.toLowerCase()), { detail });
-    });
+  return async (args, options) => {
+    const { exit, stdout, stderr } = await capture([gh.path, ...args], { ...place, ...options });
+    if (exit.kind === "ended") throw new GitHubError("timeout");
+    if (exit.kind === "unstartable") {
+      throw new GitHubError("no_credential", { detail: exit.message });
+    }
+    const decoder = new TextDecoder();
+    return {
+      code: exit.code,
+      stdout: decoder.decode(stdout),
+      stderr: decoder.decode(stderr).trim(),
+    };
+  };
 }
 
-function reasonFor(kind: CallKind, complaint: string): GitHubReason {
-  const reason = COMPLAINTS.find(([words, , only = kind]) => only === kind && words.test(complaint))
-    ?.[1] ?? "unreachable";
-  return reason === "forbidden" && kind !== "read" ? "no_write_scope" : reason;
+/** Has `gh api` make the request, so that its token never comes to us. */
+export function overGh(run: RunGh): Transport {
+  return async (url, { method, headers, body, signal }) => {
+    const { code, stdout, stderr: detail } = await run([
+      ...["api", url, "--include", "--method", method],
+      ...Object.entries(headers).flatMap(([name, value]) => ["--header", `${name}: ${value}`]),
+      ...body ? ["--input", "-"] : [],
+    ], { stdin: body, signal });
+    // It exits 1 for every refusal, and prints the response all the same.
+    const [head, status, lines = ""] = RESPONSE_HEAD.exec(stdout) ?? [];
+    if (!head) {
+      throw new GitHubError(code === LOGGED_OUT ? "no_credential" : "unreachable", { detail });
+    }
+    const fields = [...lines.matchAll(/^([\w-]+): ([ -~]*)/gm)];
+    return {
+      status: Number(status),
+      headers: new Headers(fields.map(([, name, value]) => [name!, value!])),
+      text: stdout.slice(head.length),
+    };
+  };
 }

@@ -1,11 +1,27 @@
+import * as z from "zod";
 import { GitHubError, type GitHubReason } from "../errors.ts";
+import { decode } from "../items.ts";
 import type { CallKind } from "../remote.ts";
+import type { Reply } from "./transport.ts";
 
-export function refusalOf(
-  kind: CallKind,
-  { status, headers }: Response,
-  body: string,
-): GitHubError {
+const GraphQlAnswer = z.object({
+  errors: z.array(z.object({ type: z.string().default("") })).default([]),
+});
+
+const GRAPHQL_REASONS: Record<string, GitHubReason> = {
+  FORBIDDEN: "no_write_scope",
+  INSUFFICIENT_SCOPES: "no_write_scope",
+  NOT_FOUND: "not_found",
+  RATE_LIMITED: "rate_limited",
+};
+
+/** GraphQL refuses with status 200. */
+export function mutationRefusalOf(body: string): GitHubError | undefined {
+  const [error] = decode(GraphQlAnswer, body).errors;
+  return error && new GitHubError(GRAPHQL_REASONS[error.type] ?? "bad_request", { detail: body });
+}
+
+export function refusalOf(kind: CallKind, { status, headers, text: body }: Reply): GitHubError {
   const detail = `HTTP ${status}: ${body}`;
   const isSpent = headers.get("x-ratelimit-remaining") === "0";
   if (status !== 429 && !(status === 403 && (isSpent || /rate limit/i.test(body)))) {

@@ -1,18 +1,20 @@
 import * as z from "zod";
 import { timestamp } from "../../base/time.ts";
-import type { CheckRun, MergeMethod, Pull } from "../../contract/github/github.ts";
-import { arrange } from "../checks.ts";
+import type { MergeMethod, Pull } from "../../contract/github/github.ts";
 import { decode, inOrder, notAnIssue, stamped } from "../items.ts";
 import type { Listing, NewPull, Remote } from "../remote.ts";
-import type { Http } from "./http.ts";
-import { CheckRuns, Comment, Created, RestIssue, RestPull, Statuses } from "./shapes.ts";
+import { checksOn } from "./checks.ts";
+import { type Http, PAGE_SIZE } from "./http.ts";
+import { Comment, Created, Node, RestIssue, RestPull } from "./shapes.ts";
 
 type Dated = { number: number; created_at: string; updated_at: string };
 
-const PAGE_SIZE = 100;
+const MARK_READY = `mutation MarkReady($id: ID!) {
+  markPullRequestReadyForReview(input: { pullRequestId: $id }) { clientMutationId }
+}`;
 
 export class RestRemote implements Remote {
-  readonly via = "token";
+  readonly via: Remote["via"] = "token";
 
   constructor(readonly repo: string, private readonly http: Http) {}
 
@@ -37,8 +39,8 @@ export class RestRemote implements Remote {
 
   async standing(number: number) {
     const { item, mergeState } = await this.http.get(`/pulls/${number}`, RestPull);
-    const runs = item.head_sha ? await this.#runs(item.head_sha) : [];
-    return { pull: stamped(this.repo, item), mergeState, runs };
+    const checks = item.head_sha ? await checksOn(this.http, item.head_sha) : { runs: [] };
+    return { pull: stamped(this.repo, item), mergeState, ...checks };
   }
 
   async create(pull: NewPull) {
@@ -52,6 +54,11 @@ export class RestRemote implements Remote {
 
   async setState(number: number, state: Pull["state"]) {
     await this.http.write("write", "PATCH", `/pulls/${number}`, { state });
+  }
+
+  async markReady(number: number) {
+    const { node_id } = await this.http.get(`/pulls/${number}`, Node);
+    await this.http.mutate(MARK_READY, { id: node_id });
   }
 
   async comment(number: number, body: string) {
@@ -77,14 +84,6 @@ export class RestRemote implements Remote {
       if (items.length >= limit || recent.length < rows.length) break;
     }
     return inOrder(items).slice(0, limit).map((item) => stamped(this.repo, item));
-  }
-
-  async #runs(sha: string): Promise<CheckRun[]> {
-    const all = (name: string, schema: z.ZodType<CheckRun[]>) => {
-      const path = `/commits/${encodeURIComponent(sha)}/${name}?per_page=${PAGE_SIZE}`;
-      return Array.fromAsync(this.http.pages(path, schema));
-    };
-    return arrange([await all("check-runs", CheckRuns), await all("status", Statuses)].flat(2));
   }
 }
 

@@ -52,21 +52,33 @@ export const RestPull = Item.extend({
   },
 }));
 
-export const CheckRuns = z.object({
-  check_runs: z.array(
-    z.object({
-      name: Text,
-      status: Text,
-      conclusion: Text,
-      details_url: Text,
-      html_url: Text,
-      started_at: maybe(Instant),
-      completed_at: maybe(Instant),
-    }).transform(({ details_url, html_url, ...run }) =>
-      fromCheckRun({ ...run, url: details_url || html_url })
-    ),
+const Check = z.object({
+  id: z.int(),
+  check_suite: maybe(z.object({ id: z.int() })),
+  name: Text,
+  status: Text,
+  conclusion: Text,
+  details_url: Text,
+  html_url: Text,
+  started_at: maybe(Instant),
+  completed_at: maybe(Instant),
+}).transform(({ id, check_suite, details_url, html_url, ...run }) => ({
+  id,
+  suite: check_suite?.id,
+  run: fromCheckRun({ ...run, url: details_url || html_url }),
+}));
+
+export const CheckRuns = z.object({ check_runs: z.array(Check) }).transform((all) =>
+  all.check_runs
+);
+export const Jobs = z.object({ jobs: z.array(Check) }).transform((all) => all.jobs);
+
+export const WorkflowRuns = z.object({
+  workflow_runs: z.array(
+    z.object({ id: z.int(), workflow_id: z.int(), event: z.string(), check_suite_id: z.int() })
+      .transform(({ check_suite_id: suite, ...run }) => ({ ...run, suite })),
   ),
-}).transform(({ check_runs }) => check_runs);
+}).transform((all) => all.workflow_runs);
 
 export const Statuses = z.object({
   statuses: z.array(
@@ -79,6 +91,7 @@ export const Statuses = z.object({
 
 export const Created = Item.pick({ number: true, html_url: true });
 export const Comment = Item.pick({ html_url: true });
+export const Node = z.object({ node_id: z.string() });
 
 function common(item: z.output<typeof Item>) {
   const { number, title, body, state, labels, created_at, updated_at } = item;

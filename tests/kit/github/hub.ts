@@ -10,10 +10,14 @@ export class Refusal {
 /** One repository's issues and pull requests, and what people and the API can do to them. */
 export class Hub {
   items = new Map();
-  /** Every call: `{action, ...}`, with `url`, `headers` and `status` over REST and `args` over gh. */
+  /** Every call: `{action, ...}`, with `url`, `headers` and `status`, or `args` for gh's merge. */
   calls = [];
   /** The most that a page holds, whatever is asked for. */
   pageSize = 100;
+  /** The repository's present name. Once it is another, `REPO` redirects to it. */
+  name = REPO;
+  /** The actions that the credential is always refused. */
+  forbidden = [];
   #faults = [];
 
   /** Gives its number. Also takes `body`, `author`, `labels`, `assignees`, `milestone`, times. */
@@ -28,7 +32,8 @@ export class Hub {
 
   /**
    * Also takes `head`, `headRepo`, `sha`, `draft`, `reviewers`, `mergeState`, `checks` (REST check
-   * runs, such as `{name, status, conclusion, details_url}`) and `statuses`.
+   * runs, such as `{name, status, conclusion, details_url}`) and `statuses`. A check of
+   * Actions has `run`: `{id, workflow_id, event}`.
    */
   openPull(values = {}) {
     const branches = { head: "feature", headRepo: REPO, base: "main" };
@@ -94,11 +99,14 @@ export class Hub {
   }
 
   urlOf({ isPull, number }) {
-    return `https://github.com/${REPO}/${isPull ? "pull" : "issues"}/${number}`;
+    return `https://github.com/${this.name}/${isPull ? "pull" : "issues"}/${number}`;
   }
 
   record(call) {
     this.calls.push(call);
+    if (this.forbidden.includes(call.action)) {
+      throw new Refusal(403, "Resource not accessible by personal access token");
+    }
     const fault = this.#faults.find(({ action }) => action === call.action);
     if (!fault || fault.skip-- > 0) return;
     this.#faults.splice(this.#faults.indexOf(fault), 1);

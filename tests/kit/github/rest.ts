@@ -13,7 +13,16 @@ const ROUTES = [
     return { ...pullJson(hub, hub.pull(id)), mergeable_state: hub.pull(id).mergeState };
   }],
   ["checks", /^GET \/commits\/(\w+)\/check-runs$/, ({ hub, id, page }) => {
-    return { check_runs: page(onCommit(hub, id, "checks")) };
+    return { check_runs: page(checksOf(onCommit(hub, id, "checks"))) };
+  }],
+  ["runs", /^GET \/actions\/runs$/, ({ hub, query, page }) => {
+    const runs = new Set(onCommit(hub, query.head_sha, "checks").flatMap(({ run }) => run ?? []));
+    return { workflow_runs: page([...runs], (_, run) => ({ ...run, check_suite_id: -run.id })) };
+  }],
+  ["jobs", /^GET \/actions\/runs\/(\d+)\/jobs$/, ({ hub, id, page }) => {
+    const checks = [...hub.items.values()].flatMap((item) => item.checks ?? []);
+    const jobs = checksOf(checks.filter(({ run }) => run?.id === Number(id)));
+    return { jobs: page(jobs, (_, { check_suite: _suite, ...job }) => job) };
   }],
   ["statuses", /^GET \/commits\/(\w+)\/status$/, ({ hub, id, page }) => {
     return { statuses: page(onCommit(hub, id, "statuses")) };
@@ -31,11 +40,28 @@ const ROUTES = [
     return { html_url: hub.comment(id, body.body) };
   }],
   ["rerun", /^POST \/actions\/runs\/(\d+)\/rerun-failed-jobs$/, () => ({})],
+  ["ready", /^POST \/graphql$/, ({ hub, body }) => {
+    if (!body.query.includes("markPullRequestReadyForReview")) throw new Refusal(400, "Unknown");
+    if (hub.readOnly) {
+      return { errors: [{ type: "FORBIDDEN", message: "Resource not accessible" }] };
+    }
+    hub.edit(body.variables.id.replace("PR_", ""), { draft: false });
+    return { data: {} };
+  }],
 ];
 
 export async function answerRest(hub, request) {
   const url = new URL(request.url);
-  const line = `${request.method} ${url.pathname.replace(`/repos/${REPO}`, "")}`;
+  const [, home = "", path] = /^(\/repos\/[^/]+\/[^/]+|\/repositories\/1)?(.*)/.exec(url.pathname);
+  if (home === `/repos/${REPO}` && hub.name !== REPO) {
+    const location = `${url.origin}/repositories/1${path}${url.search}`;
+    return Response.json({}, {
+      status: request.method === "GET" ? 301 : 307,
+      headers: { location },
+    });
+  }
+  const line = `${request.method} ${path}`;
+  const isKnown = !home.startsWith("/repos/") || home === `/repos/${hub.name}`;
   const [action, pattern, answer] = ROUTES.find(([, pattern]) => pattern.test(line)) ?? [];
   const id = pattern?.exec(line)[1];
   const body = request.method === "GET" ? undefined : await request.json();
@@ -55,7 +81,7 @@ export async function answerRest(hub, request) {
   try {
     hub.record(call);
     if (call.headers.authorization !== `Bearer ${TOKEN}`) throw new Refusal(401, "Bad credentials");
-    if (!action) throw new Refusal(404, "Not Found");
+    if (!action || !isKnown) throw new Refusal(404, "Not Found");
     const text = JSON.stringify(answer({ hub, id, body, query, page }));
     headers.etag = `W/"${createHash("sha1").update(text).digest("hex")}"`;
     if (call.headers["if-none-match"] !== headers.etag) return new Response(text, { headers });
@@ -70,6 +96,16 @@ export async function answerRest(hub, request) {
 function onCommit(hub, sha, kind) {
   return [...hub.items.values()].filter((item) => item.isPull && hub.headOf(item) === sha)
     .flatMap((pull) => pull[kind]);
+}
+
+/** The newest first, as GitHub lists them. */
+function checksOf(checks) {
+  return checks.map(({ run, ...check }, id) => ({
+    id,
+    check_suite: { id: -(run?.id ?? 0) },
+    ...check,
+  }))
+    .reverse();
 }
 
 function issueJson(hub, item) {
@@ -91,6 +127,7 @@ function pullJson(hub, pull) {
   return {
     ...issueJson(hub, pull),
     pull_request: undefined,
+    node_id: `PR_${pull.number}`,
     draft: pull.draft,
     merged_at: pull.merged_at ?? null,
     head: { ref: pull.head, sha: hub.headOf(pull), repo },

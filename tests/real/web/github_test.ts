@@ -62,7 +62,11 @@ Deno.test("an issue becomes a task, and the task a merged pull request", async (
   await fromMenu("Close without merging");
   await page.push("Close on GitHub");
   await page.getByText("closed", { exact: true }).waitFor();
+  github.edit(3, { draft: true });
+  github.forbidden = ["checks"];
   await fromMenu("Reopen");
+  await page.shows("The token may not read every check");
+  await page.push("Mark ready");
   await page.push("Merge");
   await page.push("Rebase");
   await page.push("Merge on GitHub");

@@ -93,7 +93,7 @@ Deno.test("GitHub and the repository", async (t) => {
     const where = app.git(["rev-parse", "HEAD", "--abbrev-ref", "@{upstream}"], task.worktree);
     assert.equal(where, `${head}\norigin/topic`);
 
-    await task.act("github/pull", { number: 99 });
+    await task.act("github/pull", { number: github.openPull() });
     assert.equal((await task.act("archive")).branch.result, "not_ours");
     assert.equal((await app.ok("DELETE", `${task.path}?delete_branch`)).branch.result, "not_ours");
     assert.deepEqual([app.git(["rev-parse", "topic"]), github.git(["rev-parse", "topic"])], [
@@ -151,7 +151,8 @@ Deno.test("GitHub and the repository", async (t) => {
     const [lane] = await task.lanes(1);
     assert.equal((await lane.steps())[0].result_summary, "Before");
 
-    await lane.act("github/pull", { number: 7 });
+    const number = github.openPull();
+    await lane.act("github/pull", { number });
     await task.act("archive");
     const before = await lane.get();
     const path = `${app.scratch}/backup.tar.gz`;
@@ -160,7 +161,7 @@ Deno.test("GitHub and the repository", async (t) => {
     await app.ok("POST", "/v1/tasks/import", { path, task_id: lane.id });
     const { github_issue: issue, github_pull } = await lane.get();
     assert.deepEqual([issue, github_pull], [before.github_issue, before.github_pull]);
-    assert.deepEqual([issue.title, github_pull.number], ["Before", 7]);
+    assert.deepEqual([issue.title, github_pull.number], ["Before", number]);
   });
 
   await t.step("the command line takes a pull request to its merge", async () => {

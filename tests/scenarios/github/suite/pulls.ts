@@ -30,6 +30,10 @@ export const pullChecks = {
 
     await app.ok("DELETE", `${task.path}/github/pull`);
     assert.equal((await task.act("github/pull/create", { title: "Again" })).reason, "pull_exists");
+    for (const number of [999, github.openIssue()]) {
+      const { message } = await app.refused(409, "POST", `${task.path}/github/pull`, { number });
+      assert.equal(message, `${REPO} has no pull request #${number}`);
+    }
     await task.act("github/pull", { number: opened.pull.number });
   },
 
@@ -90,7 +94,20 @@ export const pullChecks = {
       "closed",
       "closed",
     ]);
+    assert.equal(await refusal(app, task, "ready"), "bad_request");
     assert.deepEqual([(await task.act("github/pull/reopen")).state, item.state], ["open", "open"]);
+  },
+
+  async "a draft is marked ready, once"(app, task) {
+    const { github } = app;
+    const number = await numberOf(task);
+    github.readOnly = true;
+    assert.equal(await refusal(app, task, "ready"), "no_write_scope");
+    github.readOnly = false;
+    const { stdout } = await app.cli(["github", "pr", "ready", "--task", task.id]);
+    assert.deepEqual([stdout, github.item(number).draft], [`${REPO}#${number} is open\n`, false]);
+    assert.equal((await task.act("github/pull/ready")).draft, false);
+    assert.equal(github.callsOf("ready").length, 2);
   },
 
   async "a merge sends nothing while a reason stands, and is pinned to the head"(app, task) {
@@ -123,7 +140,14 @@ export const pullChecks = {
     }
     assert.deepEqual(github.callsOf("merge"), []);
 
+    // As for a fine-grained token, from here on.
+    github.forbidden = ["checks"];
     github.edit(number, { mergeState: "unstable", draft: false });
+    assert.equal(await refusal(app, task, "merge", request), "checks_running");
+    const { stdout } = await app.cli(["github", "pr", "checks", "--task", task.id]);
+    assert.match(stdout, /: in_progress\nThe token may not read every check/);
+
+    github.edit(number, { statuses: [{ context: "optional", state: "failure" }] });
     github.failNext("merge", 409, "Head branch was modified. Review and try the merge again.");
     assert.equal(await refusal(app, task, "merge", request), "head_changed");
     github.failNext("merge", 405, "Pull Request is not mergeable");

@@ -2,7 +2,7 @@ import { conflict } from "../../../../base/errors.ts";
 import { connect } from "../../../../client/discovery.ts";
 import { joined } from "../../../../display/format.ts";
 import { labelled, printTable } from "../../../../display/table.ts";
-import { pullName, pullState } from "../../../../display/task/pull.ts";
+import { pullName, pullState, UNSEEN_CHECKS } from "../../../../display/task/pull.ts";
 import { stdout } from "../../../../display/terminal.ts";
 import { paint } from "../../../../display/text.ts";
 import { GitHubError, type GitHubReason } from "../../../../github/errors.ts";
@@ -42,7 +42,9 @@ export const checks = {
     if (options.json) printJson(answer);
     assertRead(options.task, answer);
     if (options.json) return;
-    stdout.line(`${pullName(answer)} at ${answer.ref}: `, paint.bold(answer.state || "no checks"));
+    const state = answer.state || (answer.incomplete ? "unknown" : "no checks");
+    stdout.line(`${pullName(answer)} at ${answer.ref}: `, paint.bold(state));
+    if (answer.incomplete) stdout.line(UNSEEN_CHECKS);
     await printTable(
       ["CHECK", "STATE", "RUN", "URL"],
       answer.runs.map(({ name, state, run_id, url }) => [name, state, run_id, url]),

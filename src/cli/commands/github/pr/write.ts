@@ -46,6 +46,14 @@ export const reopen = {
   },
 } satisfies CliCommand;
 
+export const ready = {
+  summary: "Mark a task's draft pull request as ready for review",
+  declare: withTask,
+  async run(options: TaskOptions) {
+    printPull(options, await connect().call("task_github_pull_ready", { id: options.task }));
+  },
+} satisfies CliCommand;
+
 export const comment = {
   summary: "Comment on a task's pull request",
   declare: (command) =>

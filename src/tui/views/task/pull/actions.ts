@@ -40,7 +40,12 @@ export function pullActions(ui: Ui, task: Task, { link, checks }: PullState): Pu
   const name = pullName(pull);
   const failed = new Set(checks?.runs.filter(hasFailed).flatMap((run) => run.run_id ?? []));
   const actions: (PullAction | false)[] = [
-    pull.state === "open" && { label: "Merge the pull request", run: () => merge(ui, task, pull) },
+    pull.state === "open" && pull.draft && {
+      label: "Mark it ready for review",
+      run: () => client.call("task_github_pull_ready", { id }).then(() => `${name} is ready`),
+    },
+    pull.state === "open" && !pull.draft &&
+    { label: "Merge the pull request", run: () => merge(ui, task, pull) },
     pull.state === "open" && {
       label: "Push the task's newest work",
       run: async () => await push(ui, await reviewOf(ui, task), pull),

@@ -1,7 +1,7 @@
 import type { CheckRun } from "../../../../contract/github/github.ts";
 import type { Output } from "../../../../contract/operations.ts";
 import { joined } from "../../../../display/format.ts";
-import { pullName, pullState } from "../../../../display/task/pull.ts";
+import { pullName, pullState, UNSEEN_CHECKS } from "../../../../display/task/pull.ts";
 import { paint, type Text } from "../../../../display/text.ts";
 import { GitHubError, type GitHubReason } from "../../../../github/errors.ts";
 import type { Frame } from "../../../core/frame.ts";
@@ -40,9 +40,10 @@ export function drawPull(
     joined(
       " · ",
       joined(" into ", pull.head_branch, pull.base_branch),
-      `checks: ${checks?.state || "none"}`,
+      `checks: ${checks?.state || (checks?.incomplete ? "unknown" : "none")}`,
     ),
   )];
+  if (checks?.incomplete) verdict.push(...wrap(paint.yellow(UNSEEN_CHECKS), width, "  "));
   return [...list(rows, cursor, height - verdict.length), ...verdict];
 }
 

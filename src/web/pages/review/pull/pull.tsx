@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import type { CheckRun, Pull } from "../../../../contract/github/github.ts";
 import type { TaskDetail } from "../../../../contract/tasks/tasks.ts";
 import type { Tone } from "../../../../display/states.ts";
-import { pullState } from "../../../../display/task/pull.ts";
+import { pullState, UNSEEN_CHECKS } from "../../../../display/task/pull.ts";
 import { GitHubError, type GitHubReason } from "../../../../github/errors.ts";
 import { usePolling, useQuery } from "../../../api/query.ts";
 import { api } from "../../../api/session.ts";
@@ -20,13 +20,14 @@ export function PullRequest({ task }: { task: TaskDetail }) {
     async (signal) => {
       const link = await api.call("task_github_pull", { id, signal });
       const checks = link.pull && await api.call("task_github_pull_checks", { id, signal });
-      return { ...link, runs: checks?.runs ?? [], isChecking: checks?.state === "in_progress" };
+      return { ...link, checks };
     },
     [id],
     ({ type, task_id }) => task_id === id && type === "task.github_pull_changed",
   );
-  usePolling(query, !!query.data?.isChecking && 20_000);
-  const { linked, number, repo, reason, pull, compare_url, runs = [] } = query.data ?? {};
+  usePolling(query, query.data?.checks?.state === "in_progress" && 20_000);
+  const { linked, number, repo, reason, pull, compare_url, checks } = query.data ?? {};
+  const runs = checks?.runs ?? [];
   if (!linked && !(compare_url && task.base_sha)) return null;
 
   const perform = (request: Promise<unknown>, news: string) =>
@@ -48,6 +49,7 @@ export function PullRequest({ task }: { task: TaskDetail }) {
     },
     { label: "Refresh", onClick: query.reload },
   ].filter((item) => item !== false);
+  const markReady = () => perform(api.call("task_github_pull_ready", { id }), "Ready for review");
   const rerun = (run_id: number) =>
     perform(
       api.call("task_github_pull_rerun", { id, body: { run_id } }),
@@ -75,6 +77,7 @@ export function PullRequest({ task }: { task: TaskDetail }) {
         {pull?.state === "open" && task.worktree_path && (
           <Button onClick={() => setAsking({ kind: "push" })}>Push</Button>
         )}
+        {pull?.state === "open" && pull.draft && <Button onClick={markReady}>Mark ready</Button>}
         {pull?.state === "open" && !pull.draft && (
           <Button onClick={() => setAsking({ kind: "merge", pull })}>Merge</Button>
         )}
@@ -85,6 +88,7 @@ export function PullRequest({ task }: { task: TaskDetail }) {
           {runs.map((run, at) => <CheckItem key={at} run={run} rerun={rerun} />)}
         </ul>
       )}
+      {checks?.incomplete && <p class="muted small">{UNSEEN_CHECKS}</p>}
       {asking && (
         <PullDialog
           task={task}
