@@ -15,6 +15,7 @@ import type { OperationName } from "./routes.ts";
 import { statsOperations } from "./stats.ts";
 import { subagentOperations } from "./chats/subagents.ts";
 import { actionOperations } from "./tasks/actions.ts";
+import { execOperations } from "./tasks/exec.ts";
 import { taskOperations } from "./tasks/operations.ts";
 import { reviewOperations } from "./tasks/review.ts";
 import { triggerOperations } from "./triggers.ts";
@@ -33,6 +34,7 @@ export const OPERATIONS = {
   ...workflowOperations,
   ...taskOperations,
   ...actionOperations,
+  ...execOperations,
   ...reviewOperations,
   ...chatOperations,
   ...fileOperations,

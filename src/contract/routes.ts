@@ -62,6 +62,7 @@ export const ROUTES = {
   task_rewind: ["POST", "/v1/tasks/{id}/rewind"],
   task_say: ["POST", "/v1/tasks/{id}/say"],
   task_attach: ["POST", "/v1/tasks/{id}/attach"],
+  task_exec: ["POST", "/v1/tasks/{id}/exec"],
   task_archive: ["POST", "/v1/tasks/{id}/archive"],
   task_chat: ["POST", "/v1/tasks/{id}/chat"],
   task_land: ["POST", "/v1/tasks/{id}/land"],

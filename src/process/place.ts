@@ -23,6 +23,23 @@ interface HostCommand {
   env: Record<string, string>;
 }
 
+/** A program that a person runs, on their own terminal. */
+export interface Visit extends Omit<Program, "argv"> {
+  /** By default, a shell. */
+  argv?: readonly string[];
+  /** Its input and output are a terminal. */
+  tty: boolean;
+}
+
+/** What a client spawns, on its own standard streams, to run a visit. */
+export interface Entrance {
+  argv: string[];
+  cwd: string;
+  env: Record<string, string>;
+  /** Ends the program, where a signal to `argv` does not reach it. It takes the same `env`. */
+  stop?: string[];
+}
+
 export interface Running {
   /** The host command's. */
   pid: number;
@@ -38,6 +55,7 @@ export interface Place {
   /** Its programs cannot start a sandbox of their own. */
   readonly forbidsSandboxes?: boolean;
   command(program: Program): HostCommand | Unstartable;
+  entrance(visit: Visit): Entrance;
   /** Ends the program and all that it started. */
   end(running: Running, graceMs: number): Promise<void>;
   /** Ends what a program that has exited left running. */
@@ -67,6 +85,13 @@ export const HOST_PLACE: Place = {
     if (!Array.isArray(argv)) return argv;
     const own = environmentOf({ cwd, env, marker });
     return { kind: "command", file: argv[0]!, args: argv.slice(1), cwd, env: own };
+  },
+
+  entrance({ argv, cwd, env }) {
+    const shell = Deno.build.os === "windows"
+      ? which("pwsh", env) ?? "powershell"
+      : env.SHELL || "/bin/sh";
+    return { argv: [...argv ?? [shell]], cwd, env };
   },
 
   async end({ pid, marker, isReaped }, graceMs) {

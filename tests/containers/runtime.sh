@@ -45,7 +45,7 @@ exec)
   variables=$(mktemp)
   while :; do
     case $1 in
-    --interactive) shift ;;
+    --interactive | --tty) shift ;;
     --user) shift 2 ;;
     --workdir) cd "$2" && shift 2 || exit 126 ;;
     --env)

@@ -96,7 +96,7 @@ export const NEVER = [
   "POST /chats",
   "POST /files",
   "DELETE /chats/{}",
-  ...each("* /tasks/{}/", "chat land revise rewind say attach comments/*"),
+  ...each("* /tasks/{}/", "chat land revise rewind say attach exec comments/*"),
   "POST /tasks/{}/comments",
   "* /web/*",
   ...each("GET /", "openapi.json events tasks/{}/events chats/{}/events"),

@@ -11,7 +11,13 @@ import { costWords, inStateColour, joined, localTime, tokens } from "../../displ
 import { reasonWords, stateCounts } from "../../display/states.ts";
 import { align, labelled, printTable } from "../../display/table.ts";
 import { checkedFact } from "../../display/task/checked.ts";
-import { capWords, currentStepName, position, totals } from "../../display/task/facts.ts";
+import {
+  capWords,
+  currentStepName,
+  portWords,
+  position,
+  totals,
+} from "../../display/task/facts.ts";
 import { landedWords, PHASE_WORDS } from "../../display/task/landing.ts";
 import { rewoundNote } from "../../display/task/rewind.ts";
 import { stdout } from "../../display/terminal.ts";
@@ -34,7 +40,7 @@ export async function printDetail(client: Client, task: TaskDetail): Promise<voi
     paragraph(await nextCommands(task));
   }
   if (task.state !== "archived") {
-    paragraph(labelled([["worktree", task.worktree_path]], LABEL_WIDTH));
+    paragraph(labelled([["worktree", task.worktree_path], ["port", portWords(task)]], LABEL_WIDTH));
   }
   if (description.trim()) paragraph([paint.dim("description:"), ...indented(description)]);
   if (task.final_message) paragraph([paint.dim("final message:"), ...indented(task.final_message)]);

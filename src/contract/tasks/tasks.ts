@@ -146,6 +146,8 @@ export const Task = z.object({
   base_refresh: BaseRefresh.nullable(),
   branch_name: z.string(),
   worktree_path: maybe,
+  port: Count.optional().describe("Its VINCENT_PORT, while it has one"),
+  port_url: optional.describe("Where that is reached; a container's ports are not published"),
   agent_override: maybe,
   model_override: maybe,
   effort_override: maybe,

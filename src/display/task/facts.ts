@@ -75,3 +75,7 @@ export function pauseWords({ current_step, step_total }: Task): string {
     ? "is at its last step, so it finishes rather than pauses"
     : `pauses when step ${current_step + 1} of ${step_total} has ended`;
 }
+
+export function portWords({ port, port_url }: Task): string | undefined {
+  return port_url ?? (port ? `${port}, inside its container` : undefined);
+}

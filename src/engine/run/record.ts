@@ -62,10 +62,12 @@ export function transcriptOfStep(step: Step, site: Site): string {
 /** What a task's run tells its processes, besides what their workspace does. */
 export function runVariables(task: TaskRecord, run: RunRecord, workflow: string) {
   return {
-    VINCENT_TASK_ID: String(task.id),
-    VINCENT_TASK_TITLE: task.title,
+    ...taskVariables(task, workflow),
     VINCENT_STEP_ID: run.step_id,
     VINCENT_STEP_ATTEMPT: String(run.attempt),
-    VINCENT_WORKFLOW: workflow,
   };
+}
+
+export function taskVariables({ id, title }: TaskRecord, workflow: string) {
+  return { VINCENT_TASK_ID: String(id), VINCENT_TASK_TITLE: title, VINCENT_WORKFLOW: workflow };
 }

@@ -50,6 +50,7 @@ export function taskJson(task: TaskRecord, ofRequest: string[] = []): Task {
     base_refresh: task.workspace.state === "making" ? null : task.workspace.base_refresh,
     branch_name: task.workspace.branch,
     worktree_path: madePath(task.workspace),
+    ...portOf(task),
     agent_override: task.agent_override,
     model_override: task.model_override,
     effort_override: task.effort_override,
@@ -89,6 +90,11 @@ export function taskJson(task: TaskRecord, ofRequest: string[] = []): Task {
     finished_at: time(task.finished_at),
     archived_at: time(task.archived_at),
   };
+}
+
+function portOf({ workspace: { port, container } }: TaskRecord): Pick<Task, "port" | "port_url"> {
+  if (port === null) return {};
+  return container ? { port } : { port, port_url: `http://localhost:${port}` };
 }
 
 /** Whether a retry can bring a new prompt or command. */

@@ -26,17 +26,19 @@ export function historyOf({ workspace, landed }: TaskRecord): History {
 
 /** Takes one of git's views of the task's diff as it now is. */
 export function diffOf<T>(services: Services, task: TaskRecord, differ: Differ<T>): Promise<T> {
-  if (!madePath(task.workspace)) {
-    const hint = task.state === "archived"
-      ? `Its commits, if it made any, are on the branch ${task.workspace.branch}.`
-      : "It gets one when it first runs.";
-    throw conflict(`task ${task.id} has no worktree`, { hint });
-  }
+  if (!madePath(task.workspace)) throw noWorktree(task);
   const worktree = services.git.at(task.workspace.path);
   return askingGit(conflict, async () => {
     if (!holdsSlot(task.state)) await rebuildIfMissing(services, task.workspace);
     return await differ(worktree, await shownDiff(worktree, historyOf(task)));
   });
+}
+
+export function noWorktree({ id, state, workspace }: TaskRecord) {
+  const hint = state === "archived"
+    ? `Its commits, if it made any, are on the branch ${workspace.branch}.`
+    : "It gets one when it first runs.";
+  return conflict(`task ${id} has no worktree`, { hint });
 }
 
 /** Refuses a decision about a diff that is no longer the task's. Without `tree`, any will do. */

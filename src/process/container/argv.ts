@@ -55,15 +55,17 @@ interface Execution {
   cwd?: string;
   env?: Record<string, string>;
   user?: string;
+  /** Only for a person: it merges the streams, which would corrupt an agent's JSON. */
+  tty?: boolean;
 }
 
 /** `env` is what the runtime's client must be given, so that values stay off its command line. */
-export function execArgs(id: string, { argv, cwd, env = {}, user }: Execution) {
+export function execArgs(id: string, { argv, cwd, env = {}, user, tty }: Execution) {
   const isPrivate = (name: string) => VARIABLE_NAME.test(name) && !CLIENTS_OWN.test(name);
   const variables = Object.entries(env);
   const args = [
-    // No TTY: it would merge the streams, and corrupt an agent's JSON.
     ["exec", "--interactive"],
+    tty ? ["--tty"] : [],
     cwd ? ["--workdir", cwd] : [],
     user ? ["--user", user] : [],
     variables.flatMap(([name, value]) => ["--env", isPrivate(name) ? name : `${name}=${value}`]),

@@ -2,10 +2,18 @@ import type { Logger } from "../../base/logger.ts";
 import type { CaptureOptions } from "../capture.ts";
 import { MARKER_VARIABLE } from "../marker.ts";
 import { endOrphans } from "../orphans.ts";
-import { environmentOf, HOST_PLACE, type Place, type Program, type Running } from "../place.ts";
+import {
+  type Entrance,
+  environmentOf,
+  HOST_PLACE,
+  type Place,
+  type Program,
+  type Running,
+  type Visit,
+} from "../place.ts";
 import { execArgs, shell, VARIABLE_NAME } from "./argv.ts";
 import { CONTAINER_USER as user, type Runtime } from "./runtime.ts";
-import { RUN_DIRECTORY, START, STOP, WRITE } from "./scripts.ts";
+import { PERSONS_SHELL, RUN_DIRECTORY, START, STOP, WRITE } from "./scripts.ts";
 
 /** The same for every reason to stop, as it includes the runtime's own delays. */
 const GRACE_MS = 15_000;
@@ -30,22 +38,16 @@ export class ContainerPlace implements Place {
 
   constructor(private readonly options: Options) {}
 
-  command({ argv, cwd, env, marker }: Program): ReturnType<Place["command"]> {
-    const { runtime, id, unset } = this.options;
-    this.#program = crypto.randomUUID();
-    const dropped = unset.filter((name) => VARIABLE_NAME.test(name) && !Object.hasOwn(env, name));
-    const exec = execArgs(id, {
-      argv: shell(START, ...this.#files(), dropped.join(" "), ...argv),
-      env: environmentOf({ cwd, env, marker }),
-      cwd,
-      user,
-    });
-    return HOST_PLACE.command({
-      argv: [runtime.program, ...exec.args],
-      env: { ...runtime.env, ...exec.env },
-      cwd: "/",
-      marker,
-    });
+  command(program: Program): ReturnType<Place["command"]> {
+    return HOST_PLACE.command({ ...this.#client(program), marker: program.marker });
+  }
+
+  entrance({ argv = shell(PERSONS_SHELL), tty, ...program }: Visit): Entrance {
+    const { runtime, id } = this.options;
+    const client = this.#client({ ...program, argv }, tty);
+    // An interactive shell ignores TERM.
+    const stop = execArgs(id, { argv: this.#stop(tty ? "HUP" : "TERM", program.marker), user });
+    return { ...client, stop: [runtime.program, ...stop.args] };
   }
 
   /** Ending the client alone would leave the program running inside. */
@@ -57,10 +59,7 @@ export class ContainerPlace implements Place {
 
   async endLeftovers(marker: string): Promise<void> {
     const { id, key, log } = this.options;
-    const stop = (signal: string) =>
-      this.#run(shell(STOP, ...this.#files(), signal, `${MARKER_VARIABLE}=${marker}`), {
-        timeoutMs: GRACE_MS,
-      });
+    const stop = (signal: string) => this.#run(this.#stop(signal, marker), { timeoutMs: GRACE_MS });
     if ((await stop("TERM")).ok) return;
     const killed = await stop("KILL");
     if (killed.ok) return;
@@ -72,6 +71,29 @@ export class ContainerPlace implements Place {
     const written = await this.#run(shell(WRITE, path), { stdin: text });
     if (!written.ok) throw new Error(written.complaint);
     return { path, [Symbol.asyncDispose]: async () => void await this.#run(["rm", "-f", path]) };
+  }
+
+  /** The runtime's command that runs the program inside. */
+  #client({ argv, cwd, env, marker }: Program, tty = false): Entrance {
+    const { runtime, id, unset } = this.options;
+    this.#program = crypto.randomUUID();
+    const dropped = unset.filter((name) => VARIABLE_NAME.test(name) && !Object.hasOwn(env, name));
+    const exec = execArgs(id, {
+      argv: shell(START, ...this.#files(), dropped.join(" "), ...argv),
+      env: environmentOf({ cwd, env, marker }),
+      cwd,
+      user,
+      tty,
+    });
+    return {
+      argv: [runtime.program, ...exec.args],
+      env: { ...runtime.env, ...exec.env },
+      cwd: "/",
+    };
+  }
+
+  #stop(signal: string, marker: string): string[] {
+    return shell(STOP, ...this.#files(), signal, `${MARKER_VARIABLE}=${marker}`);
   }
 
   #files(): [pid: string, stop: string] {

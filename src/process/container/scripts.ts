@@ -61,6 +61,9 @@ send "$3"
 while send 0; do sleep 0.1 || sleep 1; done
 exit 0`;
 
+/** The best shell that the image has, for a person. */
+export const PERSONS_SHELL = 'exec "$(command -v "${SHELL:-bash}" || echo /bin/sh)"';
+
 /** Argument: the file to fill from stdin. */
 export const WRITE = 'umask 077; cat >"$1"';
 

@@ -1,3 +1,4 @@
+import { openPort, shell } from "./exec.ts";
 import { rewind } from "./rewind.ts";
 import type { TaskAction } from "./action.ts";
 import { answer } from "./answer.ts";
@@ -28,6 +29,8 @@ export const TASK_ACTIONS: readonly TaskAction[] = [
   say,
   sayNow,
   attachToAgent,
+  shell,
+  openPort,
   plain.pause,
   plain.archive,
   plain.remove,

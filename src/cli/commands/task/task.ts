@@ -10,6 +10,7 @@ export default {
   guesses: {
     merge: "vincent task land",
     logs: "vincent task transcript",
+    shell: "vincent task exec",
     status: "vincent task show",
   },
   subcommands: {
@@ -23,6 +24,7 @@ export default {
     priority,
     say: () => import("./say.ts"),
     attach: () => import("./attach.ts"),
+    exec: () => import("./exec.ts"),
     comment,
     comments,
     revise,

@@ -1,5 +1,6 @@
 import { archive } from "../../../engine/actions/archive.ts";
 import { attach, detach, isAttached } from "../../../engine/actions/attach.ts";
+import { entranceTo } from "../../../engine/actions/exec.ts";
 import { followUp, repair } from "../../../engine/actions/extra-work.ts";
 import { answer, cancel, pause, resume } from "../../../engine/actions/flow.ts";
 import { retry } from "../../../engine/actions/retry.ts";
@@ -17,6 +18,7 @@ export function actionHandlers(engine: Engine) {
     task_resume: async ({ params: { id } }) =>
       taskJson(await (isAttached(engine.store, id) ? detach(engine, id) : resume(engine, id))),
     task_attach: ({ params }) => attach(engine, params.id),
+    task_exec: ({ params, body }) => entranceTo(engine, params.id, body),
     task_approve: ({ params, body }) => taskJson(approve(engine, params.id, body.decision)),
     task_reject: ({ params, body }) => taskJson(reject(engine, params.id, body.decision)),
     task_skip: async ({ params, body }) => taskJson(await skip(engine, params.id, body.decision)),

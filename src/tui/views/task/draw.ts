@@ -5,7 +5,12 @@ import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { joined } from "../../../display/format.ts";
 import { reasonWords, stateCounts } from "../../../display/states.ts";
 import { checkedLine } from "../../../display/task/checked.ts";
-import { costWithLanes, currentStepName, position } from "../../../display/task/facts.ts";
+import {
+  costWithLanes,
+  currentStepName,
+  portWords,
+  position,
+} from "../../../display/task/facts.ts";
 import {
   hasFailedToLand,
   isLanded,
@@ -22,6 +27,7 @@ import { SHORT } from "../../core/view.ts";
 import { money } from "../../layout/figures.ts";
 import { clip, flow, spread, widthOf, wrap } from "../../layout/fit.ts";
 import { tabs } from "../../layout/listing.ts";
+import { link } from "../../layout/spans.ts";
 import { standing } from "../standing.ts";
 
 const MOST_WANTED_LINES = 5;
@@ -123,6 +129,7 @@ export function fullAccount(task: TaskDetail, frame: Frame): Text[] {
     sandbox && [paint.dim("sandbox: "), sandbox],
     task.session && [paint.dim("session: "), task.session.agent, " ", task.session.id],
     task.worktree_path && [paint.dim("worktree: "), task.worktree_path],
+    task.port && [paint.dim("port: "), task.port_url ? link(task.port_url) : portWords(task)],
     task.description.trim(),
   ];
   return ["", ...summary(task, frame), ...text.filter(Boolean)];

@@ -2,7 +2,7 @@ import { fileNames } from "../../../display/task/messages.ts";
 import { sandboxFact } from "../../../display/task/sandbox.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { type Cost as Figures, joined, tokens } from "../../../display/format.ts";
-import { capWords, totals } from "../../../display/task/facts.ts";
+import { capWords, portWords, totals } from "../../../display/task/facts.ts";
 import { href } from "../../shell/router.ts";
 import { OutsideLink } from "../../ui/controls/button.tsx";
 import { Facts, Panel } from "../../ui/layout/page.tsx";
@@ -47,6 +47,11 @@ export function About({ task }: { task: TaskDetail }) {
           ["Created", <Ago key="t" time={task.created_at} />],
           ["Base", task.base_sha && <code key="b">{task.base_sha.slice(0, 7)}</code>],
           ["Worktree", task.worktree_path && <code key="w">{task.worktree_path}</code>],
+          [
+            "Port",
+            task.port && <OutsideLink key="p" url={task.port_url}>{portWords(task)}</OutsideLink>,
+          ],
+          ["Shell", task.worktree_path && <code key="x">vincent task exec {task.id}</code>],
         ]}
       />
     </Panel>
