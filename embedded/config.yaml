@@ -36,6 +36,9 @@
 # branch_template: ""
 ## Fetch the base branch before starting from it.
 # fetch_base_branch: true
+## An absolute path under which new worktrees go. Empty gives the data directory or, on macOS,
+## ~/.local/share, which has no space in it. Those that exist stay where they are.
+# worktree_dir: ""
 ## Archiving deletes a branch that has no commits of its own and, if you wish, its upstream.
 # delete_empty_branch_on_archive: true
 # delete_remote_branch_on_archive: false

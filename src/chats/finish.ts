@@ -1,4 +1,3 @@
-import { paths } from "../config/dirs.ts";
 import { archiveRefusal } from "../engine/actions/archive.ts";
 import { closeChat, moveChat } from "../engine/chat-transition.ts";
 import type { Engine } from "../engine/engine.ts";
@@ -11,18 +10,17 @@ import {
   markRemoved,
   removeChatTranscripts,
   removeFiles,
-  removeFolder,
 } from "../workspaces/remove.ts";
-import { chatFolder, repoOf } from "../workspaces/workspace.ts";
+import { repoOf } from "../workspaces/workspace.ts";
 import type { Chats } from "./chats.ts";
 import { assertNoOpenPeer } from "./delegation/refusals.ts";
 import { chatFor, ownedByTask, requireChat } from "./lookup.ts";
 import { sweepChat } from "./work.ts";
 import {
   assertNothingLoose,
-  isNested,
   ownsBranch,
   ownWorkspaces,
+  removeNest,
   tearDownWorktrees,
 } from "./worktrees.ts";
 
@@ -48,7 +46,7 @@ export function archiveLocked(
   { force, keepBranch }: { force: boolean; keepBranch: boolean },
 ) {
   const { engine, work } = chats;
-  const { store, dirs, config, log } = engine;
+  const { store, config } = engine;
   return askingGit(archiveRefusal, async () => {
     const open = chatFor(store, id, "archive");
     assertNoOpenPeer(store, id, "archive");
@@ -64,7 +62,7 @@ export function archiveLocked(
     for (const each of workspaces) {
       await removeFiles(engine, each, { force: force || torn.has(each.id) });
     }
-    if (isNested(open)) await removeFolder(log, paths(dirs).worktrees, chatFolder(id));
+    await removeNest(engine, open);
     const chat = store.transaction(() => {
       for (const each of workspaces) markRemoved(store, each);
       return moveChat(store, open, "archived");

@@ -14,11 +14,18 @@ import { madePath, type Workspace } from "../store/workspaces.ts";
 import { hasEnded } from "../task/chat-states.ts";
 import { hostWorkplace } from "../workspaces/place/workplace.ts";
 import { makeReady, type Runner, tearDown } from "../workspaces/ready/ready.ts";
+import { removeFolder } from "../workspaces/remove.ts";
 import { chatFolder, repoOf } from "../workspaces/workspace.ts";
 
 /** Whether they lie side by side in the chat's directory, as those of several repositories do. */
 export function isNested({ id, workspaces }: ChatRecord): boolean {
-  return workspaces[0].folder.startsWith(`worktrees/${chatFolder(id)}/`);
+  return basename(dirname(workspaces[0].path)) === chatFolder(id);
+}
+
+/** Follows the removal of its worktrees, which leaves the directory that held several. */
+export async function removeNest({ log }: Services, chat: ChatRecord): Promise<void> {
+  if (!isNested(chat)) return;
+  await removeFolder(log, dirname(dirname(chat.workspaces[0].path)), chatFolder(chat.id));
 }
 
 /** Where the agent of a chat with worktrees of its own works. */

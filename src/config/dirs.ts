@@ -41,7 +41,6 @@ export function paths({ config, data }: Dirs) {
     logs: join(data, "logs"),
     logFile: join(data, "logs", "daemon.log"),
     worktrees: join(data, "worktrees"),
-    landings: join(data, "landings"),
     transcripts: join(data, "transcripts"),
     /** Files that have been sent, and not yet attached. */
     uploads: join(data, "uploads"),

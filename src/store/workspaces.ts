@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { resolve } from "node:path";
 import type { BaseRefresh } from "../contract/tasks/tasks.ts";
 import type { Database } from "./database.ts";
 import { Table } from "./table.ts";
@@ -16,7 +16,7 @@ export interface Workspace {
    * person retried. That of a chat which works in another's stays `absent`, and names the branch.
    */
   state: "absent" | "making" | "made" | "lost";
-  /** Beneath the data directory, with forward slashes. */
+  /** Relative to the data directory if it is in there, and else absolute. */
   folder: string;
   /** Where it is, or would be. */
   path: string;
@@ -51,7 +51,7 @@ export class Workspaces extends Table<Workspace> {
       starts: "json",
       container: "json",
       restoring: "json",
-      path: ({ folder }) => join(dataDir, folder),
+      path: ({ folder }) => resolve(dataDir, folder),
     });
   }
 

@@ -15,6 +15,7 @@ import {
 import type { Workspace } from "../store/workspaces.ts";
 import { lastCheckpoint } from "./checkpoints.ts";
 import { removeContainer } from "./place/container.ts";
+import { placeAnew } from "./roots.ts";
 import { repoOf, type WorkspaceServices } from "./workspace.ts";
 
 interface Making {
@@ -36,6 +37,9 @@ export async function makeWorkspace(
   { signal, fetch, pull, wasUsed }: Making,
 ): Promise<void> {
   const { store, git, config, repoLock } = services;
+  if (workspace.kind === "task" && workspace.state === "absent") {
+    workspace = placeAnew(services, workspace);
+  }
   const { id, state, path, branch, base_sha } = workspace;
   if (state === "made") return;
   const repo = repoOf(services, workspace);

@@ -6,10 +6,12 @@ import type { BranchOutcome } from "../contract/tasks/tasks.ts";
 import { removeTree } from "../disk/tree.ts";
 import { deleteEmptyBranch } from "../git/branches.ts";
 import type { Repo } from "../git/git.ts";
+import { isWithin } from "../git/registrations.ts";
 import { removeWorktree } from "../git/worktree.ts";
 import type { Store } from "../store/store.ts";
 import type { Workspace } from "../store/workspaces.ts";
 import { removeContainer } from "./place/container.ts";
+import { worktreeAreas } from "./roots.ts";
 import { chatFolder, repoOf, type WorkspaceServices } from "./workspace.ts";
 
 /** Removes a workspace's container and worktree. Without `force`, never loses work. */
@@ -18,8 +20,9 @@ export function removeFiles(
   workspace: Workspace,
   { force, repo = repoOf(services, workspace) }: { force: boolean; repo?: Repo },
 ): Promise<void> {
-  const { project_id, state, folder, path } = workspace;
-  const root = join(services.dirs.data, folder.split("/")[0]!);
+  const { project_id, state, path } = workspace;
+  const root = worktreeAreas(services).find((area) => isWithin(area, path)) ??
+    paths(services.dirs).worktrees;
   return services.repoLock.run(project_id, async () => {
     await removeContainer(services, workspace);
     if (state !== "absent") await removeWorktree(repo, { path, root, force });

@@ -1,22 +1,25 @@
 // The worktree in which a task's work is merged or its base is tried. It never holds anybody's work.
 import { join } from "node:path";
 import { messageOf } from "../base/errors.ts";
-import { paths } from "../config/dirs.ts";
 import { namesIn, removeTree } from "../disk/tree.ts";
 import { addScratch, resetScratch } from "../git/landing/blend.ts";
 import { deleteWithRegistrations } from "../git/worktree.ts";
-import type { Store } from "../store/store.ts";
 import type { Workspace } from "../store/workspaces.ts";
 import { removeContainer } from "./place/container.ts";
 import { markRemoved, removeFiles } from "./remove.ts";
+import { folderIn, provideRoot, worktreeAreas } from "./roots.ts";
 import { repoOf, type WorkspaceServices } from "./workspace.ts";
 
 /** The scratch workspace beside a task's own, which may have no files yet. */
-export function scratchBeside({ workspaces }: Store, own: Workspace): Workspace {
+export function scratchBeside(services: WorkspaceServices, own: Workspace): Workspace {
+  const { workspaces } = services.store;
   const { project_id, task_id, branch, base_branch } = own;
   const known = workspaces.ofTask(task_id!, "scratch");
-  if (known) return workspaces.update(known.id, { branch, base_branch })!;
-  const folder = `landings/${task_id}`;
+  if (known && known.state !== "absent") {
+    return workspaces.update(known.id, { branch, base_branch })!;
+  }
+  const folder = folderIn(services, provideRoot(services, project_id), `landings/${task_id}`);
+  if (known) return workspaces.update(known.id, { folder, branch, base_branch })!;
   return workspaces.insert({ kind: "scratch", project_id, task_id, folder, branch, base_branch });
 }
 
@@ -44,17 +47,18 @@ export async function removeScratch(services: WorkspaceServices, scratch: Worksp
 
 /** After a crash: ends their containers, and removes all but those of the tasks in `kept`. */
 export async function recoverScratches(services: WorkspaceServices, kept: number[]): Promise<void> {
-  const { store, dirs, log } = services;
+  const { store, log } = services;
   for (const scratch of store.workspaces.scratchesOnDisk()) {
     await removeContainer(services, scratch);
     if (!kept.includes(scratch.task_id!)) markRemoved(store, scratch);
   }
-  const root = paths(dirs).landings;
-  try {
-    for (const name of await namesIn(root)) {
-      if (!kept.includes(Number(name))) await deleteWithRegistrations(join(root, name));
+  for (const root of worktreeAreas(services, "landings")) {
+    try {
+      for (const name of await namesIn(root)) {
+        if (!kept.includes(Number(name))) await deleteWithRegistrations(join(root, name));
+      }
+    } catch (error) {
+      log.warn("cannot remove what a landing left", { path: root, error: messageOf(error) });
     }
-  } catch (error) {
-    log.warn("cannot remove what a landing left", { path: root, error: messageOf(error) });
   }
 }

@@ -251,3 +251,15 @@ Deno.test("a data directory reached through links serves as well", onLinux, asyn
     "cat $SCRATCH/../real/token": false,
   });
 });
+
+Deno.test("in worktree_dir too, an agent writes only to its own worktree", onLinux, async () => {
+  await using app = await startApp({ config: { agents } });
+  await app.ok("PATCH", "/v1/config", { worktree_dir: `${app.home}/trees` });
+  await assertTries(app, { "touch new": true });
+  await assertTries(app, {
+    "touch new && git add new && git commit -m New": true,
+    "cat ../1/new": true,
+    "touch ../1/other": false,
+    "mkdir ../../landings/1": false,
+  });
+});

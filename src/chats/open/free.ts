@@ -1,7 +1,6 @@
 import { type Origin, variablesFor } from "../../workspaces/environment/origin.ts";
 import { join } from "node:path";
 import { invalid } from "../../base/errors.ts";
-import { paths } from "../../config/dirs.ts";
 import type { Body } from "../../contract/operations.ts";
 import { isAbsentOrEmpty } from "../../disk/lookup.ts";
 import { announceChat } from "../../engine/chat-transition.ts";
@@ -15,15 +14,11 @@ import type { ChatRecord } from "../../store/chats.ts";
 import type { ProjectRecord } from "../../store/projects.ts";
 import type { Store } from "../../store/store.ts";
 import { makeWorkspace } from "../../workspaces/make.ts";
-import {
-  discardFiles,
-  dropEmptyBranch,
-  removeChatTranscripts,
-  removeFolder,
-} from "../../workspaces/remove.ts";
+import { discardFiles, dropEmptyBranch, removeChatTranscripts } from "../../workspaces/remove.ts";
+import { folderIn, provideRoot } from "../../workspaces/roots.ts";
 import { chatFolder, repoOf } from "../../workspaces/workspace.ts";
 import type { Chats } from "../chats.ts";
-import { isNested } from "../worktrees.ts";
+import { removeNest } from "../worktrees.ts";
 import { chooseAgent } from "./agent.ts";
 
 type Draft = Pick<ChatRecord, "project_id" | "title"> & Partial<ChatRecord>;
@@ -93,7 +88,9 @@ function nested(projects: readonly ProjectRecord[]): Checkout[] {
 }
 
 /** Takes the next id whose branch and directory are free: a task may have that id and title too. */
-async function reserve({ store, dirs, git }: Engine, checkouts: Checkout[], draft: Draft) {
+async function reserve(engine: Engine, checkouts: Checkout[], draft: Draft) {
+  const { store, git } = engine;
+  const root = provideRoot(engine, draft.project_id);
   for (let id = store.chats.lastId() + 1;; id = Math.max(id, store.chats.lastId()) + 1) {
     const branch = defaultBranchName(id, draft.title);
     const clashes = await Promise.all(
@@ -101,33 +98,39 @@ async function reserve({ store, dirs, git }: Engine, checkouts: Checkout[], draf
     );
     // A branch called `vincent` is in the way of every id, and is reported by the checkout.
     if (clashes.some((clash) => clash?.startsWith(branch))) continue;
-    if (!await isAbsentOrEmpty(join(paths(dirs).worktrees, chatFolder(id)))) continue;
+    const folder = `worktrees/${chatFolder(id)}`;
+    if (!await isAbsentOrEmpty(join(root, folder))) continue;
     if (id <= store.chats.lastId() || store.tasks.branchOwner(draft.project_id, branch)) continue;
-    return store.transaction(() => insert(store, { ...draft, id }, branch, checkouts));
+    const names = { branch, directory: folderIn(engine, root, folder) };
+    return store.transaction(() => insert(store, { ...draft, id }, names, checkouts));
   }
 }
 
-function insert(store: Store, draft: Draft, branch: string, checkouts: Checkout[]): ChatRecord {
+function insert(
+  store: Store,
+  draft: Draft,
+  { branch, directory }: { branch: string; directory: string },
+  checkouts: Checkout[],
+): ChatRecord {
   for (const { project } of checkouts) requireProject(store, project.id);
   const times = { created_at: Date.now(), updated_at: Date.now() };
   const { id } = store.chats.insert({ ...draft, ...times, state: "idle", making: newMarker() });
   for (const { project, base_branch, subfolder } of checkouts) {
     const owner = { kind: "chat", project_id: project.id, chat_id: id } as const;
-    const folder = `worktrees/${chatFolder(id)}${subfolder}`;
-    store.workspaces.insert({ ...owner, folder, branch, base_branch });
+    store.workspaces.insert({ ...owner, folder: directory + subfolder, branch, base_branch });
   }
   return store.chats.get(id)!;
 }
 
 /** Takes back a chat that nobody has been told of. */
 export async function unmake(engine: Engine, chat: ChatRecord): Promise<void> {
-  const { store, dirs, log } = engine;
+  const { store } = engine;
   await endLeftovers([chat.making!]);
   for (const workspace of chat.workspaces) {
     await discardFiles(engine, workspace, repoOf(engine, workspace));
     await dropEmptyBranch(engine, workspace);
   }
-  if (isNested(chat)) await removeFolder(log, paths(dirs).worktrees, chatFolder(chat.id));
+  await removeNest(engine, chat);
   await removeChatTranscripts(engine, chat.id);
   store.chats.delete(chat.id);
   engine.environments.prune();

@@ -59,6 +59,7 @@ export const KEYS = {
   delete_empty_branch_on_archive: key(boolean, true),
   delete_remote_branch_on_archive: key(boolean, false),
   fetch_base_branch: key(boolean, true),
+  worktree_dir: key(withRule(text, rules.emptyOrAbsolute), ""),
   transcript_retention_days: key(integer(0), 90),
   transcript_max_bytes: key(size, "512MB"),
   max_task_cost_usd: key(dollars, 0),

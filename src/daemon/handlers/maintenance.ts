@@ -9,6 +9,7 @@ import { repair } from "../../maintenance/doctor/repair.ts";
 import { compileReport } from "../../maintenance/doctor/report.ts";
 import { collectGarbage } from "../../maintenance/gc/gc.ts";
 import { updateReport } from "../../maintenance/update/report.ts";
+import { currentRoot, knownRoots } from "../../workspaces/roots.ts";
 import type { Daemon } from "../daemon.ts";
 import type { Handlers } from "../http/handlers.ts";
 
@@ -42,7 +43,7 @@ function diagnose(daemon: Daemon, probe: boolean, caller?: Environment): Promise
     database: examineDatabase(paths(dirs).database),
     update: updateReport(config.update, updates.status()),
     backup: backups.status(),
-    storage: examineStorage(dirs, listOrphans),
+    storage: examineStorage([currentRoot(dirs, config), ...knownRoots(engine)], listOrphans),
     tasks: examineTasks(store),
   });
 }

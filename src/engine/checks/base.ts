@@ -21,7 +21,7 @@ const inUse = new KeyedLock<string>();
 /** Sets up and checks the commit that the task started from, in a worktree made for that. */
 export function checkBase(site: Site, job: Job, commands: CheckCommands): Promise<BaseVerdict> {
   const { services, task } = site;
-  const scratch = scratchBeside(services.store, task.workspace);
+  const scratch = scratchBeside(services, task.workspace);
   const tell = (text: string) => say(job, "check", text);
   return inUse.run(scratch.path, async () => {
     tell(`Trying the same on ${scratch.base_branch}, without the task's changes.`);

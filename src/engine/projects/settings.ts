@@ -1,7 +1,7 @@
 import { basename, isAbsolute } from "node:path";
 import { invalid } from "../../base/errors.ts";
 import { timestamp } from "../../base/time.ts";
-import { paths } from "../../config/dirs.ts";
+import { worktreeAreas } from "../../workspaces/roots.ts";
 import type { Project, ProjectSettings } from "../../contract/projects.ts";
 import { branchCommit } from "../../git/branches.ts";
 import { detectDefaultBranch, inspectCheckout } from "../../git/checkout.ts";
@@ -27,12 +27,12 @@ export async function updateProject(
   id: number,
   request: Partial<ProjectSettings>,
 ): Promise<ProjectRecord> {
-  const { store, git, dirs } = resources;
+  const { store, git } = resources;
   const before = requireProject(store, id);
   const vetted = await askingGit(invalid, () => vet(resources, request, before));
   if (vetted.path !== before.path) {
-    const { worktrees, landings } = paths(dirs);
-    await askingGit(invalid, () => reattachWorktrees(git.at(vetted.path), [worktrees, landings]));
+    const areas = worktreeAreas(resources);
+    await askingGit(invalid, () => reattachWorktrees(git.at(vetted.path), areas));
   }
   // Another patch may have landed while git was answering, so only what this one names is taken.
   const changes = Object.entries(vetted).filter(([key]) => key in request);

@@ -8,6 +8,7 @@ import { isParentDue } from "../../engine/scheduler.ts";
 import { transition } from "../../engine/transition.ts";
 import { releaseAll } from "../../shipping/land/claim.ts";
 import type { Store } from "../../store/store.ts";
+import { adoptRoots, currentRoot } from "../../workspaces/roots.ts";
 import { chatIdOf } from "../../workspaces/workspace.ts";
 import { COPY_NOTE, TRANSCRIPTS } from "./format.ts";
 
@@ -16,13 +17,15 @@ import { COPY_NOTE, TRANSCRIPTS } from "./format.ts";
  * It must precede crash recovery: the daemon that wrote it may be alive on this very machine, and
  * the processes and files that it names are then that daemon's.
  */
-export async function adoptRestoredDatabase({ store, dirs, log }: Resources): Promise<void> {
+export async function adoptRestoredDatabase(resources: Resources): Promise<void> {
+  const { store, dirs, log } = resources;
   const taken = store.note(COPY_NOTE);
   if (!taken) return;
   await setStraysAside(store, dirs);
-  const names = await namesOnDisk(dirs);
+  const names = await namesOnDisk(resources);
   const paused = store.transaction(() => {
     store.dropNotes();
+    adoptRoots(resources);
     store.tasks.skipPast(highest(names, (name) => /^\d{1,9}$/.test(name) ? Number(name) : 0));
     store.chats.skipPast(highest(names, (name) => chatIdOf(name) ?? 0));
     const paused = holdTasks(store);
@@ -55,11 +58,12 @@ function holdTasks(store: Store): number[] {
  * Tasks and chats made after the backup have left worktrees and branches under their ids, and
  * transcripts that the restore moved aside. A new one with such an id would run into them.
  */
-async function namesOnDisk(dirs: Dirs): Promise<string[]> {
+async function namesOnDisk({ dirs, config }: Resources): Promise<string[]> {
   const transcripts = (await entriesIn(dirs.data))
     .filter(({ name }) => name.startsWith(TRANSCRIPTS))
     .map(({ name }) => join(dirs.data, name));
-  const entries = await Promise.all([paths(dirs).worktrees, ...transcripts].map(entriesIn));
+  const worktrees = [dirs.data, currentRoot(dirs, config())].map((root) => join(root, "worktrees"));
+  const entries = await Promise.all([...worktrees, ...transcripts].map(entriesIn));
   return entries.flat().map(({ name }) => name);
 }
 

@@ -3,7 +3,10 @@ import { invalid } from "../../base/errors.ts";
 import { type Dirs, paths } from "../../config/dirs.ts";
 import { unlessAbsent } from "../../disk/absent.ts";
 import { entryAt } from "../../disk/lookup.ts";
+import { ROOT_NAME } from "../../workspaces/roots.ts";
 import { PARTS, placeOf } from "./format.ts";
+
+const CLEARED = "gc and archiving clear out";
 
 export function assertAbsolute(path: string): void {
   if (!isAbsolute(path) || path.includes("\0")) {
@@ -34,7 +37,7 @@ export async function assertFitForArchives(directory: string, dirs: Dirs): Promi
   const real = await resolveLinks(directory);
   const unfit = PARTS.filter(({ type }) => type === "directory")
     .map(({ name }) => ({ tree: placeOf(name, dirs), why: "is itself backed up" }))
-    .concat({ tree: paths(dirs).worktrees, why: "gc and archiving clear out" });
+    .concat([paths(dirs).worktrees, ...rootsAround(real)].map((tree) => ({ tree, why: CLEARED })));
   for (const { tree, why } of unfit) {
     const route = relative(await resolveLinks(tree), real);
     if (route.split(sep)[0] === ".." || isAbsolute(route)) continue;
@@ -42,6 +45,12 @@ export async function assertFitForArchives(directory: string, dirs: Dirs): Promi
       hint: "Choose another directory.",
     });
   }
+}
+
+/** Known by their name, as a backup is also taken with no daemon to say which are in use. */
+function rootsAround(path: string): string[] {
+  if (ROOT_NAME.test(basename(path))) return [path];
+  return dirname(path) === path ? [] : rootsAround(dirname(path));
 }
 
 /** As far as the path exists. */

@@ -1,6 +1,6 @@
 // The groups of the report that are read from the file system.
 import { statfs } from "node:fs/promises";
-import { basename, dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { messageOf } from "../../base/errors.ts";
 import { shellWord } from "../../base/text.ts";
 import { timestamp } from "../../base/time.ts";
@@ -57,22 +57,23 @@ export function examineLog(dirs: Dirs): Report["log"] {
   }
 }
 
-/** Only a daemon can tell what is an orphan, and gives `listOrphans`. */
+/** `roots` begins with that of new worktrees. Only a daemon can tell orphans, and gives `listOrphans`. */
 export async function examineStorage(
-  dirs: Dirs,
+  roots: string[],
   listOrphans?: () => Promise<Orphan[]>,
 ): Promise<Report["storage"]> {
-  const root = paths(dirs).worktrees;
+  const areas = [...new Set(roots)].map((root) => join(root, "worktrees"));
+  const root = areas[0]!;
   const storage: Report["storage"] = {
     worktrees_dir: root,
     ...await diskSpace(root),
     worktree_count: 0,
-    worktree_bytes: await treeBytes(root),
+    worktree_bytes: (await Promise.all(areas.map(treeBytes))).reduce((sum, bytes) => sum + bytes),
     orphans_known: false,
     orphans: [],
   };
   try {
-    storage.worktree_count = (await namesIn(root)).length;
+    storage.worktree_count = (await Promise.all(areas.map(namesIn))).flat().length;
     if (!listOrphans) return storage;
     return { ...storage, orphans_known: true, orphans: (await listOrphans()).map(reported) };
   } catch (error) {

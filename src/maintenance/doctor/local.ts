@@ -7,6 +7,7 @@ import type { Config } from "../../config/settings.ts";
 import type { Report } from "../../contract/maintenance/doctor.ts";
 import { GitHub } from "../../github/github.ts";
 import { userEnvironment } from "../../process/self.ts";
+import { currentRoot } from "../../workspaces/roots.ts";
 import { backupStatus } from "../backup/status.ts";
 import { updateReport } from "../update/report.ts";
 import { examineStorage } from "./files.ts";
@@ -29,7 +30,7 @@ export async function localReport(dirs: Dirs): Promise<Report> {
     database: glanceAtDatabase(paths(dirs).database),
     update: updateReport(config.update),
     backup: backupStatus(dirs, config.backup),
-    storage: examineStorage(dirs),
+    storage: examineStorage([currentRoot(dirs, config), dirs.data]),
     tasks: examineTasks(),
   });
 }

@@ -7,16 +7,17 @@ import { namesIn } from "../../disk/tree.ts";
 import type { Resources } from "../../engine/services.ts";
 import type { Store } from "../../store/store.ts";
 import { madePath } from "../../store/workspaces.ts";
+import { ROOT_NAME, withinRoot, worktreeAreas } from "../../workspaces/roots.ts";
 import { chatFolder } from "../../workspaces/workspace.ts";
 
 export type Stray = Pick<Orphan, "path" | "kind" | "task_id">;
 
-/** The entries of the two roots that no task or chat accounts for, by name alone. */
+/** The entries of the folders of worktrees and transcripts that no task or chat accounts for, by name alone. */
 export async function findOrphans({ dirs, store }: Resources): Promise<Stray[]> {
-  const { worktrees, transcripts } = paths(dirs);
+  const areas = worktreeAreas({ store, dirs }, "worktrees");
   // Files first: a task claims its place before it makes anything there.
-  const trees = await entries(worktrees, "worktree");
-  const records = await entries(transcripts, "transcript");
+  const trees = (await Promise.all(areas.map((area) => entries(area, "worktree")))).flat();
+  const records = await entries(paths(dirs).transcripts, "transcript");
   return [...strayWorktrees(store, trees), ...strayTranscripts(store, records)];
 }
 
@@ -55,7 +56,9 @@ async function entries(root: string, kind: Stray["kind"]): Promise<Stray[]> {
 
 function strayWorktrees({ workspaces }: Store, found: Stray[]): Stray[] {
   if (found.length === 0) return [];
-  return without(found, workspaces.folders().map((folder) => folder.split("/")[1]!));
+  // In whichever root, since a link can make two of them the same folder.
+  const owned = workspaces.folders().map((folder) => withinRoot(folder).split("/")[1]!);
+  return without(found, owned).filter(({ path }) => !ROOT_NAME.test(basename(path)));
 }
 
 function strayTranscripts({ tasks, chats }: Store, found: Stray[]): Stray[] {

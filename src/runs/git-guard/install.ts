@@ -6,6 +6,7 @@ import { writeAtomically } from "../../disk/write.ts";
 import { gitDirOf } from "../../git/progress.ts";
 import { commonDirOf, isWithin, registeredWithin } from "../../git/registrations.ts";
 import type { Workspace } from "../../store/workspaces.ts";
+import { knownRoots } from "../../workspaces/roots.ts";
 import type { WorkspaceServices } from "../../workspaces/workspace.ts";
 import { globalSettings, GUARD_VARIABLE, type Guarded, type GuardedRepo } from "./guarded.ts";
 import gitScript from "../../../embedded/git-guard.sh" with { type: "text" };
@@ -54,14 +55,17 @@ async function describe(
     root?.workspace.base_branch,
   ];
   const commonDir = await Deno.realPath(await commonDirOf(await gitDirOf(git.at(path))));
-  const [worktree, data] = await Promise.all([Deno.realPath(path), Deno.realPath(dirs.data)]);
+  const worktree = await Deno.realPath(path);
+  const roots = await Promise.all(
+    knownRoots({ store, dirs }).map((root) => Deno.realPath(root).catch(() => root)),
+  );
   const linked = (await registeredWithin(git.at(path), "/")).map(({ path }) => path);
   const owner = task ?? (chat_id === null ? undefined : store.chats.get(chat_id));
   return {
     // As git prints it.
     commonDir: Deno.build.os === "windows" ? commonDir.replaceAll("\\", "/") : commonDir,
     worktree,
-    others: [data, ...linked.filter((path) => !isWithin(data, path))],
+    others: [...roots, ...linked.filter((path) => !roots.some((root) => isWithin(root, path)))],
     begun: Math.floor((owner?.created_at ?? Date.now()) / 1000),
     branch,
     bases: [...new Set(bases)].filter((base): base is string => !!base && base !== branch),

@@ -42,7 +42,7 @@ export async function runLanding(services: Services, task: TaskRecord, signals: 
     const { signal, stopping } = signals;
     signal.throwIfAborted();
     const occasion = { services, task, signal, index: indexOfRound(task, claimOf(task).round) };
-    const workspace = scratchBeside(store, task.workspace);
+    const workspace = scratchBeside(services, task.workspace);
     const run = addOwnRun(occasion, "landing", { ...opening(), work_dir: workspace.path });
     const variables = runVariables(task, run, task.workflow);
     await execute(services, run, { signal, variables }, async (job) => {

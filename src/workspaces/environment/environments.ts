@@ -6,9 +6,11 @@ import { type Dirs, paths } from "../../config/dirs.ts";
 import { type Environment, layEnvironment } from "../../config/environment.ts";
 import { unlessNotFound } from "../../disk/absent.ts";
 import { writeAtomically } from "../../disk/write.ts";
+import { isWithin } from "../../git/registrations.ts";
 import type { Owner } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 import { hasEnded } from "../../task/chat-states.ts";
+import { worktreeAreas } from "../roots.ts";
 
 const VARIABLES = "variables.json";
 
@@ -41,8 +43,9 @@ export class Environments {
 
   /** That of the task or chat whose worktree `path` is in. Elsewhere, the daemon's. */
   at(path?: string): Environment {
-    const folder = path ? relative(this.dirs.data, path) : "";
-    const [, isChat, id] = /^(?:worktrees|landings)[\\/](chat-)?(\d+)([\\/]|$)/.exec(folder) ?? [];
+    const { store, dirs } = this;
+    const area = path && worktreeAreas({ store, dirs }).find((area) => isWithin(area, path));
+    const [, isChat, id] = /^(chat-)?(\d+)([\\/]|$)/.exec(area ? relative(area, path) : "") ?? [];
     if (!id) return this.daemon();
     // A worktree that a chat has handed to a task keeps its name.
     const task_id = isChat ? this.store.chats.get(Number(id))?.handoff_task_id : Number(id);

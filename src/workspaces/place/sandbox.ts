@@ -9,6 +9,7 @@ import { type Layout, layOut, type Rule } from "../../process/sandbox/rules.ts";
 import { sshRules } from "../../process/sandbox/ssh.ts";
 import type { Workspace } from "../../store/workspaces.ts";
 import type { SandboxSettings } from "../../workflow/sandbox.ts";
+import { worktreeAreas } from "../roots.ts";
 import { repoOf, type WorkspaceServices } from "../workspace.ts";
 import { homeFolders } from "./home.ts";
 
@@ -90,19 +91,21 @@ async function checkouts({ store, git, dirs }: WorkspaceServices): Promise<strin
  * A hidden file would come back when the daemon replaced it, so the data directory is hidden whole.
  * Worktrees stay in sight, or git would take them for gone and prune them.
  */
-async function installationRules({ dirs, config }: WorkspaceServices, isStrict: boolean) {
+async function installationRules(services: WorkspaceServices, isStrict: boolean) {
+  const { dirs, config } = services;
+  const areas = worktreeAreas(services);
   const own = paths(dirs);
   const backupDir = config().backup.dir;
   const backups = (backupDir ? await entriesIn(backupDir).catch(() => []) : [])
     .filter(({ name }) => name.startsWith("vincent-backup-")).map(({ name }) =>
       join(backupDir, name)
     );
-  await Promise.all([own.landings, own.scratch].map(provide));
+  await Promise.all([join(dirs.data, "landings"), own.scratch].map(provide));
   return [
     // Each may be a link to somewhere else.
     ...give("read", [dirs.config, own.configFile, own.workflows, own.triggers]),
     ...give("hidden", [dirs.data, own.transcripts, ...backups]),
-    ...give("read", [own.bin, own.daemonInfo, own.lock, own.worktrees, own.landings]),
+    ...give("read", [own.bin, own.daemonInfo, own.lock, ...areas]),
     ...give(isStrict ? "read" : "write", [own.scratch]),
   ];
 }
