@@ -1,24 +1,27 @@
 // The worker behind store/file/inspect.ts. It is started from its text, so it needs no file of its own.
 import { DatabaseSync } from "node:sqlite";
 
-self.onmessage = ({ data: { path } }) => {
+self.onmessage = ({ data: request }) => {
   const found = {};
   try {
-    inspect(path, found);
+    inspect(request, found);
   } catch (error) {
-    found.error = error.message;
+    // SQLITE_CORRUPT and SQLITE_NOTADB can end the check before it gives a verdict.
+    if ([11, 26].includes(error.errcode & 0xff)) found.integrity ??= error.message;
+    else found.error = error.message;
   }
   self.postMessage(found);
 };
 
 /** Fills `found` as it goes, since a damaged database may fail any one of these. */
-function inspect(path, found) {
-  const db = new DatabaseSync(path, { readOnly: true });
+function inspect({ path, integrityOnly, readOnly = true }, found) {
+  const db = new DatabaseSync(path, { readOnly });
   const column = (sql) => db.prepare(sql).all().map((row) => Object.values(row)[0]);
   try {
     db.exec("PRAGMA busy_timeout = 5000; BEGIN");
     [found.schemaVersion] = column("PRAGMA user_version");
     found.integrity = column("PRAGMA integrity_check(10)").join("\n");
+    if (integrityOnly) return;
     const tables = column(
       "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' ORDER BY 1",
     );

@@ -17,7 +17,7 @@ const ENTRY = "start.js";
 /** Writes the bundle and the running Deno as one self-unpacking file. */
 export function pack(bundle: Bundle, output: string): void {
   const files = {
-    ...hideLazyImports(filesOf(bundle)),
+    ...guardLazyImports(filesOf(bundle)),
     [ENTRY]: `${starter}await import("./${bundle.entry}");`,
     // It keeps one in the user's home from deciding what kind of module these are.
     "package.json": '{"type": "module"}',
@@ -55,11 +55,14 @@ export function pack(bundle: Bundle, output: string): void {
   }
 }
 
-/** Before `deno run` starts a program, it reads every module that it can foresee a need for. */
-function hideLazyImports(files: Record<string, string>): Record<string, string> {
-  const hide = (code: string) =>
-    code.replace(/\bimport\(("\.\/[\w-]+-[A-Z0-9]{8}\.js")\)/g, "import(String($1))");
-  return Object.fromEntries(Object.entries(files).map(([name, code]) => [name, hide(code)]));
+/**
+ * Passes each through `unpacked` of start.js. That also hides them from `deno run`, which would read
+ * every module that it can foresee a need for before it starts.
+ */
+function guardLazyImports(files: Record<string, string>): Record<string, string> {
+  const guard = (code: string) =>
+    code.replace(/\bimport\(("\.\/[\w-]+-[A-Z0-9]{8}\.js")\)/g, "import(globalThis.unpacked($1))");
+  return Object.fromEntries(Object.entries(files).map(([name, code]) => [name, guard(code)]));
 }
 
 function fill(template: string, values: Record<string, string>): Uint8Array {

@@ -6,8 +6,11 @@ const UNUSED_MS = 7 * 24 * 60 * 60 * 1000;
 export function unpack(files, entry, [stage, runtime, appDir]) {
   publishRuntime(`${stage}/runtime`, runtime);
   Deno.mkdirSync(appDir, { recursive: true });
-  for (const name of [...Object.keys(files).filter((name) => name !== entry), entry]) {
-    Deno.writeTextFileSync(`${stage}/${name}`, files[name]);
+  const { [entry]: start, ...rest } = files;
+  // start.js makes the others again from the spare, in this order.
+  const all = [...Object.entries(rest), [entry, start]];
+  for (const [name, text] of [["spare.json", JSON.stringify(all)], ...all]) {
+    Deno.writeTextFileSync(`${stage}/${name}`, text);
     flush(`${stage}/${name}`);
     Deno.renameSync(`${stage}/${name}`, `${appDir}/${name}`);
   }

@@ -76,6 +76,12 @@ export class Agents implements AsyncDisposable {
     );
   }
 
+  /** The PATH on which `describe` looks. */
+  searchPath(caller?: Environment): string {
+    const env = this.#probeEnvironment(caller);
+    return env[pathVariable(env)] ?? "";
+  }
+
   /** Makes sure that `catalogs` knows whether this agent can ask questions. */
   async verdicts(name: string): Promise<void> {
     const agent = this.#find(name);

@@ -41,15 +41,16 @@ const SECTIONS: Record<string, (report: Report) => Row[]> = {
   DATABASE: ({ database: db }) => [
     ["file", `${db.path} (${db.total_bytes ? size(db.total_bytes) : "not there"})`],
     ["schema", db.known && `${db.schema_version} (this build has ${db.newest_migration})`],
-    ["integrity", db.known ? db.integrity_check : UNKNOWN],
+    ["integrity", db.integrity_check],
     ["rows", tally(db.table_rows ?? {})],
     ["snapshots", db.known && size(db.workflow_snapshot_bytes)],
     ["first event", when(db.oldest_event_at)],
     failure(db.error),
   ],
-  AGENTS: ({ agents }) => agents.flatMap(agentRows),
+  AGENTS: ({ agents, paths }) => [...agents.flatMap(agentRows), ["searched", paths.search_path]],
   GITHUB: ({ github }) => [
     ["gh", github.gh_found ? joined(" ", github.gh_version, `(${github.gh_path})`) : "not found"],
+    ["searched", github.search_path],
     ["credential", { gh: "gh's login", token: github.token_var, no: "none" }[github.via ?? "no"]],
     ["setting", !github.enabled && "off"],
     ["note", github.message],

@@ -43,12 +43,13 @@ function batchShim(dirs: [string, string][]): string {
   ].join("\n"));
 }
 
-/** Claude Code's status line calls the shim, perhaps long after the daemon that wrote it. */
+/** The cache may be cleared, and Claude Code's status line calls the shim long after its daemon. */
 function fallbackIfPruned(): string[] {
   const packed = packedFile();
   if (!packed) return [];
   const entry = decodeURIComponent(new URL(Deno.mainModule).pathname);
-  return [`[ -f ${shellWord(entry)} ] || exec ${shellWord(packed)} "$@"`];
+  const isUnpacked = `[ -f ${shellWord(entry)} ] && [ -x ${shellWord(Deno.execPath())} ]`;
+  return [`${isUnpacked} || exec ${shellWord(packed)} "$@"`];
 }
 
 /** By rename, since a step that outlived the last daemon may be reading the old script. */

@@ -56,6 +56,7 @@ Deno.test("doctor with no daemon", async (t) => {
     assert.match(stdout, /warning .* vincent skills install vincent-workflows\n/);
     assert.match(stdout, /gh +not found\n.*docker \(not available\).*PROBLEMS\n +none\n$/s);
     assert.ok(!exists(home.dataDir));
+    assert.equal(stdout.split(`searched     ${tools.dir}\n`).length, 3);
     assert.match(await refusal(home, ["doctor", "--force"]), /--force applies to --fix/);
   });
 
@@ -142,6 +143,13 @@ Deno.test("doctor with a daemon", async (t) => {
   release(app, "go");
   await task.reaches("done");
 
+  await t.step("names a missing worktree", async () => {
+    Deno.renameSync(task.worktree, `${app.root}/moved`);
+    const [{ message }] = (await report()).problems;
+    assert.ok(message.startsWith(`the worktree of task 1 is missing: ${task.worktree}\n`), message);
+    Deno.renameSync(`${app.root}/moved`, task.worktree);
+  });
+
   await t.step("--fix gives free pages back to the disk", async () => {
     await app.stop();
     onDatabase(app, (db) =>
@@ -175,5 +183,23 @@ Deno.test("doctor with a daemon", async (t) => {
     assert.deepEqual(groups(found), ["database", "tasks", "backup"]);
     assert.deepEqual(found.tasks.unreconciled, [{ task_id: 1, state: "done", open_step_runs: 1 }]);
     assert.match(found.problems[2].message, /^the last scheduled backup failed: ./);
+  });
+
+  await t.step("finds a damaged or emptied database with no daemon, which refuses it", async () => {
+    await app.stop();
+    const file = `${app.dataDir}/vincent.db`;
+    const names = () => [...Deno.readDirSync(app.dataDir)].map(({ name }) => name).sort();
+    const before = names();
+    const problem = async () => (await examine(app, 2)).problems[0].message;
+    assert.match(await problem(), /^the database is damaged: [^]*Freelist/i);
+    Deno.truncateSync(file, Deno.statSync(file).size / 2);
+    assert.match(await problem(), /^the database is damaged: .*malformed\nRestore a backup/);
+    assert.deepEqual(names(), before);
+
+    Deno.truncateSync(file);
+    const emptied = /is empty, but this installation has been used \(worktrees, transcripts/;
+    assert.match(await problem(), emptied);
+    assert.match((await app.cli(["daemon", "start"])).stderr, emptied);
+    assert.equal(Deno.statSync(file).size, 0);
   });
 });

@@ -62,14 +62,22 @@ Deno.test("a week asleep yields the latest occurrence alone", () => {
   }
 });
 
-Deno.test("day fields combine as either, unless one is a bare star", () => {
+Deno.test("day fields combine as either, unless one begins with a star", () => {
   const days = (cron) =>
     watch({ cron }, "UTC", "2031-03-01T00:00Z", 14 * 24, 24 * HOUR).map((at) => +at.slice(3, 5));
   assert.deepEqual(days("0 0 13 * 7"), [2, 9, 13]);
   assert.deepEqual(days("0 0 * * 0"), [2, 9]);
-  assert.deepEqual(days("0 0 */7 * 2"), [4, 8, 11, 15]);
-  assert.deepEqual(days("0 0 3/2,10-14/2 * *"), [3, 10, 12, 14]);
+  assert.deepEqual(days("0 0 */2 * 2"), [11]);
+  assert.deepEqual(days("0 0 1-7 * */3"), [2, 5]);
+  assert.deepEqual(days("0 0 1-31/7 * 2"), [4, 8, 11, 15]);
+  assert.deepEqual(days("0 0 3,10-14/2 * *"), [3, 10, 12, 14]);
   assert.deepEqual(days("0 0 * 4 *"), []);
+});
+
+Deno.test("a number with a step runs to the end of its field", () => {
+  const times = (cron) => watch({ cron }, "UTC", "2031-03-01T00:00Z", 1).map((at) => at.slice(6));
+  assert.deepEqual(times("0/15 * * * *"), ["00:15", "00:30", "00:45", "01:00"]);
+  assert.deepEqual(times("10/20 * * * *"), ["00:10", "00:30", "00:50"]);
 });
 
 Deno.test("an occurrence's id is in UTC, and the rest in the schedule's zone", () => {

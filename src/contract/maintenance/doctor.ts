@@ -35,6 +35,7 @@ const Report = z.object({
   paths: z.object({
     config_dir: Text,
     data_dir: Text,
+    search_path: Text.meta({ description: "The PATH on which agents were looked for" }),
     config_file: Text,
     config_file_exists: Flag,
     config_parses: Flag,
@@ -68,12 +69,14 @@ const Report = z.object({
     table_rows: z.record(Text, Count).optional(),
     oldest_event_at: Time.nullable(),
     workflow_snapshot_bytes: Count,
+    write_error: Text.optional(),
     error: Text.optional(),
   }),
   agents: z.array(AgentSummary.omit({ quota: true })),
   github: z.object({
     enabled: Flag,
     gh_found: Flag,
+    search_path: Text.optional().meta({ description: "The PATH on which gh was not found" }),
     gh_path: Text.optional(),
     gh_version: Text.optional(),
     gh_authenticated: Flag,
@@ -117,6 +120,7 @@ const Report = z.object({
       task_id: Count.meta({ description: "0 if its name is no task id" }),
       skip: SkipReason.optional(),
     })),
+    missing_worktrees: z.array(z.object({ path: Text, kind: z.enum(["task", "chat"]), id: Count })),
     scan_error: Text.optional(),
   }),
   tasks: z.object({

@@ -43,7 +43,11 @@ function diagnose(daemon: Daemon, probe: boolean, caller?: Environment): Promise
     database: examineDatabase(paths(dirs).database),
     update: updateReport(config.update, updates.status()),
     backup: backups.status(),
-    storage: examineStorage([currentRoot(dirs, config), ...knownRoots(engine)], listOrphans),
+    storage: examineStorage(
+      [currentRoot(dirs, config), ...knownRoots(engine)],
+      listOrphans,
+      store.workspaces.onDisk(),
+    ),
     tasks: examineTasks(store),
   });
 }

@@ -10,12 +10,13 @@ import type { Report } from "../../contract/maintenance/doctor.ts";
 import type { Orphan } from "../../contract/maintenance/gc.ts";
 import { statOf } from "../../disk/lookup.ts";
 import { namesIn, treeBytes } from "../../disk/tree.ts";
+import type { Workspace } from "../../store/workspaces.ts";
 import { readLogEnd } from "../log-file.ts";
 
 const LOG_LINES = 20;
 
 /** The file as it is now, which a daemon that kept its earlier settings has refused too. */
-export function examinePaths(dirs: Dirs): Report["paths"] {
+export function examinePaths(dirs: Dirs, search_path: string): Report["paths"] {
   const { configFile } = paths(dirs);
   let config_error: string | undefined;
   try {
@@ -26,6 +27,7 @@ export function examinePaths(dirs: Dirs): Report["paths"] {
   return {
     config_dir: dirs.config,
     data_dir: dirs.data,
+    search_path,
     config_file: configFile,
     config_file_exists: statOf(configFile) !== undefined,
     config_parses: config_error === undefined,
@@ -57,10 +59,11 @@ export function examineLog(dirs: Dirs): Report["log"] {
   }
 }
 
-/** `roots` begins with that of new worktrees. Only a daemon can tell orphans, and gives `listOrphans`. */
+/** `roots` begins with that of new worktrees. Only a daemon knows the rest. */
 export async function examineStorage(
   roots: string[],
   listOrphans?: () => Promise<Orphan[]>,
+  workspaces: readonly Workspace[] = [],
 ): Promise<Report["storage"]> {
   const areas = [...new Set(roots)].map((root) => join(root, "worktrees"));
   const root = areas[0]!;
@@ -71,6 +74,7 @@ export async function examineStorage(
     worktree_bytes: (await Promise.all(areas.map(treeBytes))).reduce((sum, bytes) => sum + bytes),
     orphans_known: false,
     orphans: [],
+    missing_worktrees: workspaces.flatMap(ifMissing),
   };
   try {
     storage.worktree_count = (await Promise.all(areas.map(namesIn))).flat().length;
@@ -79,6 +83,12 @@ export async function examineStorage(
   } catch (error) {
     return { ...storage, scan_error: messageOf(error) };
   }
+}
+
+/** One that is `lost` is known to be gone, and is made again when work goes on. */
+function ifMissing({ kind, state, path, task_id, chat_id }: Workspace) {
+  const isMissing = kind !== "scratch" && state === "made" && !statOf(join(path, ".git"));
+  return isMissing ? [{ path, kind, id: (task_id ?? chat_id)! }] : [];
 }
 
 function reported({ path, kind, bytes, task_id, skip_reason: skip }: Orphan) {

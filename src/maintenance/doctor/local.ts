@@ -11,7 +11,7 @@ import { currentRoot } from "../../workspaces/roots.ts";
 import { backupStatus } from "../backup/status.ts";
 import { updateReport } from "../update/report.ts";
 import { examineStorage } from "./files.ts";
-import { examineTasks, glanceAtDatabase } from "./records.ts";
+import { examineIdleDatabase, examineTasks } from "./records.ts";
 import { compileReport } from "./report.ts";
 
 /** The report for when no daemon answers. It changes nothing in the installation. */
@@ -27,7 +27,7 @@ export async function localReport(dirs: Dirs): Promise<Report> {
   const github = new GitHub({ env: userEnvironment, log });
   return await compileReport({ dirs, config, agents, github, probe: true }, {
     daemon: silentDaemon(dirs),
-    database: glanceAtDatabase(paths(dirs).database),
+    database: examineIdleDatabase(paths(dirs).database),
     update: updateReport(config.update),
     backup: backupStatus(dirs, config.backup),
     storage: examineStorage([currentRoot(dirs, config), dirs.data]),

@@ -16,7 +16,16 @@ export function findProblems(report: Omit<Report, "problems">): Problem[] {
       "the daemon holds its lock but does not answer; end it with: vincent daemon stop --force",
     ],
     ["database", error && `the database cannot be inspected: ${error}`],
-    ["database", integrity_check !== "ok" && `the database is damaged: ${integrity_check}`],
+    [
+      "database",
+      integrity_check !== "ok" && `the database is damaged: ${integrity_check}\n` +
+        "Restore a backup: vincent daemon restore --force ARCHIVE",
+    ],
+    [
+      "database",
+      database.write_error && `the database is read-only: ${database.write_error}\n` +
+        `Make ${paths.data_dir} and its files yours to write to`,
+    ],
     [
       "database",
       schema_version > newest_migration &&
@@ -39,8 +48,14 @@ export function findProblems(report: Omit<Report, "problems">): Problem[] {
       sandbox.mode === "strict" && !sandbox.applies && "no agent can run without a sandbox",
     ],
     ["storage", storage.orphans.length > 0 && orphansFound(storage.orphans)],
+    ...storage.missing_worktrees.map((each): [Problem["group"], string] => ["storage", gone(each)]),
   ];
   return found.flatMap(([group, message]) => message ? { group, message } : []);
+}
+
+function gone({ path, kind, id }: Report["storage"]["missing_worktrees"][number]): string {
+  return `the worktree of ${kind} ${id} is missing: ${path}\n` +
+    `Put it back or, if it is no longer needed: vincent ${kind} archive ${id}`;
 }
 
 function orphansFound(orphans: Report["storage"]["orphans"]): string {

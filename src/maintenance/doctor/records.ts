@@ -1,9 +1,17 @@
-// The groups of the report that come from the database, which only a daemon opens.
+// The groups of the report that come from the database.
+import { dirname } from "node:path";
 import { messageOf } from "../../base/errors.ts";
 import { timestamp } from "../../base/time.ts";
 import type { Report } from "../../contract/maintenance/doctor.ts";
+import { statOf } from "../../disk/lookup.ts";
+import { emptiedRefusal } from "../../store/file/emptied.ts";
 import { readHeader, schemaVersionIn } from "../../store/file/header.ts";
-import { databaseFiles, inspectDatabase, type Inspection } from "../../store/file/inspect.ts";
+import {
+  checkIntegrity,
+  databaseFiles,
+  inspectDatabase,
+  type Inspection,
+} from "../../store/file/inspect.ts";
 import { MIGRATIONS } from "../../store/migrations.ts";
 import type { Store } from "../../store/store.ts";
 import { TASK_STATES, type TaskState } from "../../task/states.ts";
@@ -12,15 +20,36 @@ export async function examineDatabase(path: string): Promise<Report["database"]>
   return describeDatabase(path, true, await inspectDatabase(path));
 }
 
-/** The header alone tells why a daemon refuses to start on a database that is foreign or too new. */
-export function glanceAtDatabase(path: string): Report["database"] {
+/** Finds whatever would keep a daemon from starting on the database. */
+export async function examineIdleDatabase(path: string): Promise<Report["database"]> {
+  const write_error = writeError(path);
+  const found = await inspectIdle(path, !write_error).catch((error) => ({
+    error: messageOf(error),
+  }));
+  return { ...describeDatabase(path, false, found), write_error };
+}
+
+async function inspectIdle(path: string, isWritable: boolean): Promise<Inspection> {
+  const emptied = emptiedRefusal(path);
+  if (emptied) return { error: `${emptied.message}\n${emptied.hint}` };
+  const header = readHeader(path);
+  if (!header) return {};
+  const schemaVersion = schemaVersionIn(header);
+  if (schemaVersion === undefined) return { error: `${path} was made by another program` };
+  return { schemaVersion, ...isWritable && await checkIntegrity(path) };
+}
+
+/** Not for a daemon, which would lose SQLite's locks by closing any handle on these files. */
+function writeError(path: string): string | undefined {
+  if (!statOf(path)) return undefined;
   try {
-    const header = readHeader(path);
-    const schemaVersion = header ? schemaVersionIn(header) : 0;
-    const error = schemaVersion === undefined ? `${path} was made by another program` : undefined;
-    return describeDatabase(path, false, { schemaVersion, error });
+    for (const file of [path, `${path}-wal`, `${path}-shm`].filter(statOf)) {
+      Deno.openSync(file, { write: true }).close();
+    }
+    // SQLite makes its log beside the database.
+    Deno.removeSync(Deno.makeTempFileSync({ dir: dirname(path) }));
   } catch (error) {
-    return describeDatabase(path, false, { error: messageOf(error) });
+    return messageOf(error);
   }
 }
 

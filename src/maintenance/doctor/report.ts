@@ -36,7 +36,7 @@ export async function compileReport(patient: Patient, groups: Groups): Promise<R
   const { dirs, config, agents, github, probe, caller } = patient;
   const found = await settled({
     generated_at: timestamp(Date.now()),
-    paths: examinePaths(dirs),
+    paths: examinePaths(dirs, agents.searchPath(caller)),
     log: examineLog(dirs),
     agents: agents.describe({ refresh: probe, caller }).then((all) =>
       all.map((a) => AgentBase.parse(a))

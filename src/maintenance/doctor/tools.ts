@@ -2,6 +2,7 @@
 import { serves } from "../../runs/sandbox.ts";
 import { findSandbox } from "../../process/sandbox/sandbox.ts";
 import { Memo } from "../../agents/probe/memo.ts";
+import { pathVariable } from "../../config/environment.ts";
 import type { Config } from "../../config/settings.ts";
 import type { Info } from "../../contract/daemon.ts";
 import type { Report } from "../../contract/maintenance/doctor.ts";
@@ -20,13 +21,15 @@ export async function examineGitHub(
   github: GitHub,
 ): Promise<Report["github"]> {
   const { gh, tokenVariable, via } = await github.credentials(true);
+  const env = userEnvironment();
   const reason = !enabled ? "disabled" : via ? undefined : "no_credential";
   const trouble = reason && new GitHubError(reason);
   return {
     enabled,
     gh_found: gh !== undefined,
+    search_path: gh ? undefined : env[pathVariable(env)] ?? "",
     gh_path: gh?.path,
-    gh_version: gh && await ghVersion(userEnvironment(), gh.path),
+    gh_version: gh && await ghVersion(env, gh.path),
     gh_authenticated: gh?.authenticated ?? false,
     token_var: tokenVariable,
     via,

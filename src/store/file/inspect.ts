@@ -16,7 +16,19 @@ export interface Inspection {
 
 /** Reads the whole database, while the daemon goes on writing to it. */
 export function inspectDatabase(path: string): Promise<Inspection> {
-  return askWorker<Inspection>(program, { path }).catch((error) => ({ error: messageOf(error) }));
+  return ask({ path });
+}
+
+/** For when no daemon has it open. It may be of any schema version, and no file is left beside it. */
+export function checkIntegrity(path: string): Promise<Inspection> {
+  // Only a connection that may write removes the log that it makes. A crash's log is left as it is.
+  return ask({ path, integrityOnly: true, readOnly: statOf(`${path}-wal`) !== undefined });
+}
+
+function ask(
+  request: { path: string; integrityOnly?: boolean; readOnly?: boolean },
+): Promise<Inspection> {
+  return askWorker<Inspection>(program, request).catch((error) => ({ error: messageOf(error) }));
 }
 
 export function databaseFiles(path: string) {

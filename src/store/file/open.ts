@@ -1,12 +1,15 @@
 import { existsSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import { conflict, messageOf, VincentError } from "../../base/errors.ts";
+import { emptiedRefusal } from "./emptied.ts";
 import { APPLICATION_ID, readHeader, schemaVersionIn } from "./header.ts";
 import { MIGRATIONS } from "../migrations.ts";
 
 /** Opens the database, creating or migrating it. One that is not ours to change is left untouched. */
 export function openDatabase(path: string, migrations = MIGRATIONS): DatabaseSync {
   try {
+    const refusal = emptiedRefusal(path);
+    if (refusal) throw refusal;
     const version = schemaVersion(path);
     if (version > migrations.length) {
       throw conflict(

@@ -7,7 +7,7 @@ export interface Cron {
   days: number[];
   months: number[];
   weekdays: number[];
-  /** Both day fields are restricted, so a date need match only one. */
+  /** Neither day field begins with a star, so a date need match only one, as in Vixie cron. */
   eitherDay: boolean;
 }
 
@@ -39,7 +39,7 @@ export function parseCron(text: string): Cron | Fault {
     fields.push(values);
   }
   const [minutes = [], hours = [], days = [], months = [], weekdays = []] = fields;
-  const eitherDay = words[2] !== "*" && words[4] !== "*";
+  const eitherDay = !words[2]!.startsWith("*") && !words[4]!.startsWith("*");
   if (!eitherDay && months.every((month) => LONGEST_MONTHS[month - 1]! < days.at(-1)!)) {
     return { fault: "this never occurs: none of those months has such a day" };
   }
@@ -49,8 +49,10 @@ export function parseCron(text: string): Cron | Fault {
 function expand(field: string, min: number, max: number): number[] | undefined {
   const values = new Set<number>();
   for (const term of field.split(",")) {
-    const [matched, first, last = first, step = "1"] = TERM.exec(term) ?? [];
-    const [low, high] = [Number(first ?? min), Number(last ?? max)];
+    const [matched, first, last, stride] = TERM.exec(term) ?? [];
+    const step = stride ?? "1";
+    // With a step, a lone number is where to start.
+    const [low, high] = [Number(first ?? min), Number(last ?? (stride ? max : first ?? max))];
     if (!matched || low < min || high > max || low > high || Number(step) === 0) return undefined;
     for (let value = low; value <= high; value += Number(step)) values.add(value);
   }
