@@ -38,3 +38,8 @@ export function plural(count: number, noun: string): string {
 export function shellWord(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }
+
+/** The first that is not blank, if any. */
+export function firstLine(text: string | null | undefined): string | null {
+  return text?.split("\n").map((line) => line.trim()).find(Boolean) ?? null;
+}

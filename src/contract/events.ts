@@ -7,6 +7,8 @@ import type { InboxItem } from "./chats/delegation.ts";
 import type { PullLink } from "./github/github.ts";
 import type { LandFailure } from "./tasks/landing.ts";
 import type { WorkflowOrigin } from "./tasks/tasks.ts";
+import type { Wait } from "../task/dependencies.ts";
+import type { Changes } from "../task/standing.ts";
 
 interface ChatHeadline {
   id: number;
@@ -47,6 +49,10 @@ export interface EventPayloads {
   "task.landed": { sha: string; base_branch: string; strategy: LandStrategy };
   "task.land_failed": LandFailure;
   "task.check_changed": { checked: Checked };
+  "task.measured": Changes;
+  "task.waits_changed": { waits_for: Wait[] };
+  "task.edited": { keys: string[] };
+  "task.picked": { picked: number };
   "task.comments_changed": { open: number };
   "task.messages_changed": { waiting: number };
   "task.attachment_changed": { attached: boolean };

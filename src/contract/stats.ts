@@ -49,6 +49,8 @@ const Stats = z.object({
     .describe("Failed attempts of any type of step, commonest first"),
   chats: TurnSpend.describe("Of chats that are not subagents"),
   subagents: TurnSpend,
+  picks: z.array(z.object({ name: z.string(), tries: Count, wins: Count }))
+    .describe("Of the groups of tries from which one was picked, by `by`; most wins first"),
 }).meta({ id: "Stats" });
 export type Stats = z.infer<typeof Stats>;
 

@@ -38,6 +38,7 @@ import { withMcp } from "./mcp/endpoints.ts";
 import { watchProcess } from "./signals.ts";
 import { triggerRequests } from "./trigger-requests.ts";
 import { WebSessions } from "./web/sessions.ts";
+import { finishingPicks } from "../engine/actions/pick.ts";
 
 /** Names the git processes of the daemon that is running, or that last crashed. */
 const GIT_MARKER = "git_marker";
@@ -140,7 +141,15 @@ async function workUntil(stopRequest: Promise<void>, daemon: Daemon): Promise<vo
   const { engine, settings, chats, landings, triggers } = daemon;
   const { scheduler, githubTick, agents, store, log } = engine;
   // The last is told to stop first, and the dispatcher counts on the chats' work having been told.
-  const work = [scheduler, new Dispatcher(chats), chats.work, landings, triggers, githubTick];
+  const work: Background[] = [
+    scheduler,
+    new Dispatcher(chats),
+    chats.work,
+    landings,
+    triggers,
+    githubTick,
+  ];
+  work.push(finishingPicks(engine));
   await using _work = runInBackground(settings, work);
   // Fills the probe cache, so that the first task and the first listing need not wait for it.
   agents.describe().catch((error) => log.warn("probe failed", { error: messageOf(error) }));

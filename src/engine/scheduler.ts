@@ -11,6 +11,7 @@ import { isSettled } from "../task/states.ts";
 import { runAdmission } from "./run/admit.ts";
 import type { Services } from "./services.ts";
 import { transition } from "./transition.ts";
+import { updateWaits } from "./dependencies/waits.ts";
 
 /** Timers stand still while a machine sleeps, so a long hold is checked against the clock. */
 const LONGEST_WAIT_MS = 60_000;
@@ -92,6 +93,7 @@ export class Scheduler implements Background {
         if (isParentDue(store, parent)) transition(store, parent, "queued");
       }
       for (const task of store.tasks.queuedWithPause()) transition(store, task, "paused");
+      updateWaits(store);
       const now = Date.now();
       for (let task; (task = this.#next(now));) {
         // With no room to record how it ends, a task is better left in the queue.

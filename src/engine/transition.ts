@@ -6,7 +6,7 @@ import type { RunRecord } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import type { TaskRecord } from "../store/task-record.ts";
 import { summarizeRequest } from "../task/input.ts";
-import { canMove, isSettled, type TaskState } from "../task/states.ts";
+import { canMove, hasStarted, isSettled, type TaskState } from "../task/states.ts";
 
 export type TaskChange = Partial<Omit<TaskRecord, "id" | "state" | "workspace">>;
 
@@ -70,13 +70,17 @@ function onEntering(task: TaskRecord, to: TaskState): TaskChange {
     decision: task.decision + 1,
     block_reason: null,
     block_detail: null,
-    queued_reason: null,
+    queued_reason: to === "queued" && !hasStarted(task) && task.waits_for.length > 0
+      ? "dependency"
+      : null,
     admit_not_before: null,
     pending_input: null,
     land_failure: null,
     ...to === "running" && { started_at: task.started_at ?? now },
     ...to === "paused" && { pause_requested: false },
-    ...to === "archived" ? { archived_at: now } : { finished_at: isSettled(to) ? now : null },
+    ...to === "archived"
+      ? { archived_at: now }
+      : { finished_at: isSettled(to) ? now : null, changes: null },
     ...isSettled(to) &&
       { pause_requested: false, attended: null, extra_work: { ...task.extra_work, open: [] } },
   };
@@ -90,7 +94,8 @@ function describeMove(from: TaskState, task: TaskRecord): EventPayloads["task.st
     current_step: task.current_step,
     ...block_reason && { block_reason },
     ...pending_input && { kind: pending_input.kind, summary: summarizeRequest(pending_input) },
-    ...queued_reason && { queued_reason, admit_not_before: timestamp(admit_not_before ?? 0) },
+    ...queued_reason && { queued_reason },
+    ...admit_not_before !== null && { admit_not_before: timestamp(admit_not_before) },
   };
 }
 

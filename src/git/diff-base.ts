@@ -1,10 +1,15 @@
 import type { Repo } from "./git.ts";
 import { openMerge } from "./merge.ts";
 import { findBranch, findCommit, isAncestor } from "./refs.ts";
+import { applyChange } from "./apply-change.ts";
+import { makeScaffold } from "./landing/commit.ts";
+import { hasAllOf } from "./objects.ts";
 
 export interface Origin {
   baseSha: string;
   baseBranch: string;
+  /** Commits that may stand in place of `baseSha`, oldest first. */
+  starts?: readonly string[];
 }
 
 /** Reflog entries that record the making of a commit, as against moving to one. */
@@ -14,16 +19,40 @@ const MADE_HERE = /^(\w+) (?:commit|cherry-pick|revert|am\b|.*\((?:pick|continue
  * The commit that a task's work is measured from: where it started, or the later point of its base
  * (local or upstream) that it has since merged, is merging or has been rebased on.
  */
-export async function diffBase(worktree: Repo, { baseSha, baseBranch }: Origin): Promise<string> {
-  const base = await findBranch(worktree, baseBranch);
+export async function diffBase(worktree: Repo, origin: Origin): Promise<string> {
+  const base = await findBranch(worktree, origin.baseBranch);
   const upstream = base?.upstream && await findCommit(worktree, base.upstream.tracking);
-  let point = baseSha;
+  let point = await newestStart(worktree, origin);
   for (const tip of new Set([base?.commit, upstream])) {
     if (!tip || tip === point) continue;
     const later = await latestTakenFrom(worktree, tip, point);
-    if (later && await supersedes(worktree, later, point)) point = later;
+    if (!later) continue;
+    if (await supersedes(worktree, later, point)) point = later;
+    else if (origin.starts?.length) point = await joined(worktree, point, later);
   }
   return point;
+}
+
+/** Asked of the branch, which a rewind, a reset or an aborted merge may have taken back. */
+async function newestStart(worktree: Repo, { baseSha, starts = [] }: Origin): Promise<string> {
+  const merge = starts.length > 0 && await openMerge(worktree);
+  for (const start of starts.toReversed()) {
+    if (!await findCommit(worktree, start)) continue;
+    for (const head of merge ? ["HEAD", merge.commit] : ["HEAD"]) {
+      if (await hasAllOf(worktree, head, start)) return start;
+    }
+  }
+  return baseSha;
+}
+
+/**
+ * A start that the base does not have, with what the task has merged of the base since. A conflict
+ * leaves `start`: the base's work may then pass for the task's, but none is hidden.
+ */
+async function joined(worktree: Repo, start: string, later: string): Promise<string> {
+  const fork = await worktree.ask(["merge-base", start, later]);
+  const tree = fork && await applyChange(worktree, later, { from: fork, to: start });
+  return tree ? await makeScaffold(worktree, tree, [start, later], "What a task builds on") : start;
 }
 
 /**

@@ -50,15 +50,25 @@ export async function mergeBranch(
   branch: string,
   message: string,
 ): Promise<MergeOutcome> {
-  await assertReady(worktree);
+  await assertPresent(worktree);
   const commit = await findCommit(worktree, branchRef(branch));
   if (!commit) throw gitError(`There is no branch "${branch}" to merge`, "Restore it, then retry");
+  return await mergeCommit(worktree, { commit, name: branchRef(branch) }, message);
+}
+
+/** The same for any commit. Conflict markers call it by `name`. */
+export async function mergeCommit(
+  worktree: Repo,
+  { commit, name = commit }: { commit: string; name?: string },
+  message: string,
+): Promise<MergeOutcome> {
+  await assertReady(worktree);
   const options = await commitOptions(worktree);
   const intent = join(await gitDirOf(worktree), INTENT);
 
   await Deno.writeTextFile(intent, commit);
   try {
-    const args = ["merge", ...MERGE_FLAGS, `--message=${message}`, branchRef(branch)];
+    const args = ["merge", ...MERGE_FLAGS, `--message=${message}`, name];
     const result = await worktree.run(args, options).catch(async (error) => {
       await abortMerge(worktree);
       throw error;

@@ -43,3 +43,8 @@ export async function commitsLackedBy(repo: Repo, other: string, tip: string, kn
 export async function formerTips(repo: Repo, branch: string): Promise<Set<string>> {
   return new Set((await repo.must(["rev-list", "--walk-reflogs", branchRef(branch), "--"])).lines);
 }
+
+/** Whether `head` has `commit` or, if that is a merge, all that it merges. */
+export async function hasAllOf(repo: Repo, head: string, commit: string): Promise<boolean> {
+  return !(await repo.must(["rev-list", "--no-merges", "-1", commit, `^${head}`, "--"])).text;
+}

@@ -32,7 +32,11 @@ function asRule(glob: string): string {
 }
 
 /** Puts the files that `changes` changed back as `tree` has them. */
-export async function takeBack(worktree: Repo, tree: string, changes: readonly Change[]) {
+export async function takeBack(
+  worktree: Repo,
+  tree: string,
+  changes: readonly Pick<Change, "path" | "added">[],
+) {
   for (const { path, added } of changes) if (added) await removeTree(join(worktree.path, path));
   const paths = changes.filter(({ added }) => !added).map(({ path }) => path);
   if (paths.length === 0) return;

@@ -13,6 +13,8 @@ export interface ShownDiff extends Comparison, Pick<Unlanded, "start"> {
    * `git merge -s ours` changes a diff and no file.
    */
   tree: string;
+  /** Nothing is left to land, so this is what has. */
+  hasLanded: boolean;
 }
 
 export async function shownDiff(worktree: Repo, history: History): Promise<ShownDiff> {
@@ -26,11 +28,11 @@ export async function diffOfFiles(
   { start, from: landed, kept }: Unlanded,
   files: string,
 ): Promise<ShownDiff> {
-  const hasAllLanded = kept.length > 0 && await treeOf(repo, landed) === files;
-  const change = hasAllLanded ? await arrivedChange(repo, kept) : { from: landed, to: files };
+  const hasLanded = kept.length > 0 && await treeOf(repo, landed) === files;
+  const change = hasLanded ? await arrivedChange(repo, kept) : { from: landed, to: files };
   const [from, to] = await Promise.all([treeOf(repo, change.from), treeOf(repo, change.to)]);
   const stdin = `040000 tree ${to}\tnew\n040000 tree ${from}\told\n`;
-  return { start, from, to, tree: (await repo.must(["mktree"], { stdin })).text };
+  return { start, from, to, hasLanded, tree: (await repo.must(["mktree"], { stdin })).text };
 }
 
 /**

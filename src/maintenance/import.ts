@@ -135,7 +135,15 @@ function insert(
   renumber: boolean,
 ): void {
   store.transaction(() => {
-    const added = store.tasks.insert({ ...task, ...change, source_chat_id: null });
+    // The ids of other tasks may mean something else here.
+    const alone = {
+      source_chat_id: null,
+      predecessors: [],
+      builds_on: {},
+      waits_for: [],
+      tries: null,
+    };
+    const added = store.tasks.insert({ ...task, ...change, ...alone });
     store.workspaces.insert({
       ...task.workspace,
       id: undefined,

@@ -177,6 +177,18 @@ export class Runs extends Table<RunRecord> {
     return { ...totals, cost_incomplete: Boolean(totals.cost_incomplete) };
   }
 
+  /** The agent that last worked on a task, and how its last final message begins. */
+  lastWord(taskId: number): { agent: string | null; opening: string | null } {
+    const latest = (column: string, term: string) =>
+      `(SELECT ${column} FROM runs WHERE id = (SELECT max(id) FROM runs
+         WHERE task_id = ?1 AND agent NOTNULL AND kind <> 'resolver' AND NOT rewound AND ${term}))`;
+    return this.db.all<{ agent: string | null; opening: string | null }>(
+      `SELECT ${latest("agent", "true")} AS agent,
+         ${latest("substr(result, 1, 1000)", "result <> ''")} AS opening`,
+      taskId,
+    )[0]!;
+  }
+
   /** What a task's descendants have spent; null if none has reported a cost. */
   costBelow(taskId: number): Cost {
     const { cost_usd, cost_incomplete } = this.db.all<Cost>(

@@ -22,6 +22,7 @@ import { Ledger } from "./triggers/ledger.ts";
 import { TriggerStates } from "./triggers/state.ts";
 import { UsageLimits } from "./usage-limits.ts";
 import { Workspaces } from "./workspaces.ts";
+import { Picks } from "./picks.ts";
 
 /** Everything that the daemon keeps. All calls are synchronous, so no two interleave. */
 export class Store implements Disposable {
@@ -31,6 +32,7 @@ export class Store implements Disposable {
   readonly runs: Runs;
   readonly spend: SpendLedger;
   readonly history: History;
+  readonly picks: Picks;
   readonly comments: Comments;
   readonly messages: Messages;
   readonly workspaces: Workspaces;
@@ -59,6 +61,7 @@ export class Store implements Disposable {
     this.runs = new Runs(db, join(dirname(path), "transcripts"));
     this.spend = new SpendLedger(db);
     this.history = new History(db);
+    this.picks = new Picks(db);
     this.comments = new Comments(db);
     this.messages = new Messages(db);
     this.chats = new Chats(db, this.workspaces);

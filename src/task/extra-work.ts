@@ -13,7 +13,7 @@ export interface ExtraWork {
   lastWorkflow?: Pick<Round, "snapshot" | "fields"> & { step_index: number };
 }
 
-type Work = FollowUp | Revision | Repair | LandingClaim | Attachment;
+type Work = FollowUp | Revision | Sync | Repair | LandingClaim | Attachment;
 
 /** Work that is a workflow of its own. */
 interface Round {
@@ -23,6 +23,8 @@ interface Round {
   fields: Record<string, string>;
   selection: Selection;
   returnTo: "done" | "aborted" | "awaiting_gate";
+  /** What `.Loop` was to the step whose check it borrows. */
+  loop?: StepContext["Loop"];
 }
 
 interface FollowUp extends Round {
@@ -33,12 +35,21 @@ export interface Revision extends Round {
   kind: "revision";
   /** The comments that its prompt holds. */
   comments: number[];
-  /** What `.Loop` was to the step whose check it borrows. */
-  loop?: StepContext["Loop"];
   /** A tree of the worktree's files as its agent first found them. */
   before?: string;
   /** The branch's commit at that time. */
   head?: string;
+}
+
+/** Brings the base into the task, and checks the result. */
+export interface Sync extends Round {
+  kind: "sync";
+  /** What is still to be merged. */
+  commit?: string;
+  /** Whether an agent may be given a conflict, or a check that fails. */
+  resolve: boolean;
+  /** The checkpoint to go back to, while a merge is under way. */
+  before?: string;
 }
 
 export interface Repair {
@@ -73,8 +84,8 @@ export function openWork<Kind extends Work["kind"]>(task: Task, kind: Kind): Of<
 }
 
 /** The round whose workflow the task is working through, if not its own. */
-export function openRound(task: Task): FollowUp | Revision | undefined {
-  return openWork(task, "revision") ?? openWork(task, "follow_up");
+export function openRound(task: Task): FollowUp | Revision | Sync | undefined {
+  return openWork(task, "revision") ?? openWork(task, "follow_up") ?? openWork(task, "sync");
 }
 
 export function nextRound({ extra_work }: Task): number {

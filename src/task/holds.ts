@@ -1,14 +1,17 @@
 import { type ExtraWork, openRound, openWork } from "./extra-work.ts";
 import { type Action, availableActions, isSettled, type TaskState } from "./states.ts";
-import type { Tries } from "./tries.ts";
+import { isUndecided, type Tries } from "./tries.ts";
 
 /** Something that has a task's worktree to itself, whatever the task's state would allow. */
 export type Holder = { by: "landing" | "attachment" } | { by: "chat"; id: number };
 
 export interface Task {
+  id: number;
   state: TaskState;
   parent_task_id: number | null;
   workspace: { state: string; checkpoint_ref: string | null };
+  started_at: number | null;
+  current_step: number;
   pause_requested: boolean;
   pull_head: object | null;
   block_reason: string | null;
@@ -38,13 +41,21 @@ export function actionsOf(task: Task): Action[] {
   // The work of a lane that has ended may have been merged.
   const canRewind = task.workspace.checkpoint_ref !== null &&
     (task.parent_task_id === null || !isSettled(task.state));
+  // One that starts from a checkout has its branch from the first. A lane is its parent's to shape.
+  const isUntouched = task.workspace.state === "absent" || task.started_at === null;
+  const canEdit = isUntouched && task.current_step === 0 && !hasWorktree &&
+    task.parent_task_id === null && !openRound(task);
   const barred: Partial<Record<Action, boolean>> = {
-    land: !canLand,
+    land: !canLand || (task.tries !== null && task.tries.picked !== task.id),
+    sync: !canLand,
+    edit: !canEdit,
     skip: !canSkip,
     rewind: !canRewind,
     revise: !hasWorktree,
   };
   const actions = availableActions(task.state).filter((action) => !barred[action]);
   // Resuming withdraws a pause that has not taken effect.
-  return task.pause_requested ? [...actions, "resume" as const].sort() : actions;
+  if (task.pause_requested) actions.push("resume");
+  if (isUndecided(task) && task.state !== "archived") actions.push("pick");
+  return actions.sort();
 }

@@ -18,6 +18,7 @@ export const LAND_FAILURES = [
   "diff_changed",
   "checkout_dirty",
   "nothing_to_land",
+  "dependency_unlanded",
   "git_error",
   "setup_failed",
   "container_unavailable",
@@ -42,6 +43,8 @@ export interface LandingClaim {
   resolve: boolean;
   /** The tree of the diff that the person saw. */
   tree?: string;
+  /** For a landing that nobody reviewed: the tree of the files whose check passed. */
+  checked?: string;
   /** Suspect files that are to land all the same, and files that are not to land. */
   include?: string[];
   exclude?: string[];

@@ -35,6 +35,7 @@ const REPOSITORY_REASONS = [
   "pull_fetch_failed",
   "pull_branch_diverged",
   "pull_branch_checked_out",
+  "dependency_conflict",
 ] as const;
 
 /** Reasons that block a task without spending a retry. */
@@ -64,6 +65,7 @@ export const HOLD_REASONS = [
   "retry_backoff",
   "daily_cost_limit",
   "service_unavailable",
+  "dependency",
 ] as const;
 /** The caps that only a person can lift. */
 export const TASK_CAPS = ["cost_limit", "tree_cost_limit", "token_limit"] as const;

@@ -16,7 +16,6 @@ export interface Changes {
 }
 
 interface Task extends HeldTask {
-  id: number;
   checked: CheckResult | null;
   changes: Changes | null;
   auto_land: boolean;

@@ -32,6 +32,7 @@ export const RUN_KINDS = [
   "turn",
   "repair",
   "revision",
+  "sync",
   "setup",
   "teardown",
   "hook",
@@ -48,9 +49,11 @@ export type Action =
   | "cancel"
   | "chat"
   | "delete"
+  | "edit"
   | "follow_up"
   | "land"
   | "pause"
+  | "pick"
   | "priority"
   | "reject"
   | "repair"
@@ -58,7 +61,8 @@ export type Action =
   | "retry"
   | "revise"
   | "rewind"
-  | "skip";
+  | "skip"
+  | "sync";
 
 interface StateRules {
   /** What a person may do, sorted. */
@@ -68,7 +72,10 @@ interface StateRules {
 }
 
 const RULES: Record<TaskState, StateRules> = {
-  queued: { actions: ["cancel", "pause", "priority"], next: ["running", "paused", "aborted"] },
+  queued: {
+    actions: ["cancel", "edit", "pause", "priority"],
+    next: ["running", "paused", "aborted"],
+  },
   running: {
     actions: ["cancel", "pause"],
     next: [
@@ -92,16 +99,19 @@ const RULES: Record<TaskState, StateRules> = {
   },
   awaiting_children: { actions: ["cancel", "retry"], next: ["queued", "aborted"] },
   blocked: {
-    actions: ["cancel", "chat", "repair", "retry", "rewind", "skip"],
+    actions: ["cancel", "chat", "edit", "repair", "retry", "rewind", "skip"],
     next: ["queued", "paused", "awaiting_gate", "done", "aborted"],
   },
-  paused: { actions: ["cancel", "priority", "resume", "rewind"], next: ["queued", "aborted"] },
+  paused: {
+    actions: ["cancel", "edit", "priority", "resume", "rewind"],
+    next: ["queued", "aborted"],
+  },
   done: {
-    actions: ["archive", "chat", "follow_up", "land", "revise", "rewind"],
+    actions: ["archive", "chat", "follow_up", "land", "revise", "rewind", "sync"],
     next: ["queued", "paused", "archived"],
   },
   aborted: {
-    actions: ["archive", "chat", "follow_up", "land", "revise", "rewind"],
+    actions: ["archive", "chat", "follow_up", "land", "revise", "rewind", "sync"],
     next: ["queued", "paused", "archived"],
   },
   archived: { actions: ["delete"], next: [] },
@@ -126,4 +136,14 @@ export function holdsSlot(state: TaskState): boolean {
 /** Nothing more happens to the task until someone acts on it. */
 export function needsPerson(state: TaskState): boolean {
   return ["awaiting_input", "awaiting_gate", "blocked", "paused"].includes(state);
+}
+
+/** Nothing of its own is at work, or about to be. */
+export function isAtRest(state: TaskState): boolean {
+  return isSettled(state) || (needsPerson(state) && state !== "awaiting_input");
+}
+
+/** It has a branch. Until then, all that it was asked can be changed. */
+export function hasStarted({ workspace }: { workspace: { base_sha: string | null } }): boolean {
+  return workspace.base_sha !== null;
 }

@@ -17,6 +17,7 @@ import { lastCheckpoint } from "./checkpoints.ts";
 import { removeContainer } from "./place/container.ts";
 import { placeAnew } from "./roots.ts";
 import { repoOf, type WorkspaceServices } from "./workspace.ts";
+import type { Branch } from "../git/refs.ts";
 
 interface Making {
   signal: AbortSignal;
@@ -24,6 +25,8 @@ interface Making {
   fetch: boolean;
   /** The pull request whose head the branch is. */
   pull?: { number: number; fork: boolean } | null;
+  /** The commit to start from, given the tip of the base. By default, that tip. */
+  startOn?(base: string): Promise<string>;
   /** Asked only of one that is half made: whether anything has run in it before. */
   wasUsed?(): boolean;
 }
@@ -34,9 +37,9 @@ const UNCLAIMED = { state: "absent", base_sha: null, base_refresh: null } as con
 export async function makeWorkspace(
   services: WorkspaceServices,
   workspace: Workspace,
-  { signal, fetch, pull, wasUsed }: Making,
+  { signal, fetch, pull, startOn, wasUsed }: Making,
 ): Promise<void> {
-  const { store, git, config, repoLock } = services;
+  const { store, git, repoLock } = services;
   if (workspace.kind === "task" && workspace.state === "absent") {
     workspace = placeAnew(services, workspace);
   }
@@ -92,10 +95,8 @@ export async function makeWorkspace(
     const check = () => checkWorktreeTarget(repo, { ...target, base: workspace.base_branch });
     // What is in the way may be on its way out, by a gc or an archive whose turn it is.
     const base = await check().catch(() => inTurn(check));
-    const options = { fetch: fetch && config().fetch_base_branch, signal };
-    const refreshed = () => refreshBase(repo, base, options);
-    const { sha, refresh } =
-      await (options.fetch && base.upstream ? inTurn(refreshed) : refreshed());
+    const { sha: tip, refresh } = await freshBase(services, workspace, base, { fetch, signal });
+    const sha = await startOn?.(tip) ?? tip;
     signal.throwIfAborted();
     // Claimed first, so that after a crash the half-made branch is known to be ours.
     save({ state: "making", base_sha: sha, base_refresh: refresh });
@@ -110,6 +111,23 @@ export async function makeWorkspace(
   else if (state === "making" && await isOurBranch()) await inTurn(rebuild);
   else await (pull ? inTurn(() => adopt(pull)) : create());
   save({ state: "made" });
+}
+
+/** The commit of a base that new work builds on, fetched first if the settings say so. */
+export function freshBase(
+  services: WorkspaceServices,
+  workspace: Workspace,
+  base: Branch,
+  { fetch, signal }: Pick<Making, "fetch" | "signal">,
+) {
+  const options = { fetch: fetch && services.config().fetch_base_branch, signal };
+  const refreshed = () => {
+    signal.throwIfAborted();
+    return refreshBase(repoOf(services, workspace), base, options);
+  };
+  return options.fetch && base.upstream
+    ? services.repoLock.run(workspace.project_id, refreshed)
+    : refreshed();
 }
 
 /** By workspace. */

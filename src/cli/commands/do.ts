@@ -21,23 +21,23 @@ import {
   isFromGitHub,
   placementOf,
   type PlacementOptions,
+  triesOf,
+  type TryOptions,
   withPlacement,
+  withTries,
   withWork,
   workOf,
   type WorkOptions,
 } from "../shared/new-task.ts";
-import { detailJson, printTask } from "../task/report.ts";
-import { exitCode } from "../task/standing.ts";
+import { detailJson, printTask, stateLine } from "../task/report.ts";
+import { exitCode, exitCodeOfTries } from "../task/standing.ts";
 import { waitFor } from "../task/wait.ts";
 import * as shared from "../input/task-options.ts";
+import { tasksNamed } from "../../display/task/waits.ts";
+import { printTries } from "../task/overview.ts";
 
 interface Options
-  extends
-    JsonOption,
-    PlacementOptions,
-    shared.SelectionOptions,
-    shared.RestraintOptions,
-    WorkOptions {
+  extends JsonOption, PlacementOptions, TryOptions, shared.RestraintOptions, WorkOptions {
   here?: boolean;
   detach?: boolean;
 }
@@ -52,10 +52,10 @@ export default {
   needs: POWERS,
   declare(command) {
     command.argument("[text...]", "the job, whose first line is the title; - adds standard input");
-    return shared.withRestraints(shared.withSelection(withPlacement(withWork(command))))
+    return shared.withRestraints(withTries(withPlacement(withWork(command))))
       .addOption(
         new Option("--here", "start from this branch with its uncommitted edits")
-          .conflicts(["baseBranch", "project", "githubPull"]),
+          .conflicts(["baseBranch", "project", "githubPull", "after"]),
       )
       .option("--detach", "start the task and return")
       .option(...JSON_FLAG);
@@ -83,7 +83,7 @@ export default {
         ...{
           ...work,
           ...placementOf(options),
-          ...shared.selection(options),
+          ...triesOf(options),
           ...shared.restraints(options),
         },
         project_id: project.id,
@@ -97,6 +97,7 @@ export default {
     if (options.json) return await reportAsJson(client, task, options);
     task.warnings?.forEach(warn);
     using interruption = catchInterruption();
+    if (task.tries) return await showTries(client, task, options, interruption.signal);
     printOpening(task, project.name);
     return options.detach || options.paused
       ? await printNext(task)
@@ -118,7 +119,9 @@ function splitJob(text: string): { title: string; description: string } {
 /** People expect the agent to see what they see. */
 function warnOfLocalWork({ branch, dirty }: Repository, task: Task, options: Options): void {
   const { id, base_branch } = task;
-  if (branch && branch !== base_branch && !options.baseBranch && !options.githubPull) {
+  if (
+    branch && branch !== base_branch && !options.baseBranch && !options.githubPull && !options.after
+  ) {
     warn(
       `you are on ${branch}, but the task starts from ${base_branch}; if that is wrong, run ` +
         `\`vincent task cancel ${id}\` and start again with --base-branch ${branch}, or --here`,
@@ -144,10 +147,33 @@ async function show(client: Client, task: Task, interrupted: AbortSignal): Promi
   }
 }
 
+/** Their output would interleave, so each is told of as it comes to rest. */
+async function showTries(client: Client, task: Task, options: Options, signal: AbortSignal) {
+  const { id, title, tries } = task;
+  stdout.line(paint.bold(tasksNamed(tries!.ids)), `  ${title}`);
+  const compare = `Compare them with: vincent task compare ${id}`;
+  if (options.detach || options.paused) return stdout.line(compare);
+  try {
+    const rested = await Promise.all(tries!.ids.map(async (each) => {
+      const [rested] = await waitFor(client, [each], { signal });
+      stdout.line(stateLine(rested!));
+      return rested!;
+    }));
+    stdout.line();
+    await printTries(await client.call("task_compare", { id }));
+    return exitCodeOfTries(rested);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    stdout.lines(["", paint.bold("the tries keep running"), compare]);
+    return EXIT.interrupted;
+  }
+}
+
 async function reportAsJson(client: Client, task: Task, options: Options): Promise<number | void> {
   if (options.detach || options.paused) return printTask(options, task);
   task.warnings?.forEach(warn);
-  const rested = await waitFor(client, [task.id]);
-  printJson(detailJson(rested[0]!));
-  return exitCode(rested);
+  const rested = await waitFor(client, task.tries?.ids ?? [task.id]);
+  const { id, tries } = task;
+  printJson(tries ? await client.call("task_compare", { id }) : detailJson(rested[0]!));
+  return tries ? exitCodeOfTries(rested) : exitCode(rested);
 }

@@ -33,6 +33,7 @@ export default {
     if (options.json) return printJson(stats);
     await printAttempts(stats);
     await printTurns(stats);
+    await printPicks(stats);
     if (stats.failures.length === 0) return;
     stdout.line("");
     await printTable(
@@ -75,6 +76,19 @@ async function printTurns(stats: Stats): Promise<void> {
   if (rows.length === 0) return;
   stdout.line("");
   await printTable(["BESIDES TASKS", "TURNS", "TOKENS", "COST"], rows);
+}
+
+async function printPicks({ by, picks }: Stats): Promise<void> {
+  if (picks.length === 0) return;
+  stdout.line("");
+  await printTable(
+    [by.toUpperCase(), "TRIES", "PICKED"],
+    picks.map(({ name, tries, wins }) => [
+      name || "(agent's default)",
+      tries,
+      `${wins} (${Math.round(wins / tries * 100)}%)`,
+    ]),
+  );
 }
 
 function cost({ cost_usd, cost_unknown }: Figures | TurnSpend): string {

@@ -22,8 +22,11 @@ export function withSelection(
   command: Command,
   agent = "the agent, where a step names none",
 ): Command {
+  return withModel(command.option("--agent <name>", agent));
+}
+
+export function withModel(command: Command): Command {
   return command
-    .option("--agent <name>", agent)
     .option("--model <name>", "its model")
     .option("--effort <level>", "its reasoning effort");
 }

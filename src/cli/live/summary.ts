@@ -10,12 +10,15 @@ import { warn } from "../output/messages.ts";
 import { waitingFor } from "../task/attention.ts";
 import { changeRows } from "../task/changes.ts";
 import { nextCommands } from "../task/next-commands.ts";
+import { isLanded, landedWords } from "../../display/task/landing.ts";
+import { tasksNamed } from "../../display/task/waits.ts";
 
 export function printOpening(task: Task, projectName: string): void {
   stdout.lines([
     [paint.bold(`task ${task.id}`), `  ${task.title}`],
     paint.dim(
-      `${task.workflow} in ${projectName}, on ${task.branch_name} from ${task.base_branch}`,
+      `${task.workflow} in ${projectName}, on ${task.branch_name} from ${task.base_branch}` +
+        (task.after.length > 0 ? `, after ${tasksNamed(task.after)}` : ""),
     ),
   ]);
 }
@@ -28,6 +31,7 @@ export async function printSummary(client: Client, task: TaskDetail, warned: str
       ["checked", checkedFact(task)],
       ["cost", cost(task)],
       ...await changeRows(client, task),
+      ["landed", isLanded(task) && landedWords(task)],
       ["worktree", task.worktree_path],
     ],
     9,

@@ -3,8 +3,15 @@ import type { Project } from "../../contract/projects.ts";
 import { FILE_FLAG, type FileOptions } from "../input/attachments.ts";
 import { readFields } from "../input/fields-file.ts";
 import { A_PROJECT, PROJECT_FLAG, withSubfolder } from "../input/project.ts";
-import { BASE_BRANCH_FLAG, FIELD_FLAG, type FieldOptions, fields } from "../input/task-options.ts";
-import { integer, positive } from "../input/values.ts";
+import {
+  BASE_BRANCH_FLAG,
+  FIELD_FLAG,
+  type FieldOptions,
+  fields,
+  type SelectionOptions,
+  withModel,
+} from "../input/task-options.ts";
+import { each, id, integer, positive } from "../input/values.ts";
 
 /** What a new task is to do, whether it gets a worktree or adopts a chat's. */
 export interface WorkOptions extends FieldOptions, FileOptions, CheckOptions {
@@ -54,7 +61,17 @@ export interface PlacementOptions {
   project?: string;
   baseBranch?: string;
   branch?: string;
+  after?: number[];
+  land?: boolean;
 }
+
+export const AFTER_FLAG = [
+  "--after <id>",
+  "start from this task's result once it is done, and land after it (repeatable)",
+  (text: string, earlier?: number[] | false) => each(id)(text, earlier || []),
+] as const;
+
+export const LAND_FLAG = ["--land", "land it once it is done, if its check has passed"] as const;
 
 export function withPlacement(command: Command): Command {
   return command
@@ -65,16 +82,41 @@ export function withPlacement(command: Command): Command {
     )
     .option(PROJECT_FLAG, `${A_PROJECT} (default: the current directory's)`)
     .option(...BASE_BRANCH_FLAG)
-    .option("--branch <name>", "the name of the task's own branch");
+    .option("--branch <name>", "the name of the task's own branch")
+    .option(...AFTER_FLAG)
+    .option(...LAND_FLAG);
 }
 
-export function placementOf({ githubIssue, githubPull, baseBranch, branch }: PlacementOptions) {
+export function placementOf(options: PlacementOptions) {
+  const { githubIssue, githubPull, baseBranch, branch, after, land } = options;
   return {
+    after,
+    land,
     github_issue: githubIssue,
     github_pull: githubPull,
     base_branch: baseBranch,
     branch_name: branch,
   };
+}
+
+/** Who is to do the job, and how often. */
+export interface TryOptions extends Omit<SelectionOptions, "agent"> {
+  agent?: string[];
+  tries?: number;
+}
+
+export function withTries(command: Command): Command {
+  const agent = "the agent, where a step names none; repeat it for a try by each";
+  return withModel(command.option("--agent <name>", agent, each(String)))
+    .option(
+      "--tries <n>",
+      "make this many tries with each agent, to compare and pick from",
+      positive,
+    );
+}
+
+export function triesOf({ agent: agents = [], model, effort, tries }: TryOptions) {
+  return { ...agents.length > 1 ? { agents } : { agent: agents[0] }, model, effort, tries };
 }
 
 export function isFromGitHub({ githubIssue, githubPull }: PlacementOptions): boolean {

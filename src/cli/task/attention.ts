@@ -2,6 +2,8 @@ import type { TaskDetail } from "../../contract/tasks/tasks.ts";
 import type { InputRequest } from "../../task/input.ts";
 import { wholePermission } from "../../display/task/permission.ts";
 import { indented, paint, type Text } from "../../display/text.ts";
+import { whyNotLanded } from "../../display/task/review.ts";
+import { isHeldUp, waitLine } from "../../display/task/waits.ts";
 
 /** What a task asks of a person: the agent's request, the cause of a block, a gate's words. */
 export function waitingFor(task: TaskDetail): Text[] {
@@ -10,6 +12,9 @@ export function waitingFor(task: TaskDetail): Text[] {
     const { detail, hint } = task.land_failure;
     return indented(`${detail}\n${hint}`.trim(), "");
   }
+  if (isHeldUp(task)) return [paint.yellow(`It ${waitLine(task)}.`)];
+  const why = whyNotLanded(task);
+  if (why) return [paint.yellow(`It has not landed: ${why}.`)];
   if (task.block_detail) return indented(task.block_detail, "");
   if (task.state !== "awaiting_gate") return [];
   const gate = task.steps?.find((run) => run.step_type === "manual" && run.state === "running");

@@ -27,6 +27,7 @@ import { waitingFor } from "./attention.ts";
 import { changeRows } from "./changes.ts";
 import { nextCommands } from "./next-commands.ts";
 import { isStuck } from "./standing.ts";
+import { planFacts } from "../../display/task/review.ts";
 
 const LABEL_WIDTH = 9;
 
@@ -36,7 +37,7 @@ export async function printDetail(client: Client, task: TaskDetail): Promise<voi
   task.warnings?.forEach(warn);
   paragraph(waitingFor(task));
   paragraph(undeliveredLines(task.messages));
-  if (isStuck(task) || task.landing || task.attached || task.available_actions.includes("land")) {
+  if (isStuck(task) || task.landing || task.attached || task.available_actions.some(isDecision)) {
     paragraph(await nextCommands(task));
   }
   if (task.state !== "archived") {
@@ -49,6 +50,10 @@ export async function printDetail(client: Client, task: TaskDetail): Promise<voi
   const transcripts = steps.filter((run) => run.transcript_path)
     .map((run) => [`  ${run.id}`, run.transcript_path]);
   if (transcripts.length > 0) paragraph([paint.dim("transcripts:"), ...await align(transcripts)]);
+}
+
+function isDecision(action: string): boolean {
+  return action === "land" || action === "pick";
 }
 
 function paragraph(lines: Text[]): void {
@@ -80,7 +85,11 @@ function facts(task: TaskDetail): [string, Text][] {
       task.landing ? PHASE_WORDS[task.landing.phase] : withCode(task.land_failure?.reason),
     ],
     ["blocked", withCode(task.block_reason)],
-    ["hold", joined(", ", reasonWords(task.queued_reason), until)],
+    [
+      "hold",
+      task.queued_reason !== "dependency" && joined(", ", reasonWords(task.queued_reason), until),
+    ],
+    ...planFacts(task),
     ["lanes", stateCounts(task.children?.by_state ?? {})],
     ["chat", task.open_chat_id && `${task.open_chat_id}, which locks the task`],
     [

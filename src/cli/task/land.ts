@@ -10,6 +10,7 @@ import { paint } from "../../display/text.ts";
 import { LiveView } from "../live/view.ts";
 import { advise, type JsonOption, printError, printJson, warn } from "../output/messages.ts";
 import { waitFor } from "./wait.ts";
+import { inDependencyOrder } from "../../task/dependencies.ts";
 
 interface Watching extends JsonOption {
   client: Client;
@@ -36,7 +37,15 @@ interface Queued {
 export async function landTasks(watching: Watching, ids: number[], body: Body<"task_land">) {
   const { client, json } = watching;
   const queue: (Queued | Result)[] = [];
-  for (const id of new Set(ids)) queue.push(await enqueue(client, id, body).catch(refused(id)));
+  const tasks: TaskDetail[] = [];
+  for (const id of new Set(ids)) {
+    const found = await client.call("task_get", { id }).catch(refused(id));
+    if ("state" in found) tasks.push(found);
+    else queue.push(found);
+  }
+  for (const task of inDependencyOrder(tasks)) {
+    queue.push(await enqueue(client, task, body).catch(refused(task.id)));
+  }
   const results: Result[] = [];
   for (const entry of queue) {
     if (!json && "task" in entry && results.length > 0) stdout.line();
@@ -63,7 +72,9 @@ export async function cancelLandings({ client, json, signal }: Watching, ids: nu
   const results: Result[] = [];
   for (const entry of asked) {
     if (!("state" in entry)) results.push(entry);
-    else results.push(resultOf(entry, (await waitFor(client, [entry.id], { signal }))[0]!));
+    else if (!entry.landing && !entry.land_failure) {
+      results.push({ id: entry.id, landed: false, reason: "canceled" });
+    } else results.push(resultOf(entry, (await waitFor(client, [entry.id], { signal }))[0]!));
     const { id, landed, reason } = results.at(-1)!;
     if (landed) printError(`task ${id} had already landed`);
     else if (!json && "state" in entry) stdout.line(`task ${id} did not land: ${reason}`);
@@ -72,9 +83,16 @@ export async function cancelLandings({ client, json, signal }: Watching, ids: nu
   return results.every(({ landed }, index) => !landed && "state" in asked[index]!);
 }
 
-async function enqueue(client: Client, id: number, body: Body<"task_land">): Promise<Queued> {
-  const lastRun = newestRun(await client.call("task_get", { id }))?.id ?? 0;
-  return { task: await client.call("task_land", { id, body }), lastRun };
+async function enqueue(client: Client, seen: TaskDetail, body: Body<"task_land">): Promise<Queued> {
+  const { id } = seen;
+  const task = await client.call("task_land", { id, body }).catch(async (error) => {
+    // The landing of the task before it may have let its own `--land` go ahead.
+    const now = seen.land && !seen.landing && await client.call("task_get", { id });
+    if (now && now.landing) return now;
+    throw error;
+  });
+  task.warnings?.filter((warning) => !seen.warnings?.includes(warning)).forEach(warn);
+  return { task, lastRun: newestRun(seen)?.id ?? 0 };
 }
 
 async function follow(watching: Watching, queued: Queued, body: Body<"task_land">) {

@@ -1,5 +1,6 @@
 import type { Task } from "../../contract/tasks/tasks.ts";
-import type { TaskState } from "../../task/states.ts";
+import { waitsOnPerson } from "../../task/dependencies.ts";
+import { isSettled, type TaskState } from "../../task/states.ts";
 import { align } from "../../display/table.ts";
 import { isLanded } from "../../display/task/landing.ts";
 import { paint, type Text } from "../../display/text.ts";
@@ -28,12 +29,34 @@ const LANDING: Suggestion[] = [
   ["task land ID --cancel", "give it up"],
 ];
 
-function towardsLanding({ base_branch }: Task): Suggestion[] {
+const CHOOSING: Suggestion[] = [
+  ["task compare ID", "set the tries side by side"],
+  ["task pick ID", "keep this one, and archive the others"],
+];
+
+function towardsLanding({ base_branch, changes, waits_for }: Task): Suggestion[] {
+  if (changes?.files === 0) return [MORE, ARCHIVE];
+  const first = waits_for.map(({ task_id }) => `${task_id} `).join("");
+  const sync: Suggestion = [
+    "task sync ID",
+    `bring in what is new on ${base_branch}, and check again`,
+  ];
   return [
     REVIEW,
     ...REVISE,
     MORE,
-    ["task land ID", `put the work on ${base_branch}`],
+    ...changes?.behind ? [sync] : [],
+    [`task land ${first}ID`, `put the work on ${base_branch}`],
+  ];
+}
+
+function whileWaiting({ waits_for }: Task): Suggestion[] {
+  const { task_id, reason } = waits_for.find(waitsOnPerson) ?? waits_for[0]!;
+  return [
+    [`task ${reason === "unpicked" ? "compare" : "show"} ${task_id}`, "see what it waits for"],
+    ["task wait ID", "wait for it"],
+    ["task edit ID --no-after", "start it without the others"],
+    ["task cancel ID", "give up"],
   ];
 }
 
@@ -75,6 +98,11 @@ const WITHOUT_SETUP: Suggestion[] = [
   ["task cancel ID", "give up"],
 ];
 
+const WITHOUT_START: Suggestion[] = [
+  ["task retry ID", "start it, once the conflict is resolved"],
+  ["task cancel ID", "give up"],
+];
+
 /** A plain retry goes on only as far as the next agent. */
 const AT_CAP: Suggestion[] = [
   ["task retry ID --max-task-cost-usd AMOUNT", "let it spend more"],
@@ -86,6 +114,9 @@ function suggestions(task: Task): Suggestion[] {
   const { state, block_reason: reason, pending_input: request } = task;
   if (task.landing) return LANDING;
   if (task.attached) return [["task resume ID", "let it go on, once you have left the agent"]];
+  if (task.queued_reason === "dependency") return whileWaiting(task);
+  if (task.available_actions.includes("pick") && isSettled(state)) return [REVIEW, ...CHOOSING];
+  if (reason === "dependency_conflict") return WITHOUT_START;
   if (task.available_actions.includes("land")) {
     return isLanded(task) ? [ARCHIVE, MORE] : towardsLanding(task);
   }

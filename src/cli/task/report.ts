@@ -5,6 +5,7 @@ import { afterDone } from "../../display/task/checked.ts";
 import { currentStepName, newestRun, totals } from "../../display/task/facts.ts";
 import type { Text } from "../../display/text.ts";
 import { type JsonOption, printResult, warn } from "../output/messages.ts";
+import { firstLine } from "../../base/text.ts";
 
 /** Scripts find these keys on every task, whichever route it came from. */
 const ALWAYS = {
@@ -15,6 +16,8 @@ const ALWAYS = {
   input_tokens: 0,
   output_tokens: 0,
   status_message: null,
+  agent: null,
+  result_line: null,
 };
 
 /** A task that a command has just created or changed. */
@@ -29,6 +32,8 @@ export function detailJson(task: TaskDetail) {
     ...task,
     step_name: currentStepName(task),
     ...totals(steps),
+    agent: task.session?.agent ?? null,
+    result_line: firstLine(task.final_message),
     status_message: newestRun(task)?.status_message ?? null,
     steps,
   };

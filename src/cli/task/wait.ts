@@ -9,6 +9,10 @@ const CHANGES = [
   "task.state_changed",
   "task.landed",
   "task.land_failed",
+  "task.waits_changed",
+  "task.measured",
+  "task.check_changed",
+  "task.edited",
   "task.deleted",
   "project.deleted",
 ];

@@ -132,7 +132,8 @@ export const chatOperations = {
   chat_handoff: {
     description: "Create a task that adopts a chat's worktree and branch as they are.",
     agents: "none",
-    body: task_create.body.partial({ project_id: true }).extend({ fresh: Fresh.optional() }),
+    body: task_create.body.partial({ project_id: true })
+      .omit({ after: true, agents: true, tries: true }).extend({ fresh: Fresh.optional() }),
     largeBody: true,
     status: 201,
     output: z.object({ task: Task, chat: Chat }),

@@ -126,6 +126,22 @@ export const actionOperations = {
       env: z.record(z.string(), z.string()),
     }),
   },
+  task_sync: {
+    description: "Merge the base, and the present work of the tasks before it, into a finished " +
+      "task, and check it again. A conflict is refused, unless `resolve` gives it to its agent.",
+    agents: "steps",
+    body: z.strictObject({ resolve: z.boolean().optional() }),
+    output: Task.extend({
+      up_to_date: z.boolean().describe("There was nothing to merge"),
+    }),
+  },
+  task_pick: {
+    description: "Keep one of a group of tries. The others are cancelled and archived, and what " +
+      "waits for the group goes on from this one.",
+    agents: "none",
+    body: Empty,
+    output: Task,
+  },
   task_chat: {
     description: "Open a chat in a stopped task's worktree. It locks the task until it closes.",
     agents: "none",
@@ -151,17 +167,18 @@ export const actionOperations = {
       check: z.boolean(),
       archive: z.boolean(),
       resolve: z.boolean(),
+      onto: Name.describe("Makes this branch the base, of the tasks after it too"),
       tree: Tree,
       ...fileChoices,
     }).partial(),
     output: Task,
   },
   task_land_cancel: {
-    description: "Give up a task's landing, unless it is already moving the base branch.",
+    description: "Give up a task's landing, or its `land`, unless it is already moving the base.",
     agents: "none",
     output: Task,
   },
 } as const satisfies Record<
-  `task_${Exclude<Action, "delete" | "priority"> | "land_cancel" | "say" | "attach"}`,
+  `task_${Exclude<Action, "delete" | "priority" | "edit"> | "land_cancel" | "say" | "attach"}`,
   Operation
 >;

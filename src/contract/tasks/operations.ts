@@ -17,13 +17,32 @@ import {
   Tree,
 } from "../values.ts";
 import { Definition, Finding } from "../workflows.ts";
-import { BranchOutcome, LaneDiffs, StepRun, Task, TaskDetail, TaskRow } from "./tasks.ts";
+import { BranchOutcome, LaneDiffs, StepRun, Task, TaskDetail, TaskRow, Try } from "./tasks.ts";
+import { MAX_TRIES } from "../../task/tries.ts";
 
 /** What a person may ask for whenever they set a task going. */
 export const restraints = {
   paused: z.boolean().optional(),
   restricted: z.boolean().optional(),
   max_task_cost_usd: z.number().min(0).optional(),
+};
+
+/** What a task is to do, which can be changed until it starts. */
+const job = {
+  title: text(KIB).optional(),
+  workflow: z.string().optional(),
+  description: text(64 * KIB).optional(),
+  fields: Fields.optional(),
+  base_branch: Name.optional().describe("Another task's branch stands for `after` that task"),
+  branch_name: Name.optional(),
+  after: z.array(Count).max(MAX_ENTRIES).optional()
+    .describe("It starts from the results of these tasks once they are done, and lands after them"),
+  land: z.boolean().optional()
+    .describe("Lands it once it is done and its check has passed. Only a person may ask for that"),
+  priority: Count.optional(),
+  check: z.union([text(16 * KIB), z.literal(false)]).optional()
+    .describe("A command to run in place of the project's check, or false for none"),
+  ...selection,
 };
 
 const AnswerText = text(64 * KIB);
@@ -49,6 +68,7 @@ export const taskOperations = {
       archived_since: query.time,
       parent_id: query.integer(1),
       include_children: query.boolean,
+      to_review: query.boolean,
       limit: query.integer(0),
       offset: query.integer(0),
     }).partial(),
@@ -60,21 +80,15 @@ export const taskOperations = {
     headers: { "Idempotency-Key": "Repeating a request with its key returns the same task" },
     body: z.strictObject({
       project_id: Count,
-      title: text(KIB).optional(),
-      workflow: z.string().optional(),
-      description: text(64 * KIB).optional(),
-      fields: Fields.optional(),
+      ...job,
       files: Files.optional(),
-      base_branch: Name.optional(),
-      branch_name: Name.optional(),
       from_checkout: z.string().optional()
         .describe("The path of a checkout whose branch and uncommitted edits it starts from"),
-      priority: Count.optional(),
-      check: z.union([text(16 * KIB), z.literal(false)]).optional()
-        .describe("A command to run in place of the project's check, or false for none"),
+      agents: z.array(Name).max(MAX_TRIES).optional()
+        .describe("In place of `agent`: makes a try for each. The answer is the first"),
+      tries: z.int().min(1).max(MAX_TRIES).optional().describe("How many tries for each agent"),
       github_issue: z.int().min(1).optional(),
       github_pull: z.int().min(1).optional(),
-      ...selection,
       ...restraints,
     }),
     largeBody: true,
@@ -84,12 +98,26 @@ export const taskOperations = {
   task_get: {
     description: "Read a task with its workflow and step runs.",
     agents: "restricted",
+    query: z.object({ measure: query.flag.optional().describe("Brings `changes` up to date") }),
     output: TaskDetail,
   },
+  task_compare: {
+    description: "List the tries of a task's group, with those whose check passed first.",
+    agents: "restricted",
+    output: z.array(Try),
+  },
   task_patch: {
-    description: "Change the priority of a queued or paused task.",
+    description: "Change a task that has not started. Later, `land` can still change, `after` " +
+      "while it is at rest, and `priority` while it is queued or paused. An empty `agent`, " +
+      "`model`, `effort` or `check` goes back to the default.",
     agents: "steps",
-    body: z.strictObject({ priority: Count }),
+    body: z.strictObject({
+      ...job,
+      restricted: restraints.restricted,
+      max_task_cost_usd: restraints.max_task_cost_usd,
+    }),
+    bodyRequired: true,
+    largeBody: true,
     output: Task,
   },
   task_delete: {

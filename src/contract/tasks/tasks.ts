@@ -8,6 +8,7 @@ import { Message, SayEffect } from "../messages.ts";
 import { Count, Time } from "../values.ts";
 import { SelectionSource } from "../workflows.ts";
 import { LandFailure, Landing } from "./landing.ts";
+import { WAIT_REASONS } from "../../task/dependencies.ts";
 
 const maybe = z.string().nullable();
 const optional = z.string().optional();
@@ -125,6 +126,14 @@ export const StepRun = z.object({
 }).meta({ id: "StepRun" });
 export type StepRun = z.infer<typeof StepRun>;
 
+export const Changes = z.object({
+  files: Count,
+  added: Count,
+  removed: Count,
+  behind: Count.describe("How many commits of the base the task lacks"),
+  on_base: z.boolean().describe("The base has all of it, by whatever means"),
+}).meta({ id: "Changes" });
+
 export const Task = z.object({
   id: Count,
   project_id: Count,
@@ -138,6 +147,16 @@ export const Task = z.object({
   decision: z.string().describe("Changes whenever the task waits on something new"),
   checked: z.enum(CHECKED).describe("What checks say of the task's files as they are now"),
   check_detail: maybe.describe("The checks behind `checked`, or why there were none"),
+  changes: Changes.nullable()
+    .describe("Its diff as last measured; null while it is at work, and until it is next listed"),
+  to_review: z.boolean().describe("Done, with changes, and not landed"),
+  after: z.array(Count).describe("The tasks that it starts and lands after"),
+  waits_for: z.array(z.object({ task_id: Count, reason: z.enum(WAIT_REASONS) }))
+    .describe("What keeps it from starting or, once it has started, from landing"),
+  land: z.boolean().describe("It lands by itself once it is done and its check has passed"),
+  land_due: z.literal(true).optional().describe("That landing is about to begin"),
+  tries: z.object({ ids: z.array(Count), picked: Count.nullable() }).nullable()
+    .describe("The group of tasks with the same job that it is one of"),
   priority: Count,
   current_step: Count,
   step_total: Count,
@@ -206,8 +225,17 @@ export const TaskRow = TaskInContext.extend({
   input_tokens: Count,
   output_tokens: Count,
   status_message: maybe,
+  agent: maybe.describe("The last to work on it"),
+  result_line: maybe.describe("The first line of that agent's final message"),
 }).meta({ id: "TaskRow" });
 export type TaskRow = z.infer<typeof TaskRow>;
+
+export const Try = TaskRow.extend({
+  model: maybe,
+  work_ms: Count.describe("How long its runs took, less the time that they waited for a person"),
+  final_message: maybe,
+}).meta({ id: "Try" });
+export type Try = z.infer<typeof Try>;
 
 export const TaskDetail = TaskInContext.extend({
   workflow_snapshot: z.string(),

@@ -13,6 +13,7 @@ import type { TaskRecord } from "../../store/task-record.ts";
 import { isSettled } from "../../task/states.ts";
 import { allSteps } from "../../workflow/walk.ts";
 import { callerOf, levelOf, mayCall, type Principal } from "./principal.ts";
+import { taskOf } from "../../engine/tasks/limits.ts";
 
 // What a principal is refused, whether it asks over HTTP or MCP.
 
@@ -26,6 +27,7 @@ const STARTS_WORK: readonly OperationName[] = [
   "task_retry",
   "task_repair",
   "task_follow_up",
+  "task_sync",
   "trigger_poll",
 ];
 
@@ -45,6 +47,14 @@ export function assertOffered({ store }: Engine, principal: Principal, name: Ope
   if (mayCall(principal, name)) return;
   const who = levelOf(principal) === "restricted" ? "a restricted agent" : "an agent";
   throw new VincentError("person_required", `${who} cannot do this (${name})`, { hint: HINT });
+}
+
+/** A landing is a person's decision, whenever it is made. */
+export function assertLandsNothing(principal: Principal, { land }: Asked["values"]): void {
+  if (principal.kind === "person" || !land) return;
+  throw new VincentError("person_required", "an agent cannot have a task land", {
+    hint: HINT,
+  });
 }
 
 /**
@@ -83,7 +93,7 @@ function generalObjection(
     return "its subagents report to its own chat";
   }
   if (name.endsWith("_archive") && values.force === true) return "force discards uncommitted work";
-  if (!STARTS_WORK.includes(name)) return undefined;
+  if (!STARTS_WORK.includes(name) && !isEdit(name, values)) return undefined;
   if (run.chat_id !== null && store.subagents.get(run.chat_id)) return "a subagent starts no work";
   const command = ["run", "run_override", "check"].find((key) => values[key]);
   return command && `a command given as "${command}" would run with the user's rights`;
@@ -97,7 +107,11 @@ function taskObjection(
   values: Asked["values"],
 ) {
   const { store } = engine;
-  if (!STARTS_WORK.includes(name)) return undefined;
+  if (isEdit(name, values)) {
+    const creator = taskOf(store, caller);
+    if (!creator || task.created_by_task_id !== creator.id) return `task ${task.id} is not yours`;
+  } else if (!STARTS_WORK.includes(name)) return undefined;
+  if (task.auto_land) return `task ${task.id} lands with no review`;
   if (caller.contained && !containerOf(engine, task)) return `task ${task.id} runs on the host`;
   const sandbox = sandboxSettings(engine, governingWorkflows(engine, task));
   const excess = excessOver(caller.sandbox, sandbox);
@@ -110,6 +124,10 @@ function taskObjection(
   const lanes = store.tasks.descendants(task.id).filter((lane) => !isSettled(lane.state));
   return gatedLane(store, task, values.drop_lanes) ??
     overCap(engine, [task, ...lanes.map((lane) => store.tasks.get(lane.id)!)]);
+}
+
+function isEdit(name: OperationName, values: Asked["values"]): boolean {
+  return name === "task_patch" && Object.keys(values).some((key) => key !== "priority");
 }
 
 /** Its parent would go on as if the gate had been passed. */

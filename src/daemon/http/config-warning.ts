@@ -13,6 +13,8 @@ const STARTS_WORK: readonly OperationName[] = [
   "task_follow_up",
   "task_revise",
   "task_rewind",
+  "task_sync",
+  "task_pick",
   "task_say",
   "task_land",
   "task_chat",

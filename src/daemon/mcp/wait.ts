@@ -4,10 +4,12 @@ import type { Engine } from "../../engine/engine.ts";
 import { requireProject, requireTask } from "../../engine/lookup.ts";
 import type { Caller } from "../../runs/credential.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import { isSettled, needsPerson, type TaskState } from "../../task/states.ts";
+import { hasStarted, isSettled, needsPerson, type TaskState } from "../../task/states.ts";
 import { describeSchema, readArguments } from "./arguments.ts";
 import { textResult, ToolError } from "./result.ts";
 import type { Call, Tool } from "./tool.ts";
+import { successorsOf } from "../../engine/dependencies/links.ts";
+import { taskOf } from "../../engine/tasks/limits.ts";
 
 const DEFAULT_SECONDS = 300;
 const LONGEST_SECONDS = 1800;
@@ -80,6 +82,14 @@ async function watch(id: number, ms: number, { daemon, principal, signal, report
 /** A waiting step keeps its slot, which may be the very one that the task is queued for. */
 function assertNoDeadlock({ store, config }: Engine, caller: Caller, target: TaskRecord): void {
   if (target.state !== "queued" || target.id === caller.run.task_id) return;
+  const own = taskOf(store, caller);
+  const root = own && store.tasks.rootOf(own);
+  if (root && successorsOf(store, root).some(({ id }) => id === target.id) && !hasStarted(target)) {
+    throw new ToolError("would_deadlock", `task ${target.id} starts only after task ${root}`, {
+      details: { caller_task_id: String(own.id), target_task_id: String(target.id) },
+      hint: "Finish this step without waiting; the task starts when yours is done.",
+    });
+  }
   const holders = store.tasks.slotHolders();
   const inProject = holders.filter((task) => task.project_id === target.project_id).length;
   const projectCap = requireProject(store, target.project_id).max_parallel_tasks ?? Infinity;

@@ -21,26 +21,30 @@ export function landedLine(task: Task): Text {
   return paint.bold(`task ${task.id} `, paint.green("landed"), ` ${landedWords(task)}`);
 }
 
-/** It has landed, and has not run since. */
-export function isLanded({ landed_at, finished_at }: Task): boolean {
-  return landed_at !== null && finished_at !== null && landed_at >= finished_at;
+/** It has landed and has not run since, or its base has its work by other means. */
+export function isLanded({ landed_at, finished_at, changes }: Task): boolean {
+  if (finished_at === null) return false;
+  return (landed_at !== null && landed_at >= finished_at) || changes?.on_base === true;
 }
 
 /** Asking again for what has landed is no failure to speak of. */
 export function hasFailedToLand(task: Task): boolean {
   const { state, landing, land_failure } = task;
   if (!isSettled(state) || state === "archived" || landing || !land_failure) return false;
-  return land_failure.reason !== "nothing_to_land" || !isLanded(task);
+  if (land_failure.reason === "nothing_to_land") {
+    return !isLanded(task) && task.changes?.files !== 0;
+  }
+  return task.changes?.on_base !== true;
 }
 
 /** What a landing, which leaves the state as it was, has made of a task. */
 export function landingWord(task: Task): "landing" | "not landed" | "landed" | undefined {
-  if (task.landing) return "landing";
+  if (task.landing || task.land_due) return "landing";
   if (hasFailedToLand(task)) return "not landed";
   return isSettled(task.state) && isLanded(task) ? "landed" : undefined;
 }
 
 /** The state whose colour the task is shown in. */
 export function colourState(task: Task): Task["state"] {
-  return task.landing ? "running" : hasFailedToLand(task) ? "blocked" : task.state;
+  return task.landing || task.land_due ? "running" : hasFailedToLand(task) ? "blocked" : task.state;
 }

@@ -113,10 +113,13 @@ export function statCells({ path, added, removed, binary }: FileStat): Text[] {
 /** `2 files, +10 -3` */
 export function sizeText(files: readonly FileStat[]): Text {
   const sum = (key: "added" | "removed") => files.reduce((total, file) => total + file[key], 0);
-  return [
-    `${plural(files.length, "file")}, `,
-    [paint.green(`+${sum("added")}`), " ", paint.red(`-${sum("removed")}`)],
-  ];
+  return sizeWords({ files: files.length, added: sum("added"), removed: sum("removed") });
+}
+
+export function sizeWords(
+  { files, added, removed }: Record<"files" | "added" | "removed", number>,
+): Text {
+  return [`${plural(files, "file")}, `, [paint.green(`+${added}`), " ", paint.red(`-${removed}`)]];
 }
 
 /** Colours the lines of a patch, which it must be given in order. */

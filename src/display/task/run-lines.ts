@@ -1,13 +1,14 @@
 import type { TranscriptRecord } from "../../contract/records.ts";
 import type { StepRun, TaskDetail } from "../../contract/tasks/tasks.ts";
 import type { HoldReason } from "../../task/reasons.ts";
-import type { RunState } from "../../task/states.ts";
+import { holdsSlot, type RunState } from "../../task/states.ts";
 import { costWords, inStateColour, joined, localTime, roughly } from "../format.ts";
 import { reasonWords, statePhrase } from "../states.ts";
 import { paint, type Text } from "../text.ts";
 import { newestRun } from "./facts.ts";
 import { PHASE_WORDS } from "./landing.ts";
 import { transcriptLines, whyItFailed } from "./transcript-text.ts";
+import { waitLine } from "./waits.ts";
 
 /** The heading and the outcome of a run say what these would. */
 const TOLD_OTHERWISE: TranscriptRecord["type"][] = [
@@ -61,6 +62,9 @@ export function holdLine(reason: HoldReason | null, until: string): Text {
 /** What is going on while nothing is printed. */
 export function activity(task: TaskDetail, now: number): Text {
   if (task.landing) return paint.dim(`  … ${PHASE_WORDS[task.landing.phase]}`);
+  if (task.waits_for.length > 0 && !holdsSlot(task.state)) {
+    return paint.dim(`  … ${waitLine(task)}`);
+  }
   const run = newestRun(task);
   if (run?.state !== "running") return paint.dim(`  … ${statePhrase(task.state)}`);
   const seconds = Math.max(1, Math.floor((now - Date.parse(run.started_at)) / 1000));

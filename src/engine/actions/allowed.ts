@@ -17,14 +17,18 @@ import { lockedByChat, type TaskChange, transition } from "../transition.ts";
 export function taskFor(store: Store, id: number, action: Action, decision?: string): TaskRecord {
   const task = requireTask(store, id);
   assertCurrent("task", task, decision);
-  const { state } = task;
+  if (actionsOf(task).includes(action)) return task;
+  throw refusalOf(task, action);
+}
+
+export function refusalOf(task: TaskRecord, action: Action) {
+  const { id, state } = task;
   const actions = actionsOf(task);
-  if (actions.includes(action)) return task;
   const spelled = (action: Action) => action.replace("_", "-");
   const refusal = `cannot ${spelled(action)} task ${id}`;
   const holder = holderOf(task);
-  if (holder) throw held(refusal, task, holder);
-  throw conflict(`${refusal}: ${obstacle(task, action)}`, {
+  if (holder) return held(refusal, task, holder);
+  return conflict(`${refusal}: ${obstacle(task, action)}`, {
     details: { state },
     ...actions.length > 0 && { hint: `What it allows now: ${actions.map(spelled).join(", ")}` },
   });
@@ -48,7 +52,14 @@ export function held(refusal: string, { id, state }: TaskRecord, holder: Holder)
   }
 }
 
-function obstacle({ state, parent_task_id, pull_head }: TaskRecord, action: Action): string {
+function obstacle(task: TaskRecord, action: Action): string {
+  const { id, state, parent_task_id, pull_head, tries } = task;
+  if (action === "pick" && state !== "archived") {
+    return tries ? `task ${tries.picked} has been picked` : "it is not one of several tries";
+  }
+  if (action === "edit" && state !== "archived") {
+    return parent_task_id === null ? "it has started" : "it is a lane";
+  }
   if (action === "skip" && state === "blocked") return "its setup failed, and every step needs it";
   if (action === "rewind" && availableActions(state).includes(action)) {
     const isMerged = parent_task_id !== null && isSettled(state);
@@ -58,6 +69,11 @@ function obstacle({ state, parent_task_id, pull_head }: TaskRecord, action: Acti
   }
   if (!availableActions(state).includes(action)) return `it is ${statePhrase(state)}`;
   if (action === "revise") return "it has no worktree";
+  if (action === "land" && tries && tries.picked !== id) {
+    return tries.picked === null
+      ? `it is one of ${tries.ids.length} tries; first: vincent task pick ${id}`
+      : `task ${tries.picked} was picked in its place`;
+  }
   if (pull_head) return `its work belongs to pull request ${pull_head.number}; merge that`;
   if (parent_task_id === null) return "it has no worktree";
   return `it is a lane, whose work lands with task ${parent_task_id}`;

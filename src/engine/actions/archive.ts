@@ -4,7 +4,7 @@ import { statePhrase } from "../../display/states.ts";
 import { assertRemovable } from "../../git/loss.ts";
 import { refuseIfHalted } from "../../runs/clock.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import { isSettled } from "../../task/states.ts";
+import { hasStarted, isSettled } from "../../task/states.ts";
 import { dropEmptyBranch, markRemoved, removeFiles } from "../../workspaces/remove.ts";
 import { repoOf } from "../../workspaces/workspace.ts";
 import { refreshChecked } from "../checks/result.ts";
@@ -12,6 +12,11 @@ import type { Engine } from "../engine.ts";
 import { askingGit, requireTask } from "../lookup.ts";
 import { tearDownTask } from "../run/setup.ts";
 import { act, taskFor, withTreeLock } from "./allowed.ts";
+import { tasksNamed } from "../../display/task/waits.ts";
+import { hasNothingToLand } from "../../task/standing.ts";
+import { isUndecided } from "../../task/tries.ts";
+import { successorsOf } from "../dependencies/links.ts";
+import { lookAtFiles } from "../tasks/looking.ts";
 
 interface Archived {
   task: TaskRecord;
@@ -27,6 +32,7 @@ export function archive(engine: Engine, id: number, force: boolean): Promise<Arc
     askingGit(archiveRefusal, async () => {
       const root = taskFor(store, id, "archive");
       const lanes = lanesToArchive(engine, root);
+      await vetForSuccessors(engine, root, force);
       const repo = repoOf(engine, root.workspace);
       for (const task of [...lanes, root]) {
         await scheduler.quiet(task.id);
@@ -45,6 +51,23 @@ export function archive(engine: Engine, id: number, force: boolean): Promise<Arc
       const archived = await remove(root).finally(() => environments.release({ task_id: id }));
       return { ...archived, warnings };
     }));
+}
+
+/** Once it is archived, work that others build on can no longer land, nor be started from. */
+async function vetForSuccessors(engine: Engine, task: TaskRecord, force: boolean): Promise<void> {
+  const { store } = engine;
+  const { id, state } = task;
+  const successors = successorsOf(store, id);
+  if (successors.length === 0) return;
+  await lookAtFiles(engine, id);
+  if (force || isUndecided(task) || hasNothingToLand(requireTask(store, id))) return;
+  const waiting = successors.filter((each) => each.state !== "aborted")
+    .filter((each) => !hasStarted(each) || id in each.builds_on).map((each) => each.id);
+  if (waiting.length === 0 || !hasStarted(task)) return;
+  throw conflict(`cannot archive task ${id}: ${tasksNamed(waiting)} cannot land without its work`, {
+    details: { state, reason: "has_successors" },
+    hint: `Land it, or archive ${tasksNamed(waiting)} first, or add --force.`,
+  });
 }
 
 export function tearDownIfMade(engine: Engine, id: number) {
@@ -75,7 +98,10 @@ async function archiveOne(engine: Engine, id: number, force: boolean) {
   const task = store.transaction(() => {
     markRemoved(store, finished.workspace);
     // As it was, whatever a look at the files has made of their removal.
-    return act(store, finished, "archived", { checked: finished.checked });
+    return act(store, finished, "archived", {
+      checked: finished.checked,
+      changes: finished.changes,
+    });
   });
   if (!config().delete_empty_branch_on_archive) return { task };
   const remote = config().delete_remote_branch_on_archive;

@@ -11,6 +11,7 @@ import type { Engine } from "../engine.ts";
 import { requireTask } from "../lookup.ts";
 import { currentLanes } from "../tasks/position.ts";
 import { dropTaskBranch } from "./archive.ts";
+import { waitsOf } from "../dependencies/waits.ts";
 
 /** Removes an archived task for good. Its events stay, less any output, as does a branch with a commit. */
 export async function deleteTask(engine: Engine, id: number, withBranch: boolean) {
@@ -54,6 +55,16 @@ function assertDeletable(store: Store, task: TaskRecord): void {
       "has_lanes",
       "it has lanes",
       `Delete them first: vincent task delete ${lanes.join(" ")}`,
+    );
+  }
+  const waiting = store.tasks.dependents().find((each) =>
+    waitsOf(store, each).some(({ task_id }) => task_id === id)
+  );
+  if (waiting) {
+    throw refuse(
+      "has_successors",
+      `task ${waiting.id} waits for it`,
+      `Archive that task, or change what it comes after: vincent task edit ${waiting.id} --after ID`,
     );
   }
   if (task.source_chat_id !== null && store.chats.get(task.source_chat_id)) {

@@ -35,11 +35,6 @@ export interface ProjectCommands {
 /** Those of a project that has a check. */
 export type CheckCommands = ProjectCommands & { check: ProjectCommand };
 
-export function projectFileOf(resources: Resources, task: TaskRecord) {
-  const { repo, root } = originOf(resources, task);
-  return projectFileOn(repo, root.workspace.base_branch);
-}
-
 /** A landing is the project's last line of defence, so there the task's own choice only fills a gap. */
 type Use = "agent" | "landing";
 

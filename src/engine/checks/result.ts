@@ -1,5 +1,4 @@
 import { messageOf } from "../../base/errors.ts";
-import { delay } from "../../base/timer.ts";
 import { filesAsTree } from "../../git/files-tree.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
@@ -19,7 +18,7 @@ export async function noteVerdict(
   saw?: string,
 ) {
   const { store } = resources;
-  const present = await treeOf(resources, store.tasks.get(id)!);
+  const present = await filesOfTask(resources, store.tasks.get(id)!);
   const { checked } = store.tasks.get(id)!;
   if (present === undefined) return;
   const tree = saw ?? present;
@@ -44,43 +43,24 @@ export async function refreshChecked(resources: Resources, id: number): Promise<
   const { store, log } = resources;
   try {
     const before = store.tasks.get(id);
-    if (before?.checked?.kind !== "checked") return;
-    const tree = await treeOf(resources, before);
-    const { checked, workspace } = store.tasks.get(id) ?? {};
-    const isSameCheck = checked?.kind === "checked" && checked.tree === before.checked.tree;
-    if (!tree || !workspace || !madePath(workspace) || !isSameCheck) return;
-    const stale = tree !== checked.tree;
-    if (stale !== checked.stale) save(store, id, { ...checked, stale });
+    const files = before?.checked?.kind === "checked" && await filesOfTask(resources, before);
+    if (files) noteFilesSeen(store, before, files);
   } catch (error) {
     log.debug("cannot look at a task's files", { task: id, error: messageOf(error) });
   }
 }
 
-/** How long a listing waits for its tasks to be looked at. Events tell of what is found later. */
-const PATIENCE_MS = 500;
-
-/** Looking takes at most this share of the time, however often a large listing is asked for. */
-const BUSY_SHARE = 0.2;
-
-/** For listings: a person can edit a worktree at any time, and nothing tells the daemon. */
-export function listingRefresher(resources: Resources) {
-  let nextAt = 0;
-  return async (): Promise<void> => {
-    const start = performance.now();
-    const due = start < nextAt ? [] : resources.store.tasks.atRestOnDisk().map(({ id }) => id);
-    if (due.length === 0) return;
-    nextAt = Infinity;
-    const finished = new AbortController();
-    (async () => {
-      for (const id of due) await refreshChecked(resources, id);
-      nextAt = start + (performance.now() - start) / BUSY_SHARE;
-      finished.abort();
-    })();
-    await delay(PATIENCE_MS, finished.signal);
-  };
+/** `before` is the task as it was before its `files` were read. */
+export function noteFilesSeen(store: Store, before: TaskRecord, files: string): void {
+  const { checked, workspace } = store.tasks.get(before.id) ?? {};
+  if (checked?.kind !== "checked" || before.checked?.kind !== "checked") return;
+  if (!workspace || !madePath(workspace) || checked.tree !== before.checked.tree) return;
+  const stale = files !== checked.tree;
+  if (stale !== checked.stale) save(store, before.id, { ...checked, stale });
 }
 
-async function treeOf({ git }: Resources, { workspace }: TaskRecord) {
+/** Undefined if it has no worktree. */
+export async function filesOfTask({ git }: Resources, { workspace }: TaskRecord) {
   const worktree = git.at(workspace.path);
   return madePath(workspace) && await worktree.exists() ? await filesAsTree(worktree) : undefined;
 }

@@ -6,7 +6,7 @@ import { statePhrase } from "../../display/states.ts";
 import { branchCommit } from "../../git/branches.ts";
 import { diffBase } from "../../git/diff-base.ts";
 import type { Repo } from "../../git/git.ts";
-import { findUnlanded } from "../../git/landing/unlanded.ts";
+import { findUnlanded, newestTip } from "../../git/landing/unlanded.ts";
 import { findCommit } from "../../git/refs.ts";
 import { ORIGIN, pushBranch, trackingRef } from "../../git/remote/origin.ts";
 import { diffOfFiles } from "../../git/shown-diff.ts";
@@ -28,6 +28,8 @@ import { WorkRefused } from "../outgoing/errors.ts";
 import { commitWork, judgeWork, snapshotAt, snapshotOf } from "../outgoing/prepare.ts";
 import { historyOf, staleTree } from "../tasks/work-product.ts";
 import { writeToPull } from "./writes.ts";
+import { tasksNamed } from "../../display/task/waits.ts";
+import { differ } from "../../git/landing/commit.ts";
 
 type Request = Body<"task_github_pull_push">;
 type Pushed = Output<"task_github_pull_push">;
@@ -106,6 +108,7 @@ async function commitToPush(engine: Engine, task: TaskRecord, { request, pullHea
   const given = readChoices(request, madePath(task.workspace) ?? checkout.path);
   const all = own ? await withEarlierChoices(own, given) : given;
   const start = own ? await diffBase(own, historyOf(task)) : task.workspace.base_sha!;
+  await assertOnlyOwnWork(checkout, task, start);
   const sent = pullHead && await findCommit(checkout, pullHead) ||
     await findCommit(checkout, trackingRef(task.workspace.branch));
   const work = await judgeWork(engine, task, snapshot, {
@@ -119,6 +122,19 @@ async function commitToPush(engine: Engine, task: TaskRecord, { request, pullHea
   const commit = signal ? await commitWork(engine, task, work, signal) : work.head;
   if (own) await rememberChoices(own, all);
   return commit;
+}
+
+/** A pull request shows all that its base lacks, and so would hold what the task only builds on. */
+async function assertOnlyOwnWork(repo: Repo, task: TaskRecord, start: string): Promise<void> {
+  const { id, builds_on, workspace: { base_branch } } = task;
+  const earlier = Object.keys(builds_on).map(Number);
+  const base = earlier.length > 0 && await newestTip(repo, base_branch);
+  const fork = base && await repo.ask(["merge-base", start, base]);
+  if (!fork || !await differ(repo, fork, start)) return;
+  throw conflict(`the branch of task ${id} holds the work of ${tasksNamed(earlier)} too`, {
+    details: { reason: "dependency_unlanded" },
+    hint: `Once that is merged into ${base_branch}: vincent task sync ${id}`,
+  });
 }
 
 /** Undefined once it is archived or deleted, when its branch is all that the task has. */

@@ -83,7 +83,7 @@ export async function judgeWork(
   const { given = new Map(), all = given } = choices ?? {};
   const known = [...await baseTips(worktree, task), ...travel?.sent ? [travel.sent] : []];
   const tips = merging ? [head, merging] : [head];
-  const kept = [task.workspace.base_sha!, ...known];
+  const kept = [task.workspace.base_sha!, ...task.workspace.starts, ...known];
   const commits = await commitsBeyond(worktree, tips, kept);
   const past = await changesMadeBy(worktree, commits);
   assertAllMatch(given, pathsOf([...await changesBetween(worktree, start, files), ...past]));

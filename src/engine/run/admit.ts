@@ -35,6 +35,8 @@ import { runRepair } from "./repair.ts";
 import { runRevision } from "./revision.ts";
 import { prepareTask } from "./setup.ts";
 import type { Admission } from "./site.ts";
+import { startAfterPredecessors } from "../dependencies/start.ts";
+import { checkSynced, mergeForSync } from "./sync.ts";
 
 const RECOMMIT_MS = 1_000;
 
@@ -91,13 +93,17 @@ async function work(
   if (found instanceof VincentError && !repair) return block("setup_failed", found.message);
   const commands = found instanceof VincentError ? undefined : found;
   const preparation = { services, workflow, worktree, workplace, commands };
+  const sync = repair ? undefined : openWork(task, "sync");
+  // Ahead of the setup, which has to be run on what is merged in.
+  const unmerged = sync && await mergeForSync(sync, { ...preparation, task, signal });
+  if (unmerged) return unmerged;
   // A repair does without a ready worktree, since it may be there to mend the setup.
   const unready = !repair && await prepareTask(preparation, task, signal);
   if (unready) return unready;
 
   const admission: Admission = {
     ...preparation,
-    kind: (repair ?? revision)?.kind ?? "step",
+    kind: (repair ?? revision ?? sync)?.kind ?? "step",
     project: store.projects.get(task.project_id)!,
     journal: new Journal(store, task.id),
     execute: executeStep,
@@ -105,6 +111,7 @@ async function work(
   const site = siteAt(admission, task, signal);
   const steps = () => interpret(admission, task.id, signal);
   if (repair) return await runRepair(repair, site);
+  if (sync) return await checkSynced(sync, site, steps);
   return await (revision ? runRevision(revision, site, steps) : steps());
 }
 
@@ -119,9 +126,10 @@ async function withWorktree(services: Services, task: TaskRecord, signal: AbortS
     signal,
     fetch: task.parent_task_id === null,
     pull: task.pull_head,
+    ...task.predecessors.length > 0 && { startOn: startAfterPredecessors(services, task, signal) },
     wasUsed: () => store.runs.ofTask(task.id).some((run) => run.state !== "skipped"),
   });
-  return { ...task, workspace: store.workspaces.get(workspace.id)! };
+  return store.tasks.get(task.id)!;
 }
 
 /** Gives the fault in the project file, if it has one. */

@@ -3,7 +3,7 @@ import { HOST } from "../../base/host.ts";
 import { issueValues } from "../../github/template.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import { openRound, openWork } from "../../task/extra-work.ts";
+import { openRound } from "../../task/extra-work.ts";
 import type { StepContext } from "../../template/context.ts";
 import { NO_LOOP } from "../../template/step.ts";
 import type { Step } from "../../workflow/model.ts";
@@ -42,7 +42,7 @@ export function templateContext(step: Step, site: Site, failure?: RunRecord): St
         IsFirst: iteration === 1,
         IsLast: iteration === loop.total,
       }
-      : openWork(task, "revision")?.loop ?? NO_LOOP,
+      : openRound(task)?.loop ?? NO_LOOP,
     Issue: issueValues(task.github_issue),
     Worktree: { Path: site.worktree.path },
     LastFailure: { Reason: failure?.failure_reason ?? "", Output: failure?.failure_output ?? "" },

@@ -18,6 +18,7 @@ export const RUN_IDS = {
   resolver: "__resolve",
   repair: "__repair",
   revision: "__revise",
+  sync: "__sync",
 } as const;
 
 /** Where such a run is listed, and what ends it. */

@@ -12,7 +12,7 @@ import type { Outcome } from "./outcome.ts";
 export interface Admission {
   services: Services;
   /** That of its runs. */
-  kind: "step" | "repair" | "revision";
+  kind: "step" | "repair" | "revision" | "sync";
   project: ProjectRecord;
   workflow: Workflow;
   worktree: Repo;

@@ -37,6 +37,7 @@ export async function compileStats(store: Store, query: Query<"stats">): Promise
     periods: periods.map(({ name }) => name),
     ...book.summary(),
     failures: store.history.failures(since, project_id),
+    picks: store.picks.tally(by, since, project_id),
     chats: store.history.turnTotals("chat", since, project_id),
     subagents: store.history.turnTotals("subagent", since, project_id),
   };

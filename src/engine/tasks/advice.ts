@@ -1,6 +1,6 @@
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import { openRound } from "../../task/extra-work.ts";
+import { openRound, openWork } from "../../task/extra-work.ts";
 import type { BlockReason } from "../../task/reasons.ts";
 import type { Step } from "../../workflow/model.ts";
 import { currentStep, editTarget } from "./position.ts";
@@ -24,6 +24,7 @@ const ADVICE: Partial<Record<BlockReason, string>> = {
     "vincent task retry ID",
   lane_failed: "Mend the lanes and retry, or go on without one: " +
     "vincent task retry ID --drop-lane LANE",
+  dependency_conflict: "Then: vincent task retry ID",
   fan_out_invalid: "To go on without the step: vincent task skip ID",
   fan_out_limit: "Raise the limit and retry, or go on without the step: vincent task skip ID",
   rejected: "Change the work, then reopen the gate: vincent task retry ID",
@@ -40,6 +41,13 @@ const ADVICE: Partial<Record<BlockReason, string>> = {
   internal_error: "The daemon's log has the details. To try again: vincent task retry ID",
 };
 
+const AFTER_SYNC: typeof ADVICE = {
+  merge_conflict: "The merge was taken back. To try again: vincent task retry ID\n" +
+    "To give the sync up: vincent task skip ID",
+  check_failed: 'Have its agent fix that: vincent task say ID "make the check pass"\n' +
+    "To keep the merge and leave the check failing: vincent task skip ID",
+};
+
 const EDITS: Partial<Record<Step["type"], string>> = {
   agent: "To give this task another prompt: vincent task retry ID --prompt TEXT",
   command: "To give this task another command: vincent task retry ID --run COMMAND",
@@ -52,7 +60,8 @@ export function blockDetail(
   reason: BlockReason,
   cause: string,
 ): string {
-  const advice = ADVICE[reason] ?? "To try again: vincent task retry ID";
+  const advice = (openWork(task, "sync") && AFTER_SYNC[reason]) ?? ADVICE[reason] ??
+    "To try again: vincent task retry ID";
   const edit = (reason === "nonzero_exit" || reason === "template_error") &&
     editAdvice(store, task);
   const waysOn = edit ? `${advice}\n${edit}` : advice;

@@ -11,7 +11,7 @@ import type { ProjectRecord } from "../../store/projects.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import type { Workspace } from "../../store/workspaces.ts";
 import { applyFields } from "../../workflow/fields.ts";
-import type { Workflow } from "../../workflow/model.ts";
+import type { Selection, Workflow } from "../../workflow/model.ts";
 import { asksForProjectCheck } from "../../workflow/selection.ts";
 import type { Engine } from "../engine.ts";
 import { fillFromGitHub } from "../github/source.ts";
@@ -22,8 +22,11 @@ import { assertContainedLike, vetContainer } from "./container.ts";
 import { branchAt, startFrom } from "./from-checkout.ts";
 import { insertTask } from "./insert.ts";
 import { capsOfNew, taskOf } from "./limits.ts";
-import { selectionIn } from "./overrides.ts";
 import { planWorkflow, vetAgents } from "./plan.ts";
+import { readLinks } from "../dependencies/links.ts";
+import { updateWaits } from "../dependencies/waits.ts";
+import { assertCanLandItself, whyNeverLands } from "./auto-land.ts";
+import { selectionsOfTries } from "./tries.ts";
 
 type Request = Body<"task_create">;
 
@@ -83,57 +86,99 @@ async function create(
   const name = asked.workflow?.trim() || project.default_workflow || "adhoc";
   const { workflow, snapshot, origin, warnings } = planWorkflow(engine, name, project);
   const { request, source } = await fillFromGitHub(engine, project, asked, workflow.fields);
-  const title = request.title?.trim();
-  if (!title) throw invalid(title === undefined ? "title is required" : "title must not be blank");
-  const selection = selectionIn(request);
-  const { from_checkout: checkout } = request;
-  if (checkout && (request.base_branch || request.github_pull || adopted)) {
-    throw invalid("from_checkout names the branch to start from, so nothing else may");
-  }
-  const here = checkout && await askingGit(invalid, () => branchAt(engine, project, checkout));
+  const selections = selectionsOfTries(request);
+  const { checkout, links } = await placeOf(engine, project, request, adopted);
   const creator = taskOf(store, caller);
   const values = {
     ...source,
+    ...links(),
     source_chat_id: adopted?.chat_id,
     state: request.paused ? "paused" as const : "queued" as const,
-    title,
+    title: titleOf(request.title),
     description: request.description ?? "",
     fields: applyFields(workflow.fields, request.fields ?? {}),
     workflow: name,
     workflow_origin: origin,
-    base_branch: here || request.base_branch?.trim() || project.default_branch,
     branch_name: request.branch_name?.trim(),
     created_by_task_id: creator?.id,
     priority: request.priority ?? 0,
     restricted: request.restricted ?? false,
     own_check: ownCheck(request.check, workflow),
+    auto_land: request.land ?? false,
     ...capsOfNew(request, creator),
   };
   const { restricted } = values;
+  assertCanLandItself(values, workflow);
   assertContainedLike(caller, await vetContainer(engine, workflow));
   assertSandboxedLike(engine, caller, [workflow]);
-  warnings.push(...await vetAgents(engine, workflow, { ...selection, restricted }));
+  const tries: { selection: Selection; start?: Partial<Workspace> }[] = [];
   if (!adopted) await askingGit(invalid, () => vetBranches(engine, project, values));
-  const start = checkout
-    ? await askingGit(invalid, () => startFrom(engine, project, checkout))
-    : undefined;
-  warnings.push(...start?.warnings ?? []);
+  for (const selection of selections) {
+    warnings.push(...await vetAgents(engine, workflow, { ...selection, restricted }));
+  }
+  for (const selection of selections) {
+    const start = checkout && await askingGit(invalid, () => startFrom(engine, project, checkout));
+    if (start) warnings.push(...start.warnings);
+    tries.push({ selection, start: start ? start.workspace : undefined });
+  }
 
   const task = store.transaction(() => {
-    if (creator) assertChainHasRoom(engine, creator.id);
-    // Read again, since it may have been removed while git was answering.
-    const draft = { workflow, snapshot, selection, values, adopted, start: start?.workspace };
-    const task = insertTask(engine, projectOf(engine, request), draft);
-    engine.environments.keep({ task_id: task.id }, variablesFor(project.id, asker));
-    if (idempotency) store.keys.save(idempotency, task.id);
-    alongside?.(task.id);
-    addFiles(engine, { task_id: task.id }, request.files);
-    return task;
+    const ids = tries.map((each, at) => {
+      if (creator) assertChainHasRoom(engine, creator.id);
+      // The project and the predecessors are read again, as git has taken its time.
+      const draft = { workflow, snapshot, adopted, ...each, values: { ...values, ...links() } };
+      const { id } = insertTask(engine, projectOf(engine, request), { ...draft, ordinal: at + 1 });
+      engine.environments.keep({ task_id: id }, variablesFor(project.id, asker));
+      return id;
+    });
+    if (ids.length > 1) {
+      for (const id of ids) store.tasks.update(id, { tries: { ids, picked: null } });
+    }
+    updateWaits(store, ids.map((id) => store.tasks.get(id)!));
+    const [first] = ids as [number];
+    if (idempotency) store.keys.save(idempotency, first);
+    alongside?.(first);
+    addFiles(engine, ids.map((task_id) => ({ task_id })), request.files);
+    return store.tasks.get(first)!;
   });
-  return { task, warnings };
+  warnings.push(...await whyNeverLands(engine, task, workflow));
+  return { task, warnings: [...new Set(warnings)] };
 }
 
-function ownCheck(check: Request["check"], workflow: Workflow) {
+export function titleOf(given: string | undefined): string {
+  const title = given?.trim();
+  if (title) return title;
+  throw invalid(title === undefined ? "title is required" : "title must not be blank");
+}
+
+/** What a task starts from. `links` reads its base and predecessors from the store as it then is. */
+async function placeOf(
+  engine: Engine,
+  project: ProjectRecord,
+  request: Request,
+  adopted?: Workspace,
+) {
+  const { store } = engine;
+  const { from_checkout: path, github_pull, after = [] } = request;
+  if (path && (request.base_branch || github_pull || adopted || after.length > 0)) {
+    throw invalid("from_checkout names the branch to start from, so nothing else may");
+  }
+  if (github_pull && after.length > 0) {
+    throw invalid("a task on a pull request starts from its branch, so it comes after no task");
+  }
+  const here = path && await askingGit(invalid, () => branchAt(engine, project, path));
+  const named = here || request.base_branch?.trim();
+  const links = () => {
+    const { predecessors, base_branch } = adopted || github_pull
+      ? { predecessors: [], base_branch: named }
+      : readLinks(store, { project_id: project.id, after, base_branch: named });
+    return { predecessors, base_branch: base_branch || project.default_branch };
+  };
+  // A checkout of a task's branch is that task's worktree, whose edits come with its result.
+  return { links, checkout: links().predecessors.length === 0 && path };
+}
+
+export function ownCheck(check: Request["check"], workflow: Workflow) {
   if (typeof check !== "string") return check;
   const command = check.replaceAll("\r\n", "\n").trim();
   if (!command) throw invalid('the check is empty; give a command, such as "make test"');
@@ -151,7 +196,7 @@ function projectOf({ store }: Engine, { project_id }: Request): ProjectRecord {
   });
 }
 
-async function vetBranches(
+export async function vetBranches(
   engine: Engine,
   project: ProjectRecord,
   task: BranchFacts & Partial<TaskRecord>,

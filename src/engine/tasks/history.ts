@@ -23,7 +23,7 @@ export interface RewindPoint {
 
 /** The runs that are the task's work, as against readying or shipping it. */
 export function isWork({ kind }: RunRecord): boolean {
-  return kind === "step" || kind === "repair" || kind === "revision";
+  return kind === "step" || kind === "repair" || kind === "revision" || kind === "sync";
 }
 
 /** Oldest first. */

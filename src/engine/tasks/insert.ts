@@ -17,6 +17,8 @@ interface NewTask {
   adopted?: Workspace;
   /** For a workspace that is to be made from a checkpoint. */
   start?: Partial<Workspace>;
+  /** Its place in a group of tries, from 1. */
+  ordinal?: number;
   values: BranchFacts & Partial<TaskRecord>;
 }
 
@@ -25,14 +27,14 @@ export function insertTask(resources: Resources, project: ProjectRecord, draft: 
   const { store } = resources;
   const { workflow, selection, values: { base_branch, branch_name: _, ...values } } = draft;
   return store.transaction(() => {
-    const { id, branch } = nextIdentity(resources, project, draft.values);
+    const { id, branch } = nextIdentity(resources, project, draft);
     assertUnclaimedName(store, project.id, branch);
     const now = Date.now();
     store.tasks.insert({
       ...values,
       id,
       project_id: project.id,
-      outline: workflow.steps.map(({ id, name = id, type }) => ({ name, type })),
+      outline: outlineOf(workflow),
       agent_override: selection.agent,
       model_override: selection.model,
       effort_override: selection.effort,
@@ -59,12 +61,18 @@ export function insertTask(resources: Resources, project: ProjectRecord, draft: 
 }
 
 /** Chats count apart and name their branches alike, so an id whose name a chat has is passed over. */
-function nextIdentity(resources: Resources, project: ProjectRecord, facts: BranchFacts) {
+function nextIdentity(resources: Resources, project: ProjectRecord, draft: NewTask) {
   const { tasks, workspaces } = resources.store;
+  const { values: facts, ordinal = 1 } = draft;
   for (let id = tasks.lastId() + 1;; id++) {
     const { value, source } = nameBranch(resources, project, facts, id);
     if (source !== "default" || !workspaces.isBranchOfChat(project.id, value)) {
-      return { id, branch: value };
+      const isShared = ordinal > 1 && value === nameBranch(resources, project, facts, id + 1).value;
+      return { id, branch: isShared ? `${value}-${ordinal}` : value };
     }
   }
+}
+
+export function outlineOf({ steps }: Workflow): TaskRecord["outline"] {
+  return steps.map(({ id, name = id, type }) => ({ name, type }));
 }

@@ -23,12 +23,15 @@ import { sayEffect } from "../sessions/say-effect.ts";
 import { agentRunsOf } from "../sessions/sessions.ts";
 import { labelOf, rewindPoints } from "./history.ts";
 import { currentStep, editTarget } from "./position.ts";
+import { isDueToLand, isToReview, landingOnBase } from "../../task/standing.ts";
+import { changesJson } from "./looking.ts";
+import { firstLine } from "../../base/text.ts";
 
 // How tasks and runs look to clients.
 
 export function taskJson(task: TaskRecord, ofRequest: string[] = []): Task {
   const warnings = [...ofRequest, ...standingWarnings(task)];
-  const landing = openWork(task, "landing");
+  const [landing, landed] = [openWork(task, "landing"), landingOnBase(task)];
   return {
     id: task.id,
     project_id: task.project_id,
@@ -42,6 +45,13 @@ export function taskJson(task: TaskRecord, ofRequest: string[] = []): Task {
     decision: decisionOf(task),
     checked: checkedOf(task.checked),
     check_detail: checkDetailOf(task.checked),
+    changes: changesJson(task),
+    to_review: isToReview(task),
+    after: task.predecessors,
+    waits_for: task.waits_for,
+    land: task.auto_land,
+    ...isDueToLand(task) && { land_due: true },
+    tries: task.tries,
     priority: task.priority,
     current_step: task.current_step,
     step_total: task.outline.length,
@@ -81,8 +91,8 @@ export function taskJson(task: TaskRecord, ofRequest: string[] = []): Task {
       }
       : null,
     land_failure: task.land_failure,
-    landed_sha: task.landed?.moves.at(-1)?.to ?? null,
-    landed_at: time(task.landed?.at ?? null),
+    landed_sha: landed?.moves.at(-1)?.to ?? null,
+    landed_at: time(landed?.at ?? null),
     ...warnings.length > 0 && { warnings },
     created_at: timestamp(task.created_at),
     updated_at: timestamp(task.updated_at),
@@ -122,7 +132,10 @@ function standingWarnings(
 }
 
 export function taskRow(resources: Resources, task: TaskRecord): TaskRow {
+  const { agent, opening } = resources.store.runs.lastWord(task.id);
   return {
+    agent,
+    result_line: firstLine(opening),
     ...inContext(resources, task),
     step_name: task.outline[task.current_step]?.name ?? "",
     ...resources.store.runs.totals(task.id),

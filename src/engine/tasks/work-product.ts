@@ -21,7 +21,8 @@ type Differ<T> = (worktree: Repo, shown: ShownDiff) => T | Promise<T>;
 
 /** For a task that has started. */
 export function historyOf({ workspace, landed }: TaskRecord): History {
-  return { baseSha: workspace.base_sha!, baseBranch: workspace.base_branch, moves: landed?.moves };
+  const { base_sha, base_branch: baseBranch, starts } = workspace;
+  return { baseSha: base_sha!, baseBranch, starts, moves: landed?.moves };
 }
 
 /** Takes one of git's views of the task's diff as it now is. */

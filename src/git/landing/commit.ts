@@ -72,6 +72,17 @@ export async function makeCommit(repo: Repo, commit: NewCommit): Promise<string>
   return text;
 }
 
+/** A commit of the files of `of` that joins no branch. The same arguments give the same commit. */
+export async function makeScaffold(repo: Repo, of: string, parents: string[], message: string) {
+  const env = Object.fromEntries(["AUTHOR", "COMMITTER"].flatMap((role) => [
+    [`GIT_${role}_NAME`, "vincent"],
+    [`GIT_${role}_EMAIL`, "vincent@localhost"],
+    [`GIT_${role}_DATE`, "@1000000000 +0000"],
+  ]));
+  const args = ["--no-gpg-sign", ...parents.flatMap((parent) => ["-p", parent]), "-m", message];
+  return (await repo.must(["commit-tree", ...args, `${of}^{tree}`], { env })).text;
+}
+
 /** Whether two commits or trees hold different files. */
 export async function differ(repo: Repo, one: string, other: string): Promise<boolean> {
   const args = ["diff-tree", "--quiet", "-r", "--ignore-submodules=none", one, other, "--"];

@@ -38,12 +38,9 @@ export async function findUnlanded(worktree: Repo, history: History): Promise<Un
   const undone: Comparison[] = [];
   const arrivals = await arrivalsOf(worktree, history.moves ?? [], start, base);
   for (const arrival of arrivals) {
-    const change = { from: arrival.onto, to: arrival.to };
-    // A base can be reset past a landing, and a pull can rebase one.
-    if (!await isAncestor(worktree, arrival.to, base)) {
-      if (await hasChange(worktree, base, change)) kept.push(arrival);
-    } else if (await hasChange(worktree, base, reversed(change))) undone.push(change);
-    else kept.push(arrival);
+    const fate = await fateOf(worktree, arrival, base);
+    if (fate === "kept") kept.push(arrival);
+    if (fate === "undone") undone.push({ from: arrival.onto, to: arrival.to });
   }
   undone.push(...await revertedParts(worktree, kept, base));
   // A conflict falls back on `start`: work may then be shown twice, but none is hidden.
@@ -52,6 +49,15 @@ export async function findUnlanded(worktree: Repo, history: History): Promise<Un
     from = await applyChange(worktree, from, reversed(change)) ?? start;
   }
   return { start, from, kept };
+}
+
+/** A base can be reset past a landing or have it reverted, and a pull can rebase one. */
+export async function fateOf(repo: Repo, { onto, to }: Arrival, base: string) {
+  const change = { from: onto, to };
+  if (!await isAncestor(repo, to, base)) {
+    return await hasChange(repo, base, change) ? "kept" : "dropped";
+  }
+  return await hasChange(repo, base, reversed(change)) ? "undone" : "kept";
 }
 
 /** What arrivals put on the base, as one change. It leaves out one that others have built over. */
@@ -64,7 +70,7 @@ export async function arrivedChange(repo: Repo, arrivals: readonly Arrival[]): P
 }
 
 /** What a landing would build on: the base, or its upstream if it is merely behind that. */
-async function newestTip(repo: Repo, name: string): Promise<string | undefined> {
+export async function newestTip(repo: Repo, name: string): Promise<string | undefined> {
   const base = await findBranch(repo, name);
   const upstream = base?.upstream && await findCommit(repo, base.upstream.tracking);
   if (!base || !upstream || upstream === base.commit) return base?.commit;

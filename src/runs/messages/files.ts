@@ -34,7 +34,12 @@ function plainName(given: string): string {
 }
 
 /** Moves uploads to their owner, through to the disk. */
-export function keepUploads(dirs: Dirs, owner: Owner, ids: readonly string[]): AttachedFile[] {
+export function keepUploads(
+  dirs: Dirs,
+  owner: Owner,
+  ids: readonly string[],
+  { isShared = false } = {},
+): AttachedFile[] {
   const { uploads, transcripts } = paths(dirs);
   const named = [...new Set(ids)].map((id) => ({ id, name: nameOfUpload(join(uploads, id)) }));
   return named.map(({ id, name }) => {
@@ -42,7 +47,7 @@ export function keepUploads(dirs: Dirs, owner: Owner, ids: readonly string[]): A
     const path = `${owner.task_id ?? chatFolder(owner.chat_id!)}/files/${id}/${name}`;
     Deno.mkdirSync(dirname(join(transcripts, path)), { recursive: true, mode: 0o700 });
     writeAtomically(join(transcripts, path), content, 0o600);
-    Deno.removeSync(join(uploads, id), { recursive: true });
+    if (!isShared) Deno.removeSync(join(uploads, id), { recursive: true });
     const start = Buffer.from(content.subarray(0, 12)).toString("hex");
     const [image] = IMAGE_SIGNATURES.find(([, signature]) => signature.test(start)) ?? [];
     return { name, path, bytes: content.length, image };

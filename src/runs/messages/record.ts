@@ -12,26 +12,31 @@ export interface Said {
   /** The ids of uploads. */
   files?: string[];
   key?: string;
+  /** Another owner is yet to take the same uploads. */
+  isShared?: boolean;
 }
 
 /** It takes the uploads, so within a transaction it comes after all that could refuse. */
 export function addMessage(
   { store, dirs }: Pick<WorkspaceServices, "store" | "dirs">,
   owner: Owner,
-  { text = "", files: uploads = [], key }: Said,
+  { text = "", files: uploads = [], key, isShared }: Said,
 ): MessageRecord {
-  const files = keepUploads(dirs, owner, uploads);
+  const files = keepUploads(dirs, owner, uploads, { isShared });
   const values = { ...owner, text, files, key, created_at: Date.now() };
   return changeMessages(store, owner, () => store.messages.insert(values));
 }
 
-/** For files that come with a prompt. The owner's next agent gets them. */
+/** For files that come with a prompt. The next agent of each owner gets them. */
 export function addFiles(
   services: Pick<WorkspaceServices, "store" | "dirs">,
-  owner: Owner,
+  owners: Owner | Owner[],
   files: string[] = [],
 ): void {
-  if (files.length > 0) addMessage(services, owner, { files });
+  if (files.length === 0) return;
+  const [last, ...others] = [owners].flat().reverse();
+  for (const owner of others) addMessage(services, owner, { files, isShared: true });
+  addMessage(services, last!, { files });
 }
 
 /** Makes a change to an owner's messages, and tells of it. */

@@ -8,6 +8,7 @@ import { Refusal } from "./refusal.ts";
 import { conflictRefusal, resolveConflict } from "./resolve.ts";
 import { scratchAt } from "./scratch.ts";
 import { outside, type Work } from "./work.ts";
+import { hasAllOf } from "../../git/objects.ts";
 
 /** The commit that the base is to become: `onto` with the task's diff. No branch leads to it yet. */
 export async function buildResult(landing: Landing, work: Work, onto: string): Promise<string> {
@@ -15,16 +16,30 @@ export async function buildResult(landing: Landing, work: Work, onto: string): P
   if (!await differ(repo, work.from, work.tip)) throw nothingToLand(landing, work);
   const { strategy } = landing.claim();
   if (strategy !== "squash") await assertOnlyOwnHistory(landing, work, onto);
-  const whole = { onto, commit: work.tip, bases: [work.from] };
-  const result = strategy === "rebase"
-    ? await replayAsWhole(landing, work, whole)
-    : await makeCommit(repo, {
-      tree: await merge(landing, whole),
-      parents: strategy === "merge" ? [onto, work.tip] : [onto],
-      message: await landingMessage(landing, work),
-    });
+  const result = await byStrategy(landing, work, { onto, commit: work.tip, bases: [work.from] });
   if (await differ(repo, onto, result)) return result;
   throw nothingToLand(landing, work);
+}
+
+async function byStrategy(landing: Landing, work: Work, whole: Blend): Promise<string> {
+  const { repo } = landing;
+  const { onto } = whole;
+  const commit = async (tree: string, ...parents: string[]) =>
+    makeCommit(repo, { tree, parents, message: await landingMessage(landing, work) });
+  switch (landing.claim().strategy) {
+    case "squash":
+      return await commit(await merge(landing, whole), onto);
+    case "rebase":
+      return await replayAsWhole(landing, work, whole);
+    case "merge": {
+      if (await isAncestor(repo, work.start, onto)) {
+        return await commit(await merge(landing, whole), onto, work.tip);
+      }
+      // Its branch holds stand-ins for other tasks, or another base, which must not come along.
+      const replayed = await replayAsWhole(landing, work, whole);
+      return replayed === onto ? onto : await commit(`${replayed}^{tree}`, onto, replayed);
+    }
+  }
 }
 
 function nothingToLand({ task }: Landing, { kept }: Work): Refusal {
@@ -41,11 +56,12 @@ function nothingToLand({ task }: Landing, { kept }: Work): Refusal {
 
 /** For the strategies that bring the task's commits along. */
 async function assertOnlyOwnHistory(landing: Landing, { start, tip }: Work, onto: string) {
-  const { repo, task: { id, workspace: { base_branch } } } = landing;
-  if (!await isAncestor(repo, start, tip)) {
+  const { repo, task: { id, workspace: { base_branch, starts } } } = landing;
+  if (!await hasAllOf(repo, tip, start)) {
     throw onlyBySquash(landing, `has rewritten or dropped ${short(start)}, which it started from`);
   }
-  if (landing.claim().strategy === "rebase" || await isAncestor(repo, start, onto)) return;
+  const isReplayed = landing.claim().strategy === "rebase" || starts.length > 0;
+  if (isReplayed || await isAncestor(repo, start, onto)) return;
   throw new Refusal(
     "git_error",
     `Task ${id} builds on ${short(start)}, which ${base_branch} does not have, ` +

@@ -12,7 +12,7 @@ import { runScript } from "../../runs/script.ts";
 import type { LandingMove } from "../../task/landing.ts";
 import { addUntrackedParts } from "../../workspaces/ready/ready.ts";
 import { type Landing, short } from "./landing.ts";
-import { catchUpCommand, Refusal } from "./refusal.ts";
+import { Refusal } from "./refusal.ts";
 import { clearScratch, scratchAt, tearDownScratch, workplaceFor } from "./scratch.ts";
 
 /** The project's commands, unless this landing is to run none. */
@@ -44,10 +44,10 @@ export async function checkMove(landing: Landing, commands: CheckCommands, move:
     return goUnchecked(landing, `${label} cannot run, with or without the task`);
   }
   const judged = (each: Trial) => base.setup ? { check: each.check } : each;
-  mustPass(landing, commands, judged(trial), (name) => ({
+  mustPass(landing, commands, judged(trial), {
     where: `with task ${task.id} merged in`,
-    hint: `Have it mended: ${catchUpCommand(task, `make the project ${name} pass`)}`,
-  }));
+    hint: `Bring the base in and have its agent fix that: vincent task sync ${task.id} --resolve`,
+  });
   const earlier = landing.claim().strategy === "rebase"
     ? (await lineTo(repo, move.to, [move.onto])).slice(0, -1)
     : [];
@@ -56,10 +56,10 @@ export async function checkMove(landing: Landing, commands: CheckCommands, move:
     landing.say(`Checking the earlier commit ${short(sha)}: ${subject}`);
     // Made anew, since submodules and whatever a setup installed would outlast a reset.
     await clearScratch(landing);
-    mustPass(landing, commands, judged(await tryCommit(landing, commands, sha)), () => ({
+    mustPass(landing, commands, judged(await tryCommit(landing, commands, sha)), {
       where: `at the commit "${subject}" of task ${task.id}, though its last commit passes`,
       hint: `Land it as one commit: vincent task land ${task.id} --strategy squash`,
-    }));
+    });
   }
   await noteVerdict(services, task.id, label, true, await treeOf(repo, move.tip));
 }
@@ -109,14 +109,17 @@ function unready({ message, hint = "Mend that, then land again" }: VincentError)
   return new Refusal("setup_failed", message, hint);
 }
 
-/** How a failure of the named command is told. */
-type Blame = (name: "setup" | "check") => { where: string; hint: string };
+/** How a failure is told. */
+interface Blame {
+  where: string;
+  hint: string;
+}
 
 function mustPass({ task }: Landing, commands: CheckCommands, trial: Trial, blame: Blame): void {
   const name = trial.setup ? "setup" : "check";
   const result = trial[name];
   if (!result) return;
-  const { where, hint } = blame(name);
+  const { where, hint } = blame;
   const command = commands[name]!;
   const which = command.guessed ? `${name} ${describeCommand(command)}` : name;
   const detail =

@@ -2,7 +2,6 @@ import { invalid } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
 import type { LandFailure } from "../../contract/tasks/landing.ts";
 import { taskFor, withTreeLock } from "../../engine/actions/allowed.ts";
-import { projectFileOf } from "../../engine/checks/project.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { requireTask } from "../../engine/lookup.ts";
 import { assertTreeSeen } from "../../engine/tasks/work-product.ts";
@@ -13,41 +12,69 @@ import type { TaskRecord } from "../../store/task-record.ts";
 import { beginWork, changeWork, endWork, nextRound, openWork } from "../../task/extra-work.ts";
 import type { LandingClaim, LandingMove } from "../../task/landing.ts";
 import { Refusal } from "./refusal.ts";
+import { waitsOf } from "../../engine/dependencies/waits.ts";
+import type { Started } from "../../engine/tasks/create.ts";
+import { lookAtAll, lookAtFiles } from "../../engine/tasks/looking.ts";
+import { isDueToLand } from "../../task/standing.ts";
+import { projectFileOn } from "../../workspaces/project-file.ts";
+import { repoOf } from "../../workspaces/workspace.ts";
+import { planNewBase } from "./onto.ts";
+import { assertPredecessorsComeFirst } from "./order.ts";
 
 /** Puts a task in its base's queue. From here to the outcome, nothing else may act on it. */
-export function claim(engine: Engine, id: number, request: Body<"task_land">): Promise<TaskRecord> {
+export function claim(engine: Engine, id: number, request: Body<"task_land">): Promise<Started> {
   const { store } = engine;
   return withTreeLock(engine, id, async () => {
     const asked = taskFor(store, id, "land");
-    const { strategy = "squash", message, check = true, archive = false, resolve = false } =
-      request;
-    if (message?.trim() === "") throw invalid("message must not be blank");
-    if (message !== undefined && strategy === "rebase") {
+    const { onto, ...terms } = request;
+    if (terms.message?.trim() === "") throw invalid("message must not be blank");
+    if (terms.message !== undefined && terms.strategy === "rebase") {
       throw invalid("a rebase keeps the task's own commits, so it takes no message", {
         hint: "Leave the message out, or land with the strategy squash or merge",
       });
     }
+    await assertTreeSeen(engine, asked, terms.tree);
+    const rebasing = onto === undefined ? undefined : await planNewBase(engine, asked, onto);
     // A fault in the project's file is better heard of now than at the head of the queue.
-    if (check) await projectFileOf(engine, asked);
-    await assertTreeSeen(engine, asked, request.tree);
-    const task = taskFor(store, id, "land");
+    const base = rebasing?.base ?? asked.workspace.base_branch;
+    if (terms.check !== false) await projectFileOn(repoOf(engine, asked.workspace), base);
+    await lookAtAll(engine, waitsOf(store, asked).map(({ task_id }) => task_id));
     return store.transaction(() => {
-      store.events.append(
-        "task.landing_changed",
-        { phase: "waiting" },
-        subjectOf(task),
-      );
-      const landing: LandingClaim = {
-        ...{ strategy, message, check, archive, resolve },
-        ...{ tree: request.tree, include: request.include, exclude: request.exclude },
-        kind: "landing",
-        round: nextRound(task),
-        phase: "waiting",
-        ticket: store.events.lastId(),
-        requested_at: Date.now(),
-      };
-      return amend(store, task, { ...beginWork(task, landing), land_failure: null });
+      taskFor(store, id, "land");
+      const warnings = rebasing?.apply() ?? [];
+      const task = requireTask(store, id);
+      assertPredecessorsComeFirst(store, task);
+      return { task: enqueue(store, task, terms), warnings };
     });
+  });
+}
+
+/** The same for a task that was asked to land by itself, if its files are still those that passed. */
+export function claimIfDue(engine: Engine, id: number): Promise<void> {
+  const { store } = engine;
+  return withTreeLock(engine, id, async () => {
+    await lookAtFiles(engine, id);
+    const task = requireTask(store, id);
+    const isDue = isDueToLand({ ...task, waits_for: waitsOf(store, task) });
+    if (isDue && task.checked?.kind === "checked") {
+      enqueue(store, task, { checked: task.checked.tree });
+    }
+  });
+}
+
+function enqueue(store: Store, task: TaskRecord, terms: Partial<LandingClaim>): TaskRecord {
+  const { strategy = "squash", check = true, archive = false, resolve = false } = terms;
+  return store.transaction(() => {
+    store.events.append("task.landing_changed", { phase: "waiting" }, subjectOf(task));
+    const landing: LandingClaim = {
+      ...{ ...terms, strategy, check, archive, resolve },
+      kind: "landing",
+      round: nextRound(task),
+      phase: "waiting",
+      ticket: store.events.lastId(),
+      requested_at: Date.now(),
+    };
+    return amend(store, task, { ...beginWork(task, landing), land_failure: null });
   });
 }
 
@@ -77,14 +104,17 @@ export function release(store: Store, id: number, outcome: Outcome): TaskRecord 
     closeRuns(store, store.runs.open(id), INTERRUPTED);
     if ("failure" in outcome) {
       store.events.append("task.land_failed", outcome.failure, subjectOf(task));
-      return amend(store, task, { ...endWork(task), land_failure: outcome.failure });
+      const auto_land = task.auto_land && outcome.failure.reason !== "canceled";
+      return amend(store, task, { ...endWork(task), land_failure: outcome.failure, auto_land });
     }
     const { strategy, archive } = claimOf(task);
     const { base_branch } = task.workspace;
     const { move } = outcome;
     store.events.append("task.landed", { sha: move.to, base_branch, strategy }, subjectOf(task));
-    const landed = { moves: [...task.landed?.moves ?? [], move], at: Date.now(), archive };
-    return amend(store, task, { ...endWork(task), landed });
+    const moves = [...task.landed?.moves ?? [], move];
+    const landed = { moves, at: Date.now(), base: base_branch, archive };
+    const changes = task.changes && { ...task.changes, on_base: true };
+    return amend(store, task, { ...endWork(task), landed, changes, auto_land: false });
   });
 }
 
@@ -96,6 +126,7 @@ export function releaseAll(store: Store): void {
     "Land it again if its work is not on the base",
   );
   for (const { id } of store.tasks.landing()) release(store, id, { failure });
+  for (const task of store.tasks.toLand()) amend(store, task, { auto_land: false });
   for (const task of store.tasks.toArchive()) forgetArchive(store, task);
 }
 

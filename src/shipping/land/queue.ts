@@ -1,7 +1,7 @@
 import type { Background } from "../../base/background.ts";
 import { conflict, messageOf } from "../../base/errors.ts";
 import { Jobs } from "../../base/jobs.ts";
-import { delay } from "../../base/timer.ts";
+import { after, delay } from "../../base/timer.ts";
 import type { Body } from "../../contract/operations.ts";
 import { archive } from "../../engine/actions/archive.ts";
 import type { Engine } from "../../engine/engine.ts";
@@ -9,9 +9,12 @@ import { requireTask } from "../../engine/lookup.ts";
 import { Halt } from "../../runs/clock.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { openWork } from "../../task/extra-work.ts";
-import { claim, forgetArchive, noteOnClaim, type Outcome, release } from "./claim.ts";
+import { claim, claimIfDue, forgetArchive, noteOnClaim, type Outcome, release } from "./claim.ts";
 import { withdrawn } from "./refusal.ts";
 import { runLanding } from "./run.ts";
+import { storeEdit } from "../../engine/actions/update.ts";
+import type { Started } from "../../engine/tasks/create.ts";
+import { isDueToLand } from "../../task/standing.ts";
 
 const RECOMMIT_MS = 1_000;
 
@@ -25,22 +28,34 @@ export class Landings implements Background {
   /** The task that is being landed on each project's base. */
   readonly #active = new Map<string, number>();
 
+  /** The tasks that are being claimed as they asked to land by themselves. */
+  readonly #claiming = new Set<number>();
+  #subscription?: Disposable;
+  #nextLook?: Disposable;
+
   constructor(private readonly engine: Engine) {}
 
   start(): void {
-    for (const task of this.engine.store.tasks.toArchive()) this.#archiveIfAsked(task);
+    const { tasks, events } = this.engine.store;
+    for (const task of tasks.toArchive()) this.#archiveIfAsked(task);
+    this.#subscription = events.subscribe(({ type }) => {
+      if (type.startsWith("task.") || type === "chat.closed") this.#lookSoon();
+    });
     this.#advance();
+    this.#lookSoon();
   }
 
   /** Their claims stay, for the next daemon. */
   stop(): Promise<void> {
+    this.#subscription?.[Symbol.dispose]();
+    this.#nextLook?.[Symbol.dispose]();
     return this.#jobs.stop(new Halt("interrupted"));
   }
 
-  async request(id: number, request: Body<"task_land">): Promise<TaskRecord> {
-    const task = await claim(this.engine, id, request);
+  async request(id: number, request: Body<"task_land">): Promise<Started> {
+    const claimed = await claim(this.engine, id, request);
     this.#advance();
-    return task;
+    return claimed;
   }
 
   /** A landing that is at work ends a moment later, and lands if it is already moving the base. */
@@ -48,6 +63,7 @@ export class Landings implements Background {
     const { store } = this.engine;
     const task = requireTask(store, id);
     const claim = openWork(task, "landing");
+    if (!claim && task.auto_land) return storeEdit(store, task, { auto_land: false }, ["land"]);
     if (!claim) {
       throw conflict(`task ${id} is not being landed`, { details: { state: task.state } });
     }
@@ -57,6 +73,28 @@ export class Landings implements Background {
     const noted = noteOnClaim(store, id, { canceled: true });
     if (!claim.move) this.#jobs.abort(id, new Halt("canceled"));
     return noted;
+  }
+
+  #lookSoon(inMs = 0): void {
+    if (this.#jobs.stopping.aborted) return;
+    this.#nextLook ??= after(inMs, () => {
+      this.#nextLook = undefined;
+      for (const task of this.engine.store.tasks.toLand().filter(isDueToLand)) this.#claim(task);
+    });
+  }
+
+  #claim(task: TaskRecord): void {
+    if (this.#claiming.has(task.id)) return;
+    this.#claiming.add(task.id);
+    this.#start(task, async () => {
+      try {
+        await claimIfDue(this.engine, task.id);
+        this.#advance();
+      } finally {
+        this.#claiming.delete(task.id);
+        this.#lookSoon(RECOMMIT_MS);
+      }
+    });
   }
 
   #advance(): void {

@@ -1,12 +1,10 @@
 import { SandboxError } from "../../process/sandbox/sandbox.ts";
 import { messageOf, VincentError } from "../../base/errors.ts";
-import { shellWord } from "../../base/text.ts";
 import type { LandFailure } from "../../contract/tasks/landing.ts";
 import { WorkRefused } from "../../engine/outgoing/errors.ts";
 import { listPaths, RepositoryError } from "../../git/errors.ts";
 import type { Obstacle } from "../../git/landing/advance.ts";
 import { ContainerError } from "../../process/container/runtime.ts";
-import type { TaskRecord } from "../../store/task-record.ts";
 import type { LandReason } from "../../task/landing.ts";
 
 /** A conflict can name every file of a repository, and the failure travels with each listing. */
@@ -63,12 +61,4 @@ export function inTheWay(obstacle: Exclude<Obstacle, { kind: "overtaken" }>): Re
     "Commit, stash or move them, then land again",
     obstacle.paths,
   );
-}
-
-/** The way out of a failure that only the task and its base together have. */
-export function catchUpCommand(
-  { id, workspace: { base_branch } }: TaskRecord,
-  aim: string,
-) {
-  return `vincent task follow-up ${id} --prompt ${shellWord(`Merge ${base_branch} and ${aim}`)}`;
 }

@@ -10,6 +10,7 @@ import { inTheWay, Refusal, withdrawn } from "./refusal.ts";
 import { clearScratch } from "./scratch.ts";
 import { baseTip } from "./tip.ts";
 import { gatherWork, type Work } from "./work.ts";
+import { assertHasPredecessors } from "./order.ts";
 
 /** Each round may pay for a resolver, so a base that never holds still must not be chased. */
 const MAX_ROUNDS = 5;
@@ -28,6 +29,7 @@ export async function land(landing: Landing): Promise<LandingMove> {
     if (landing.claim().canceled) throw withdrawn();
     landing.note({ phase: "merging", move: undefined });
     const { from, onto } = await baseTip(landing);
+    await assertHasPredecessors(landing, onto);
     landing.say(
       `Building on ${task.workspace.base_branch} at ${
         short(onto)

@@ -69,7 +69,14 @@ async function workOnBranch(landing: Landing): Promise<Work> {
 /** Refuses if the diff is no longer the one that the landing was asked for. */
 async function asReviewed({ task, claim }: Landing, checkout: Repo, files: string) {
   const unlanded = await findUnlanded(checkout, historyOf(task));
-  const { tree } = claim();
+  const { tree, checked = files } = claim();
+  if (checked !== files) {
+    throw new Refusal(
+      "diff_changed",
+      `The files of task ${task.id} have changed since its check passed.`,
+      `Review it, then land it: vincent task diff ${task.id}`,
+    );
+  }
   if (tree === undefined || tree === (await diffOfFiles(checkout, unlanded, files)).tree) {
     return unlanded;
   }

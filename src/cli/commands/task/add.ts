@@ -5,29 +5,25 @@ import { oneLine } from "../../../display/text.ts";
 import type { CliCommand } from "../../command.ts";
 import { readAttachments } from "../../input/attachments.ts";
 import { resolveProject } from "../../input/project.ts";
-import {
-  type RestraintOptions,
-  restraints,
-  selection,
-  type SelectionOptions,
-  withRestraints,
-  withSelection,
-} from "../../input/task-options.ts";
+import { type RestraintOptions, restraints, withRestraints } from "../../input/task-options.ts";
 import { advise, JSON_FLAG, type JsonOption } from "../../output/messages.ts";
 import {
   descriptionOf,
   isFromGitHub,
   placementOf,
   type PlacementOptions,
+  triesOf,
+  type TryOptions,
   withPlacement,
+  withTries,
   withWork,
   workOf,
   type WorkOptions,
 } from "../../shared/new-task.ts";
 import { printTask } from "../../task/report.ts";
+import { tasksNamed } from "../../../display/task/waits.ts";
 
-interface Options
-  extends JsonOption, SelectionOptions, RestraintOptions, WorkOptions, PlacementOptions {
+interface Options extends JsonOption, TryOptions, RestraintOptions, WorkOptions, PlacementOptions {
   title?: string;
 }
 
@@ -36,7 +32,7 @@ export default {
   declare(command) {
     command.option("--title <text>", "what to do, in one line; needed unless GitHub gives it");
     withPlacement(withWork(command));
-    return withRestraints(withSelection(command)).option(...JSON_FLAG);
+    return withRestraints(withTries(command)).option(...JSON_FLAG);
   },
   async run(options: Options) {
     if (options.title === undefined && !isFromGitHub(options)) {
@@ -54,7 +50,7 @@ export default {
         files: await upload(client),
         ...placementOf(options),
         description: descriptionOf(work.description, options, project),
-        ...selection(options),
+        ...triesOf(options),
         ...restraints(options),
       },
     });
@@ -65,12 +61,14 @@ export default {
       task,
       `task ${task.id} created: ${task.title} (${task.workflow}, branch ${task.branch_name})`,
       sourceLine(task),
+      task.tries && `  its tries are ${tasksNamed(task.tries.ids)}`,
+      task.after.length > 0 && `  after ${tasksNamed(task.after)}`,
       names.length > 0 && `  fields: ${names.join(", ")} (${names.length})`,
     );
     const next = task.state === "paused"
       ? "Start it with: vincent task resume"
       : "Wait for it with: vincent task wait";
-    advise(options, `${next} ${task.id}`);
+    advise(options, `${next} ${(task.tries?.ids ?? [task.id]).join(" ")}`);
   },
 } satisfies CliCommand;
 

@@ -20,13 +20,15 @@ interface Options extends JsonOption, FileChoices, TreeOption {
   check: boolean;
   archive?: boolean;
   resolve?: boolean;
+  onto?: string;
   cancel?: boolean;
 }
 
 export default {
   summary: "Put finished tasks on their base branch, if the result passes the project's check",
   details: [
-    "Tasks land one at a time, in the order given. The check is the one in .vincent/project.yaml.",
+    "Tasks land one at a time, in the order given, but each after those that it comes after.",
+    "The check is the one in .vincent/project.yaml.",
     "Your uncommitted edits are kept, and nothing is pushed. Ctrl-C leaves the landings running.",
     "Exits 0 only if every task landed.",
   ].join("\n"),
@@ -40,12 +42,13 @@ export default {
       .option("-m, --message <text>", "of the squash or merge commit (default: the task's title)")
       .option("--no-check", "do not run the project's check")
       .option("--resolve", "let an agent try any conflict")
+      .option("--onto <branch>", "make this branch the base, of the tasks after it too")
       .option(...TREE_FLAG)
       .option("--archive", "archive each task that lands")
       .addOption(
-        new Option("--cancel", "give up landings that are queued or under way")
+        new Option("--cancel", "give up landings that are queued, under way or asked for by --land")
           .conflicts(["strategy", "message", "check", "resolve", "archive"])
-          .conflicts(["include", "exclude", "tree"]),
+          .conflicts(["include", "exclude", "tree", "onto"]),
       )
       .option(...JSON_FLAG),
   async run(given: number[], { json, cancel, ...body }: Options) {

@@ -9,7 +9,7 @@ import { statePhrase, stateWords } from "../../../display/states.ts";
 import { printTable } from "../../../display/table.ts";
 import { afterDone } from "../../../display/task/checked.ts";
 import { position } from "../../../display/task/facts.ts";
-import { colourState, landingWord } from "../../../display/task/landing.ts";
+import { colourState } from "../../../display/task/landing.ts";
 import { describeRun } from "../../../display/task/run-detail.ts";
 import { stderr, stdout } from "../../../display/terminal.ts";
 import type { Text } from "../../../display/text.ts";
@@ -37,6 +37,9 @@ import { printDetail } from "../../task/detail.ts";
 import { detailJson, findRun } from "../../task/report.ts";
 import { exitCode, isAtRest } from "../../task/standing.ts";
 import { waitFor } from "../../task/wait.ts";
+import { standingWord, whyNotLanded } from "../../../display/task/review.ts";
+import { isHeldUp, waitLine } from "../../../display/task/waits.ts";
+import { printToReview } from "../../task/overview.ts";
 
 interface LsOptions extends JsonOption {
   project?: string;
@@ -45,6 +48,7 @@ interface LsOptions extends JsonOption {
   limit?: number;
   parent?: number;
   includeChildren?: boolean;
+  toReview?: boolean;
 }
 
 export const ls = {
@@ -53,6 +57,10 @@ export const ls = {
     command
       .option(PROJECT_FLAG, `only this project's: ${A_PROJECT}`)
       .addOption(new Option("--state <state>", "only those in this state").choices(TASK_STATES))
+      .addOption(
+        new Option("--to-review", "only those that are done, with changes, and not landed")
+          .conflicts(["state", "archived", "parent", "includeChildren"]),
+      )
       .option("--archived", "archived tasks too")
       .option("--limit <n>", "at most this many", count)
       .option("--parent <id>", "only the lanes of this task", id)
@@ -68,9 +76,11 @@ export const ls = {
         limit: options.limit,
         parent_id: options.parent,
         include_children: options.includeChildren,
+        to_review: options.toReview,
       },
     });
     if (options.json) return printJson(tasks);
+    if (options.toReview) return await printToReview(tasks, options);
     await printTable(
       ["ID", "STATE", "PROJECT", "WORKFLOW", "STEP", "BRANCH", "TITLE"],
       tasks.map((task) => [
@@ -88,7 +98,7 @@ export const ls = {
 } satisfies CliCommand;
 
 function stateCell(task: Task) {
-  const word = landingWord(task);
+  const word = standingWord(task);
   const state = stateWords(task.state) + (word ? ` (${word})` : "");
   return [inStateColour(colourState(task), state), afterDone(task)];
 }
@@ -102,7 +112,7 @@ export const show = {
       .option(...JSON_FLAG),
   async run(id: number, { json, step }: JsonOption & { step?: number }) {
     const client = connect();
-    const task = await client.call("task_get", { id });
+    const task = await client.call("task_get", { id, query: { measure: true } });
     if (step === undefined) return json ? printJson(detailJson(task)) : printDetail(client, task);
     const run = findRun(task, step);
     if (json) printJson(run);
@@ -143,7 +153,9 @@ export const wait = {
 } satisfies CliCommand;
 
 function standingLine(task: Task): Text {
-  return [`task ${task.id} is `, stateInSentence(task), afterDone(task)];
+  const why = whyNotLanded(task);
+  const remark = isHeldUp(task) ? waitLine(task) : why && `not landed: ${why}`;
+  return [`task ${task.id} is `, stateInSentence(task), afterDone(task), remark && ` (${remark})`];
 }
 
 export const transcript = {

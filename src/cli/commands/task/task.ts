@@ -4,6 +4,7 @@ import { chat, followUp, repair } from "./more-work.ts";
 import { ls, path, show, transcript, wait } from "./read.ts";
 import { comment, comments, revise } from "./review.ts";
 import { answer, plainAction, priority, retry, verdict } from "./steer.ts";
+import { compare, pick } from "./tries.ts";
 
 export default {
   summary: "Create, inspect and steer tasks",
@@ -15,6 +16,7 @@ export default {
   },
   subcommands: {
     add: () => import("./add.ts"),
+    edit: () => import("./edit.ts"),
     ls,
     show,
     transcript,
@@ -40,6 +42,9 @@ export default {
     skip: verdict("skip", "Move a task past the step at which it stopped"),
     "follow-up": followUp,
     rewind: () => import("./rewind.ts"),
+    compare,
+    pick,
+    sync: () => import("./sync.ts"),
     land: () => import("./land.ts"),
     archive,
     delete: remove,

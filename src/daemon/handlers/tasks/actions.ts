@@ -10,6 +10,8 @@ import type { Engine } from "../../../engine/engine.ts";
 import { taskJson } from "../../../engine/tasks/views.ts";
 import { callerOf } from "../../authority/principal.ts";
 import type { Handlers } from "../../http/handlers.ts";
+import { pick } from "../../../engine/actions/pick.ts";
+import { sync } from "../../../engine/actions/sync.ts";
 
 export function actionHandlers(engine: Engine) {
   return {
@@ -41,6 +43,14 @@ export function actionHandlers(engine: Engine) {
     async task_rewind({ params, body }) {
       const { task, commands } = await rewind(engine, params.id, body);
       return { ...taskJson(task), commands_run: commands };
+    },
+    async task_sync({ params, body, principal }) {
+      const { task, isUpToDate } = await sync(engine, params.id, body, callerOf(principal));
+      return { ...taskJson(task), up_to_date: isUpToDate };
+    },
+    async task_pick({ params }) {
+      const { task, warnings } = await pick(engine, params.id);
+      return taskJson(task, warnings);
     },
     async task_archive({ params, query, body }) {
       const force = query.force || body.force || false;

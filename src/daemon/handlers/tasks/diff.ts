@@ -9,6 +9,7 @@ import { laneDiffs, ownWork, patchBetween } from "../../../git/diff.ts";
 import { treeSeenBefore } from "../../../git/shown-diff.ts";
 import { landedDiff } from "../../../shipping/land/diff.ts";
 import type { TaskRecord } from "../../../store/task-record.ts";
+import { passedOverDiff } from "../../../engine/actions/pick.ts";
 
 export async function diffResponse(engine: Engine, task: TaskRecord, query: Query<"task_diff">) {
   const { by, step, since } = query;
@@ -18,7 +19,7 @@ export async function diffResponse(engine: Engine, task: TaskRecord, query: Quer
   if (step) {
     return patchResponse(await askingGit(conflict, () => stepPatch(engine, task, step)), "");
   }
-  const landed = await landedDiff(engine, task);
+  const landed = await landedDiff(engine, task) ?? await passedOverDiff(engine, task);
   if (landed) {
     if (!by) return patchResponse(landed, "");
     return Response.json({ tree: "", sections: [ownWork(new TextDecoder().decode(landed))] });

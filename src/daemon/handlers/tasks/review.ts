@@ -19,7 +19,10 @@ export function reviewHandlers(engine: Engine) {
 
 export function landingHandlers({ landings }: Daemon) {
   return {
-    task_land: async ({ params, body }) => taskJson(await landings.request(params.id, body)),
+    async task_land({ params, body }) {
+      const { task, warnings } = await landings.request(params.id, body);
+      return taskJson(task, warnings);
+    },
     task_land_cancel: ({ params }) => taskJson(landings.cancel(params.id)),
   } satisfies Partial<Handlers>;
 }

@@ -1,6 +1,7 @@
 import { deleteTask } from "../../../engine/actions/delete.ts";
-import { setPriority } from "../../../engine/actions/flow.ts";
-import { listingRefresher, refreshChecked } from "../../../engine/checks/result.ts";
+import { compareTries } from "../../../engine/actions/pick.ts";
+import { updateTask } from "../../../engine/actions/update.ts";
+import { refreshChecked } from "../../../engine/checks/result.ts";
 import type { Engine } from "../../../engine/engine.ts";
 import { requireTask } from "../../../engine/lookup.ts";
 import { compileStats } from "../../../engine/stats/stats.ts";
@@ -20,6 +21,8 @@ import { Pages } from "../../http/pages.ts";
 import { eventStream } from "../../http/sse.ts";
 import { archivedWindow, keyOf, transcriptResponse } from "../shared.ts";
 import { diffResponse } from "./diff.ts";
+import { listingRefresher, lookAtAll, lookAtFiles } from "../../../engine/tasks/looking.ts";
+import { isToReview } from "../../../task/standing.ts";
 
 /** A listing of up to this many tasks is of one moment. A longer one is read by the page. */
 const [AT_ONCE, PAGE] = [500, 100];
@@ -33,6 +36,7 @@ export function taskHandlers(daemon: Daemon) {
     stats: ({ query }) => compileStats(store, query),
     async task_list({ query }) {
       const filter = { ...query, ...archivedWindow(query) };
+      if (query.to_review) return await listToReview(engine, filter);
       await refreshListed();
       return listTasks(engine, filter);
     },
@@ -45,11 +49,16 @@ export function taskHandlers(daemon: Daemon) {
       });
       return taskJson(task, warnings);
     },
-    async task_get({ params }) {
-      if (!holdsSlot(taskAt(params).state)) await refreshChecked(engine, params.id);
+    async task_get({ params, query }) {
+      if (query.measure) await lookAtFiles(engine, params.id);
+      else if (!holdsSlot(taskAt(params).state)) await refreshChecked(engine, params.id);
       return taskDetail(engine, taskAt(params));
     },
-    task_patch: ({ params, body }) => taskJson(setPriority(engine, params.id, body.priority)),
+    task_compare: ({ params }) => compareTries(engine, taskAt(params)),
+    async task_patch({ params, body, principal }) {
+      const { task, warnings } = await updateTask(engine, params.id, body, callerOf(principal));
+      return taskJson(task, warnings);
+    },
     async task_delete({ params, query, body }) {
       const withBranch = query.delete_branch || body.delete_branch || false;
       return { deleted: true, branch: await deleteTask(engine, params.id, withBranch) };
@@ -85,4 +94,12 @@ function listTasks(engine: Engine, filter: TaskFilter) {
   const isLong = (!limit || limit > AT_ONCE) &&
     tasks.list({ ...filter, limit: 1, offset: offset + AT_ONCE }).length > 0;
   return isLong ? new Pages(tasks.pages(filter, PAGE).map(rows)) : rows(tasks.list(filter));
+}
+
+/** Unlike other listings, it waits until every one has been looked at. */
+async function listToReview(engine: Engine, { limit, offset = 0, ...filter }: TaskFilter) {
+  const done = () => engine.store.tasks.list({ state: "done", ...filter, unlanded: true });
+  await lookAtAll(engine, done().map(({ id }) => id));
+  return done().filter(isToReview).slice(offset, limit ? offset + limit : undefined)
+    .map((task) => taskRow(engine, task));
 }

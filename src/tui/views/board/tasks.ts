@@ -6,6 +6,7 @@ import type { TaskDetail, TaskRow } from "../../../contract/tasks/tasks.ts";
 import { currentStepName, newestRun, totals } from "../../../display/task/facts.ts";
 import { needsPerson, TASK_STATES } from "../../../task/states.ts";
 import { type List, Listing, PAGE } from "./listing.ts";
+import { firstLine } from "../../../base/text.ts";
 
 /** Reading one task costs about as much as listing this many. */
 const ROWS_PER_READ = 10;
@@ -118,6 +119,8 @@ function toRow(detail: TaskDetail): TaskRow {
   return {
     ...task,
     ...totals(steps),
+    agent: task.session?.agent ?? null,
+    result_line: firstLine(task.final_message),
     step_name: currentStepName(detail),
     status_message: newestRun(detail)?.status_message ?? null,
   };

@@ -1,0 +1,109 @@
+// Keeps what is stored of a task's files true: a person can edit a worktree or move a base at any
+// time, and nothing tells the daemon.
+import { messageOf } from "../../base/errors.ts";
+import { KeyedLock } from "../../base/lock.ts";
+import { delay } from "../../base/timer.ts";
+import { newestTip } from "../../git/landing/unlanded.ts";
+import { measureChanges } from "../../git/measure.ts";
+import { findCommit } from "../../git/refs.ts";
+import type { TaskRecord } from "../../store/task-record.ts";
+import { isAtRest } from "../../task/states.ts";
+import { filesOfTask, noteFilesSeen } from "../checks/result.ts";
+import type { Resources } from "../services.ts";
+import { subjectOf } from "../transition.ts";
+import { historyOf } from "./work-product.ts";
+
+/** By task, so that an earlier look never overwrites a later one. */
+const looking = new KeyedLock<number>();
+
+/** Brings `checked` and `changes` of a task at rest up to date. It never throws. */
+export function lookAtFiles(resources: Resources, id: number): Promise<void> {
+  return looking.run(id, async () => {
+    const task = resources.store.tasks.get(id);
+    const files = task && isAtRest(task.state) && await filesOfTask(resources, task);
+    if (!files) return;
+    noteFilesSeen(resources.store, task, files);
+    if (task.parent_task_id === null) await measure(resources, task, files);
+  }).catch((error) => {
+    resources.log.debug("cannot look at a task's files", { task: id, error: messageOf(error) });
+  });
+}
+
+async function measure({ store, git }: Resources, task: TaskRecord, files: string): Promise<void> {
+  const worktree = git.at(task.workspace.path);
+  const [head, base] = await Promise.all([
+    findCommit(worktree, "HEAD"),
+    newestTip(worktree, task.workspace.base_branch),
+  ]);
+  const key = [files, head, base, task.landed?.moves.length].join(" ");
+  if (key === task.changes?.key) return;
+  const changes = { ...await measureChanges(worktree, historyOf(task), { files, base }), key };
+  store.transaction(() => {
+    // It is no work on the task, so `updated_at` stays.
+    const measured = store.tasks.update(task.id, { changes }, { decision: task.decision });
+    if (measured) store.events.append("task.measured", changesJson(measured)!, subjectOf(task));
+  });
+}
+
+export function changesJson({ changes }: TaskRecord) {
+  if (!changes) return null;
+  const { files, added, removed, behind, on_base } = changes;
+  return { files, added, removed, behind, on_base };
+}
+
+const AT_ONCE = 4;
+
+export async function lookAtAll(resources: Resources, ids: readonly number[]): Promise<void> {
+  const pending = ids.values();
+  const work = async () => {
+    for (const id of pending) await lookAtFiles(resources, id);
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, work));
+}
+
+/** How long a listing waits for its tasks to be looked at. Events tell of what is found later. */
+const PATIENCE_MS = 500;
+
+/** Looking again takes at most this share of the time, however often a listing is asked for. */
+const BUSY_SHARE = 0.2;
+
+/** Among this many of the newest, a task that has just come to rest is measured at once. */
+const NEWEST = 500;
+
+/** Gives what a listing awaits before it is read. */
+export function listingRefresher(resources: Resources): () => Promise<void> {
+  const { tasks, events } = resources.store;
+  let [nextAt, isSweeping, hasBaseMoved] = [0, false, false];
+  events.subscribe(({ type }) => hasBaseMoved ||= type === "task.landed");
+
+  async function sweep() {
+    const start = performance.now();
+    isSweeping = true;
+    try {
+      do {
+        hasBaseMoved = false;
+        for (const { id } of tasks.atRestOnDisk()) await lookAtFiles(resources, id);
+      } while (hasBaseMoved);
+    } finally {
+      isSweeping = false;
+      nextAt = start + (performance.now() - start) / BUSY_SHARE;
+    }
+  }
+
+  function measureNew() {
+    const fresh = tasks.atRestOnDisk(NEWEST).filter(({ is_unmeasured }) => is_unmeasured);
+    return lookAtAll(resources, fresh.map(({ id }) => id));
+  }
+
+  let measuring: Promise<void> | undefined;
+  return async () => {
+    const isDue = !isSweeping && (hasBaseMoved || performance.now() >= nextAt);
+    const looks = events.unasked(() =>
+      isDue ? sweep() : measuring ??= measureNew().finally(() => measuring = undefined)
+    );
+    const finished = new AbortController();
+    // The store may have closed meanwhile, with the daemon.
+    looks.catch(() => {}).then(() => finished.abort());
+    await delay(PATIENCE_MS, finished.signal);
+  };
+}
