@@ -30,6 +30,7 @@ export const READING = {
   trigger_test: "POST /triggers/{}/test",
   task_list: "GET /tasks",
   task_get: "GET /tasks/{}",
+  task_compare: "GET /tasks/{}/compare",
   task_workflow: "GET /tasks/{}/workflow",
   task_steps: "GET /tasks/{}/steps",
   task_comment_list: "GET /tasks/{}/comments",
@@ -50,7 +51,7 @@ export const RESTRICTED = {
 
 export const STEPS = {
   ...RESTRICTED,
-  ...actions("cancel pause retry repair archive follow_up"),
+  ...actions("cancel pause retry repair archive follow_up sync"),
   project_create: "POST /projects",
   project_patch: "PATCH /projects/{}",
   trigger_poll: "POST /triggers/{}/poll",
@@ -96,7 +97,7 @@ export const NEVER = [
   "POST /chats",
   "POST /files",
   "DELETE /chats/{}",
-  ...each("* /tasks/{}/", "chat land revise rewind say attach exec comments/*"),
+  ...each("* /tasks/{}/", "chat land pick revise rewind say attach exec comments/*"),
   "POST /tasks/{}/comments",
   "* /web/*",
   ...each("GET /", "openapi.json events tasks/{}/events chats/{}/events"),

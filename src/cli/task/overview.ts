@@ -69,7 +69,7 @@ export async function printTries(tries: Try[]): Promise<void> {
   );
   for (const { id, final_message, block_detail } of tries) {
     const said = block_detail?.split("\n")[0] ?? final_message;
-    if (said) stdout.lines(["", paint.bold(`task ${id}:`), ...indented(said)]);
+    if (said) stdout.lines(["", paint.bold(`task ${id}:`), ...indented(said.trim())]);
   }
   if (!tries.some(isUndecided)) return;
   stdout.lines(["", "Read one with: vincent task diff ID", "Keep one with: vincent task pick ID"]);

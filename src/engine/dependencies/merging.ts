@@ -24,7 +24,7 @@ export class Scratch implements AsyncDisposable {
 
   /** Leaves it holding `commit` and nothing else. */
   async at(commit: string): Promise<Repo> {
-    this.#workspace ??= scratchBeside(this.services.store, this.beside);
+    this.#workspace ??= scratchBeside(this.services, this.beside);
     await checkOutScratch(this.services, this.#workspace, commit, this.signal);
     return this.services.git.at(this.#workspace.path);
   }
