@@ -28,6 +28,8 @@
     <Enabled>true</Enabled>
     <RunOnlyIfIdle>false</RunOnlyIfIdle>
     <ExecutionTimeLimit>PT0S</ExecutionTimeLimit>
+    <!-- The default, 7, runs every step with a low priority for the processor, disk and memory. -->
+    <Priority>4</Priority>
     <RestartOnFailure>
       <Interval>PT1M</Interval>
       <Count>3</Count>

@@ -21,6 +21,7 @@ import { UpdateWatch } from "../maintenance/update/watch.ts";
 import { identify } from "../process/orphans.ts";
 import { userEnvironment } from "../process/self.ts";
 import { installShim } from "../process/shim.ts";
+import { processTable } from "../process/system/current.ts";
 import { installGitGuard } from "../runs/git-guard/install.ts";
 import { recoverRuns } from "../runs/recovery.ts";
 import { Landings } from "../shipping/land/queue.ts";
@@ -89,6 +90,7 @@ async function serve(dirs: Dirs, settings: LiveConfig, log: Logger): Promise<voi
   const identifying = identify(Deno.pid);
   await takeOver(engine);
   const identity = await identifying ?? undefined;
+  if (!identity) await warnIfProcessesAreHidden(log);
   await using server = serveApi(daemon);
   const host = server.host === "127.0.0.1" ? undefined : server.host;
   const variables = Object.keys(userEnvironment());
@@ -113,9 +115,9 @@ async function serve(dirs: Dirs, settings: LiveConfig, log: Logger): Promise<voi
 /** Clears up after the last daemon, before any request is answered or any work begun. */
 async function takeOver(engine: Engine): Promise<void> {
   const { store, git, dirs } = engine;
-  await recoverRuns(engine, store.note(GIT_MARKER));
+  const unchecked = await recoverRuns(engine, store.note(GIT_MARKER));
   store.saveNote(GIT_MARKER, git.marker);
-  recoverTasks(engine);
+  recoverTasks(engine, unchecked);
   await recoverChats(engine);
   await recoverRestoring(engine);
   await recoverScratches(engine, store.tasks.landing().map(({ id }) => id));
@@ -125,6 +127,12 @@ async function takeOver(engine: Engine): Promise<void> {
   installGitGuard(paths(dirs).bin);
   removeReplacedExecutable();
   await logOrphans(engine);
+}
+
+async function warnIfProcessesAreHidden(log: Logger): Promise<void> {
+  await processTable().catch((error) => {
+    log.warn("what steps leave running cannot be found or ended", { error: messageOf(error) });
+  });
 }
 
 function serveApi(daemon: Daemon) {

@@ -99,6 +99,7 @@ const REASON_WORDS: Record<Reason, string> = {
   daily_cost_limit: "today's cost limit is reached",
   service_unavailable: "the agent's service is unavailable",
   usage_limit: "the agent's usage limit is reached",
+  open_file_limit: "the daemon has too many files open",
   retry_backoff: "waiting after a failure",
   dependency: "waiting for other tasks",
   dependency_conflict: "the tasks before it conflict",

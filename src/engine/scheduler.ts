@@ -3,6 +3,7 @@ import type { Background } from "../base/background.ts";
 import { messageOf } from "../base/errors.ts";
 import { Jobs } from "../base/jobs.ts";
 import { after, paced } from "../base/timer.ts";
+import { isShortOfFiles, SHORTAGE_MS } from "../process/open-files.ts";
 import { Halt } from "../runs/clock.ts";
 import { sweep } from "../runs/recovery.ts";
 import type { Store } from "../store/store.ts";
@@ -94,6 +95,7 @@ export class Scheduler implements Background {
       }
       for (const task of store.tasks.queuedWithPause()) transition(store, task, "paused");
       updateWaits(store);
+      if (isShortOfFiles(log)) return this.wake(SHORTAGE_MS);
       const now = Date.now();
       for (let task; (task = this.#next(now));) {
         // With no room to record how it ends, a task is better left in the queue.

@@ -8,8 +8,14 @@ import { mayHaveConfiguredHooks } from "./version.ts";
 
 export const TIMEOUTS = { query: 30_000, remote: 60_000, worktree: 300_000 };
 
+/**
+ * An absolute path that is no folder. On Windows git-lfs takes `/dev/null` for a relative one, and
+ * installs its hooks in the checkout under that name.
+ */
+const NO_FOLDER = Deno.build.os === "windows" ? Deno.execPath() : "/dev/null";
+
 /** Settings for a call that must run no hook. `Repo.run` then turns configured hooks off too. */
-export const NO_HOOKS = { "core.hooksPath": "/dev/null" };
+export const NO_HOOKS = { "core.hooksPath": NO_FOLDER };
 
 const OFF_VARIABLE = "VINCENT_HOOK_ENABLED";
 

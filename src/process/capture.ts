@@ -31,7 +31,7 @@ interface Captured {
 export async function capture(argv: readonly string[], options: CaptureOptions): Promise<Captured> {
   const { env, stdin, place, sharesGroup } = options;
   const timeout = new AbortController();
-  using _timer = deadline(options.timeoutMs, () => timeout.abort(new Stop(GRACE)));
+  using timers = new DisposableStack();
   const chunks: Record<Stream, Uint8Array[]> = { stdout: [], stderr: [] };
   const cwd = options.cwd ?? Deno.cwd();
   const launch = { argv, cwd, env, place, sharesGroup, marker: newMarker(options.marker) };
@@ -40,6 +40,7 @@ export async function capture(argv: readonly string[], options: CaptureOptions):
     signal: options.signal ? AbortSignal.any([options.signal, timeout.signal]) : timeout.signal,
     stdin: stdin !== undefined,
     onSpawn(process) {
+      timers.use(deadline(options.timeoutMs, () => timeout.abort(new Stop(GRACE))));
       if (stdin) process.write(stdin);
       process.closeStdin();
     },

@@ -47,6 +47,7 @@ export async function runCommand(request: CommandRequest): Promise<CommandResult
     (argv) =>
       supervise({ argv, cwd, env, marker, place }, {
         signal: AbortSignal.any([request.signal, transcript.signal]),
+        isSwept: true,
         onSpawn: ({ pid }) => request.onSpawn(pid),
         onOutput: (stream, chunk) => output.write(stream, chunk),
       }),

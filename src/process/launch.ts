@@ -42,8 +42,8 @@ export function shellOverrides(settings: Record<string, string>): string[] {
   });
 }
 
-/** The text of a batch file. cmd reads one in the console's code page, which is seldom UTF-8. */
-export function batchScript(commands: string): string {
-  const codePage = /\P{ASCII}/u.test(commands) ? "chcp 65001 >nul\n" : "";
+/** The text of a batch file. cmd reads and prints in the console's code page, which is seldom UTF-8. */
+export function batchScript(commands: string, needsUtf8 = /\P{ASCII}/u.test(commands)): string {
+  const codePage = needsUtf8 ? "chcp 65001 >nul\n" : "";
   return `@echo off\n${codePage}${commands}\n`.replace(/\r?\n/g, "\r\n");
 }

@@ -1,5 +1,6 @@
 import { delay, nextTurn } from "../base/timer.ts";
 import type { Stream } from "../contract/records.ts";
+import type { Child } from "./spawn.ts";
 
 // How long output is awaited after the exit, when a background child holds the pipes open. It is
 // counted in turns of the event loop, so that a stalled daemon still reads what the pipes hold.
@@ -23,7 +24,7 @@ export class Pipes {
 
   /** After an error, in reading or in the listener, nothing more is passed on. */
   constructor(
-    child: Deno.ChildProcess,
+    child: Child,
     listener: Listener,
     private readonly onError: (error: unknown) => void,
   ) {
@@ -41,7 +42,7 @@ export class Pipes {
     this.#listener = undefined;
   }
 
-  async #read(stream: Stream, child: Deno.ChildProcess): Promise<void> {
+  async #read(stream: Stream, child: Child): Promise<void> {
     let busyMs = 0;
     try {
       for await (const chunk of child[stream]) {

@@ -106,7 +106,7 @@ export const HOST_PLACE: Place = {
     }
   },
 
-  endLeftovers: (marker) => endLeftovers([marker]),
+  endLeftovers: async (marker) => void await endLeftovers([marker]),
 
   async stage(suffix, text) {
     const path = await Deno.makeTempFile({ prefix: "vincent-", suffix });

@@ -1,5 +1,5 @@
 import { byteLength, KIB } from "../base/text.ts";
-import { stoppingPwsh, stoppingSh } from "../template/shell/stopping.ts";
+import { pwshString, stoppingPwsh, stoppingSh } from "../template/shell/stopping.ts";
 import type { Shell } from "../workflow/model.ts";
 import { batchScript } from "./launch.ts";
 import { which } from "./which.ts";
@@ -11,6 +11,16 @@ const MAX_INLINE_BYTES = WINDOWS ? 8 * KIB : 64 * KIB;
 
 /** Left alone, PowerShell exits 1 for any failed program with -Command, and 0 with -File. */
 const PASS_ON_EXIT_CODE = "\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1 }";
+
+/**
+ * On Windows it prints, and reads what programs print, in the console's code page. Locked down to
+ * its constrained language, it refuses this.
+ */
+const USE_UTF8 =
+  "try { $OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false) } catch {}; ";
+
+/** These must come first in a script. */
+const OPENS_WITH_DECLARATION = /^(\s|#.*\n|<#[^]*?#>)*(using\s|param\s*\(|\[CmdletBinding)/i;
 
 /** How a shell is given a script: as an argument, or as a file whose path ends `argv`. */
 export interface Invocation {
@@ -26,9 +36,11 @@ export function shellInvocation(
   { stopsAtFailure = false, windows = WINDOWS } = {},
 ): Invocation {
   if (pinned === "cmd") return cmd(script);
-  if (pinned === "pwsh") return powerShell("pwsh", script, stopsAtFailure);
-  if (pinned === "sh" || !windows) return sh(windows ? "sh" : "/bin/sh", script, stopsAtFailure);
-  return powerShell(which("pwsh", env) ? "pwsh" : "powershell", script, stopsAtFailure);
+  if (pinned === "sh" || (!pinned && !windows)) {
+    return sh(windows ? "sh" : "/bin/sh", script, stopsAtFailure);
+  }
+  const program = pinned ?? (which("pwsh", env) ? "pwsh" : "powershell");
+  return powerShell(program, script, stopsAtFailure, windows);
 }
 
 function sh(program: string, script: string, stops: boolean): Invocation {
@@ -38,10 +50,11 @@ function sh(program: string, script: string, stops: boolean): Invocation {
   return { argv, file: { suffix: ".sh", text } };
 }
 
-function powerShell(program: string, script: string, stops: boolean): Invocation {
+function powerShell(program: string, script: string, stops: boolean, windows: boolean): Invocation {
   const argv = [program, "-NoProfile", "-NonInteractive"];
   const whole = script + PASS_ON_EXIT_CODE;
-  const text = stops ? stoppingPwsh(whole) : whole;
+  const body = stops ? stoppingPwsh(whole) : whole;
+  const text = windows ? inUtf8(body) : body;
   if (fitsInline(text)) return { argv: [...argv, "-Command", text] };
   return {
     argv: [...argv, "-ExecutionPolicy", "Bypass", "-File"],
@@ -50,12 +63,18 @@ function powerShell(program: string, script: string, stops: boolean): Invocation
   };
 }
 
+/** On the script's first line, so that its errors keep their line numbers. */
+function inUtf8(script: string): string {
+  if (!OPENS_WITH_DECLARATION.test(script)) return USE_UTF8 + script;
+  return `${USE_UTF8}. ([scriptblock]::Create(${pwshString(script)}))`;
+}
+
 /**
  * Always a file: on its command line, cmd stops at the first newline and misreads quotes. It has no
  * way to stop at a failure.
  */
 function cmd(script: string): Invocation {
-  return { argv: ["cmd", "/D", "/C"], file: { suffix: ".cmd", text: batchScript(script) } };
+  return { argv: ["cmd", "/D", "/C"], file: { suffix: ".cmd", text: batchScript(script, true) } };
 }
 
 function fitsInline(script: string): boolean {

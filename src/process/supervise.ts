@@ -1,8 +1,11 @@
 import { messageOf } from "../base/errors.ts";
 import type { Stream } from "../contract/records.ts";
 import type { Unstartable } from "./batch.ts";
+import { isOutOfFiles } from "./open-files.ts";
+import { noteExit } from "./orphans.ts";
 import { Pipes } from "./pipes.ts";
 import { HOST_PLACE, type Place, type Program } from "./place.ts";
+import { type Child, spawn } from "./spawn.ts";
 
 const DEFAULT_GRACE = 10_000;
 
@@ -29,6 +32,8 @@ interface Supervision {
   signal: AbortSignal;
   /** Give the process a pipe to read; otherwise its stdin is empty. */
   stdin?: boolean;
+  /** `endLeftovers` will be called for its marker. */
+  isSwept?: boolean;
   onSpawn?(process: Spawned): void;
   onOutput(stream: Stream, chunk: Uint8Array): void;
 }
@@ -54,8 +59,10 @@ export async function supervise(launch: Launch, supervision: Supervision): Promi
   const { signal } = supervision;
   if (signal.aborted) return { kind: "ended" };
   const place = launch.place ?? HOST_PLACE;
-  const child = spawn(place, launch, supervision.stdin ?? false);
+  const child = await start(place, launch, supervision);
   if ("kind" in child) return child;
+  const { pid, write, closeStdin } = child;
+  const trace = { marker: launch.marker, pid, spawnedAt: Date.now() };
 
   const interruption = Promise.withResolvers<undefined>();
   const interrupt = () => interruption.resolve(undefined);
@@ -66,56 +73,47 @@ export async function supervise(launch: Launch, supervision: Supervision): Promi
   };
 
   signal.addEventListener("abort", interrupt);
-  const input = supervision.stdin ? child.stdin.getWriter() : undefined;
+  if (signal.aborted) interrupt();
   try {
-    supervision.onSpawn?.(handle(child.pid, input));
+    supervision.onSpawn?.({ pid, write, closeStdin });
   } catch (error) {
     fail(error);
   }
   const pipes = new Pipes(child, (stream, chunk) => supervision.onOutput(stream, chunk), fail);
 
   let reaped = false;
-  const exited = child.status.finally(() => reaped = true);
+  const exited = child.exited.then((code) => {
+    reaped = true;
+    if (supervision.isSwept) noteExit(trace);
+    return { code };
+  });
   const status = await Promise.race([exited, interruption.promise]);
   signal.removeEventListener("abort", interrupt);
   if (!status) {
     const grace = signal.reason instanceof Stop ? signal.reason.graceMs : DEFAULT_GRACE;
-    await place.end({ pid: child.pid, marker: launch.marker, isReaped: () => reaped }, grace);
+    await place.end({ pid, marker: launch.marker, isReaped: () => reaped }, grace);
   }
-  input?.abort().catch(() => {});
   await pipes.finish();
-  child.unref();
+  child.release();
 
   if (failure) throw failure.error;
   return status ? { kind: "exited", code: status.code } : { kind: "ended" };
 }
 
-function spawn(place: Place, program: Launch, stdin: boolean): Deno.ChildProcess | Unstartable {
-  const command = place.command(program);
+async function start(
+  place: Place,
+  launch: Launch,
+  { stdin, signal }: Supervision,
+): Promise<Child | Exit> {
+  const command = place.command(launch);
   if (command.kind === "unstartable") return command;
   const { file, args, cwd, env } = command;
   try {
-    return new Deno.Command(file, {
-      args,
-      cwd,
-      env,
-      clearEnv: true,
-      stdin: stdin ? "piped" : "null",
-      stdout: "piped",
-      stderr: "piped",
-      // A group of its own. Windows has none to gain, and would open a console for each grandchild.
-      detached: Deno.build.os !== "windows" && !program.sharesGroup,
-    }).spawn();
+    const ownGroup = !launch.sharesGroup;
+    return await spawn({ file, args, cwd, env, stdin, ownGroup }, signal) ?? { kind: "ended" };
   } catch (error) {
+    // No fault of the program's, so it must not pass for a failed attempt.
+    if (isOutOfFiles(error)) throw error;
     return { kind: "unstartable", missing: false, message: messageOf(error) };
   }
-}
-
-function handle(pid: number, input?: WritableStreamDefaultWriter<Uint8Array>): Spawned {
-  // A process is free not to read its stdin, so a broken pipe is nobody's fault.
-  return {
-    pid,
-    write: (data) => void input?.write(new TextEncoder().encode(data)).catch(() => {}),
-    closeStdin: () => void input?.close().catch(() => {}),
-  };
 }

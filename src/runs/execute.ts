@@ -6,12 +6,14 @@ import { Agents } from "../agents/agents.ts";
 import { headBytes, KIB } from "../base/text.ts";
 import { ContainerError } from "../process/container/runtime.ts";
 import { newMarker } from "../process/marker.ts";
+import { isOutOfFiles } from "../process/open-files.ts";
 import { Transcript } from "../process/transcript/transcript.ts";
 import { type RunRecord, turnId } from "../store/runs.ts";
 import type { Limit } from "../task/reasons.ts";
 import type { Workplace } from "../workspaces/place/workplace.ts";
 import type { WorkspaceServices } from "../workspaces/workspace.ts";
 import { Clock, Expiry, Halt } from "./clock.ts";
+import { heartbeat } from "./heartbeat.ts";
 import { type LiveRun, LiveRuns } from "./live.ts";
 import { StepMcp } from "./mcp/endpoints.ts";
 import { TemporaryFiles } from "./mcp/temporary-files.ts";
@@ -97,6 +99,9 @@ export async function execute(
   using cleanup = new DisposableStack();
   const transcript = openTranscript(services, run);
   cleanup.defer(() => transcript.close());
+  if (transcript.fault && isOutOfFiles(transcript.fault.message)) {
+    throw new Error(transcript.fault.message);
+  }
   const { mask } = transcript;
   mask.add(secretsIn(variables));
   const { task_id, step_id, attempt } = run;
@@ -116,6 +121,7 @@ export async function execute(
     onSpawn(pid) {
       live.files = undefined;
       cleanup.use(track(store, run, pid, log));
+      cleanup.use(heartbeat(services.dirs));
     },
   });
 

@@ -1,4 +1,5 @@
 import { endLeftovers, endOrphans, type Trace } from "../process/orphans.ts";
+import { UnreadableProcesses } from "../process/system/system.ts";
 import type { RunRecord } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
 import type { RunKind } from "../task/states.ts";
@@ -6,6 +7,7 @@ import { removeContainer } from "../workspaces/place/container.ts";
 import { endOrphanInContainer } from "../workspaces/place/workplace.ts";
 import type { WorkspaceServices } from "../workspaces/workspace.ts";
 import { processKey } from "./execute.ts";
+import { lastAlive } from "./heartbeat.ts";
 import { restoreTemporaryFiles } from "./mcp/temporary-files.ts";
 import { closeRuns, INTERRUPTED } from "./record.ts";
 
@@ -14,32 +16,51 @@ const GIT_PATIENCE_MS = 5_000;
 
 const STARTS_AGAIN: readonly RunKind[] = ["step", "repair", "revision", "setup"];
 
+/** Runs whose processes could not be looked for, and so may still be at work. */
+export interface Unchecked {
+  runs: RunRecord[];
+  cause: string;
+}
+
 /**
  * After a crash: ends every process that the last daemon left, and then its runs. It can itself be
  * cut short and done again. Their owners are left as they were.
  */
-export async function recoverRuns(services: WorkspaceServices, gitMarker?: string): Promise<void> {
-  const { store } = services;
+export async function recoverRuns(
+  services: WorkspaceServices,
+  gitMarker?: string,
+): Promise<Unchecked | undefined> {
+  const { store, dirs } = services;
+  const heldUntil = lastAlive(dirs);
   const open = store.runs.executing();
   // One without its marker came out of a backup, and its process may be another daemon's.
   const ours = open.filter(({ marker }) => marker !== null);
   const leftovers = store.runs.markedOfEnded();
   const canceled = leftovers.filter(({ failure_reason }) => failure_reason === "canceled");
   await Promise.all([...ours, ...canceled].map((run) => endInContainer(services, run)));
-  await Promise.all([
+  const unchecked = await Promise.all([
     gitMarker && endOrphans([{ marker: gitMarker }], { outwaitMs: GIT_PATIENCE_MS }),
-    endOrphans(ours.map(traceOf)),
+    endOrphans(ours.map((run) => ({ ...traceOf(run), heldUntil }))),
     sweep(store, leftovers),
-  ]);
+  ]).then(() => undefined, (error) => {
+    if (!(error instanceof UnreadableProcesses)) throw error;
+    return { runs: ours.filter(({ container_id }) => !container_id), cause: error.message };
+  });
   await restoreTemporaryFiles(services);
   store.transaction(() => closeRuns(store, open, INTERRUPTED));
+  return unchecked;
 }
 
 /** Ends whatever these finished runs left running. */
 export async function sweep(store: Store, runs: RunRecord[]): Promise<void> {
   if (runs.length === 0) return;
-  await endLeftovers(runs.map((run) => run.marker!));
-  store.runs.unmark(runs);
+  const traces = runs.map((run) =>
+    // The end of an interrupted run may have been stored long after that of its process.
+    run.state === "interrupted"
+      ? run.marker!
+      : { ...traceOf(run), heldUntil: run.finished_at, hasExited: true }
+  );
+  if (await endLeftovers(traces)) store.runs.unmark(runs);
 }
 
 /** The host may not see into a container, so a search by marker would miss these. */

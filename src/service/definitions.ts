@@ -5,8 +5,12 @@ import unit from "../../embedded/service/vincent.service" with { type: "text" };
 import { invalid } from "../base/errors.ts";
 import { fill } from "../base/fill.ts";
 import { type Dirs, dirsEnvironment } from "../config/dirs.ts";
+import { OPEN_FILES } from "../process/open-files.ts";
 
 export const LAUNCHD_LABEL = "dev.vincent.daemon";
+
+/** From launchd's request to stop until it kills the daemon. */
+export const LAUNCHD_STOP_SECONDS = 45;
 
 /** What a registration records. */
 export interface Registration {
@@ -27,6 +31,7 @@ export function systemdUnit(registration: Registration): string {
   // systemd expands variables in a command's arguments, and nowhere else.
   const words = [executable, ...args.map((arg) => arg.replaceAll("$", () => "$$"))];
   return fill(unit, {
+    OPEN_FILES: String(OPEN_FILES),
     COMMAND: `${words.map(systemdWord).join(" ")} daemon`,
     ENVIRONMENT: variables(registration)
       .map(([name, value]) => `Environment=${systemdWord(`${name}=${value}`)}`).join("\n"),
@@ -37,6 +42,8 @@ export function launchAgent(registration: Registration): string {
   const string = (text: string) => `    <string>${xml(text)}</string>`;
   return fill(plist, {
     LABEL: LAUNCHD_LABEL,
+    STOP_SECONDS: String(LAUNCHD_STOP_SECONDS),
+    OPEN_FILES: String(OPEN_FILES),
     ARGUMENTS: [...registration.program, "daemon"].map(string).join("\n"),
     ENVIRONMENT: variables(registration)
       .map(([name, value]) => `    <key>${name}</key>\n${string(value)}`).join("\n"),

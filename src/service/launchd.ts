@@ -2,11 +2,10 @@ import { join } from "node:path";
 import { delay } from "../base/timer.ts";
 import { entryAt } from "../disk/lookup.ts";
 import { withDefinition } from "./definition-file.ts";
-import { launchAgent, LAUNCHD_LABEL } from "./definitions.ts";
+import { launchAgent, LAUNCHD_LABEL, LAUNCHD_STOP_SECONDS } from "./definitions.ts";
 import { HELD_ELSEWHERE, type ServiceManager, type Session, Tool } from "./manager.ts";
 
-/** launchd itself kills a job 20 s after asking it to stop. */
-const UNLOAD_MS = 25_000;
+const UNLOAD_MS = (LAUNCHD_STOP_SECONDS + 5) * 1000;
 const POLL_MS = 200;
 
 export function launchd(session: Session): ServiceManager {

@@ -66,6 +66,7 @@ export const HOLD_REASONS = [
   "daily_cost_limit",
   "service_unavailable",
   "dependency",
+  "open_file_limit",
 ] as const;
 /** The caps that only a person can lift. */
 export const TASK_CAPS = ["cost_limit", "tree_cost_limit", "token_limit"] as const;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import config from "../../deno.json" with { type: "json" };
+import { readFileSync } from "node:fs";
 import { bundle, filesOf } from "../../scripts/build/bundle.ts";
 import { compile } from "../../scripts/build/compile.ts";
 import { pack } from "../../scripts/build/pack.ts";
@@ -35,6 +36,8 @@ Deno.test("the bundle", async (t) => {
   await t.step("is accepted by deno compile, with our flags", async () => {
     const env = { DENORT_BIN: Deno.execPath() };
     assert.equal(await compile(program, `${scratch.path}/compiled`, { env }), true);
+    // With a key, it would load code from the temporary folder.
+    assert.ok(readFileSync(`${scratch.path}/compiled`).includes('"code_cache_key":null'));
   });
 
   if (Deno.build.os === "windows") return;

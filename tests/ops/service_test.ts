@@ -66,7 +66,18 @@ Deno.test("a property list escapes its strings", () => {
     '/a "b" &amp; &lt;c&gt;',
     "/d\\e/@COMMAND@/$&amp;",
     AWKWARD.searchPath,
+    "Interactive",
   ]);
+});
+
+Deno.test("a service has the time to stop, enough open files and a normal priority", () => {
+  const integers = launchAgent(AWKWARD).matchAll(/<key>(\w+)<\/key>\s*<integer>(\d+)/g);
+  assert.deepEqual([...integers].map(([, key, value]) => `${key} ${value}`), [
+    "ExitTimeOut 45",
+    "NumberOfFiles 10240",
+  ]);
+  assert.match(systemdUnit(AWKWARD), /^LimitNOFILE=10240:/m);
+  assert.match(scheduledTask(AWKWARD, "me"), /<Priority>4<\/Priority>/);
 });
 
 Deno.test("a scheduled task quotes a directory that ends in a backslash", () => {

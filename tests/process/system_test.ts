@@ -47,7 +47,7 @@ Deno.test("Windows: creation times are kept whole as the identity", () => {
 Deno.test("cmd is given a batch file with CRLF line ends", () => {
   assert.deepEqual(shellInvocation("cmd", "echo a\necho b", {}), {
     argv: ["cmd", "/D", "/C"],
-    file: { suffix: ".cmd", text: "@echo off\r\necho a\r\necho b\r\n" },
+    file: { suffix: ".cmd", text: "@echo off\r\nchcp 65001 >nul\r\necho a\r\necho b\r\n" },
   });
 });
 

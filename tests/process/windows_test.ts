@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { batchArgv } from "../../src/process/batch.ts";
+import { wasLeftBy } from "../../src/process/orphans.ts";
 import { shellInvocation } from "../../src/process/shell.ts";
 import { windowsCandidates } from "../../src/process/which.ts";
 
@@ -64,7 +65,12 @@ Deno.test("without pwsh, only a step that names no shell falls back to Windows P
   assert.deepEqual([undefined, "pwsh", "sh"].map(program), ["powershell", "pwsh", "sh"]);
 });
 
-Deno.test("cmd is told when its script is UTF-8", () => {
-  const { file } = shellInvocation("cmd", "echo café", {});
-  assert.equal(file.text, "@echo off\r\nchcp 65001 >nul\r\necho café\r\n");
+Deno.test("on Windows, the child of a dead program is ours only if it began in that one's time", () => {
+  const trace = { marker: "m", pid: 40, spawnedAt: 10_000, heldUntil: 20_000 };
+  const isOurs = (startedAt, table = [], parent = 40) =>
+    wasLeftBy(trace, { pid: 44, parent, startedAt }, table);
+  assert.deepEqual([9_000, 15_000, 20_001].map((at) => isOurs(at)), [false, true, false]);
+  assert.equal(isOurs(15_000, [], 48), false);
+  assert.equal(isOurs(15_000, [{ pid: 40, startedAt: 30_000 }]), true);
+  assert.equal(isOurs(19_900, [{ pid: 40, startedAt: 19_800 }]), false);
 });

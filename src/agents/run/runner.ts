@@ -119,6 +119,7 @@ export class AgentRun {
     return supervise({ argv, cwd, env, marker, place }, {
       signal: this.#stop.signal,
       stdin: true,
+      isSwept: true,
       onSpawn: (process) => {
         io.onSpawn(process.pid);
         this.#spawned = true;

@@ -5,6 +5,7 @@ import { delay } from "../../base/timer.ts";
 import { findDaemon, type FoundDaemon } from "../../client/discovery.ts";
 import { type Dirs, dirsEnvironment, paths } from "../../config/dirs.ts";
 import { discoveryFault, isDaemonLockHeld } from "../../config/presence.ts";
+import { withRaisedLimit } from "../../process/open-files.ts";
 import { selfCommand, userEnvironment } from "../../process/self.ts";
 
 const PATIENCE_MS = 10_000;
@@ -42,8 +43,10 @@ export async function ensureDaemon(
 
 function spawn(dirs: Dirs, env: Record<string, string>): Deno.ChildProcess {
   const self = selfCommand(["daemon"]);
-  return new Deno.Command(self.argv[0]!, {
-    args: self.argv.slice(1),
+  const needsRaise = Deno.build.standalone && Deno.build.os !== "windows";
+  const [program, ...args] = needsRaise ? withRaisedLimit(self.argv) : self.argv;
+  return new Deno.Command(program!, {
+    args,
     env: { ...env, ...self.env, ...dirsEnvironment(dirs) },
     clearEnv: true,
     // It outlives this command, and must not keep the user's directory in use.

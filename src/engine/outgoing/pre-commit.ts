@@ -95,6 +95,7 @@ async function runHook(
     const output = new OutputRecorder(job.transcript, "run");
     const exit = await supervise({ ...launch, argv }, {
       signal: clock.signal,
+      isSwept: true,
       onSpawn: ({ pid }) => job.onSpawn(pid),
       onOutput: (stream, chunk) => output.write(stream, chunk),
     });

@@ -5,6 +5,7 @@ import { HOST } from "../../base/host.ts";
 import { delay } from "../../base/timer.ts";
 import { RepositoryError } from "../../git/errors.ts";
 import { ContainerError } from "../../process/container/runtime.ts";
+import { isOutOfFiles } from "../../process/open-files.ts";
 import { Halt } from "../../runs/clock.ts";
 import { closeRuns } from "../../runs/record.ts";
 import { Store } from "../../store/store.ts";
@@ -20,7 +21,7 @@ import { makeWorkspace, rebuildIfMissing } from "../../workspaces/make.ts";
 import { prepareWorkplace } from "../../workspaces/place/workplace.ts";
 import { projectCommands } from "../checks/project.ts";
 import { refreshChecked } from "../checks/result.ts";
-import { requeue } from "../recovery.ts";
+import { requeue, waitForFiles } from "../recovery.ts";
 import type { Services } from "../services.ts";
 import { blockDetail, onFullDisk } from "../tasks/advice.ts";
 import { containerOf, taskWorkplace } from "../tasks/container.ts";
@@ -44,6 +45,7 @@ const RECOMMIT_MS = 1_000;
 export async function runAdmission(services: Services, task: TaskRecord, signal: AbortSignal) {
   const { store, log } = services;
   const fail = (error: unknown) => {
+    if (!signal.aborted && isOutOfFiles(error)) return waitForFiles(store, task);
     const expected = [Halt, RepositoryError, ContainerError, SandboxError];
     if (!expected.some((known) => error instanceof known)) {
       log.error("task failed unexpectedly", { task: task.id, error: Deno.inspect(error) });

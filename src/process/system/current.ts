@@ -1,6 +1,7 @@
+import { messageOf } from "../../base/errors.ts";
 import { darwin } from "./darwin.ts";
 import { linux } from "./linux.ts";
-import type { ProcessInfo, System } from "./system.ts";
+import { type ProcessInfo, type System, UnreadableProcesses } from "./system.ts";
 import { windows } from "./windows.ts";
 
 const { os } = Deno.build;
@@ -18,9 +19,11 @@ export function processTable(): Promise<ProcessInfo[]> {
   if (!next) {
     next = running.then(async () => {
       next = undefined;
-      const table = await system.list();
+      const table = await system.list().catch((cause) => {
+        throw new UnreadableProcesses(messageOf(cause));
+      });
       if (table.some(({ pid }) => pid === Deno.pid)) return table;
-      throw new Error("Cannot inspect processes: the process table is unreadable");
+      throw new UnreadableProcesses("the list that the system gave lacks vincent itself");
     });
     running = next.catch(() => {});
   }

@@ -19,7 +19,8 @@ const MARKER = new RegExp(`^.* ${MARKER_VARIABLE}=(\\S+)`);
  * take FFI. As pids are given out in turn, all 99,999 would have to pass in a second to fool it.
  */
 export const darwin: System = {
-  list: async () => parsePs(await posixToolOutput("/bin/ps", ["-axEww", ...COLUMNS])),
+  list: async () =>
+    parsePs(await posixToolOutput("/bin/ps", ["-axEww", ...COLUMNS], { mustPrint: true })),
 
   async identify(pid) {
     return parsePs(await posixToolOutput("/bin/ps", ["-p", String(pid), ...COLUMNS]))[0]?.identity;

@@ -8,6 +8,8 @@ const KILL_PATIENCE = 5_000;
 const FIRST_POLL = 5;
 const SLOWEST_POLL = 200;
 
+type IsOurs = (process: ProcessInfo, table: readonly ProcessInfo[]) => boolean;
+
 interface Patience {
   /** Time to finish unasked. */
   outwaitMs?: number;
@@ -17,7 +19,7 @@ interface Patience {
 
 /** Ends the processes that `isOurs` vouches for and all their descendants, and waits for that. */
 export async function endTree(
-  isOurs: (process: ProcessInfo) => boolean,
+  isOurs: IsOurs,
   { outwaitMs = 0, graceMs }: Patience,
 ): Promise<void> {
   const scan = tracker(isOurs);
@@ -34,7 +36,7 @@ export async function endTree(
 }
 
 /** Remembers members between scans, since a parent's death erases the link that proved them. */
-function tracker(isOurs: (process: ProcessInfo) => boolean): () => Promise<Tree> {
+function tracker(isOurs: IsOurs): () => Promise<Tree> {
   const seen = new Map<number, string>();
   let groups = new Set<number | undefined>();
   return async () => {
@@ -42,7 +44,8 @@ function tracker(isOurs: (process: ProcessInfo) => boolean): () => Promise<Tree>
     // A group outlives its leader. If its id were given out again, a new leader would show.
     for (const { pid } of table) groups.delete(pid);
     const isMember = (process: ProcessInfo) =>
-      seen.get(process.pid) === process.identity || groups.has(process.group) || isOurs(process);
+      seen.get(process.pid) === process.identity || groups.has(process.group) ||
+      isOurs(process, table);
     const tree = findTree(table, isMember, Deno.pid);
     groups = new Set(tree.groups);
     for (const { pid, identity } of tree.members) seen.set(pid, identity);

@@ -1,3 +1,9 @@
+import { concat } from "../../base/bytes.ts";
+import { formatDuration } from "../../base/duration.ts";
+import { KIB, tailBytes } from "../../base/text.ts";
+import { deadline } from "../../base/timer.ts";
+import { spawn } from "../spawn.ts";
+
 export interface ProcessInfo {
   pid: number;
   parent: number;
@@ -24,29 +30,50 @@ export interface System {
   signal(target: number, signal: Signal): void | Promise<void>;
 }
 
-const TOOL_TIMEOUT = 20_000;
+export class UnreadableProcesses extends Error {
+  override name = "UnreadableProcesses";
 
-/** What one of the OS's own tools prints. Its exit code is noise, as processes come and go. */
-export async function toolOutput(
-  program: string,
-  args: string[],
-  options: Pick<Deno.CommandOptions, "env" | "clearEnv"> = {},
-): Promise<string> {
-  const stop = new AbortController();
-  const timer = setTimeout(() => stop.abort(), TOOL_TIMEOUT);
-  try {
-    const command = new Deno.Command(program, { ...options, args, signal: stop.signal });
-    const { stdout, signal } = await command.output();
-    if (signal) throw new Error(`Cannot inspect processes: ${program} was ended by ${signal}`);
-    return new TextDecoder().decode(stdout);
-  } finally {
-    clearTimeout(timer);
+  constructor(cause: string) {
+    super(`Cannot list this machine's processes: ${cause}`);
   }
 }
 
-export function posixToolOutput(program: string, args: string[]): Promise<string> {
+const TOOL_TIMEOUT = 20_000;
+
+interface ToolOptions {
+  /** Printing nothing is a failure. Its exit code alone is noise, as processes come and go. */
+  mustPrint?: boolean;
+}
+
+/** What one of the OS's own tools prints. */
+export async function toolOutput(
+  file: string,
+  args: string[],
+  { env, mustPrint }: ToolOptions & { env: Record<string, string> },
+): Promise<string> {
+  const child = (await spawn({ file, args, env }))!;
+  let isLate = false;
+  using _timer = deadline(TOOL_TIMEOUT, () => {
+    isLate = true;
+    child.kill();
+  });
+  const read = async (stream: AsyncIterable<Uint8Array>) =>
+    new TextDecoder().decode(concat(await Array.fromAsync(stream)));
+  const [text, errors, code] = await Promise.all([
+    read(child.stdout),
+    read(child.stderr),
+    child.exited,
+  ]);
+  if (isLate) throw new Error(`${file} gave no answer within ${formatDuration(TOOL_TIMEOUT)}`);
+  const wasSignalled = Deno.build.os !== "windows" && code > 128;
+  if (!wasSignalled && (text.trim() || !mustPrint)) return text;
+  const said = tailBytes(errors.trim(), KIB) || "it printed nothing";
+  throw new Error(`${file} exited with code ${code}: ${said}`);
+}
+
+export function posixToolOutput(file: string, args: string[], options?: ToolOptions) {
   const PATH = `/usr/bin:/bin:${Deno.env.get("PATH") ?? ""}`;
-  return toolOutput(program, args, { clearEnv: true, env: { PATH, LC_ALL: "C", TZ: "UTC" } });
+  return toolOutput(file, args, { ...options, env: { PATH, LC_ALL: "C", TZ: "UTC" } });
 }
 
 export function posixSignal(target: number, signal: Signal): void {

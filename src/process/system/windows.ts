@@ -1,3 +1,4 @@
+import { layEnvironment } from "../../config/environment.ts";
 import { type ProcessInfo, type System, toolOutput } from "./system.ts";
 
 /** A FILETIME counts tenths of a microsecond from 1601. */
@@ -19,15 +20,18 @@ export const windows: System = {
 
 async function query(pid?: number): Promise<ProcessInfo[]> {
   const args = ["-NoProfile", "-NonInteractive", "-Command", listingScript(pid)];
-  return parseProcessList(await systemTool("WindowsPowerShell\\v1.0\\powershell.exe", args));
+  return parseProcessList(
+    await systemTool("WindowsPowerShell\\v1.0\\powershell.exe", args, pid === undefined),
+  );
 }
 
 /** By its full path, since Windows would look in the current directory first. */
-function systemTool(path: string, args: string[]): Promise<string> {
+function systemTool(path: string, args: string[], mustPrint = false): Promise<string> {
   const system32 = `${Deno.env.get("SystemRoot") ?? "C:\\Windows"}\\System32`;
   // Under the module path that PowerShell 7 hands down, Windows PowerShell loses its own commands.
-  const env = { PSModulePath: `${system32}\\WindowsPowerShell\\v1.0\\Modules` };
-  return toolOutput(`${system32}\\${path}`, args, { env });
+  const PSModulePath = `${system32}\\WindowsPowerShell\\v1.0\\Modules`;
+  const env = layEnvironment(Deno.env.toObject(), { PSModulePath });
+  return toolOutput(`${system32}\\${path}`, args, { env, mustPrint });
 }
 
 /** PowerShell that prints the pid, parent and creation time of one process, or of all. */

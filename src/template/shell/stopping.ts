@@ -58,6 +58,6 @@ export function stoppingPwsh(script: string): string {
 }
 
 /** PowerShell takes curly single quotes for straight ones. */
-function pwshString(text: string): string {
+export function pwshString(text: string): string {
   return `'${text.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
 }
