@@ -135,6 +135,22 @@ Deno.test("a step's endpoint", async (t) => {
     await careful.act("archive");
   });
 
+  await t.step("queues and edits its own tasks, and gets none landed", async () => {
+    const { id } = await step.ok("task_create", creating(app, "quick", { after: [task.id] }));
+    await step.refused("would_deadlock", "task_wait", { task_id: id });
+    assert.equal((await step.ok("task_patch", { id, body: { title: "Next" } })).title, "Next");
+    await step.refused("person_required", "task_patch", { id, body: { check: "make" } });
+    await step.refused("person_required", "task_patch", { id, body: { land: true } });
+    await app.ok("PATCH", `/v1/tasks/${id}`, { land: true });
+    await step.refused("person_required", "task_patch", { id, body: { description: "Other" } });
+    await step.ok("task_cancel", { id });
+    await step.refused("person_required", "task_follow_up", { id, body: { prompt: "Other" } });
+    const users = await app.addTask({ workflow: "quick", paused: true });
+    await step.refused("person_required", "task_patch", { id: users.id, body: { title: "Mine" } });
+    await using client = await connectMcp(app);
+    await client.refused("person_required", "task_create", creating(app, "quick", { land: true }));
+  });
+
   await t.step("refuses a wait for a task that needs the waiter's slot", async () => {
     const project = `/v1/projects/${app.project.id}`;
     await app.ok("PATCH", project, { max_parallel_tasks: 1 });

@@ -39,7 +39,7 @@ Deno.test("creating and listing tasks", async (t) => {
       worktree_path: null,
       base_refresh: null,
     });
-    assert.deepEqual(body.available_actions.toSorted(), ["cancel", "priority", "resume"]);
+    assert.deepEqual(body.available_actions.toSorted(), ["cancel", "edit", "priority", "resume"]);
     for (const empty of ["fields", "base_sha", "warnings"]) assert.ok(!(empty in body), empty);
     assert.ok(!("steps" in await app.task(body.id).get()));
     const unnamed = await create({ title: "???" });

@@ -20,7 +20,13 @@ const TABLE = {
   awaiting_children: { cancel: "aborted", retry: "awaiting_children" },
   blocked: { cancel: "aborted", repair: "queued", retry: "queued", skip: "queued" },
   paused: { cancel: "aborted", resume: "queued" },
-  done: { archive: "archived", follow_up: "queued", land: "done", revise: "queued" },
+  done: {
+    archive: "archived",
+    follow_up: "queued",
+    land: "done",
+    revise: "queued",
+    sync: "queued",
+  },
   aborted: { archive: "archived", follow_up: "queued" },
   archived: {},
 };
@@ -28,10 +34,10 @@ const TABLE = {
 const CHATTABLE = ["awaiting_gate", "blocked", "done", "aborted"];
 /** These have no route of their own name. */
 const OTHERS = {
-  queued: "priority",
-  paused: "priority",
-  blocked: "edit_retry",
-  archived: "delete",
+  queued: ["priority"],
+  paused: ["edit", "priority"],
+  blocked: ["edit_retry"],
+  archived: ["delete"],
 };
 const ACTIONS = new Set(Object.values(TABLE).flatMap(Object.keys));
 const BODIES = {
@@ -70,7 +76,7 @@ Deno.test("each state allows its own actions and no others", async (t) => {
     await t.step(state, async () => {
       const task = await taskIn(app, state);
       const offered = [...Object.keys(moves), ...CHATTABLE.includes(state) ? ["chat"] : []];
-      if (state in OTHERS) offered.push(OTHERS[state]);
+      if (state in OTHERS) offered.push(...OTHERS[state]);
       assert.deepEqual((await task.get()).available_actions, offered.toSorted());
       for (const action of [...ACTIONS].filter((action) => !(action in moves))) {
         const error = await app.refused(409, "POST", `${task.path}/${action}`, BODIES[action]);
