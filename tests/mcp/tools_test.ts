@@ -22,7 +22,7 @@ Deno.test("a tool names the body keys that its route accepts", () => {
   const listings = new Map(
     toolsFor({ kind: "client" }).map(({ listing }) => [listing.name, listing]),
   );
-  assert.match(listings.get("task_patch").description, / Body keys: priority\.$/);
+  assert.match(listings.get("task_sync").description, / Body keys: resolve\.$/);
   for (const [name, { description, inputSchema }] of listings) {
     const keys = Object.keys(OPERATIONS[name]?.body?.shape ?? {});
     assert.deepEqual(Object.keys(inputSchema.properties.body?.properties ?? {}), keys, name);

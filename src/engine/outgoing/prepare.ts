@@ -6,7 +6,8 @@ import { type Change, changesBetween, changesMadeBy, isDeletion } from "../../gi
 import { filesAsTree } from "../../git/files-tree.ts";
 import type { Repo } from "../../git/git.ts";
 import { ignoredAmong } from "../../git/ignored.ts";
-import { assertCommittable, commitTree, UNHOOKED } from "../../git/landing/commit.ts";
+import { commitTree, UNHOOKED } from "../../git/landing/commit.ts";
+import { assertCommittable } from "../../git/landing/committable.ts";
 import { openMerge } from "../../git/merge.ts";
 import { commitsBeyond } from "../../git/objects.ts";
 import { findBranch, findCommit } from "../../git/refs.ts";

@@ -1,13 +1,10 @@
 import type { Change } from "../changes.ts";
-import { gitError, listPaths } from "../errors.ts";
+import { gitError } from "../errors.ts";
 import { NO_HOOKS, type Repo, TIMEOUTS } from "../git.ts";
 import { fallbackIdentity } from "../identity.ts";
 import { withIndexCopy } from "../index-copy.ts";
 import { openMerge } from "../merge.ts";
-import { isBusy } from "../progress.ts";
 import { findCommit } from "../refs.ts";
-import { unmergedPaths } from "../status.ts";
-import { assertNothingNested } from "./nested.ts";
 
 /** A hook may be a file of the tree, which an agent wrote and nobody has accepted yet. */
 export const UNHOOKED = { timeoutMs: TIMEOUTS.worktree, config: NO_HOOKS };
@@ -20,18 +17,6 @@ interface NewCommit {
   author?: Record<string, string>;
   /** Scaffolding that joins no branch, and is not worth a signature. */
   throwaway?: boolean;
-}
-
-/** Throws unless the worktree's files are all that there is to commit. */
-export async function assertCommittable(worktree: Repo): Promise<void> {
-  const unmerged = await unmergedPaths(worktree);
-  if (unmerged.length > 0 || (!await openMerge(worktree) && await isBusy(worktree))) {
-    const what = unmerged.length > 0
-      ? `unresolved conflicts in ${listPaths(unmerged)}`
-      : "a rebase or the like under way";
-    throw gitError(`The worktree ${worktree.path} has ${what}`, "Finish or abort that first");
-  }
-  await assertNothingNested(worktree);
 }
 
 /** Commits `tree` on `head`, which concludes an open merge. The files stay as they are. */
