@@ -1,4 +1,4 @@
-import { archiveRefusal } from "../engine/actions/archive.ts";
+import { type ArchiveOptions, archiveRefusal } from "../engine/actions/archive.ts";
 import { closeChat, moveChat } from "../engine/chat-transition.ts";
 import type { Engine } from "../engine/engine.ts";
 import { askingGit } from "../engine/lookup.ts";
@@ -6,7 +6,8 @@ import { assertRemovable } from "../git/loss.ts";
 import { refuseIfHalted } from "../runs/clock.ts";
 import type { ChatRecord } from "../store/chats.ts";
 import {
-  dropEmptyBranch,
+  type BranchRemoval,
+  dropBranch,
   markRemoved,
   removeChatTranscripts,
   removeFiles,
@@ -35,15 +36,15 @@ export async function close({ engine, work }: Chats, id: number): Promise<ChatRe
 }
 
 /** Removes a free chat's worktree, and its branch if that holds no commit. */
-export function archiveChat(chats: Chats, id: number, force: boolean) {
-  return chats.lock.run(id, () => archiveLocked(chats, id, { force, keepBranch: false }));
+export function archiveChat(chats: Chats, id: number, options: ArchiveOptions) {
+  return chats.lock.run(id, () => archiveLocked(chats, id, { ...options, keepBranch: false }));
 }
 
 /** As `archiveChat`, for a caller that holds the chat's lock. */
 export function archiveLocked(
   chats: Chats,
   id: number,
-  { force, keepBranch }: { force: boolean; keepBranch: boolean },
+  { force = false, deleteBranch, keepBranch }: ArchiveOptions & { keepBranch: boolean },
 ) {
   const { engine, work } = chats;
   const { store, config } = engine;
@@ -67,23 +68,26 @@ export function archiveLocked(
       for (const each of workspaces) markRemoved(store, each);
       return moveChat(store, open, "archived");
     });
-    if (keepBranch || !config().delete_empty_branch_on_archive) return { chat, warnings };
+    if (keepBranch || !(deleteBranch || config().delete_empty_branch_on_archive)) {
+      return { chat, warnings };
+    }
     const remote = config().delete_remote_branch_on_archive;
-    return { chat, warnings, branch: await dropBranches(engine, chat, remote) };
+    const merged = deleteBranch ? {} : undefined;
+    return { chat, warnings, branch: await dropBranches(engine, chat, { remote, merged }) };
   }).finally(() => engine.environments.release({ chat_id: id }));
 }
 
 /** Of several repositories' outcomes, gives one that leaves the branch somewhere. */
-async function dropBranches(engine: Engine, chat: ChatRecord, remote = false) {
+async function dropBranches(engine: Engine, chat: ChatRecord, options: BranchRemoval) {
   if (!ownsBranch(chat)) return undefined;
   const outcomes = await Promise.all(
-    chat.workspaces.map((workspace) => dropEmptyBranch(engine, workspace, { remote })),
+    chat.workspaces.map((workspace) => dropBranch(engine, workspace, options)),
   );
   return outcomes.find((outcome) => outcome?.result === "has_commits") ??
     outcomes.find((outcome) => outcome?.result === "error") ?? outcomes[0];
 }
 
-/** Removes an ended chat for good. Its events stay, and so does any branch with a commit. */
+/** Removes an ended chat for good. Its events stay, and so does any branch that is not merged. */
 export async function deleteChat({ engine, work }: Chats, id: number, withBranch: boolean) {
   const { store } = engine;
   const { linked_task_id: taskId } = requireChat(store, id);
@@ -100,5 +104,5 @@ export async function deleteChat({ engine, work }: Chats, id: number, withBranch
     store.events.append("chat.deleted", { id, title }, { project_id });
   });
   await removeChatTranscripts(engine, id);
-  if (withBranch) return await dropBranches(engine, chat);
+  if (withBranch) return await dropBranches(engine, chat, { merged: {} });
 }

@@ -1,6 +1,8 @@
 import { messageOf } from "../base/errors.ts";
 import type { BranchOutcome } from "../contract/tasks/tasks.ts";
 import { type Repo, TIMEOUTS } from "./git.ts";
+import { whyUnmerged } from "./landing/leftover.ts";
+import type { History } from "./landing/unlanded.ts";
 import { type Branch, branchName, branchRef, findBranch, listBranches } from "./refs.ts";
 
 type RemoteOutcome = NonNullable<BranchOutcome["remote"]>;
@@ -42,17 +44,32 @@ export function clashAmong(branches: readonly Branch[], name: string): string | 
   );
 }
 
+interface Spent {
+  name: string;
+  baseSha: string;
+  /** The upstream of an empty branch goes too. That of a merged one may have a pull request. */
+  remote: boolean;
+  /** With this, a branch whose work is wholly on its base goes as well. */
+  merged?: History;
+}
+
 /** Deletes a branch that has no commit beyond `baseSha`. Never throws: the outcome tells all. */
-export async function deleteEmptyBranch(
+export async function deleteSpentBranch(
   repo: Repo,
-  { name, baseSha, remote }: { name: string; baseSha: string; remote: boolean },
+  { name, baseSha, remote, merged }: Spent,
 ): Promise<BranchOutcome> {
   let branch: Branch | undefined;
+  let merged_into: string | undefined;
   try {
     branch = await findBranch(repo, name);
     if (!branch) return { name, result: "unknown", error: `There is no branch "${name}"` };
     const beyond = await repo.must(["rev-list", "--max-count=1", branch.commit, `^${baseSha}`]);
-    if (beyond.text) return { name, result: "has_commits" };
+    if (beyond.text) {
+      if (!merged) return { name, result: "has_commits" };
+      const reason = await whyUnmerged(repo, branch, merged);
+      if (reason) return { name, result: "has_commits", reason };
+      merged_into = merged.baseBranch;
+    }
   } catch (error) {
     return { name, result: "unknown", error: messageOf(error) };
   }
@@ -62,6 +79,7 @@ export async function deleteEmptyBranch(
   } catch (error) {
     return { name, result: "error", error: messageOf(error) };
   }
+  if (merged_into) return { name, result: "deleted", merged_into };
   return { name, result: "deleted", ...(remote && { remote: await deleteUpstream(repo, branch) }) };
 }
 

@@ -10,6 +10,8 @@ export interface Origin {
   baseBranch: string;
   /** Commits that may stand in place of `baseSha`, oldest first. */
   starts?: readonly string[];
+  /** The task's branch as a full ref, to ask about it from a checkout that is not its own. */
+  head?: string;
 }
 
 /** Reflog entries that record the making of a commit, as against moving to one. */
@@ -25,24 +27,32 @@ export async function diffBase(worktree: Repo, origin: Origin): Promise<string> 
   let point = await newestStart(worktree, origin);
   for (const tip of new Set([base?.commit, upstream])) {
     if (!tip || tip === point) continue;
-    const later = await latestTakenFrom(worktree, tip, point);
+    const later = await latestTakenFrom(worktree, origin, tip, point);
     if (!later) continue;
-    if (await supersedes(worktree, later, point)) point = later;
+    if (await supersedes(worktree, origin, later, point)) point = later;
     else if (origin.starts?.length) point = await joined(worktree, point, later);
   }
   return point;
 }
 
 /** Asked of the branch, which a rewind, a reset or an aborted merge may have taken back. */
-async function newestStart(worktree: Repo, { baseSha, starts = [] }: Origin): Promise<string> {
-  const merge = starts.length > 0 && await openMerge(worktree);
+async function newestStart(worktree: Repo, origin: Origin): Promise<string> {
+  const { baseSha, starts = [] } = origin;
+  const heads = starts.length > 0 ? await headsOf(worktree, origin) : [];
   for (const start of starts.toReversed()) {
     if (!await findCommit(worktree, start)) continue;
-    for (const head of merge ? ["HEAD", merge.commit] : ["HEAD"]) {
+    for (const head of heads) {
       if (await hasAllOf(worktree, head, start)) return start;
     }
   }
   return baseSha;
+}
+
+/** The task's newest commit, and any that it is merging. */
+async function headsOf(worktree: Repo, { head }: Origin): Promise<string[]> {
+  if (head) return [head];
+  const merge = await openMerge(worktree);
+  return merge ? ["HEAD", merge.commit] : ["HEAD"];
 }
 
 /**
@@ -59,17 +69,17 @@ async function joined(worktree: Repo, start: string, later: string): Promise<str
  * The newest commit on the base's own line that the task has taken in. A plain merge base would
  * not do: once the base has merged the task, that is the task's own tip, and its diff is empty.
  */
-async function latestTakenFrom(worktree: Repo, tip: string, since: string) {
-  const merge = await openMerge(worktree);
+async function latestTakenFrom(worktree: Repo, origin: Origin, tip: string, since: string) {
+  const heads = await headsOf(worktree, origin);
   const [line, history] = await Promise.all([
     worktree.must(["rev-list", "--first-parent", "--reverse", tip, `^${since}`, "--"]),
-    worktree.must(["rev-list", "HEAD", ...merge ? [merge.commit] : [], `^${since}`, "--"]),
+    worktree.must(["rev-list", ...heads, `^${since}`, "--"]),
   ]);
   const ours = new Set(history.lines);
   const shared = line.lines.filter((commit) => ours.has(commit));
   if (shared.length === 0) return undefined;
   // A base that was fast-forwarded to the task has the task's commits on its own line.
-  const made = await commitsMadeIn(worktree);
+  const made = await commitsMadeIn(worktree, origin.head);
   return shared.findLast((commit) => !made.has(commit));
 }
 
@@ -82,14 +92,14 @@ export async function newestTakenIn(worktree: Repo): Promise<string | undefined>
   return lines.find((commit) => !made.has(commit));
 }
 
-async function commitsMadeIn(worktree: Repo): Promise<Set<string | undefined>> {
+async function commitsMadeIn(worktree: Repo, head = "HEAD"): Promise<Set<string | undefined>> {
   const { lines } = await worktree.run(
-    ["log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "HEAD", "--"],
+    ["log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", head, "--"],
   );
   return new Set(lines.map((line) => MADE_HERE.exec(line)?.[1]));
 }
 
 /** The second case is a task rebased on a base whose history was rewritten. */
-async function supersedes(worktree: Repo, later: string, point: string): Promise<boolean> {
-  return await isAncestor(worktree, point, later) || !await isAncestor(worktree, point, "HEAD");
+async function supersedes(worktree: Repo, { head = "HEAD" }: Origin, later: string, point: string) {
+  return await isAncestor(worktree, point, later) || !await isAncestor(worktree, point, head);
 }

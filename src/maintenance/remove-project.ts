@@ -18,7 +18,7 @@ import { holdsSlot } from "../task/states.ts";
 import { dropCheckpoints } from "../workspaces/checkpoints.ts";
 import {
   discardFiles,
-  dropEmptyBranch,
+  dropBranch,
   removeChatTranscripts,
   removeFolder,
 } from "../workspaces/remove.ts";
@@ -69,7 +69,7 @@ export async function removeProject(
   for (const chat of chats) {
     await discardFiles(engine, chat.workspaces[0], repo);
     if (dropsBranches && ownsBranch(chat)) {
-      await dropEmptyBranch(engine, chat.workspaces[0], { repo });
+      await dropBranch(engine, chat.workspaces[0], { repo });
     }
     await removeChatTranscripts(engine, chat.id);
   }

@@ -69,4 +69,6 @@ export interface LandingMove {
   tip: string;
   /** The newest commit of the base that `tip` had taken in. Missing from older landings. */
   start?: string;
+  /** The files and folders that were left with the task. */
+  excluded?: string[];
 }

@@ -4,8 +4,9 @@ import type { Logger } from "../base/logger.ts";
 import { paths } from "../config/dirs.ts";
 import type { BranchOutcome } from "../contract/tasks/tasks.ts";
 import { removeTree } from "../disk/tree.ts";
-import { deleteEmptyBranch } from "../git/branches.ts";
+import { deleteSpentBranch } from "../git/branches.ts";
 import type { Repo } from "../git/git.ts";
+import type { Arrival } from "../git/landing/unlanded.ts";
 import { isWithin } from "../git/registrations.ts";
 import { removeWorktree } from "../git/worktree.ts";
 import type { Store } from "../store/store.ts";
@@ -44,17 +45,26 @@ export async function discardFiles(services: WorkspaceServices, workspace: Works
   });
 }
 
+export interface BranchRemoval {
+  /** Also if its work is wholly on its base, where these landings may have put it. */
+  merged?: { moves?: readonly Arrival[] };
+  remote?: boolean;
+  repo?: Repo;
+}
+
 /** Deletes the branch if it holds no commit. Undefined if there is none of the workspace's making. */
-export function dropEmptyBranch(
+export function dropBranch(
   services: WorkspaceServices,
   workspace: Workspace,
-  { remote = false, repo = repoOf(services, workspace) }: { remote?: boolean; repo?: Repo } = {},
+  { merged, remote = false, repo = repoOf(services, workspace) }: BranchRemoval = {},
 ): Promise<BranchOutcome | undefined> {
-  const { project_id, branch: name, base_sha: baseSha } = workspace;
+  const { project_id, branch: name, base_sha: baseSha, base_branch: baseBranch, starts } =
+    workspace;
   return services.repoLock.run(project_id, () => {
     // The name may have gone to a later task, whose new branch is as empty as this one was.
     if (!baseSha || services.store.tasks.branchOwner(project_id, name)) return undefined;
-    return deleteEmptyBranch(repo, { name, baseSha, remote });
+    const history = merged && { baseSha, baseBranch, starts, ...merged };
+    return deleteSpentBranch(repo, { name, baseSha, remote, merged: history });
   });
 }
 

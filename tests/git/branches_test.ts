@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import {
   branchCommit,
-  deleteEmptyBranch,
+  deleteSpentBranch,
   findBranchClash,
   hasBranch,
   isValidBranchName,
@@ -54,7 +54,7 @@ Deno.test("only an empty branch that nobody has checked out is deleted", async (
   using s = scratch();
   s.sh(s.repo, "git branch empty; git switch -qc full; save b; git switch -q main");
   const result = async (name, baseSha = s.start) =>
-    (await deleteEmptyBranch(s.repo, { name, baseSha, remote: false })).result;
+    (await deleteSpentBranch(s.repo, { name, baseSha, remote: false })).result;
 
   assert.equal(await result("empty", "f".repeat(40)), "unknown");
   assert.equal(await result("absent"), "unknown");
@@ -75,7 +75,7 @@ Deno.test("the upstream goes too, unless it is the base or holds commits", async
   );
   s.sh(colleague, "save theirs; git push -q origin HEAD:shared");
   const remote = async (name) =>
-    (await deleteEmptyBranch(s.repo, { name, baseSha: s.start, remote: true })).remote;
+    (await deleteSpentBranch(s.repo, { name, baseSha: s.start, remote: true })).remote;
 
   assert.deepEqual(await remote("local"), { result: "no_upstream" });
   assert.deepEqual(await remote("pushed"), {

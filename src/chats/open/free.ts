@@ -14,7 +14,7 @@ import type { ChatRecord } from "../../store/chats.ts";
 import type { ProjectRecord } from "../../store/projects.ts";
 import type { Store } from "../../store/store.ts";
 import { makeWorkspace } from "../../workspaces/make.ts";
-import { discardFiles, dropEmptyBranch, removeChatTranscripts } from "../../workspaces/remove.ts";
+import { discardFiles, dropBranch, removeChatTranscripts } from "../../workspaces/remove.ts";
 import { folderIn, provideRoot } from "../../workspaces/roots.ts";
 import { chatFolder, repoOf } from "../../workspaces/workspace.ts";
 import type { Chats } from "../chats.ts";
@@ -128,7 +128,7 @@ export async function unmake(engine: Engine, chat: ChatRecord): Promise<void> {
   await endLeftovers([chat.making!]);
   for (const workspace of chat.workspaces) {
     await discardFiles(engine, workspace, repoOf(engine, workspace));
-    await dropEmptyBranch(engine, workspace);
+    await dropBranch(engine, workspace);
   }
   await removeNest(engine, chat);
   await removeChatTranscripts(engine, chat.id);

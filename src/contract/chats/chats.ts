@@ -7,7 +7,14 @@ import { Files, Fresh, Message, saying } from "../messages.ts";
 import { SubagentFields } from "./delegation.ts";
 import type { Operation } from "../operation.ts";
 import { Reply, taskOperations } from "../tasks/operations.ts";
-import { BaseRefresh, BranchOutcome, CostIncomplete, PendingInput, Task } from "../tasks/tasks.ts";
+import {
+  ArchiveBody,
+  BaseRefresh,
+  BranchOutcome,
+  CostIncomplete,
+  PendingInput,
+  Task,
+} from "../tasks/tasks.ts";
 import { Count, Empty, Name, query, selection, text, Time } from "../values.ts";
 
 const optional = z.string().optional();
@@ -123,7 +130,7 @@ export const chatOperations = {
     description: "Remove a chat's worktree, and its branch if that holds no commit.",
     agents: "chats",
     query: z.object({ force: query.flag.optional() }),
-    body: z.strictObject({ force: z.boolean().optional() }),
+    body: ArchiveBody,
     output: Chat.extend({
       branch_outcome: BranchOutcome.optional(),
       warnings: z.array(z.string()).optional(),

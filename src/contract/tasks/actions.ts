@@ -18,7 +18,7 @@ import {
   Tree,
 } from "../values.ts";
 import { Reply, restraints } from "./operations.ts";
-import { BranchOutcome, Task } from "./tasks.ts";
+import { ArchiveBody, BranchOutcome, Task } from "./tasks.ts";
 
 function plain(description: string, agents: AgentAccess) {
   return { description, agents, body: Empty, output: Task };
@@ -153,7 +153,7 @@ export const actionOperations = {
     description: "Remove a finished task's worktree, and its branch if that holds no commit.",
     agents: "steps",
     query: z.object({ force: query.flag.optional() }),
-    body: z.strictObject({ force: z.boolean().optional() }),
+    body: ArchiveBody,
     output: Task.extend({ branch: BranchOutcome.optional() }),
   },
   task_land: {

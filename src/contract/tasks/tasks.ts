@@ -41,6 +41,8 @@ export type BaseRefresh = z.infer<typeof BaseRefresh>;
 export const BranchOutcome = z.object({
   name: z.string(),
   result: z.enum(["deleted", "has_commits", "not_ours", "unknown", "error"]),
+  merged_into: optional.describe("It was deleted with commits, as this base has all its work"),
+  reason: optional.describe("Why one with commits does not count as merged"),
   error: optional,
   remote: z.object({
     remote: optional,
@@ -50,6 +52,12 @@ export const BranchOutcome = z.object({
   }).optional(),
 }).meta({ id: "BranchOutcome" });
 export type BranchOutcome = z.infer<typeof BranchOutcome>;
+
+export const ArchiveBody = z.strictObject({
+  force: z.boolean().optional(),
+  delete_branch: z.boolean().optional()
+    .describe("Delete the branch too if its work is wholly on its base"),
+});
 
 export const PendingInput = z.discriminatedUnion("kind", [
   z.object({

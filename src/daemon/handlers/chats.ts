@@ -56,7 +56,10 @@ export function chatHandlers(daemon: Daemon) {
     chat_close: async ({ params }) => chatJson(store, await close(chats, params.id)),
     async chat_archive({ params, query, body }) {
       const force = query.force || body.force || false;
-      const { chat, branch, warnings } = await archiveChat(chats, params.id, force);
+      const { chat, branch, warnings } = await archiveChat(chats, params.id, {
+        force,
+        deleteBranch: body.delete_branch,
+      });
       return {
         ...chatJson(store, chat),
         branch_outcome: branch,

@@ -61,7 +61,9 @@ const REMOTE_RESULTS = {
 /** What became of a task's branch, if it was examined. */
 export function branchLines(branch: BranchOutcome | undefined): string[] {
   if (!branch) return [];
-  const { name, result, error, remote } = branch;
+  const { name, result, error, remote, merged_into, reason } = branch;
+  if (merged_into) return [`  branch ${name} deleted: its work is on ${merged_into}`];
+  if (reason) return [`  branch ${name} ${BRANCH_RESULTS[result]}, and ${reason}`];
   const upstream = remote && joined(": ", REMOTE_RESULTS[remote.result], remote.error);
   return [
     joined("; ", joined(": ", `  branch ${name} ${BRANCH_RESULTS[result]}`, error), upstream),

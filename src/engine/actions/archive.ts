@@ -5,7 +5,12 @@ import { assertRemovable } from "../../git/loss.ts";
 import { refuseIfHalted } from "../../runs/clock.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { hasStarted, isSettled } from "../../task/states.ts";
-import { dropEmptyBranch, markRemoved, removeFiles } from "../../workspaces/remove.ts";
+import {
+  type BranchRemoval,
+  dropBranch,
+  markRemoved,
+  removeFiles,
+} from "../../workspaces/remove.ts";
 import { repoOf } from "../../workspaces/workspace.ts";
 import { refreshChecked } from "../checks/result.ts";
 import type { Engine } from "../engine.ts";
@@ -25,9 +30,20 @@ interface Archived {
   warnings: string[];
 }
 
+export interface ArchiveOptions {
+  force?: boolean;
+  /** Also if it has commits, provided that its work is wholly on its base. */
+  deleteBranch?: boolean;
+}
+
 /** Archives a task after its descendants. Without `force`, one dirty worktree refuses them all. */
-export function archive(engine: Engine, id: number, force: boolean): Promise<Archived> {
+export function archive(
+  engine: Engine,
+  id: number,
+  options: ArchiveOptions = {},
+): Promise<Archived> {
   const { store, scheduler, environments } = engine;
+  const { force = false } = options;
   return withTreeLock(engine, id, () =>
     askingGit(archiveRefusal, async () => {
       const root = taskFor(store, id, "archive");
@@ -45,7 +61,10 @@ export function archive(engine: Engine, id: number, force: boolean): Promise<Arc
         const torn = await tearDownIfMade(engine, task.id);
         if (torn?.warning) warnings.push(`task ${task.id}: ${torn.warning}`);
         // It was clean before its teardown, whose own litter must not keep it.
-        return await archiveOne(engine, task.id, force || torn !== undefined);
+        return await archiveOne(engine, task.id, {
+          ...options,
+          force: force || torn !== undefined,
+        });
       };
       for (const lane of lanes) await remove(lane);
       const archived = await remove(root).finally(() => environments.release({ task_id: id }));
@@ -91,7 +110,11 @@ function lanesToArchive({ store }: Engine, task: TaskRecord): TaskRecord[] {
     .map((lane) => taskFor(store, lane.id, "archive"));
 }
 
-async function archiveOne(engine: Engine, id: number, force: boolean) {
+async function archiveOne(
+  engine: Engine,
+  id: number,
+  { force = false, deleteBranch }: ArchiveOptions,
+) {
   const { store, config } = engine;
   const finished = requireTask(store, id);
   await removeFiles(engine, finished.workspace, { force });
@@ -103,19 +126,20 @@ async function archiveOne(engine: Engine, id: number, force: boolean) {
       changes: finished.changes,
     });
   });
-  if (!config().delete_empty_branch_on_archive) return { task };
+  if (!deleteBranch && !config().delete_empty_branch_on_archive) return { task };
   const remote = config().delete_remote_branch_on_archive;
-  return { task, branch: await dropTaskBranch(engine, task, { remote }) };
+  return { task, branch: await dropTaskBranch(engine, task, { remote, ifMerged: deleteBranch }) };
 }
 
-/** Deletes the task's branch if it is empty, and of the task's own making. */
+/** Deletes the task's branch if it is empty or, with `ifMerged`, merged, and of its own making. */
 export async function dropTaskBranch(
   engine: Engine,
-  { workspace, pull_head }: TaskRecord,
-  options?: Parameters<typeof dropEmptyBranch>[2],
+  { workspace, pull_head, landed }: TaskRecord,
+  { ifMerged, ...options }: Omit<BranchRemoval, "merged"> & { ifMerged?: boolean },
 ): Promise<BranchOutcome | undefined> {
   if (pull_head && workspace.base_sha) return { name: workspace.branch, result: "not_ours" };
-  return await dropEmptyBranch(engine, workspace, options);
+  const merged = ifMerged ? { moves: landed?.moves } : undefined;
+  return await dropBranch(engine, workspace, { ...options, merged });
 }
 
 export function archiveRefusal(message: string, extras: ErrorExtras, reason: string) {

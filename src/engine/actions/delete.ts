@@ -13,7 +13,7 @@ import { currentLanes } from "../tasks/position.ts";
 import { dropTaskBranch } from "./archive.ts";
 import { waitsOf } from "../dependencies/waits.ts";
 
-/** Removes an archived task for good. Its events stay, less any output, as does a branch with a commit. */
+/** Removes an archived task for good. Its events stay, less any output, as does a branch that is not merged. */
 export async function deleteTask(engine: Engine, id: number, withBranch: boolean) {
   const { store } = engine;
   const task = requireTask(store, id);
@@ -32,7 +32,7 @@ export async function deleteTask(engine: Engine, id: number, withBranch: boolean
   await removeTaskFiles(engine, id);
   await dropCheckpoints(repoOf(engine, task.workspace), task.workspace);
   for (const chat of chats) await removeChatTranscripts(engine, chat.id);
-  return withBranch ? await dropTaskBranch(engine, task) : undefined;
+  return withBranch ? await dropTaskBranch(engine, task, { ifMerged: true }) : undefined;
 }
 
 function assertDeletable(store: Store, task: TaskRecord): void {

@@ -106,7 +106,7 @@ async function putAway(engine: Engine, { id, state }: TaskRecord): Promise<strin
     const { workspace } = requireTask(engine.store, id);
     const hasFiles = madePath(workspace) && !await isAbsentOrEmpty(workspace.path);
     const left = hasFiles ? (await saveCheckpoint(engine, workspace)).left : [];
-    const { warnings } = await archive(engine, id, true);
+    const { warnings } = await archive(engine, id, { force: true });
     if (left.length === 0) return warnings;
     return [
       ...warnings,

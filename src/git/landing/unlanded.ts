@@ -12,6 +12,8 @@ export interface Arrival {
   tip: string;
   /** The task's `diffBase` at the time. */
   start?: string;
+  /** The files and folders that were left with the task. */
+  excluded?: readonly string[];
 }
 
 export interface History extends Origin {
@@ -36,7 +38,7 @@ export async function findUnlanded(worktree: Repo, history: History): Promise<Un
   if (!base) return { start, from: start, kept: [] };
   const kept: Arrival[] = [];
   const undone: Comparison[] = [];
-  const arrivals = await arrivalsOf(worktree, history.moves ?? [], start, base);
+  const arrivals = await arrivalsOf(worktree, history, start, base);
   for (const arrival of arrivals) {
     const fate = await fateOf(worktree, arrival, base);
     if (fate === "kept") kept.push(arrival);
@@ -78,14 +80,15 @@ export async function newestTip(repo: Repo, name: string): Promise<string | unde
 }
 
 /** The landings that git still has, then any merge of the task that somebody else has made. */
-async function arrivalsOf(worktree: Repo, moves: readonly Arrival[], start: string, base: string) {
+async function arrivalsOf(worktree: Repo, history: History, start: string, base: string) {
+  const { moves = [], head = "HEAD" } = history;
   const arrivals: Arrival[] = [];
   for (const move of moves) {
     if (await findCommit(worktree, move.to) && await findCommit(worktree, move.tip)) {
       arrivals.push(move);
     }
   }
-  const shared = base !== start && (await worktree.run(["merge-base", "HEAD", base])).text;
+  const shared = base !== start && (await worktree.run(["merge-base", head, base])).text;
   if (!shared || shared === start || !await isAncestor(worktree, start, shared)) return arrivals;
   const tips = arrivals.map(({ tip }) => tip);
   if ((await commitsBeyond(worktree, [shared], tips)).length === 0) return arrivals;

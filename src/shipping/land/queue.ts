@@ -137,7 +137,7 @@ export class Landings implements Background {
     if (!task.landed?.archive || this.#jobs.stopping.aborted) return;
     const { store } = this.engine;
     this.#start(task, () =>
-      archive(this.engine, task.id, false).finally(() => {
+      archive(this.engine, task.id).finally(() => {
         forgetArchive(store, requireTask(store, task.id));
       }));
   }

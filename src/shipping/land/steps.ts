@@ -1,4 +1,5 @@
 import type { CheckCommands } from "../../engine/checks/project.ts";
+import { readChoices } from "../../engine/outgoing/choices.ts";
 import { advance, findObstacle, type Obstacle, settleMove } from "../../git/landing/advance.ts";
 import { findCommit } from "../../git/refs.ts";
 import type { Move } from "../../git/remote/fast-forward.ts";
@@ -55,12 +56,19 @@ async function proveMove(
   commands: CheckCommands | undefined,
 ): Promise<LandingMove | undefined> {
   const { start, tip } = work;
-  const move = { from, onto, to: await buildResult(landing, work, onto), start, tip };
+  const to = await buildResult(landing, work, onto);
+  const move = { from, onto, to, start, tip, ...exclusionsOf(landing) };
   if (!commands) return move;
   // Asked now as well, so that nobody waits for a check only to hear of a file in the way.
   if (!await locked(landing, () => isOpen(landing, move))) return undefined;
   await checkMove(landing, commands, move);
   return move;
+}
+
+function exclusionsOf({ task, claim }: Landing): Pick<LandingMove, "excluded"> {
+  const excluded = [...readChoices(claim(), task.workspace.path)]
+    .flatMap(([path, choice]) => choice === "exclude" ? [path] : []);
+  return excluded.length > 0 ? { excluded } : {};
 }
 
 /** The move that a crash cut short, if it is now made. Its check has passed, and is not repeated. */

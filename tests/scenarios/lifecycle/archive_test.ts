@@ -24,7 +24,12 @@ Deno.test("archive and delete", async (t) => {
     const task = await after(commitFile("kept"), { branch_name: "kept" });
     assert.equal((await task.act("archive")).branch.result, "has_commits");
     const deleted = await app.ok("DELETE", `${task.path}?delete_branch=true`);
-    assert.deepEqual(deleted, { deleted: true, branch: { name: "kept", result: "has_commits" } });
+    const branch = {
+      name: "kept",
+      result: "has_commits",
+      reason: "main lacks its changes to kept",
+    };
+    assert.deepEqual(deleted, { deleted: true, branch });
     assert.ok(hasBranch(app, "kept"));
   });
 

@@ -54,7 +54,10 @@ export function actionHandlers(engine: Engine) {
     },
     async task_archive({ params, query, body }) {
       const force = query.force || body.force || false;
-      const { task, branch, warnings } = await archive(engine, params.id, force);
+      const { task, branch, warnings } = await archive(engine, params.id, {
+        force,
+        deleteBranch: body.delete_branch,
+      });
       return { ...taskJson(task, warnings), branch };
     },
   } satisfies Partial<Handlers>;
