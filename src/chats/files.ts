@@ -1,3 +1,4 @@
+import { chatRef } from "../base/chat-id.ts";
 import { notFound } from "../base/errors.ts";
 import type { Query } from "../contract/operations.ts";
 import type { Resources } from "../engine/services.ts";
@@ -10,17 +11,17 @@ export async function transcriptOfTurn(
   query: Query<"chat_transcript">,
 ) {
   const turn = store.runs.turn(requireChat(store, id).id, seq);
-  if (!turn) throw notFound(`chat ${id} has no turn ${seq}`);
+  if (!turn) throw notFound(`chat ${chatRef(id)} has no turn ${seq}`);
   const file = await serveTranscript(turn.transcript_path!, turn.adapter, query);
   if (turn.state === "running") return file ?? { body: new Blob([]).stream(), nextOffset: 0 };
   if (file && (turn.pid !== null || file.nextOffset > 0)) return file;
   await file?.body.cancel();
   if (turn.pid === null) {
-    throw notFound(`turn ${seq} of chat ${id} has no transcript`, {
+    throw notFound(`turn ${seq} of chat ${chatRef(id)} has no transcript`, {
       details: { reason: "no_transcript" },
     });
   }
-  throw notFound(`the transcript of turn ${seq} of chat ${id} is not on disk`, {
+  throw notFound(`the transcript of turn ${seq} of chat ${chatRef(id)} is not on disk`, {
     hint: "Those of ended chats go after transcript_retention_days. A backup may have it.",
   });
 }

@@ -1,4 +1,6 @@
 import { type ArchiveOptions, archiveRefusal } from "../engine/actions/archive.ts";
+import { chatRef } from "../base/chat-id.ts";
+import { archiveRefusal } from "../engine/actions/archive.ts";
 import { closeChat, moveChat } from "../engine/chat-transition.ts";
 import type { Engine } from "../engine/engine.ts";
 import { askingGit } from "../engine/lookup.ts";
@@ -92,7 +94,11 @@ export async function deleteChat({ engine, work }: Chats, id: number, withBranch
   const { store } = engine;
   const { linked_task_id: taskId } = requireChat(store, id);
   if (withBranch && taskId !== null) {
-    throw ownedByTask(`cannot delete the branch of chat ${id}`, taskId, "Leave out --branch.");
+    throw ownedByTask(
+      `cannot delete the branch of chat ${chatRef(id)}`,
+      taskId,
+      "Leave out --branch.",
+    );
   }
   chatFor(store, id, "delete");
   await work.quiet(id);

@@ -1,3 +1,4 @@
+import { chatRef } from "../base/chat-id.ts";
 import { conflict, invalid, VincentError } from "../base/errors.ts";
 import type { Body } from "../contract/operations.ts";
 import { moveChat } from "../engine/chat-transition.ts";
@@ -63,11 +64,11 @@ function selectionFor(store: Store, chat: ChatRecord, request: Body<"chat_handof
 }
 
 async function assertAtRest(id: number, worktree: Repo): Promise<void> {
-  const refusal = `cannot hand off chat ${id}`;
+  const refusal = `cannot hand off chat ${chatRef(id)}`;
   if (!await worktree.exists()) {
     throw conflict(`${refusal}: its worktree, ${worktree.path}, is gone`, {
       details: { state: "idle", action: "handoff", reason: "worktree_missing" },
-      hint: `End it with: vincent chat archive ${id}`,
+      hint: `End it with: vincent chat archive ${chatRef(id)}`,
     });
   }
   const operation = await operationUnderWay(worktree);

@@ -1,3 +1,4 @@
+import { chatRef } from "../base/chat-id.ts";
 import { conflict, notFound, VincentError } from "../base/errors.ts";
 import { statePhrase } from "../display/states.ts";
 import type { ChatRecord } from "../store/chats.ts";
@@ -7,7 +8,9 @@ import { type ChatAction, chatActions, hasEnded, isInTurn } from "../task/chat-s
 export function requireChat(store: Store, id: number): ChatRecord {
   const chat = store.chats.get(id);
   if (chat && chat.making === null) return chat;
-  throw notFound(`chat ${id} not found`, { hint: "List chats with: vincent chat list --archived" });
+  throw notFound(`chat ${chatRef(id)} not found`, {
+    hint: "List chats with: vincent chat list --archived",
+  });
 }
 
 const VERBS: Record<ChatAction, string> = {
@@ -25,10 +28,10 @@ export function chatFor(store: Store, id: number, action: ChatAction): ChatRecor
   const chat = requireChat(store, id);
   const { state, linked_task_id: taskId } = chat;
   if (chatActions(state, taskId !== null).includes(action)) return chat;
-  const refusal = `cannot ${VERBS[action]} chat ${id}`;
+  const refusal = `cannot ${VERBS[action]} chat ${chatRef(id)}`;
   const isOpen = !hasEnded(state);
   if (isOpen && taskId !== null && (action === "archive" || action === "handoff")) {
-    throw ownedByTask(refusal, taskId, `End it with: vincent chat close ${id}`);
+    throw ownedByTask(refusal, taskId, `End it with: vincent chat close ${chatRef(id)}`);
   }
   const details: Record<string, string> = { state, action };
   if (action === "delete") details.reason = isOpen ? "not_archived" : "handed_off";
@@ -51,12 +54,18 @@ function advice(chat: ChatRecord, action: ChatAction): string | undefined {
   if (state === "handed_off") return `Its work goes on as task ${chat.handoff_task_id}.`;
   if (hasEnded(state) || action === "answer") return undefined;
   if (action === "close" || action === "delete") {
-    return `End it with: vincent chat ${chat.linked_task_id === null ? "archive" : "close"} ${id}`;
+    return `End it with: vincent chat ${chat.linked_task_id === null ? "archive" : "close"} ${
+      chatRef(id)
+    }`;
   }
   if (!isInTurn(state)) return undefined;
   if (state === "running" && action === "send") {
-    return `Say it in this turn: vincent chat say ${id} TEXT. Or stop that: vincent chat cancel ${id}`;
+    return `Say it in this turn: vincent chat say ${
+      chatRef(id)
+    } TEXT. Or stop that: vincent chat cancel ${chatRef(id)}`;
   }
-  const goOn = state === "running" ? "Let the turn end" : `Answer it (vincent chat show ${id})`;
-  return `${goOn}, or stop it: vincent chat cancel ${id}`;
+  const goOn = state === "running"
+    ? "Let the turn end"
+    : `Answer it (vincent chat show ${chatRef(id)})`;
+  return `${goOn}, or stop it: vincent chat cancel ${chatRef(id)}`;
 }

@@ -1,3 +1,4 @@
+import { chatRef } from "../base/chat-id.ts";
 import type { Engine } from "../engine/engine.ts";
 import { addFiles } from "../runs/messages/record.ts";
 import { describeCap, spentDay } from "../runs/spend/caps.ts";
@@ -67,7 +68,7 @@ function lackOfMoney(resources: Resources): VincentError | undefined {
 }
 
 export function lackOfRoom({ store, config }: Resources): VincentError | undefined {
-  const busy = store.chats.slotHolders().map(({ id }) => id);
+  const busy = store.chats.slotHolders().map(({ id }) => chatRef(id));
   const cap = config().max_parallel_chats;
   if (busy.length < cap) return undefined;
   return new VincentError(

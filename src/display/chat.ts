@@ -1,3 +1,4 @@
+import { chatRef } from "../base/chat-id.ts";
 import { plural } from "../base/text.ts";
 import type { Chat, Turn } from "../contract/chats/chats.ts";
 import { costWords, inStateColour, joined, roughly, tokens } from "./format.ts";
@@ -44,16 +45,22 @@ export function whyTurnFailed({ state, fail_reason, error_message }: Turn): stri
   return joined(": ", reasonWords(fail_reason ?? state), error_message);
 }
 
+/** `chat c4` for `chat:4`, and `session default` for `session:default`. */
+export function coordinatorWords(coordinator: string): string {
+  const [kind, name] = coordinator.split(":");
+  return `${kind} ${kind === "chat" ? chatRef(Number(name)) : name}`;
+}
+
 export function chatFacts(chat: Chat, turns: Turn[]): [string, Text][] {
   const spent = totals(turns);
   return [
-    ["id", chat.id],
+    ["id", chatRef(chat.id)],
     ["title", paint.bold(chat.title)],
     ["state", inStateColour(chat.state)],
     ["agent", joined(" ", chat.agent, chat.model, chat.effort, chat.restricted && "(restricted)")],
     ["task", chat.linked_task_id ?? chat.handoff_task_id],
     ["reports", chat.coordinator && `to ${chat.coordinator}`],
-    ["peer of", chat.peer_of],
+    ["peer of", chat.peer_of && chatRef(chat.peer_of)],
     ["queued", chat.queued_messages ? plural(chat.queued_messages, "message") : undefined],
     ["branch", chat.branch],
     ["base", joined(" @ ", chat.base_branch, chat.base_sha?.slice(0, 7))],

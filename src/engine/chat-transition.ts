@@ -1,3 +1,4 @@
+import { chatRef } from "../base/chat-id.ts";
 import { conflict } from "../base/errors.ts";
 import { statePhrase } from "../display/states.ts";
 import { CANCELED, closeRuns } from "../runs/record.ts";
@@ -19,7 +20,7 @@ export function moveChat(store: Store, chat: ChatRecord, to: ChatState, change: 
     if (!moved) {
       const state = store.chats.get(chat.id)?.state ?? "deleted";
       const words = state === "deleted" ? state : statePhrase(state);
-      throw conflict(`chat ${chat.id} is now ${words}`, { details: { state } });
+      throw conflict(`chat ${chatRef(chat.id)} is now ${words}`, { details: { state } });
     }
     if (hasEnded(to)) store.messages.drop({ chat_id: chat.id });
     const { project_id, handoff_task_id } = moved;

@@ -1,3 +1,4 @@
+import { chatRef } from "../base/chat-id.ts";
 import { type ErrorExtras, notFound, type VincentError } from "../base/errors.ts";
 import { RepositoryError } from "../git/errors.ts";
 import type { ProjectRecord } from "../store/projects.ts";
@@ -8,7 +9,10 @@ import type { RepositoryReason } from "../task/reasons.ts";
 export function requireTask(store: Store, id: number): TaskRecord {
   const task = store.tasks.get(id);
   if (task) return task;
-  throw notFound(`task ${id} not found`, { hint: "List tasks with: vincent task ls --archived" });
+  const hint = store.chats.get(id)
+    ? `Chats are numbered apart. If you mean one: vincent chat show ${chatRef(id)}`
+    : "List tasks with: vincent task ls --archived";
+  throw notFound(`task ${id} not found`, { hint });
 }
 
 export function requireProject(store: Store, id: number): ProjectRecord {

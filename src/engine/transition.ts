@@ -1,3 +1,4 @@
+import { chatRef } from "../base/chat-id.ts";
 import { conflict, VincentError } from "../base/errors.ts";
 import { timestamp } from "../base/time.ts";
 import type { EventPayloads } from "../contract/events.ts";
@@ -35,10 +36,14 @@ export function transition(
 }
 
 export function lockedByChat(refusal: string, state: TaskState, chatId: number): VincentError {
-  return new VincentError("task_locked_by_chat", `${refusal}: chat ${chatId} is open on it`, {
-    details: { state, chat_id: String(chatId) },
-    hint: `Close that first: vincent chat close ${chatId}`,
-  });
+  return new VincentError(
+    "task_locked_by_chat",
+    `${refusal}: chat ${chatRef(chatId)} is open on it`,
+    {
+      details: { state, chat_id: String(chatId) },
+      hint: `Close that first: vincent chat close ${chatRef(chatId)}`,
+    },
+  );
 }
 
 /** Changes a task and leaves its state alone. */

@@ -1,3 +1,4 @@
+import { chatRef } from "../base/chat-id.ts";
 import { conflict } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
 import type { Chats } from "../chats/chats.ts";
@@ -106,15 +107,18 @@ function removableChats({ store }: Engine, id: number, force: boolean): ChatReco
   const spanning = store.chats.list({})
     .find((chat) => isNested(chat) && chat.workspaces.some(({ project_id }) => project_id === id));
   if (spanning) {
-    throw conflict(`${refusal}: chat ${spanning.id} works in it and in other repositories`, {
-      hint: `Archive that first: vincent chat archive ${spanning.id}`,
-    });
+    throw conflict(
+      `${refusal}: chat ${chatRef(spanning.id)} works in it and in other repositories`,
+      {
+        hint: `Archive that first: vincent chat archive ${chatRef(spanning.id)}`,
+      },
+    );
   }
   const chats = store.chats.list({ project_id: id, archived: "all" });
   const busy = chats.find((chat) => isInTurn(chat.state));
   if (busy) {
-    throw conflict(`${refusal}: chat ${busy.id} is in a turn`, {
-      hint: `Let it finish, or: vincent chat cancel ${busy.id}`,
+    throw conflict(`${refusal}: chat ${chatRef(busy.id)} is in a turn`, {
+      hint: `Let it finish, or: vincent chat cancel ${chatRef(busy.id)}`,
     });
   }
   const open = chats.filter((chat) => !hasEnded(chat.state)).length;

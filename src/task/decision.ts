@@ -1,3 +1,4 @@
+import { printedId } from "../base/chat-id.ts";
 import { conflict } from "../base/errors.ts";
 
 interface Waiting {
@@ -18,8 +19,11 @@ export function assertCurrent(kind: "task" | "chat", waiting: Waiting, seen: str
 }
 
 export function staleDecision(kind: "task" | "chat", { id, state }: Omit<Waiting, "decision">) {
-  return conflict(`${kind} ${id} has moved on since you looked, so nothing was decided`, {
-    details: { state, reason: "stale_decision" },
-    hint: `See what it waits on now: vincent ${kind} show ${id}`,
-  });
+  return conflict(
+    `${kind} ${printedId(kind, id)} has moved on since you looked, so nothing was decided`,
+    {
+      details: { state, reason: "stale_decision" },
+      hint: `See what it waits on now: vincent ${kind} show ${printedId(kind, id)}`,
+    },
+  );
 }

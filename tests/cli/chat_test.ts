@@ -17,7 +17,7 @@ Deno.test("vincent chat", async (t) => {
 
   await t.step("start, send and read back", async () => {
     const started = await chat("start", "Plan the cache", "--message", "Hi");
-    const opening = "chat 1 started: Plan the cache (claude, branch vincent/1-plan-the-cache)";
+    const opening = "chat c1 started: Plan the cache (claude, branch vincent/1-plan-the-cache)";
     assert.deepEqual([started.stdout, started.stderr], [`${opening}\nHello.\nBye.\n`, ""]);
     const piped = await app.json(["chat", "send", 1, "-"], { stdin: "From a pipe" });
     assert.deepEqual([piped.seq, piped.prompt], [2, "From a pipe"]);
@@ -33,7 +33,10 @@ Deno.test("vincent chat", async (t) => {
 
   await t.step("send waits through a question, and says how to answer", async () => {
     const sending = app.spawn(["chat", "send", 1, "ask"]);
-    await until("the question", () => sending.stderr.includes("vincent chat answer 1 --answer 1="));
+    await until(
+      "the question",
+      () => sending.stderr.includes("vincent chat answer c1 --answer 1="),
+    );
     assert.match((await chat("show", 1)).stdout, /1\. Which colour\?[^]*turn 4 \(running\)/);
     assert.equal((await chat("answer", 1, "--allow")).code, 1);
     assert.equal((await chat("answer", 1, "--answer", "1=red")).code, 0);
@@ -47,16 +50,19 @@ Deno.test("vincent chat", async (t) => {
     assert.equal((await sending.exited).code, 130);
     const following = app.spawn(["chat", "transcript", 1, "-f"]);
     await until("the transcript", () => following.stdout.includes("Bash"));
-    assert.equal((await chat("cancel", 1)).stdout, "chat 1 is now idle\n");
+    assert.equal((await chat("cancel", 1)).stdout, "chat c1 is now idle\n");
     assert.equal((await following.exited).code, 0);
   });
 
   await t.step("hand off, chat about the task, and sweep", async () => {
     const handed = await chat("handoff", 1, "--title", "Build it", "--workflow", "quick");
-    assert.match(handed.stdout, /^chat 1 handed off to task 1: Build it/);
+    assert.match(handed.stdout, /^chat c1 handed off to task 1: Build it/);
     await app.task(1).reaches("done");
-    assert.match((await app.cli(["task", "chat", 1])).stdout, /locked until: vincent chat close 2/);
-    assert.match((await app.cli(["task", "archive", 1])).stderr, /vincent chat close 2/);
+    assert.match(
+      (await app.cli(["task", "chat", 1])).stdout,
+      /locked until: vincent chat close c2/,
+    );
+    assert.match((await app.cli(["task", "archive", 1])).stderr, /vincent chat close c2/);
     assert.match((await chat("close", 2)).stdout, /task 1 is unlocked/);
     await chat("start", "Spare");
     assert.match((await chat("archive", 3)).stdout, /branch vincent\/3-spare deleted/);

@@ -1,3 +1,4 @@
+import { chatRef } from "../../base/chat-id.ts";
 import { conflict, notFound, VincentError } from "../../base/errors.ts";
 import type { Resources } from "../../engine/services.ts";
 import type { ChatRecord } from "../../store/chats.ts";
@@ -9,7 +10,7 @@ import { isNested } from "../worktrees.ts";
 export function requireSubagent(store: Store, id: number): ChatRecord {
   const chat = requireChat(store, id);
   if (store.subagents.get(id)) return chat;
-  throw notFound(`chat ${id} is not a subagent`, {
+  throw notFound(`chat ${chatRef(id)} is not a subagent`, {
     hint: "Use the `vincent chat` commands on it.",
   });
 }
@@ -43,9 +44,9 @@ export function obstacle({ store, config }: Resources, subagent: SubagentRecord)
   const busy = store.subagents.busy();
   const ownerOf = ({ id, peer_of }: SubagentRecord) => peer_of ?? id;
   const neighbour = busy.find((other) => ownerOf(other) === ownerOf(subagent));
-  const hint = `Queue the message instead: vincent send ${subagent.id} -- TEXT`;
+  const hint = `Queue the message instead: vincent send ${chatRef(subagent.id)} -- TEXT`;
   if (neighbour) {
-    return conflict(`chat ${neighbour.id} is in a turn in the same worktree`, {
+    return conflict(`chat ${chatRef(neighbour.id)} is in a turn in the same worktree`, {
       details: { state: "idle", action: "send" },
       hint,
     });
@@ -58,11 +59,14 @@ export function obstacle({ store, config }: Resources, subagent: SubagentRecord)
 
 export function assertNoOpenPeer(store: Store, id: number, verb: string): void {
   const peers = store.subagents.openPeersOf(id);
-  if (peers.length === 0) return;
-  const message = `cannot ${verb} chat ${id}: chat ${peers[0]} is a peer in its worktree`;
+  const [peer] = peers;
+  if (!peer) return;
+  const message = `cannot ${verb} chat ${chatRef(id)}: chat ${
+    chatRef(peer)
+  } is a peer in its worktree`;
   throw new VincentError("peer_open", message, {
     details: { chat_ids: peers.join(",") },
-    hint: `Archive that first: vincent chat archive ${peers[0]}`,
+    hint: `Archive that first: vincent chat archive ${chatRef(peer)}`,
   });
 }
 
@@ -72,6 +76,10 @@ export function assertHasOneWorktree(store: Store, chat: ChatRecord): void {
   assertNoOpenPeer(store, id, "hand off");
   const owner = store.subagents.get(id)?.peer_of;
   if (!owner && !isNested(chat)) return;
-  const why = owner ? `its worktree is chat ${owner}'s` : "it works in several repositories";
-  throw conflict(`cannot hand off chat ${id}: ${why}`, { details: { state, action: "handoff" } });
+  const why = owner
+    ? `its worktree is chat ${chatRef(owner)}'s`
+    : "it works in several repositories";
+  throw conflict(`cannot hand off chat ${chatRef(id)}: ${why}`, {
+    details: { state, action: "handoff" },
+  });
 }

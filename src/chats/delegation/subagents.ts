@@ -1,3 +1,4 @@
+import { chatRef } from "../../base/chat-id.ts";
 import type { Environment } from "../../config/environment.ts";
 import { type Origin, variablesFor } from "../../workspaces/environment/origin.ts";
 import { basename } from "node:path";
@@ -104,12 +105,15 @@ async function createPeer(
       const owner = requireChat(store, ownerId);
       const { project_id, state, workspaces: [{ branch, base_branch }] } = owner;
       if (hasEnded(state)) {
-        throw conflict(`cannot be a peer of chat ${ownerId}: it is ${statePhrase(state)}`, {
-          details: { state },
-        });
+        throw conflict(
+          `cannot be a peer of chat ${chatRef(ownerId)}: it is ${statePhrase(state)}`,
+          {
+            details: { state },
+          },
+        );
       }
       if (project_id !== request.project_id) {
-        throw invalid(`chat ${ownerId} is in another project`, {
+        throw invalid(`chat ${chatRef(ownerId)} is in another project`, {
           hint: `Add: --project ${project_id}`,
         });
       }

@@ -1,3 +1,4 @@
+import { chatRef } from "../../base/chat-id.ts";
 import type { Body } from "../../contract/operations.ts";
 import type { Client } from "../../client/client.ts";
 import { watch } from "../../client/watch.ts";
@@ -35,8 +36,8 @@ export async function converse(
     if (!signal.aborted) throw error;
   });
   if (!ended) {
-    stderr.line(`The turn goes on. Follow it: vincent chat transcript ${id} -f`);
-    stderr.line(`Or stop it: vincent chat cancel ${id}`);
+    stderr.line(`The turn goes on. Follow it: vincent chat transcript ${chatRef(id)} -f`);
+    stderr.line(`Or stop it: vincent chat cancel ${chatRef(id)}`);
     return EXIT.interrupted;
   }
   const { turn, chat } = ended;
@@ -85,6 +86,6 @@ function spinner({ started_at }: Turn, isAsking: boolean): Text {
 export function pendingLines({ id, decision, pending_input: request }: Chat): Text[] {
   if (!request) return [];
   const flags = request.kind === "question" ? answerFlags(request) : "--allow (or --deny)";
-  const reply = `vincent chat answer ${id} ${flags} --decision ${decision}`;
+  const reply = `vincent chat answer ${chatRef(id)} ${flags} --decision ${decision}`;
   return [...requestLines(request), paint.dim(`Reply with: ${reply}`)];
 }

@@ -1,3 +1,4 @@
+import { chatRef } from "../../base/chat-id.ts";
 import { connect } from "../../client/discovery.ts";
 import { size } from "../../display/format.ts";
 import { gcSummary, orphanStatus } from "../../display/maintenance.ts";
@@ -34,7 +35,7 @@ export default {
       );
     }
     for (const { chat_id, path } of result.chat_mismatches) {
-      stdout.line(`chat ${chat_id} records a worktree that is gone: ${path}`);
+      stdout.line(`chat ${chatRef(chat_id)} records a worktree that is gone: ${path}`);
     }
     stdout.line(gcSummary(result));
     if (orphans.some(({ skip_reason }) => skip_reason && skip_reason !== "not_a_directory")) {

@@ -1,3 +1,4 @@
+import { chatRef } from "../../base/chat-id.ts";
 import { invalid } from "../../base/errors.ts";
 import type { Client } from "../../client/client.ts";
 import { A_PROJECT, PROJECT_FLAG, resolveProject } from "../input/project.ts";
@@ -42,5 +43,7 @@ export async function assertInProject(client: Client, id: number, { project }: C
   if (project === undefined) return;
   const wanted = await resolveProject(client, project);
   const { chat } = await client.call("chat_get", { id });
-  if (chat.project_id !== wanted.id) throw invalid(`chat ${id} is not in project ${wanted.name}`);
+  if (chat.project_id !== wanted.id) {
+    throw invalid(`chat ${chatRef(id)} is not in project ${wanted.name}`);
+  }
 }

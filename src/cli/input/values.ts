@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from "commander";
+import { parseChatRef } from "../../base/chat-id.ts";
 import { DAY_MS, DURATION_SYNTAX, parseDuration } from "../../base/duration.ts";
 import { invalid } from "../../base/errors.ts";
 
@@ -21,7 +22,16 @@ export function positive(text: string): number {
 
 export function id(text: string): number {
   if (/^0*[1-9]\d*$/.test(text)) return integer(text);
+  if (parseChatRef(text)) {
+    throw new InvalidArgumentError(`That is a chat's id; see it with: vincent chat show ${text}`);
+  }
   throw new InvalidArgumentError("An id is a whole number, 1 or more.");
+}
+
+export function chatId(text: string): number {
+  const found = parseChatRef(text) ?? parseChatRef(`c${text.replace(/^0+/, "")}`);
+  if (found) return found;
+  throw new InvalidArgumentError("A chat's id is like c7, or just 7.");
 }
 
 export function amount(text: string): number {

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { printedId } from "../../base/chat-id.ts";
 import { conflict, invalid, messageOf } from "../../base/errors.ts";
 import { type State, statePhrase } from "../../display/states.ts";
 import { staleDecision } from "../../task/decision.ts";
@@ -62,9 +63,15 @@ function withDecision(json: string, decision: string | undefined): string {
 
 function compose(noun: Noun, asker: Asker, { answer, allow }: AnswerOptions): Answer {
   const { id, pending_input: request, state } = asker;
-  if (!request) throw conflict(`${noun} ${id} is ${statePhrase(state)}, and has asked nothing`);
+  if (!request) {
+    throw conflict(
+      `${noun} ${printedId(noun, id)} is ${statePhrase(state)}, and has asked nothing`,
+    );
+  }
   const refuse = (message: string) =>
-    invalid(message, { hint: `Read the request with: vincent ${noun} show ${id}` });
+    invalid(message, {
+      hint: `Read the request with: vincent ${noun} show ${printedId(noun, id)}`,
+    });
   if (request.kind === "permission") {
     if (answer) throw refuse("the agent asks for a permission: give --allow or --deny");
     return { allow: allow ?? false };

@@ -1,10 +1,11 @@
+import { printedId } from "../../base/chat-id.ts";
 import { conflict, invalid, VincentError } from "../../base/errors.ts";
 import type { Client } from "../../client/client.ts";
 import { connect } from "../../client/discovery.ts";
 import { branchLines } from "../../display/task/facts.ts";
 import { stderr, stdout } from "../../display/terminal.ts";
 import { type CliCommand, EXIT } from "../command.ts";
-import { each, id, moment } from "../input/values.ts";
+import { chatId, each, id, moment } from "../input/values.ts";
 import { JSON_FLAG, type JsonOption, printError, printJson } from "../output/messages.ts";
 
 interface Options extends JsonOption {
@@ -28,7 +29,7 @@ export function deleteCommand(kind: Deletable): CliCommand {
     aliases: ["rm"],
     declare: (command) =>
       command
-        .argument("[id...]", `the ${noun}s`, each(id))
+        .argument("[id...]", `the ${noun}s`, each(noun === "chat" ? chatId : id))
         .option("--before <when>", "all archived before a date, a time, or 30d or 12h ago", moment)
         .option("--branch", "also delete each one's branch, unless it holds a commit")
         .option(...JSON_FLAG),
@@ -55,7 +56,9 @@ async function deleteOne(client: Client, noun: Deletable["noun"], id: number, op
   try {
     const query = { delete_branch: options.branch };
     const result = await client.call(`${noun}_delete`, { id, query });
-    if (!options.json) stdout.lines([`${noun} ${id} deleted`, ...branchLines(result.branch)]);
+    if (!options.json) {
+      stdout.lines([`${noun} ${printedId(noun, id)} deleted`, ...branchLines(result.branch)]);
+    }
     return { id, ...result };
   } catch (error) {
     if (!(error instanceof VincentError)) throw error;
@@ -69,7 +72,9 @@ export function suggestForce(noun: Deletable["noun"], id: number) {
   return (error: unknown): never => {
     if (!(error instanceof VincentError) || error.details?.reason !== "worktree_dirty") throw error;
     throw conflict(error.message, {
-      hint: `Commit the changes, or discard them with: vincent ${noun} archive ${id} --force`,
+      hint: `Commit the changes, or discard them with: vincent ${noun} archive ${
+        printedId(noun, id)
+      } --force`,
     });
   };
 }

@@ -1,3 +1,4 @@
+import { chatRef } from "../../base/chat-id.ts";
 import { undeliveredLines } from "../../display/task/messages.ts";
 import { sandboxFact } from "../../display/task/sandbox.ts";
 import type { Client } from "../../client/client.ts";
@@ -91,11 +92,11 @@ function facts(task: TaskDetail): [string, Text][] {
     ],
     ...planFacts(task),
     ["lanes", stateCounts(task.children?.by_state ?? {})],
-    ["chat", task.open_chat_id && `${task.open_chat_id}, which locks the task`],
+    ["chat", task.open_chat_id && `${chatRef(task.open_chat_id)}, which locks the task`],
     [
       "from",
       task.source_chat_id
-        ? `chat ${task.source_chat_id}`
+        ? `chat ${chatRef(task.source_chat_id)}`
         : task.created_by_task_id && `a step of task ${task.created_by_task_id}`,
     ],
     [

@@ -1,3 +1,4 @@
+import { chatRef } from "../../base/chat-id.ts";
 import type { Task } from "../../contract/tasks/tasks.ts";
 import { waitsOnPerson } from "../../task/dependencies.ts";
 import { isSettled, type TaskState } from "../../task/states.ts";
@@ -129,8 +130,8 @@ function suggestions(task: Task): Suggestion[] {
 
 function whileChatting(chatId: number): Suggestion[] {
   return [
-    [`chat send ${chatId} "…"`, "talk with its agent"],
-    [`chat close ${chatId}`, "unlock the task"],
+    [`chat send ${chatRef(chatId)} "…"`, "talk with its agent"],
+    [`chat close ${chatRef(chatId)}`, "unlock the task"],
   ];
 }
 

@@ -1,3 +1,4 @@
+import { chatRef } from "../../base/chat-id.ts";
 import { excessOver } from "../../workflow/sandbox.ts";
 import { sandboxSettings } from "../../engine/tasks/sandbox.ts";
 import { VincentError } from "../../base/errors.ts";
@@ -87,7 +88,7 @@ function generalObjection(
 ) {
   if (name === "chat_archive" || name === "chat_cancel") {
     const isOwn = store.subagents.get(Number(params.id))?.coordinator === `chat:${run.chat_id}`;
-    if (!isOwn) return `chat ${params.id} is not a subagent of yours`;
+    if (!isOwn) return `chat ${chatRef(Number(params.id))} is not a subagent of yours`;
   }
   if (name === "subagent_run" && values.coordinator !== `chat:${run.chat_id}`) {
     return "its subagents report to its own chat";

@@ -1,3 +1,4 @@
+import { chatRef } from "../../base/chat-id.ts";
 import { conflict } from "../../base/errors.ts";
 import { paths } from "../../config/dirs.ts";
 import { statePhrase } from "../../display/states.ts";
@@ -70,7 +71,7 @@ function assertDeletable(store: Store, task: TaskRecord): void {
   if (task.source_chat_id !== null && store.chats.get(task.source_chat_id)) {
     throw refuse(
       "handoff_target",
-      `chat ${task.source_chat_id} was handed off to it`,
+      `chat ${chatRef(task.source_chat_id)} was handed off to it`,
       "The two stay on record together until their project is removed.",
     );
   }

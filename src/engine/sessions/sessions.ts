@@ -1,4 +1,5 @@
 // Which of a task's sessions a run goes on with.
+import { chatRef } from "../../base/chat-id.ts";
 import { type Conversation, noteSession } from "../../runs/conversation.ts";
 import type { Job } from "../../runs/execute.ts";
 import type { MessageRecord } from "../../store/messages.ts";
@@ -88,7 +89,7 @@ function obstacleTo(last: RunRecord, task: TaskRecord, others: RunRecord[]) {
 }
 
 function nameOf({ id, chat_id }: RunRecord): string {
-  return chat_id === null ? `run ${id}` : `chat ${chat_id}`;
+  return chat_id === null ? `run ${id}` : `chat ${chatRef(chat_id)}`;
 }
 
 /** What a new session is given again: the files of the task and its root, and `isMeant` messages. */

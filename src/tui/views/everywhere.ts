@@ -1,3 +1,4 @@
+import { parseChatRef } from "../../base/chat-id.ts";
 import { offered } from "../core/commands.ts";
 import type { Command, Ui, View } from "../core/view.ts";
 import { BoardView } from "./board/view.ts";
@@ -37,8 +38,14 @@ async function openNext(ui: Ui, board: BoardView, shown: View | undefined): Prom
 }
 
 async function openById(ui: Ui): Promise<void> {
-  const check = (text: string) => /^[1-9]\d*$/.test(text.trim()) ? undefined : "Give a number";
-  const id = Number(await ui.ask.text({ label: "Task", check }));
+  const check = (text: string) => /^c?[1-9]\d*$/i.test(text.trim()) ? undefined : "Give a number";
+  const typed = (await ui.ask.text({ label: "Task", check })).trim();
+  const chatId = parseChatRef(typed);
+  if (chatId) {
+    await ui.client.call("chat_get", { id: chatId });
+    return await ui.open(new ChatView(ui, chatId));
+  }
+  const id = Number(typed);
   await ui.client.call("task_get", { id });
   await ui.openTask(id);
 }

@@ -82,7 +82,7 @@ Deno.test("chats in the browser", async (t) => {
     await page.shows("1 message queued");
     assert.equal((await app.ok("GET", `/v1/chats/${id}`)).chat.queued_messages, 1);
     await page.getByRole("link", { name: "Chats" }).click();
-    await page.shows("subagent of chat 1");
+    await page.shows("subagent of chat c1");
     await assertInert(page);
     await page.assertAccessible();
   });

@@ -41,9 +41,9 @@ Deno.test("the Chats view", async (t) => {
     await tui.shows("It asks: Which store?");
     tui.press("1");
     await tui.shows(
-      /Needs you {2}1\n❯ +question +Which store\? .*chat 1 {2}Slow login\n\nenter open {2}a answer/,
+      /Needs you {2}1\n❯ +question +Which store\? .*chat c1 {2}Slow login\n\nenter open {2}a answer/,
     );
-    assert.match((await app.cli([])).stdout, /question .*chat 1 {2}Slow login/);
+    assert.match((await app.cli([])).stdout, /question .*chat c1 {2}Slow login/);
     tui.press("!", "a", "2");
     await tui.shows(/answered: Cookie.*idle/s);
     tui.type("\rLinger\r");
@@ -68,7 +68,7 @@ Deno.test("the Chats view", async (t) => {
       tui.press("5");
       await tui.shows("Chats  1 report in the inbox");
       await tui.shows(/❯ +3 +idle +claude .*session default .* Audit\n +1 +idle .* Slow login\n/);
-      await tui.shows(/Slow login\n +2 +running +claude .*chat 1 .* └ Profile it/);
+      await tui.shows(/Slow login\n +c2 +running +claude .*chat c1 .* └ Profile it/);
       assert.equal(tui.text().includes("PROJECT"), columns === 140);
       tui.press("tab");
       await tui.endsWith(
@@ -113,12 +113,12 @@ Deno.test("the Chats view", async (t) => {
   await t.step("hands off to a task, which can be chatted with in turn", async () => {
     const plan = await startChat(app, { title: "Plan" });
     tui.type("5Fquick\r it\rAs agreed\r");
-    await tui.shows(/Hand off chat \d+\n {2}Workflow +quick\n.*Branch +vincent\/\d+-plan\n/s);
+    await tui.shows(/Hand off chat c\d+\n {2}Workflow +quick\n.*Branch +vincent\/\d+-plan\n/s);
     tui.press("up", "enter");
     tui.type("2.5\r");
     tui.press("home", "down", "down", "down", "enter");
     tui.type("claude\rj\ropus\ra");
-    await tui.shows(`✓ Handed chat ${plan.id} off to task 1`);
+    await tui.shows(`✓ Handed chat c${plan.id} off to task 1`);
     const task = await app.task(1).reaches("done");
     assert.deepEqual(
       [task.title, task.description, task.worktree_path],

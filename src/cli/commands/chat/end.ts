@@ -1,3 +1,4 @@
+import { chatRef } from "../../../base/chat-id.ts";
 import { connect } from "../../../client/discovery.ts";
 import { branchLines } from "../../../display/task/facts.ts";
 import { CHAT_ID, stateLine } from "../../chat/report.ts";
@@ -44,7 +45,11 @@ export const handoff = {
     const { task, chat } = await client.call("chat_handoff", { id, body });
     task.warnings?.forEach(warn);
     const facts = `${task.title} (${task.workflow}, branch ${task.branch_name})`;
-    printResult(options, { task, chat }, `chat ${id} handed off to task ${task.id}: ${facts}`);
+    printResult(
+      options,
+      { task, chat },
+      `chat ${chatRef(id)} handed off to task ${task.id}: ${facts}`,
+    );
     advise(options, `See it with: vincent task show ${task.id}`);
   },
 } satisfies CliCommand;

@@ -1,3 +1,4 @@
+import { chatRef } from "../../../base/chat-id.ts";
 import { notFound, VincentError } from "../../../base/errors.ts";
 import { connect } from "../../../client/discovery.ts";
 import { TranscriptCursor } from "../../../client/transcript.ts";
@@ -44,7 +45,7 @@ export const list = {
     await printTable(
       ["ID", "STATE", "PROJECT", "AGENT", "TASK", "BRANCH", "TITLE"],
       chats.map((chat) => [
-        chat.id,
+        chatRef(chat.id),
         inStateColour(chat.state),
         projects.find(({ id }) => id === chat.project_id)?.name,
         chat.agent,
@@ -83,7 +84,7 @@ export const transcript = {
     const client = connect();
     const readTurn = async (seq = 0) => (await client.call("chat_get", { id })).turns.at(seq - 1);
     const turn = await readTurn(options.turn);
-    if (!turn) throw notFound(`chat ${id} has no turn ${options.turn ?? "yet"}`);
+    if (!turn) throw notFound(`chat ${chatRef(id)} has no turn ${options.turn ?? "yet"}`);
     const cursor = new TranscriptCursor(client, id, turn, reading(options));
     const print = () => printNew(cursor, options).catch(unlessNeverWritten);
     if (!options.follow) return await print();

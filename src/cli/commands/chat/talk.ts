@@ -1,3 +1,4 @@
+import { chatRef } from "../../../base/chat-id.ts";
 import { invalid } from "../../../base/errors.ts";
 import { connect } from "../../../client/discovery.ts";
 import { stdout } from "../../../display/terminal.ts";
@@ -68,8 +69,8 @@ export const say = {
     const client = connect();
     const body = await messageBody(client, text, options);
     const message = await client.call("chat_say", { id, body });
-    printResult(options, message, `chat ${id} has your message`);
-    advise(options, `Follow it with: vincent chat transcript ${id} -f`);
+    printResult(options, message, `chat ${chatRef(id)} has your message`);
+    advise(options, `Follow it with: vincent chat transcript ${chatRef(id)} -f`);
   },
 } satisfies CliCommand;
 
@@ -92,7 +93,7 @@ export const cancel = {
     const client = connect();
     await client.call("chat_cancel", { id });
     const { chat } = await client.call("chat_get", { id });
-    const goesOn = `stopped the turn; chat ${id} has begun the next, which was waiting`;
+    const goesOn = `stopped the turn; chat ${chatRef(id)} has begun the next, which was waiting`;
     printResult(options, chat, chat.state === "running" ? goesOn : stateLine(chat));
   },
 } satisfies CliCommand;

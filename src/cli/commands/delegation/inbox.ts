@@ -73,7 +73,10 @@ export default {
 
 async function inboxQuery(client: Client, options: Options): Promise<Query<"inbox_read">> {
   const project_id = await callerProjectId(client, options);
-  return { project_id, coordinator: options.coordinator ?? coordinator() };
+  return {
+    project_id,
+    coordinator: options.coordinator?.replace(/^(chat:)?c(?=\d+$)/, "chat:") ?? coordinator(),
+  };
 }
 
 /** Outlasts restarts of the daemon. */

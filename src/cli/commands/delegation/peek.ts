@@ -1,3 +1,4 @@
+import { chatRef } from "../../../base/chat-id.ts";
 import { connect } from "../../../client/discovery.ts";
 import { statePhrase } from "../../../display/states.ts";
 import { paint } from "../../../display/text.ts";
@@ -7,14 +8,14 @@ import {
   type CallerOptions,
   SUBAGENT_PROJECT_FLAG,
 } from "../../delegation/caller.ts";
-import { id, positive } from "../../input/values.ts";
+import { chatId, positive } from "../../input/values.ts";
 import { JSON_FLAG, printResult } from "../../output/messages.ts";
 
 export default {
   summary: "Show the end of a subagent's newest turn",
   declare: (command) =>
     command
-      .argument("<id>", "the subagent's id", id)
+      .argument("<id>", "the subagent's id", chatId)
       .option("--lines <count>", "how many lines (default: 30)", positive)
       .option(...SUBAGENT_PROJECT_FLAG)
       .option(...JSON_FLAG),
@@ -25,7 +26,7 @@ export default {
     printResult(
       options,
       tail,
-      paint.bold(`subagent ${id}: ${statePhrase(tail.state)}`),
+      paint.bold(`subagent ${chatRef(id)}: ${statePhrase(tail.state)}`),
       ...tail.lines,
     );
   },

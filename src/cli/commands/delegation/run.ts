@@ -1,4 +1,6 @@
+import { chatRef } from "../../../base/chat-id.ts";
 import { connect } from "../../../client/discovery.ts";
+import { stdout } from "../../../display/terminal.ts";
 import type { CliCommand } from "../../command.ts";
 import {
   CALLER_PROJECT_FLAG,
@@ -7,7 +9,7 @@ import {
   coordinator,
 } from "../../delegation/caller.ts";
 import { A_PROJECT, resolveProject, withSubfolder } from "../../input/project.ts";
-import { each, id } from "../../input/values.ts";
+import { chatId, each } from "../../input/values.ts";
 import { advise, JSON_FLAG, printResult } from "../../output/messages.ts";
 
 interface Options extends CallerOptions {
@@ -31,7 +33,7 @@ export default {
       .requiredOption("--title <title>", "a few words that name the work and its branch")
       .option("--model <model>", "the agent's model")
       .option("--archive-on-completion", "archive it once its report is delivered")
-      .option("--peer <id>", "work in that subagent's worktree, leaving git alone", id)
+      .option("--peer <id>", "work in that subagent's worktree, leaving git alone", chatId)
       .option("--with <project>", `add a repository, by ${A_PROJECT} (repeatable)`, each(String))
       .option(...CALLER_PROJECT_FLAG)
       .option(...JSON_FLAG),
@@ -54,7 +56,8 @@ export default {
         with_projects: options.with && others.map((project) => project.id),
       },
     });
-    printResult(options, chat, String(chat.id));
+    // A script may put what it reads in a URL, or compare it with a report's chat_id.
+    printResult(options, chat, stdout.isTerminal ? chatRef(chat.id) : chat.id);
     advise(options, "Get its report with: vincent inbox --wait");
   },
 } satisfies CliCommand;

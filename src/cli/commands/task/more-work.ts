@@ -1,3 +1,4 @@
+import { chatRef } from "../../../base/chat-id.ts";
 import { connect } from "../../../client/discovery.ts";
 import { printOpened } from "../../chat/report.ts";
 import type { CliCommand } from "../../command.ts";
@@ -100,6 +101,10 @@ export const chat = {
   async run(id: number, options: JsonOption & FreshOption & SelectionOptions & { title?: string }) {
     const body = { title: options.title, fresh: options.fresh, ...selection(options) };
     const chat = await connect().call("task_chat", { id, body });
-    printOpened(options, chat, `  task ${id} is locked until: vincent chat close ${chat.id}`);
+    printOpened(
+      options,
+      chat,
+      `  task ${id} is locked until: vincent chat close ${chatRef(chat.id)}`,
+    );
   },
 } satisfies CliCommand;

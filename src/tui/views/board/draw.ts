@@ -1,3 +1,4 @@
+import { chatRef } from "../../../base/chat-id.ts";
 import { plural } from "../../../base/text.ts";
 import type { Chat } from "../../../contract/chats/chats.ts";
 import type { Info } from "../../../contract/daemon.ts";
@@ -122,7 +123,7 @@ function taskCells({ task, depth, lanes, stuck }: TaskLine, now: number, project
 /** Its number is no task's, so it stays out of the first column. */
 function chatCells(chat: Chat, now: number): Text[] {
   const question = paint.dim(chat.pending_input && summarizeRequest(chat.pending_input));
-  const title = [paint.dim(`chat ${chat.id}  `), chat.title];
+  const title = [paint.dim(`chat ${chatRef(chat.id)}  `), chat.title];
   return [
     "",
     inStateColour(chat.state),

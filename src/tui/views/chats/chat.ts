@@ -1,3 +1,4 @@
+import { chatRef } from "../../../base/chat-id.ts";
 import type { Chat, Turn } from "../../../contract/chats/chats.ts";
 import { type DurableEvent, isOfChat } from "../../../contract/events.ts";
 import type { Message } from "../../../contract/messages.ts";
@@ -42,7 +43,7 @@ export class ChatView implements View {
     const ui = this.#ui;
     if (this.#isDeleted) return ui.close(this);
     const { chat, turns, messages } = await ui.client.call("chat_get", { id: this.id, signal });
-    if (!this.#chat) ui.print(["", [paint.bold(`chat ${chat.id}`), "  ", chat.title]]);
+    if (!this.#chat) ui.print(["", [paint.bold(`chat ${chatRef(chat.id)}`), "  ", chat.title]]);
     this.#chat = chat;
     this.#turns = turns;
     this.#messages = messages;

@@ -1,3 +1,4 @@
+import { chatRef } from "../../../base/chat-id.ts";
 import type { Chat } from "../../../contract/chats/chats.ts";
 import { isOfChat } from "../../../contract/events.ts";
 import { joined } from "../../../display/format.ts";
@@ -46,7 +47,7 @@ function answer(ui: Ui, { id, title }: Chat): Promise<void> {
   const { client } = ui;
   return ui.open(
     new AnswerView(ui, {
-      name: `chat ${id}`,
+      name: `chat ${chatRef(id)}`,
       title,
       read: async (signal) => (await client.call("chat_get", { id, signal })).chat,
       hears: (event) => isOfChat(event, id),
@@ -56,31 +57,40 @@ function answer(ui: Ui, { id, title }: Chat): Promise<void> {
 }
 
 async function stop(ui: Ui, { id }: Chat): Promise<void> {
-  await ui.ask.confirm(`Stop this turn of chat ${id}?`, "What it has changed so far stays.");
+  await ui.ask.confirm(
+    `Stop this turn of chat ${chatRef(id)}?`,
+    "What it has changed so far stays.",
+  );
   await ui.client.call("chat_cancel", { id });
 }
 
 async function archive(ui: Ui, { id, title }: Chat): Promise<string> {
-  await ui.ask.confirm(`Archive chat ${id} "${title}"?`, ARCHIVING);
+  await ui.ask.confirm(`Archive chat ${chatRef(id)} "${title}"?`, ARCHIVING);
   const chat = await ui.client.call("chat_archive", { id }).catch(async (error) => {
     await confirmDiscard(ui, error);
     return await ui.client.call("chat_archive", { id, body: { force: true } });
   });
   ui.print(warningLines(chat.warnings));
-  return joined(";", `Archived chat ${id}`, branchLines(chat.branch_outcome)[0]?.slice(1));
+  return joined(";", `Archived chat ${chatRef(id)}`, branchLines(chat.branch_outcome)[0]?.slice(1));
 }
 
 async function close(ui: Ui, { id, linked_task_id }: Chat): Promise<string> {
-  await ui.ask.confirm(`Close chat ${id}?`, "Any turn is stopped. The files stay as they are.");
+  await ui.ask.confirm(
+    `Close chat ${chatRef(id)}?`,
+    "Any turn is stopped. The files stay as they are.",
+  );
   await ui.client.call("chat_close", { id });
-  return `Closed chat ${id}; task ${linked_task_id} is unlocked`;
+  return `Closed chat ${chatRef(id)}; task ${linked_task_id} is unlocked`;
 }
 
 async function remove(ui: Ui, { id, title, linked_task_id }: Chat): Promise<string> {
-  await ui.ask.confirm(`Delete chat ${id} "${title}"?`, "Its turns and transcripts go for good.");
+  await ui.ask.confirm(
+    `Delete chat ${chatRef(id)} "${title}"?`,
+    "Its turns and transcripts go for good.",
+  );
   const delete_branch = !linked_task_id && await askToDeleteBranch(ui);
   const { branch } = await ui.client.call("chat_delete", { id, body: { delete_branch } });
-  return joined(";", `Deleted chat ${id}`, branchLines(branch)[0]?.slice(1));
+  return joined(";", `Deleted chat ${chatRef(id)}`, branchLines(branch)[0]?.slice(1));
 }
 
 /** Opens the form for a task that takes over a chat's worktree and branch. */

@@ -1,6 +1,8 @@
+import { chatRef } from "../../../base/chat-id.ts";
 import { plural } from "../../../base/text.ts";
 import type { Chat, Turn } from "../../../contract/chats/chats.ts";
 import type { Project } from "../../../contract/projects.ts";
+import { coordinatorWords } from "../../../display/chat.ts";
 import { inStateColour, joined } from "../../../display/format.ts";
 import { totals } from "../../../display/task/facts.ts";
 import { paint, type Text } from "../../../display/text.ts";
@@ -39,7 +41,7 @@ export function drawChats({ rows, projects, archived, reports }: ChatsState, fra
     columns: COLUMNS,
     rows,
     cells: ({ chat, isNested }) => [
-      chat.id,
+      chatRef(chat.id),
       inStateColour(chat.state),
       chat.agent,
       paint.dim(projects.find(({ id }) => id === chat.project_id)?.name),
@@ -57,7 +59,7 @@ export function drawChats({ rows, projects, archived, reports }: ChatsState, fra
 
 function owner({ coordinator, linked_task_id, handoff_task_id }: Chat): string | undefined {
   const task = linked_task_id ?? handoff_task_id;
-  return task ? `task ${task}` : coordinator?.replace(":", " ");
+  return task ? `task ${task}` : coordinator && coordinatorWords(coordinator);
 }
 
 function role(chat: Chat): string {
@@ -65,8 +67,8 @@ function role(chat: Chat): string {
     " · ",
     chat.linked_task_id && `on task ${chat.linked_task_id}`,
     chat.handoff_task_id && `now task ${chat.handoff_task_id}`,
-    chat.coordinator && `subagent of ${chat.coordinator.replace(":", " ")}`,
-    chat.peer_of && `peer of chat ${chat.peer_of}`,
+    chat.coordinator && `subagent of ${coordinatorWords(chat.coordinator)}`,
+    chat.peer_of && `peer of chat ${chatRef(chat.peer_of)}`,
     chat.queued_messages && `${plural(chat.queued_messages, "message")} queued`,
   );
 }
@@ -77,7 +79,7 @@ function asking({ pending_input: request }: Chat): Text {
 
 /** What stands under a conversation, which is itself in the scrollback. */
 export function drawChat(chat: Chat, turns: Turn[], { width, now, keys }: Frame): Text[] {
-  const name = [paint.bold(`chat ${chat.id}`), "  ", chat.title];
+  const name = [paint.bold(`chat ${chatRef(chat.id)}`), "  ", chat.title];
   const turn = turns.at(-1);
   const time = chat.state === "running" && turn && paint.dim(` for ${age(turn.started_at, now)}`);
   const state = [inStateColour(chat.state), time];

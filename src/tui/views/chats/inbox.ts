@@ -1,6 +1,8 @@
+import { chatRef } from "../../../base/chat-id.ts";
 import type { Client } from "../../../client/client.ts";
 import type { InboxItem } from "../../../contract/chats/delegation.ts";
 import type { DurableEvent } from "../../../contract/events.ts";
+import { coordinatorWords } from "../../../display/chat.ts";
 import { joined } from "../../../display/format.ts";
 import { indented, paint, type Text } from "../../../display/text.ts";
 import { offered, succeeded } from "../../core/commands.ts";
@@ -98,9 +100,9 @@ function drawInbox(rows: Rows<Report>, frame: Frame): Text[] {
     columns: COLUMNS,
     rows,
     cells: ({ chat_id, status, coordinator, title }) => [
-      chat_id,
+      chatRef(chat_id),
       status === "failed" ? paint.red(status) : paint.green(status),
-      paint.dim(coordinator.replace(":", " ")),
+      paint.dim(coordinatorWords(coordinator)),
       title,
     ],
     about: ({ branch, dirty, reason, result }) => [

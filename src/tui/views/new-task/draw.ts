@@ -1,3 +1,4 @@
+import { chatRef } from "../../../base/chat-id.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import type { Frame } from "../../core/frame.ts";
 import { columns } from "../../layout/columns.ts";
@@ -10,7 +11,7 @@ import { entriesOf, type Form, resolved } from "./entries.ts";
 export function drawForm(form: Form, cursor: number | undefined, frame: Frame): Text[] {
   const { width, height } = frame;
   const { chat, paused } = form.draft;
-  const heading = paint.bold(chat ? `Hand off chat ${chat.id}` : "New task");
+  const heading = paint.bold(chat ? `Hand off chat ${chatRef(chat.id)}` : "New task");
   const entries = entriesOf(form).filter(({ value }) => cursor !== undefined || value);
   const rows = columns(
     [{ max: 20 }, { min: 10 }],

@@ -1,3 +1,4 @@
+import { chatRef } from "../../../base/chat-id.ts";
 import { invalid, VincentError } from "../../../base/errors.ts";
 import type { Body } from "../../../contract/operations.ts";
 import type { Task } from "../../../contract/tasks/tasks.ts";
@@ -147,7 +148,7 @@ class NewTaskView implements View {
     ui.close(this);
     ui.print(warningLines(task.warnings));
     await ui.openTask(task.id);
-    const made = draft.chat ? `Handed chat ${draft.chat.id} off to` : "Created";
+    const made = draft.chat ? `Handed chat ${chatRef(draft.chat.id)} off to` : "Created";
     ui.say(succeeded(`${made} task ${task.id}`));
   }
 }

@@ -1,5 +1,7 @@
+import { chatRef } from "../../../base/chat-id.ts";
 import { plural } from "../../../base/text.ts";
 import type { Chat, Turn } from "../../../contract/chats/chats.ts";
+import { coordinatorWords } from "../../../display/chat.ts";
 import { joined, tokens } from "../../../display/format.ts";
 import { totals } from "../../../display/task/facts.ts";
 import { eventsOf, useQuery } from "../../api/query.ts";
@@ -17,7 +19,7 @@ export function About({ chat, turns }: { chat: Chat; turns: Turn[] }) {
     turns.filter((turn) => turn.ended_at && (turn.cost_usd === null || turn.cost_incomplete))
       .length;
   const task = chat.linked_task_id ?? chat.handoff_task_id;
-  const linkTo = (id?: number) => id && <a href={href(`/chats/${id}`)}>Chat {id}</a>;
+  const linkTo = (id?: number) => id && <a href={href(`/chats/${id}`)}>Chat {chatRef(id)}</a>;
   const paths = chat.worktrees?.map(({ path }) => path).join("\n") || chat.worktree_path;
   const cost = spent.cost_usd === null ? unpriced > 0 && "Unknown" : (
     <>
@@ -67,7 +69,7 @@ export function Subagents({ chat: { id, project_id } }: { chat: Chat }) {
             <Entry
               href={href(`/chats/${each.id}`)}
               title={each.title}
-              about={`chat ${each.id} · ${each.agent}`}
+              about={`chat ${chatRef(each.id)} · ${each.agent}`}
             >
               <StateBadge state={each.state} />
             </Entry>
@@ -88,6 +90,6 @@ function coordinatorOf({ coordinator }: Chat): number | undefined {
 
 /** Whom or what a chat works for, if it is not a free one. */
 export function roleOf({ coordinator, linked_task_id }: Chat): string | undefined {
-  if (coordinator) return `subagent of ${coordinator.replace(":", " ")}`;
+  if (coordinator) return `subagent of ${coordinatorWords(coordinator)}`;
   return linked_task_id ? `on task #${linked_task_id}` : undefined;
 }

@@ -1,5 +1,6 @@
 import type { ComponentType } from "preact";
 import { useState } from "preact/hooks";
+import { chatRef } from "../../../base/chat-id.ts";
 import { VincentError } from "../../../base/errors.ts";
 import type { Chat } from "../../../contract/chats/chats.ts";
 import { branchLines } from "../../../display/task/facts.ts";
@@ -41,7 +42,7 @@ function Archive({ chat: { id, peer_of }, onClose }: EndingProps) {
   async function archive() {
     try {
       const archived = await api.call("chat_archive", { id, body: { force } });
-      toast([`Chat ${id} archived`, ...branchLines(archived.branch_outcome)].join(";"));
+      toast([`Chat ${chatRef(id)} archived`, ...branchLines(archived.branch_outcome)].join(";"));
       showWarnings(archived);
     } catch (error) {
       const isDirty = error instanceof VincentError && error.details?.reason === "worktree_dirty";
@@ -52,14 +53,14 @@ function Archive({ chat: { id, peer_of }, onClose }: EndingProps) {
   return (
     <FormDialog
       danger={force}
-      title={`Archive: chat ${id}`}
+      title={`Archive: chat ${chatRef(id)}`}
       submit="Archive"
       onSubmit={archive}
       onClose={onClose}
     >
       <p>
         {peer_of
-          ? `The worktree stays, as it belongs to chat ${peer_of}.`
+          ? `The worktree stays, as it belongs to chat ${chatRef(peer_of)}.`
           : "Its worktree is removed, and its branch too if that has no commits."}
       </p>
       {force !== undefined && (
@@ -76,7 +77,7 @@ function Close({ chat: { id, linked_task_id: task }, onClose }: EndingProps) {
   }
   return (
     <FormDialog
-      title={`Close: chat ${id}`}
+      title={`Close: chat ${chatRef(id)}`}
       submit="Close the chat"
       onSubmit={close}
       onClose={onClose}
@@ -89,13 +90,13 @@ function Close({ chat: { id, linked_task_id: task }, onClose }: EndingProps) {
 function Delete({ chat: { id }, onClose }: EndingProps) {
   async function remove() {
     await api.call("chat_delete", { id, body: {} });
-    toast(`Chat ${id} deleted`);
+    toast(`Chat ${chatRef(id)} deleted`);
     navigate(href("/chats", { show: "ended" }));
   }
   return (
     <FormDialog
       danger
-      title={`Delete: chat ${id}`}
+      title={`Delete: chat ${chatRef(id)}`}
       submit="Delete"
       onSubmit={remove}
       onClose={onClose}

@@ -1,3 +1,4 @@
+import { chatRef, parseChatRef } from "../../../base/chat-id.ts";
 import { notFound } from "../../../base/errors.ts";
 import type { Chat } from "../../../contract/chats/chats.ts";
 import { isOfChat } from "../../../contract/events.ts";
@@ -16,14 +17,19 @@ import { Conversation } from "./conversation.tsx";
 import { Reply } from "./reply.tsx";
 
 export function ChatPage({ params }: PageProps) {
-  const id = /^[1-9]\d{0,14}$/.test(params.id!) ? Number(params.id) : undefined;
+  const id = parseChatRef(params.id!) ?? parseChatRef(`c${params.id}`);
   const query = useQuery(
     (signal) => id ? api.call("chat_get", { id, signal }) : Promise.reject(notFound("no chat")),
     [id],
     (event) => event.type.endsWith(".deleted") || isOfChat(event, id ?? 0),
   );
   return (
-    <Detail noun="chat" name={`Chat ${params.id}`} list={href("/chats")} query={query}>
+    <Detail
+      noun="chat"
+      name={`Chat ${id ? chatRef(id) : params.id}`}
+      list={href("/chats")}
+      query={query}
+    >
       {({ chat, turns, messages = [] }) => (
         <Page title={chat.title} lead={<Lead chat={chat} />} actions={<ChatActions chat={chat} />}>
           <div class="with-aside">
@@ -47,7 +53,7 @@ function Lead({ chat }: { chat: Chat }) {
       <span role="status">
         <StateBadge state={chat.state} />
       </span>
-      <span>{joined(" · ", `chat ${chat.id}`, useProjectNames()(chat.project_id))}</span>
+      <span>{joined(" · ", `chat ${chatRef(chat.id)}`, useProjectNames()(chat.project_id))}</span>
       <span>
         <Icon name="branch" /> <code>{chat.branch}</code> from <code>{chat.base_branch}</code>
       </span>

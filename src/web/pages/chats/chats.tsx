@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { chatRef } from "../../../base/chat-id.ts";
 import type { Chat } from "../../../contract/chats/chats.ts";
 import { joined } from "../../../display/format.ts";
 import { eventsOf, useQuery } from "../../api/query.ts";
@@ -76,7 +77,7 @@ function Groups({ chats }: { chats: Chat[] }) {
   const nameOf = useProjectNames();
   const groups = Map.groupBy(chats, groupOf);
   const about = (chat: Chat) =>
-    joined(" · ", `chat ${chat.id}`, nameOf(chat.project_id), chat.agent, roleOf(chat));
+    joined(" · ", `chat ${chatRef(chat.id)}`, nameOf(chat.project_id), chat.agent, roleOf(chat));
   return (
     <>
       {GROUPS.filter((name) => groups.has(name)).map((name) => (

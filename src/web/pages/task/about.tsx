@@ -1,3 +1,4 @@
+import { chatRef } from "../../../base/chat-id.ts";
 import { fileNames } from "../../../display/task/messages.ts";
 import { sandboxFact } from "../../../display/task/sandbox.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
@@ -43,7 +44,7 @@ export function About({ task }: { task: TaskDetail }) {
             issue && <OutsideLink key="i" url={issue.url}>{issue.repo}#{issue.number}</OutsideLink>,
           ],
           ["Pull request", pull && !pull.suppressed && `${pull.repo}#${pull.number}`],
-          ["From", chat && <a key="c" href={href(`/chats/${chat}`)}>Chat {chat}</a>],
+          ["From", chat && <a key="c" href={href(`/chats/${chat}`)}>Chat {chatRef(chat)}</a>],
           ["Created", <Ago key="t" time={task.created_at} />],
           ["Base", task.base_sha && <code key="b">{task.base_sha.slice(0, 7)}</code>],
           ["Worktree", task.worktree_path && <code key="w">{task.worktree_path}</code>],
