@@ -1,6 +1,5 @@
-import { type ArchiveOptions, archiveRefusal } from "../engine/actions/archive.ts";
 import { chatRef } from "../base/chat-id.ts";
-import { archiveRefusal } from "../engine/actions/archive.ts";
+import { type ArchiveOptions, archiveRefusal } from "../engine/actions/archive.ts";
 import { closeChat, moveChat } from "../engine/chat-transition.ts";
 import type { Engine } from "../engine/engine.ts";
 import { askingGit } from "../engine/lookup.ts";

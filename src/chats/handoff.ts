@@ -63,8 +63,8 @@ function selectionFor(store: Store, chat: ChatRecord, request: Body<"chat_handof
   return overlay(selectionIn(chat), selectionIn(request), DEFAULT_AGENT);
 }
 
-async function assertAtRest(id: number, worktree: Repo): Promise<void> {
-  const refusal = `cannot hand off chat ${chatRef(id)}`;
+export async function assertAtRest(id: number, worktree: Repo, verb = "hand off"): Promise<void> {
+  const refusal = `cannot ${verb} chat ${chatRef(id)}`;
   if (!await worktree.exists()) {
     throw conflict(`${refusal}: its worktree, ${worktree.path}, is gone`, {
       details: { state: "idle", action: "handoff", reason: "worktree_missing" },

@@ -63,7 +63,10 @@ export function insertGuestChat(
 }
 
 /** Throws if the directory has files beside its worktrees, which no repository would keep. */
-export async function assertNothingLoose(chat: ChatRecord): Promise<void> {
+export async function assertNothingLoose(
+  chat: ChatRecord,
+  hint = "Move them away, or discard them with --force",
+): Promise<void> {
   const root = directoryOf(chat);
   if (!root || !isNested(chat)) return;
   const loose = (await namesIn(root))
@@ -72,7 +75,7 @@ export async function assertNothingLoose(chat: ChatRecord): Promise<void> {
   throw new RepositoryError(
     "worktree_dirty",
     `${root} has files that are in no repository: ${listPaths(loose)}`,
-    "Move them away, or discard them with --force",
+    hint,
   );
 }
 

@@ -14,6 +14,13 @@ export async function readDiff(
   signal?: AbortSignal,
   query?: Query<"task_diff">,
 ): Promise<Diff> {
-  const response = await client.send("task_diff", { id, query, signal });
+  return await diffIn(client, await client.send("task_diff", { id, query, signal }));
+}
+
+export async function readChatDiff(client: Client, id: number, signal?: AbortSignal) {
+  return await diffIn(client, await client.send("chat_diff", { id, signal }));
+}
+
+async function diffIn(client: Client, response: Response): Promise<Diff> {
   return { patch: await client.text(response), tree: response.headers.get(TREE_HEADER)! };
 }

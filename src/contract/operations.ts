@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { agentOperations } from "./agents.ts";
+import { chatChangeOperations } from "./chats/changes.ts";
 import { chatOperations } from "./chats/chats.ts";
 import { daemonOperations } from "./daemon.ts";
 import { inboxOperations, scratchOperations } from "./chats/delegation.ts";
@@ -37,6 +38,7 @@ export const OPERATIONS = {
   ...execOperations,
   ...reviewOperations,
   ...chatOperations,
+  ...chatChangeOperations,
   ...fileOperations,
   ...subagentOperations,
   ...inboxOperations,

@@ -86,6 +86,8 @@ export const ROUTES = {
   chat_archive: ["POST", "/v1/chats/{id}/archive"],
   chat_handoff: ["POST", "/v1/chats/{id}/handoff"],
   chat_close: ["POST", "/v1/chats/{id}/close"],
+  chat_diff: ["GET", "/v1/chats/{id}/diff"],
+  chat_land: ["POST", "/v1/chats/{id}/land"],
   chat_transcript: ["GET", "/v1/chats/{id}/turns/{seq}/transcript"],
   chat_events: ["GET", "/v1/chats/{id}/events"],
 
@@ -168,6 +170,7 @@ export const ENVIRONMENT_FOR: Partial<Record<OperationName, "new" | "task" | "ch
   chat_send: "chat",
   chat_say: "chat",
   chat_handoff: "chat",
+  chat_land: "chat",
   subagent_send: "chat",
 };
 

@@ -79,9 +79,19 @@ async function historySince(worktree: Repo, base: string) {
   return { line, all: new Set(all.lines) };
 }
 
-/** A patch that `git apply` accepts. */
-export async function patchBetween(repo: Repo, from: string, to: string): Promise<Uint8Array> {
-  return (await repo.must(["diff-tree", ...PATCH, from, to, "--"], { config: CONFIG })).bytes;
+/** A patch that `git apply` accepts. With `folder`, its paths are as if the repository lay there. */
+export async function patchBetween(
+  repo: Repo,
+  from: string,
+  to: string,
+  folder?: string,
+): Promise<Uint8Array> {
+  // The lines that tell of a rename take no prefix.
+  const under = folder
+    ? [`--src-prefix=a/${folder}/`, `--dst-prefix=b/${folder}/`, "--no-renames"]
+    : [];
+  return (await repo.must(["diff-tree", ...PATCH, ...under, from, to, "--"], { config: CONFIG }))
+    .bytes;
 }
 
 async function diffCommits(worktree: Repo, from: string, to: string): Promise<string> {

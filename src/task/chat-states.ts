@@ -80,3 +80,10 @@ export function turnOutcome(
   const error_message = reason === "canceled" ? "The turn was stopped on request." : failure_detail;
   return { state: "failed", fail_reason, error_message: error_message ?? undefined };
 }
+
+/** Whether it has work of its own to diff and land: in its worktrees, or on a branch that was kept. */
+export function hasOwnWork(
+  chat: { state: ChatState; linked_task_id?: number; peer_of?: number },
+): boolean {
+  return !chat.linked_task_id && !chat.peer_of && chat.state !== "handed_off";
+}

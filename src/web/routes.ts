@@ -1,4 +1,5 @@
 import { BoardPage } from "./pages/board/board.tsx";
+import { ChatChangesPage } from "./pages/chats/changes.tsx";
 import { ChatPage } from "./pages/chats/chat.tsx";
 import { ChatsPage } from "./pages/chats/chats.tsx";
 import { InsightsPage } from "./pages/insights/insights.tsx";
@@ -19,6 +20,7 @@ export const ROUTES: Route[] = [
   { path: "/tasks/:id/review", page: ReviewPage },
   { path: "/chats", page: ChatsPage, nav: "Chats" },
   { path: "/chats/:id", page: ChatPage },
+  { path: "/chats/:id/changes", page: ChatChangesPage },
   { path: "/workflows", page: WorkflowsPage, nav: "Workflows" },
   { path: "/workflows/:name", page: WorkflowPage },
   { path: "/triggers", page: TriggersPage, nav: "Triggers" },

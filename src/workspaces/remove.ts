@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { messageOf } from "../base/errors.ts";
 import type { Logger } from "../base/logger.ts";
 import { paths } from "../config/dirs.ts";
@@ -13,7 +13,7 @@ import type { Store } from "../store/store.ts";
 import type { Workspace } from "../store/workspaces.ts";
 import { removeContainer } from "./place/container.ts";
 import { worktreeAreas } from "./roots.ts";
-import { chatFolder, repoOf, type WorkspaceServices } from "./workspace.ts";
+import { chatFolder, chatIdOf, repoOf, type WorkspaceServices } from "./workspace.ts";
 
 /** Removes a workspace's container and worktree. Without `force`, never loses work. */
 export function removeFiles(
@@ -21,12 +21,15 @@ export function removeFiles(
   workspace: Workspace,
   { force, repo = repoOf(services, workspace) }: { force: boolean; repo?: Repo },
 ): Promise<void> {
-  const { project_id, state, path } = workspace;
+  const { kind, project_id, state, path } = workspace;
   const root = worktreeAreas(services).find((area) => isWithin(area, path)) ??
     paths(services.dirs).worktrees;
   return services.repoLock.run(project_id, async () => {
     await removeContainer(services, workspace);
     if (state !== "absent") await removeWorktree(repo, { path, root, force });
+    // The last task out of a chat's directory takes that along: only an empty one can be removed so.
+    const nest = dirname(path);
+    if (kind === "task" && chatIdOf(basename(nest))) await Deno.remove(nest).catch(() => {});
   });
 }
 

@@ -95,7 +95,7 @@ async function enqueue(client: Client, seen: TaskDetail, body: Body<"task_land">
   return { task, lastRun: newestRun(seen)?.id ?? 0 };
 }
 
-async function follow(watching: Watching, queued: Queued, body: Body<"task_land">) {
+export async function follow(watching: Watching, queued: Queued, body: Body<"task_land">) {
   const { client, json, signal } = watching;
   const { id, title } = queued.task;
   if (!json) stdout.line(paint.bold(`landing task ${id}`), `  ${title}`);

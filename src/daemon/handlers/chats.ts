@@ -1,6 +1,8 @@
+import { changesOf, patchOf, taskShowing, treeOfAll } from "../../chats/changes.ts";
 import { transcriptOfTurn } from "../../chats/files.ts";
 import { archiveChat, close, deleteChat } from "../../chats/finish.ts";
 import { handOff } from "../../chats/handoff.ts";
+import { landChat } from "../../chats/land.ts";
 import { requireChat } from "../../chats/lookup.ts";
 import { createChat } from "../../chats/open/free.ts";
 import { openChat } from "../../chats/open/linked.ts";
@@ -18,9 +20,10 @@ import { readUpTo } from "../http/body.ts";
 import type { Handlers } from "../http/handlers.ts";
 import { eventStream } from "../http/sse.ts";
 import { archivedWindow, keyOf, transcriptResponse } from "./shared.ts";
+import { diffResponse, patchResponse } from "./tasks/diff.ts";
 
 export function chatHandlers(daemon: Daemon) {
-  const { chats, engine } = daemon;
+  const { chats, engine, landings } = daemon;
   const { store } = engine;
   return {
     chat_list: ({ query }) => ({
@@ -69,6 +72,18 @@ export function chatHandlers(daemon: Daemon) {
     async chat_handoff({ params, body }) {
       const { task, warnings, chat } = await handOff(chats, params.id, body);
       return { task: taskJson(task, warnings), chat: chatJson(store, chat) };
+    },
+    async chat_diff({ params }) {
+      const asked = requireChat(store, params.id);
+      const chat = store.chats.get(store.subagents.get(asked.id)?.peer_of ?? asked.id) ?? asked;
+      const taskId = taskShowing(store, chat);
+      if (taskId !== null) return await diffResponse(engine, requireTask(store, taskId), {});
+      const changes = await changesOf(engine, chat);
+      return patchResponse(await patchOf(chat, changes), treeOfAll(changes));
+    },
+    async chat_land({ params: { id }, body }) {
+      const tasks = (await landChat(chats, landings, id, body)).map((task) => taskJson(task));
+      return { chat: chatJson(store, requireChat(store, id)), tasks };
     },
     async chat_delete({ params, query, body }) {
       const withBranch = query.delete_branch || body.delete_branch || false;

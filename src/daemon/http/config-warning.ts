@@ -22,6 +22,7 @@ const STARTS_WORK: readonly OperationName[] = [
   "chat_send",
   "chat_say",
   "chat_handoff",
+  "chat_land",
   "subagent_run",
   "subagent_send",
   "trigger_poll",

@@ -27,12 +27,7 @@ export function claim(engine: Engine, id: number, request: Body<"task_land">): P
   return withTreeLock(engine, id, async () => {
     const asked = taskFor(store, id, "land");
     const { onto, ...terms } = request;
-    if (terms.message?.trim() === "") throw invalid("message must not be blank");
-    if (terms.message !== undefined && terms.strategy === "rebase") {
-      throw invalid("a rebase keeps the task's own commits, so it takes no message", {
-        hint: "Leave the message out, or land with the strategy squash or merge",
-      });
-    }
+    assertMessageFits(terms);
     await assertTreeSeen(engine, asked, terms.tree);
     const rebasing = onto === undefined ? undefined : await planNewBase(engine, asked, onto);
     // A fault in the project's file is better heard of now than at the head of the queue.
@@ -76,6 +71,15 @@ function enqueue(store: Store, task: TaskRecord, terms: Partial<LandingClaim>): 
     };
     return amend(store, task, { ...beginWork(task, landing), land_failure: null });
   });
+}
+
+export function assertMessageFits({ message, strategy }: Body<"task_land">): void {
+  if (message?.trim() === "") throw invalid("message must not be blank");
+  if (message !== undefined && strategy === "rebase") {
+    throw invalid("a rebase keeps the task's own commits, so it takes no message", {
+      hint: "Leave the message out, or land with the strategy squash or merge",
+    });
+  }
 }
 
 /** Of a task that has one. */

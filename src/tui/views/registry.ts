@@ -70,6 +70,7 @@ export const SCREENS: [home: Screen, ...Screen[]] = [{
       "Open the chat",
       "Stop the turn",
       "Hand off to a task",
+      "Show its diff, to land it",
       "Archive the chat",
       "Close the chat",
     ),

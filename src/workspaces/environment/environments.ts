@@ -1,5 +1,5 @@
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
-import { join, relative } from "node:path";
+import { join, relative, sep } from "node:path";
 import { conflict } from "../../base/errors.ts";
 import { parseRecord } from "../../base/json.ts";
 import { type Dirs, paths } from "../../config/dirs.ts";
@@ -47,8 +47,7 @@ export class Environments {
     const area = path && worktreeAreas({ store, dirs }).find((area) => isWithin(area, path));
     const [, isChat, id] = /^(chat-)?(\d+)([\\/]|$)/.exec(area ? relative(area, path) : "") ?? [];
     if (!id) return this.daemon();
-    // A worktree that a chat has handed to a task keeps its name.
-    const task_id = isChat ? this.store.chats.get(Number(id))?.handoff_task_id : Number(id);
+    const task_id = isChat ? this.#successor(Number(id), path!) : Number(id);
     return this.of(task_id ? { task_id } : { chat_id: Number(id) });
   }
 
@@ -111,6 +110,15 @@ export class Environments {
         rmSync(path, { recursive: true, force: true });
       }
     }
+  }
+
+  /** A worktree that a chat has handed to a task keeps its name. Each of several has its own task. */
+  #successor(chatId: number, path: string): number | undefined {
+    const { chats, tasks } = this.store;
+    const chat = chats.get(chatId);
+    if (!chat?.handoff_task_id) return undefined;
+    const given = chat.workspaces.find((each) => `${path}${sep}`.startsWith(each.path + sep));
+    return (given && tasks.branchOwner(given.project_id, given.branch)?.id) ?? chat.handoff_task_id;
   }
 
   /** Undefined if its file is damaged. */

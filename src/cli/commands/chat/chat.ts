@@ -16,6 +16,8 @@ export default {
     transcript,
     cancel,
     handoff,
+    diff: async () => ({ default: (await import("./changes.ts")).diff }),
+    land: async () => ({ default: (await import("./changes.ts")).land }),
     close,
     archive,
     delete: remove,

@@ -53,7 +53,7 @@ export default {
   },
 } satisfies CliCommand;
 
-async function printWhole(client: Client, response: Response, { json, stat }: Options) {
+export async function printWhole(client: Client, response: Response, { json, stat }: Options) {
   const tree = response.headers.get(TREE_HEADER)!;
   if (stat) {
     const patch = await client.text(response);

@@ -35,7 +35,7 @@ export async function diffResponse(engine: Engine, task: TaskRecord, query: Quer
   });
 }
 
-function patchResponse(patch: Uint8Array, tree: string): Response {
+export function patchResponse(patch: Uint8Array, tree: string): Response {
   return new Response(patch as Uint8Array<ArrayBuffer>, {
     headers: { "content-type": "text/plain; charset=utf-8", [TREE_HEADER]: tree },
   });

@@ -67,7 +67,7 @@ export class ChatView implements View {
     const chat = this.#chat!;
     // A message typed without `enter` first, such as "Are you sure?", must not end the chat.
     const isRisky = ({ key }: Command) =>
-      !hasEnded(chat.state) && (key === "archive" || key === "chat");
+      !hasEnded(chat.state) && (key === "archive" || key === "chat" || key === "land");
     const actions = chatCommands(this.#ui, chat, () => this.#ui.close(this))
       .map((command) => isRisky(command) ? { ...command, key: undefined } : command);
     return offered(

@@ -3,13 +3,14 @@ import type { Chat } from "../../../contract/chats/chats.ts";
 import { isOfChat } from "../../../contract/events.ts";
 import { joined } from "../../../display/format.ts";
 import { branchLines } from "../../../display/task/facts.ts";
-import { type ChatAction, chatActions } from "../../../task/chat-states.ts";
+import { type ChatAction, chatActions, hasOwnWork } from "../../../task/chat-states.ts";
 import { ARCHIVING, askToDeleteBranch, confirmDiscard } from "../../actions/removal.ts";
 import { offered, succeeded, warningLines } from "../../core/commands.ts";
 import type { Command, Ui } from "../../core/view.ts";
 import { AnswerView } from "../answer/view.ts";
 import { emptyDraft } from "../new-task/draft.ts";
 import { describeTask } from "../new-task/view.ts";
+import { ChatChangesView } from "./changes.ts";
 
 /** What can be done to a chat, from the list or from within it. `ended` hears when it is over. */
 export function chatCommands(ui: Ui, chat: Chat, ended = () => {}): Command[] {
@@ -39,6 +40,12 @@ export function chatCommands(ui: Ui, chat: Chat, ended = () => {}): Command[] {
     can("close") && { key: "archive", label: "Close the chat", hint: "close", run: ending(close) },
     can("delete") &&
       { key: "delete", label: "Delete the chat for good", hint: "delete", run: ending(remove) },
+    hasOwnWork(chat) && {
+      key: "land",
+      label: "Show its diff, to land it",
+      hint: "diff",
+      run: () => ui.open(new ChatChangesView(ui, chat, ended)),
+    },
     task && { key: "chat", label: "Open its task", hint: "task", run: () => ui.openTask(task) },
   );
 }

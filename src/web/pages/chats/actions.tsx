@@ -4,7 +4,7 @@ import { chatRef } from "../../../base/chat-id.ts";
 import { VincentError } from "../../../base/errors.ts";
 import type { Chat } from "../../../contract/chats/chats.ts";
 import { branchLines } from "../../../display/task/facts.ts";
-import { type ChatAction, chatActions } from "../../../task/chat-states.ts";
+import { type ChatAction, chatActions, hasOwnWork } from "../../../task/chat-states.ts";
 import { api } from "../../api/session.ts";
 import { href, navigate } from "../../shell/router.ts";
 import { Button } from "../../ui/controls/button.tsx";
@@ -28,6 +28,9 @@ export function ChatActions({ chat }: { chat: Chat }) {
     .flatMap((action) => ENDINGS[action] ?? []);
   return (
     <>
+      {hasOwnWork(chat) && (
+        <a class="button" href={href(`/chats/${chat.id}/changes`)}>Review and land</a>
+      )}
       {offered.map((each) => (
         <Button key={each.label} onClick={() => setOpen(each)}>{each.label}</Button>
       ))}

@@ -1,7 +1,9 @@
+import type { ComponentChildren } from "preact";
 import { chatRef, parseChatRef } from "../../../base/chat-id.ts";
 import { notFound } from "../../../base/errors.ts";
 import type { Chat } from "../../../contract/chats/chats.ts";
 import { isOfChat } from "../../../contract/events.ts";
+import type { Output } from "../../../contract/operations.ts";
 import { joined } from "../../../display/format.ts";
 import { useQuery } from "../../api/query.ts";
 import { api } from "../../api/session.ts";
@@ -16,8 +18,15 @@ import { ChatActions } from "./actions.tsx";
 import { Conversation } from "./conversation.tsx";
 import { Reply } from "./reply.tsx";
 
-export function ChatPage({ params }: PageProps) {
-  const id = parseChatRef(params.id!) ?? parseChatRef(`c${params.id}`);
+interface FrameProps {
+  /** As the address has it. */
+  id: string;
+  children(data: Output<"chat_get">, reload: () => void): ComponentChildren;
+}
+
+/** Loads a chat for one of its pages, and keeps it up to date. */
+export function ChatFrame({ id: given, children }: FrameProps) {
+  const id = parseChatRef(given) ?? parseChatRef(`c${given}`);
   const query = useQuery(
     (signal) => id ? api.call("chat_get", { id, signal }) : Promise.reject(notFound("no chat")),
     [id],
@@ -26,15 +35,23 @@ export function ChatPage({ params }: PageProps) {
   return (
     <Detail
       noun="chat"
-      name={`Chat ${id ? chatRef(id) : params.id}`}
+      name={`Chat ${id ? chatRef(id) : given}`}
       list={href("/chats")}
       query={query}
     >
-      {({ chat, turns, messages = [] }) => (
+      {(data) => children(data, query.reload)}
+    </Detail>
+  );
+}
+
+export function ChatPage({ params }: PageProps) {
+  return (
+    <ChatFrame id={params.id!}>
+      {({ chat, turns, messages = [] }, reload) => (
         <Page title={chat.title} lead={<Lead chat={chat} />} actions={<ChatActions chat={chat} />}>
           <div class="with-aside">
             <Conversation chat={chat} turns={turns} messages={messages}>
-              <Reply chat={chat} isNew={turns.length === 0} onSent={query.reload} />
+              <Reply chat={chat} isNew={turns.length === 0} onSent={reload} />
             </Conversation>
             <div class="stack chat-aside">
               <About chat={chat} turns={turns} />
@@ -43,11 +60,11 @@ export function ChatPage({ params }: PageProps) {
           </div>
         </Page>
       )}
-    </Detail>
+    </ChatFrame>
   );
 }
 
-function Lead({ chat }: { chat: Chat }) {
+export function Lead({ chat }: { chat: Chat }) {
   return (
     <>
       <span role="status">

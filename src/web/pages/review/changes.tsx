@@ -19,17 +19,20 @@ const LAYOUT_KEY = "vincent.diff";
 /** Up to this many lines are drawn at once; of more, only those near the screen. */
 const EAGER_LINES = 1_500;
 
+const NO_COMMENTS: Comment[] = [];
+
+/** Without a task, it is a chat's. */
+type ChangesProps = Partial<TaskView> & { diff: Diff; isPart?: true };
+
 /** The lines of a part are not numbered as in the whole, so it takes no comments. */
-export function Changes(
-  { task, comments, diff, isPart }: TaskView & { diff: Diff; isPart?: true },
-) {
+export function Changes({ task, comments = NO_COMMENTS, diff, isPart }: ChangesProps) {
   const { patch, tree } = diff;
   const files = useMemo(() => layOutDiff(patch), [patch]);
   const threads = useThreads(
-    task.id,
+    task?.id ?? 0,
     { files, tree },
     comments,
-    !isPart && task.state !== "archived",
+    !!task && !isPart && task.state !== "archived",
   );
   const [layout, setLayout] = useState<Layout>(
     localStorage.getItem(LAYOUT_KEY) === "split" ? "split" : "unified",
@@ -104,7 +107,7 @@ export function Changes(
           {diffs}
           {files.length === 0 && (
             <Empty title="No changes">
-              {!isPart && <p>The task's files are as they were on {task.base_branch}.</p>}
+              {task && !isPart && <p>The task's files are as they were on {task.base_branch}.</p>}
             </Empty>
           )}
         </div>

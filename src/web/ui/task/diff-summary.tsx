@@ -29,7 +29,7 @@ export function DiffSummary({ reviewed }: { reviewed: Reviewed }) {
   );
 }
 
-function PatchSummary({ patch, known }: { patch: string; known: string }) {
+export function PatchSummary({ patch, known }: { patch: string; known: string }) {
   const files = useMemo(() => fileStats(patch), [patch]);
   return (
     <>

@@ -1,0 +1,29 @@
+import * as z from "zod";
+import type { Operation } from "../operation.ts";
+import { actionOperations } from "../tasks/actions.ts";
+import { Task } from "../tasks/tasks.ts";
+import { Chat } from "./chats.ts";
+
+export const chatChangeOperations = {
+  chat_diff: {
+    description: "Read all that a chat or subagent has changed, committed or not, as a patch.",
+    agents: "chats",
+    output: { media: "text/plain" },
+  },
+  chat_land: {
+    description: "Hand a chat's work to a task that is done at once, one for each repository, " +
+      "and queue those to land. No agent runs.",
+    agents: "none",
+    body: actionOperations.task_land.body.pick({
+      strategy: true,
+      message: true,
+      check: true,
+      archive: true,
+      resolve: true,
+      tree: true,
+      include: true,
+      exclude: true,
+    }),
+    output: z.object({ chat: Chat, tasks: z.array(Task) }),
+  },
+} as const satisfies Record<string, Operation>;
