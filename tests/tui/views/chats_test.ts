@@ -67,13 +67,13 @@ Deno.test("the Chats view", async (t) => {
       await using tui = await openTui(app, { columns });
       tui.press("5");
       await tui.shows("Chats  1 report in the inbox");
-      await tui.shows(/❯ +3 +idle +claude .*session default .* Audit\n +1 +idle .* Slow login\n/);
+      await tui.shows(/❯ +c3 +idle +claude .*session default .* Audit\n +c1 +idle .* Slow login\n/);
       await tui.shows(/Slow login\n +c2 +running +claude .*chat c1 .* └ Profile it/);
       assert.equal(tui.text().includes("PROJECT"), columns === 140);
       tui.press("tab");
       await tui.endsWith(
         "  CHAT  STATUS     FOR              TITLE",
-        "❯    3  completed  session default  Audit",
+        "❯   c3  completed  session default  Audit",
         "",
         "  vincent/3-audit",
         "  It posts twice.",
@@ -104,7 +104,7 @@ Deno.test("the Chats view", async (t) => {
     await tui.shows("Discard its uncommitted changes for good?");
     assert.ok(exists(`${messy.worktree}/notes.txt`));
     tui.press("y", "s");
-    await tui.shows(/❯ +4 +archived .*Messy/);
+    await tui.shows(/❯ +c4 +archived .*Messy/);
     tui.press("D", "y", "enter");
     await tui.shows("No chat has ended.");
     await app.refused(404, "GET", messy.path);
