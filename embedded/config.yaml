@@ -42,6 +42,8 @@
 ## Archiving deletes a branch that has no commits of its own and, if you wish, its upstream.
 # delete_empty_branch_on_archive: true
 # delete_remote_branch_on_archive: false
+## Archive a task this long after it has landed, such as 72h, if its worktree is clean. 0 is never.
+# archive_landed_after: 0s
 
 ## Where the agent CLIs are. An empty path searches PATH. Any other name adds an agent:
 ##   gemini: {command: [gemini, --acp], protocol: acp}

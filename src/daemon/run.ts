@@ -5,6 +5,7 @@ import { timestamp } from "../base/time.ts";
 import { BUILD } from "../base/version.ts";
 import { createChats } from "../chats/chats.ts";
 import { Dispatcher } from "../chats/delegation/dispatch.ts";
+import { LandedArchiver } from "../maintenance/landed.ts";
 import { recoverChats } from "../chats/recovery.ts";
 import { type Dirs, paths } from "../config/dirs.ts";
 import { LiveConfig } from "../config/live.ts";
@@ -158,6 +159,7 @@ async function workUntil(stopRequest: Promise<void>, daemon: Daemon): Promise<vo
     githubTick,
   ];
   work.push(finishingPicks(engine));
+  work.push(new LandedArchiver(engine));
   await using _work = runInBackground(settings, work);
   // Fills the probe cache, so that the first task and the first listing need not wait for it.
   agents.describe().catch((error) => log.warn("probe failed", { error: messageOf(error) }));

@@ -4,6 +4,7 @@ import { formatDuration } from "../base/duration.ts";
 import { plural } from "../base/text.ts";
 import type { Report } from "../contract/maintenance/doctor.ts";
 import { joined, localTime, size } from "./format.ts";
+import { landedWords } from "./maintenance.ts";
 import { labelled } from "./table.ts";
 import { indented, paint, type Text } from "./text.ts";
 
@@ -114,6 +115,7 @@ const SECTIONS: Record<string, (report: Report) => Row[]> = {
       "",
       `${kind} ${path} (${joined(", ", size(size_bytes), skip)})`,
     ]),
+    ["landed", landedWords(storage.landed)],
     failure(storage.scan_error),
   ],
   TASKS: ({ tasks }) => [

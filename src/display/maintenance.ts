@@ -1,5 +1,6 @@
+import { plural } from "../base/text.ts";
 import type { Backup } from "../contract/maintenance/backup.ts";
-import type { Orphan, Orphans } from "../contract/maintenance/gc.ts";
+import type { LandedSpace, Orphan, Orphans } from "../contract/maintenance/gc.ts";
 import { size } from "./format.ts";
 import { paint, type Text } from "./text.ts";
 
@@ -12,6 +13,13 @@ export function orphanStatus({ removed, skip_reason, error }: Orphan): Text {
   if (error) return paint.red(`failed: ${error}`);
   if (skip_reason) return paint.yellow(`skipped: ${skip_reason}`);
   return removed ? "removed" : "would remove";
+}
+
+/** Undefined if there is none. */
+export function landedWords(landed: LandedSpace | undefined): string | undefined {
+  if (!landed?.tasks) return undefined;
+  const what = `archiving ${plural(landed.tasks, "landed task")} would free ${size(landed.bytes)}`;
+  return `${what}: vincent task archive --landed`;
 }
 
 export function gcSummary(

@@ -64,7 +64,7 @@ export interface TaskRecord {
   checked: CheckResult | null;
 
   /** As last measured, with the trees that it lies between. Null once it has changed state since. */
-  changes: Changes & { from: string; to: string; key: string } | null;
+  changes: Changes & { from: string; to: string; key: string; on_base_since?: number } | null;
 
   /** The ids of the tasks that it runs and lands after. */
   predecessors: number[];

@@ -2,6 +2,7 @@
 import { checkedOf, type CheckResult } from "./checked.ts";
 import type { Wait } from "./dependencies.ts";
 import { holderOf, type Task as HeldTask } from "./holds.ts";
+import { isSettled } from "./states.ts";
 import { isUndecided } from "./tries.ts";
 
 /** The size of a task's diff, and how it stands to its base. */
@@ -44,6 +45,11 @@ export function isToReview(task: Task): boolean {
   const { id, state, parent_task_id, workspace, tries } = task;
   return state === "done" && parent_task_id === null && workspace.state !== "absent" &&
     (tries?.picked ?? id) === id && holderOf(task)?.by !== "landing" && !hasNothingToLand(task);
+}
+
+/** It is finished and not in use, and its base was last seen to have all of its changes. */
+export function isLanded(task: Task): boolean {
+  return isSettled(task.state) && task.changes?.on_base === true && !holderOf(task);
 }
 
 /** It was asked to land by itself, and nothing is in the way. */

@@ -1,7 +1,7 @@
 import { chatRef } from "../../base/chat-id.ts";
 import { connect } from "../../client/discovery.ts";
 import { size } from "../../display/format.ts";
-import { gcSummary, orphanStatus } from "../../display/maintenance.ts";
+import { gcSummary, landedWords, orphanStatus } from "../../display/maintenance.ts";
 import { statePhrase } from "../../display/states.ts";
 import { printTable } from "../../display/table.ts";
 import { stdout } from "../../display/terminal.ts";
@@ -38,6 +38,7 @@ export default {
       stdout.line(`chat ${chatRef(chat_id)} records a worktree that is gone: ${path}`);
     }
     stdout.line(gcSummary(result));
+    if (result.landed?.tasks) stdout.line(landedWords(result.landed));
     if (orphans.some(({ skip_reason }) => skip_reason && skip_reason !== "not_a_directory")) {
       advise(options, "Save what you want from the skipped worktrees, then: vincent gc --force");
     }

@@ -8,6 +8,11 @@ import { type CliCommand, EXIT } from "../command.ts";
 import { chatId, each, id, moment } from "../input/values.ts";
 import { JSON_FLAG, type JsonOption, printError, printJson } from "../output/messages.ts";
 
+export const DELETE_BRANCH_FLAG = [
+  "--delete-branch",
+  "also delete the branch, if its work is wholly on its base",
+] as const;
+
 interface Options extends JsonOption {
   before?: string;
   branch?: boolean;
@@ -31,7 +36,7 @@ export function deleteCommand(kind: Deletable): CliCommand {
       command
         .argument("[id...]", `the ${noun}s`, each(noun === "chat" ? chatId : id))
         .option("--before <when>", "all archived before a date, a time, or 30d or 12h ago", moment)
-        .option("--branch", "also delete each one's branch, unless it holds a commit")
+        .option("--branch", "also delete each one's branch, if its work is wholly on its base")
         .option(...JSON_FLAG),
     async run(given: number[], options: Options) {
       const { before, json } = options;
@@ -72,6 +77,7 @@ export function suggestForce(noun: Deletable["noun"], id: number) {
   return (error: unknown): never => {
     if (!(error instanceof VincentError) || error.details?.reason !== "worktree_dirty") throw error;
     throw conflict(error.message, {
+      details: error.details,
       hint: `Commit the changes, or discard them with: vincent ${noun} archive ${
         printedId(noun, id)
       } --force`,

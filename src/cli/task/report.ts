@@ -23,7 +23,11 @@ const ALWAYS = {
 /** A task that a command has just created or changed. */
 export function printTask(options: JsonOption, task: Task, ...lines: Text[]): void {
   task.warnings?.forEach(warn);
-  printResult(options, { ...task, ...ALWAYS, ...task }, ...lines);
+  printResult(options, taskJson(task), ...lines);
+}
+
+export function taskJson(task: Task) {
+  return { ...task, ...ALWAYS, ...task };
 }
 
 export function detailJson(task: TaskDetail) {

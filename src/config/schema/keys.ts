@@ -58,6 +58,7 @@ export const KEYS = {
   },
   delete_empty_branch_on_archive: key(boolean, true),
   delete_remote_branch_on_archive: key(boolean, false),
+  archive_landed_after: key(optionalDuration, 0),
   fetch_base_branch: key(boolean, true),
   worktree_dir: key(withRule(text, rules.emptyOrAbsolute), ""),
   transcript_retention_days: key(integer(0), 90),

@@ -5,7 +5,7 @@ import { Info } from "../daemon.ts";
 import type { Operation } from "../operation.ts";
 import { Count, query, Time } from "../values.ts";
 import { BackupStatus } from "./backup.ts";
-import { OrphanKind, SkipReason } from "./gc.ts";
+import { LandedSpace, OrphanKind, SkipReason } from "./gc.ts";
 import { UpdateReport } from "./update.ts";
 import * as z from "zod";
 
@@ -121,6 +121,7 @@ const Report = z.object({
       skip: SkipReason.optional(),
     })),
     missing_worktrees: z.array(z.object({ path: Text, kind: z.enum(["task", "chat"]), id: Count })),
+    landed: LandedSpace.optional(),
     scan_error: Text.optional(),
   }),
   tasks: z.object({

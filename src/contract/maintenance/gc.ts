@@ -18,6 +18,10 @@ const Orphan = z.object({
 });
 export type Orphan = z.infer<typeof Orphan>;
 
+export const LandedSpace = z.object({ tasks: Count, bytes: Count })
+  .describe("The landed tasks with clean worktrees, and what archiving them would free");
+export type LandedSpace = z.infer<typeof LandedSpace>;
+
 const Orphans = z.object({
   orphans: z.array(Orphan),
   mismatches: z.array(z.object({ task_id: Count, path: z.string(), state: z.enum(TASK_STATES) })),
@@ -27,6 +31,7 @@ const Orphans = z.object({
   reclaimed_bytes: Count,
   dry_run: z.boolean(),
   force: z.boolean(),
+  landed: LandedSpace.optional(),
 }).meta({ id: "Orphans" });
 export type Orphans = z.infer<typeof Orphans>;
 

@@ -69,6 +69,9 @@ export const taskOperations = {
       parent_id: query.integer(1),
       include_children: query.boolean,
       to_review: query.boolean,
+      landed: query.boolean.describe(
+        "Only finished ones, not in use, whose work is wholly on the base",
+      ),
       limit: query.integer(0),
       offset: query.integer(0),
     }).partial(),

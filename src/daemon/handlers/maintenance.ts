@@ -3,11 +3,13 @@ import { timestamp } from "../../base/time.ts";
 import { BUILD } from "../../base/version.ts";
 import { paths } from "../../config/dirs.ts";
 import type { Report } from "../../contract/maintenance/doctor.ts";
+import type { Body } from "../../contract/operations.ts";
 import { examineStorage } from "../../maintenance/doctor/files.ts";
 import { examineDatabase, examineTasks } from "../../maintenance/doctor/records.ts";
 import { repair } from "../../maintenance/doctor/repair.ts";
 import { compileReport } from "../../maintenance/doctor/report.ts";
 import { collectGarbage } from "../../maintenance/gc/gc.ts";
+import { landedSpace } from "../../maintenance/landed.ts";
 import { updateReport } from "../../maintenance/update/report.ts";
 import { currentRoot, knownRoots } from "../../workspaces/roots.ts";
 import type { Daemon } from "../daemon.ts";
@@ -15,14 +17,18 @@ import type { Handlers } from "../http/handlers.ts";
 
 export function maintenanceHandlers(daemon: Daemon) {
   const { engine } = daemon;
+  const gc = async (options: Body<"gc">) => ({
+    ...await collectGarbage(engine, options),
+    landed: await landedSpace(engine),
+  });
   return {
     doctor: ({ query, origin }) => diagnose(daemon, query.probe ?? true, origin?.variables),
     async doctor_fix({ query, body, origin }) {
       const actions = await repair(engine, body.force || query.force || false);
       return { actions, report: await diagnose(daemon, true, origin?.variables) };
     },
-    orphan_list: () => collectGarbage(engine, { dry_run: true }),
-    gc: ({ body }) => collectGarbage(engine, body),
+    orphan_list: () => gc({ dry_run: true }),
+    gc: ({ body }) => gc(body),
   } satisfies Partial<Handlers>;
 }
 
@@ -47,7 +53,11 @@ function diagnose(daemon: Daemon, probe: boolean, caller?: Environment): Promise
       [currentRoot(dirs, config), ...knownRoots(engine)],
       listOrphans,
       store.workspaces.onDisk(),
-    ),
+      // The report has its own words for a database that cannot be read.
+    ).then(async (found) => ({
+      ...found,
+      landed: await landedSpace(engine).catch(() => undefined),
+    })),
     tasks: examineTasks(store),
   });
 }

@@ -37,7 +37,9 @@ async function measure({ store, git }: Resources, task: TaskRecord, files: strin
   ]);
   const key = [files, head, base, task.landed?.moves.length].join(" ");
   if (key === task.changes?.key) return;
-  const changes = { ...await measureChanges(worktree, historyOf(task), { files, base }), key };
+  const found = await measureChanges(worktree, historyOf(task), { files, base });
+  const on_base_since = found.on_base ? task.changes?.on_base_since ?? Date.now() : undefined;
+  const changes = { ...found, key, on_base_since };
   store.transaction(() => {
     // It is no work on the task, so `updated_at` stays.
     const measured = store.tasks.update(task.id, { changes }, { decision: task.decision });

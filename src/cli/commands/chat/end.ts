@@ -16,7 +16,7 @@ import {
 } from "../../input/task-options.ts";
 import { advise, JSON_FLAG, type JsonOption, printResult, warn } from "../../output/messages.ts";
 import { withWork, workOf, type WorkOptions } from "../../shared/new-task.ts";
-import { deleteCommand, suggestForce } from "../../shared/removal.ts";
+import { DELETE_BRANCH_FLAG, deleteCommand, suggestForce } from "../../shared/removal.ts";
 
 interface HandoffOptions
   extends JsonOption, FreshOption, WorkOptions, SelectionOptions, RestraintOptions {
@@ -70,10 +70,12 @@ export const archive = {
   declare: (command) =>
     command
       .argument(...CHAT_ID)
+      .option(...DELETE_BRANCH_FLAG)
       .option("--force", "discard changes that are not committed")
       .option(...JSON_FLAG),
-  async run(id: number, options: JsonOption & { force?: boolean }) {
-    const chat = await connect().call("chat_archive", { id, body: { force: options.force } })
+  async run(id: number, options: JsonOption & { force?: boolean; deleteBranch?: boolean }) {
+    const body = { force: options.force, delete_branch: options.deleteBranch };
+    const chat = await connect().call("chat_archive", { id, body })
       .catch(suggestForce("chat", id));
     chat.warnings?.forEach(warn);
     printResult(options, chat, stateLine(chat), ...branchLines(chat.branch_outcome));

@@ -21,7 +21,8 @@ import {
 } from "../../input/task-options.ts";
 import { requireOne } from "../../input/values.ts";
 import { JSON_FLAG, type JsonOption } from "../../output/messages.ts";
-import { printTask, stateLine } from "../../task/report.ts";
+import { actOnTasks, changed, TASK_IDS } from "../../task/many.ts";
+import { stateLine } from "../../task/report.ts";
 
 interface RepairOptions extends JsonOption, FreshOption, SelectionOptions {
   prompt?: string;
@@ -33,17 +34,21 @@ export const repair = {
   details: "The task then blocks as before, for you to look at and retry.",
   declare(command) {
     command
-      .argument(...TASK_ID)
+      .argument(...TASK_IDS)
       .option("--prompt <text>", "what the agent should do")
       .option("--prompt-file <file>", "the same from a file; - is standard input");
     return withSelection(command).option(...FRESH_FLAG).option(...JSON_FLAG);
   },
-  async run(id: number, options: RepairOptions) {
+  async run(ids: number[], options: RepairOptions) {
     requireOne({ "--prompt": options.prompt, "--prompt-file": options.promptFile });
     const prompt = options.prompt ?? await readText(options.promptFile!);
     const body = { prompt, fresh: options.fresh, ...selection(options) };
-    const task = await connect().call("task_repair", { id, body });
-    printTask(options, task, stateLine(task));
+    return await actOnTasks(ids, options, {
+      async act(client, id) {
+        const task = await client.call("task_repair", { id, body });
+        return changed(task, stateLine(task));
+      },
+    });
   },
 } satisfies CliCommand;
 
@@ -58,7 +63,7 @@ export const followUp = {
   summary: "Do more work in a finished task's worktree",
   declare(command) {
     command
-      .argument(...TASK_ID)
+      .argument(...TASK_IDS)
       .option("--prompt <text>", "give an agent this prompt")
       .option("--run <command>", "or run this command")
       .option("--workflow <name>", "or run this workflow")
@@ -67,26 +72,28 @@ export const followUp = {
       .option(...FRESH_FLAG);
     return withRestraints(withSelection(command)).option(...JSON_FLAG);
   },
-  async run(id: number, options: FollowUpOptions) {
+  async run(ids: number[], options: FollowUpOptions) {
     const { prompt, run, workflow } = options;
     requireOne({ "--prompt": prompt, "--run": run, "--workflow": workflow });
-    const client = connect();
-    const task = await client.call("task_follow_up", {
-      id,
-      body: {
-        prompt,
-        run,
-        workflow,
-        fields: fields(options),
-        files: await readAttachments(options)(client),
-        fresh: options.fresh,
-        ...selection(options),
-        ...restraints(options),
+    const request = {
+      prompt,
+      run,
+      workflow,
+      fields: fields(options),
+      fresh: options.fresh,
+      ...selection(options),
+      ...restraints(options),
+    };
+    const upload = readAttachments(options);
+    return await actOnTasks(ids, options, {
+      async act(client, id) {
+        const body = { ...request, files: await upload(client) };
+        const task = await client.call("task_follow_up", { id, body });
+        warnIfCapKept(options, task.max_task_cost_usd);
+        const held = task.state === "paused";
+        return changed(task, [stateLine(task), !held && ": the follow-up is queued"]);
       },
     });
-    warnIfCapKept(options, task.max_task_cost_usd);
-    const held = task.state === "paused";
-    printTask(options, task, [stateLine(task), !held && ": the follow-up is queued"]);
   },
 } satisfies CliCommand;
 

@@ -1,4 +1,5 @@
 import { connect } from "../../../client/discovery.ts";
+import type { Task } from "../../../contract/tasks/tasks.ts";
 import { pauseWords } from "../../../display/task/facts.ts";
 import type { CliCommand } from "../../command.ts";
 import { textOrFile } from "../../input/files.ts";
@@ -15,20 +16,30 @@ import { each, integer } from "../../input/values.ts";
 import { JSON_FLAG, type JsonOption } from "../../output/messages.ts";
 import { answerBody, type AnswerOptions, withAnswer } from "../../shared/answer.ts";
 import { DECISION_FLAG, type DecisionOption } from "../../shared/review-options.ts";
+import { actOnTasks, changed, TASK_IDS } from "../../task/many.ts";
 import { printTask, stateLine } from "../../task/report.ts";
 
-/** The command for an action that takes nothing but the task. */
+/** The command for an action that takes nothing but the tasks. */
 export function plainAction(action: "cancel" | "pause" | "resume", summary: string): CliCommand {
   return {
     summary,
-    declare: (command) => command.argument(...TASK_ID).option(...JSON_FLAG),
-    async run(id: number, options: JsonOption) {
-      const task = await connect().call(`task_${action}`, { id });
-      const pause = task.pause_requested &&
-        `It ${pauseWords(task)}. To withdraw that: vincent task resume ${id}`;
-      printTask(options, task, stateLine(task), pause);
-    },
+    declare: (command) => command.argument(...TASK_IDS).option(...JSON_FLAG),
+    run: (ids: number[], options: JsonOption) =>
+      actOnTasks(ids, options, {
+        order: action === "resume" ? undefined : queuedFirst,
+        async act(client, id) {
+          const task = await client.call(`task_${action}`, { id });
+          const pause = task.pause_requested &&
+            `It ${pauseWords(task)}. To withdraw that: vincent task resume ${id}`;
+          return changed(task, stateLine(task), pause);
+        },
+      }),
   };
+}
+
+/** Stopping one that runs frees its slot, in which a queued one would start. */
+function queuedFirst(tasks: Task[]): Task[] {
+  return tasks.toSorted((a, b) => Number(b.state === "queued") - Number(a.state === "queued"));
 }
 
 /** The command for a verdict on the step at which a task waits. */
@@ -36,12 +47,15 @@ export function verdict(action: "approve" | "reject" | "skip", summary: string):
   return {
     summary,
     declare: (command) =>
-      command.argument(...TASK_ID).option(...DECISION_FLAG).option(...JSON_FLAG),
-    async run(id: number, options: JsonOption & DecisionOption) {
-      const body = { decision: options.decision };
-      const task = await connect().call(`task_${action}`, { id, body });
-      printTask(options, task, stateLine(task));
-    },
+      command.argument(...TASK_IDS).option(...DECISION_FLAG).option(...JSON_FLAG),
+    run: (ids: number[], { decision, json }: JsonOption & DecisionOption) =>
+      actOnTasks(ids, { json }, {
+        single: { "--decision": decision },
+        async act(client, id) {
+          const task = await client.call(`task_${action}`, { id, body: { decision } });
+          return changed(task, stateLine(task));
+        },
+      }),
   };
 }
 
@@ -69,7 +83,7 @@ export const retry = {
   summary: "Run a blocked step again, as it is or edited",
   declare(command) {
     command
-      .argument(...TASK_ID)
+      .argument(...TASK_IDS)
       .option("--prompt <text>", "replace the step's prompt, for this task")
       .option("--prompt-file <file>", "the same from a file; - is standard input")
       .option("--run <command>", "replace the step's command, for this task")
@@ -79,7 +93,7 @@ export const retry = {
       .option(...FRESH_FLAG);
     return withRestraints(command).option(...DECISION_FLAG).option(...JSON_FLAG);
   },
-  async run(id: number, options: RetryOptions) {
+  async run(ids: number[], options: RetryOptions) {
     const body = {
       prompt_override: await textOrFile("--prompt", options.prompt, options.promptFile),
       run_override: await textOrFile("--run", options.run, options.runFile),
@@ -89,15 +103,20 @@ export const retry = {
       decision: options.decision,
       ...restraints(options),
     };
-    const { retried_descendants, ...task } = await connect().call("task_retry", { id, body });
-    warnIfCapKept(options, task.max_task_cost_usd);
-    const cascaded = retried_descendants > 0;
-    printTask(
-      options,
-      { ...task, ...cascaded && { retried_descendants } },
-      stateLine(task),
-      cascaded && `${retried_descendants} blocked descendants re-admitted`,
-    );
+    const { branch, dropLane, decision } = options;
+    return await actOnTasks(ids, options, {
+      single: { "--branch": branch, "--drop-lane": dropLane, "--decision": decision },
+      async act(client, id) {
+        const { retried_descendants, ...task } = await client.call("task_retry", { id, body });
+        warnIfCapKept(options, task.max_task_cost_usd);
+        const cascaded = retried_descendants > 0;
+        return changed(
+          { ...task, ...cascaded && { retried_descendants } },
+          stateLine(task),
+          cascaded && `${retried_descendants} blocked descendants re-admitted`,
+        );
+      },
+    });
   },
 } satisfies CliCommand;
 

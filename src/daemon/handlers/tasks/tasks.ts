@@ -8,6 +8,7 @@ import { compileStats } from "../../../engine/stats/stats.ts";
 import { createTask } from "../../../engine/tasks/create.ts";
 import { stepRuns, taskDetail, taskJson, taskRow } from "../../../engine/tasks/views.ts";
 import { transcriptOf } from "../../../engine/tasks/work-product.ts";
+import { landedTasks } from "../../../maintenance/landed.ts";
 import type { TaskFilter } from "../../../store/task-listing.ts";
 import type { TaskRecord } from "../../../store/task-record.ts";
 import { holdsSlot } from "../../../task/states.ts";
@@ -35,9 +36,11 @@ export function taskHandlers(daemon: Daemon) {
   return {
     stats: ({ query }) => compileStats(store, query),
     async task_list({ query }) {
-      const filter = { ...query, ...archivedWindow(query) };
+      const filter: TaskFilter = { ...query, ...archivedWindow(query) };
       if (query.to_review) return await listToReview(engine, filter);
-      await refreshListed();
+      if (query.landed) {
+        filter.among = (await landedTasks(engine, query.project_id)).map(({ id }) => id);
+      } else await refreshListed();
       return listTasks(engine, filter);
     },
     async task_create({ body, request, principal, origin }) {
