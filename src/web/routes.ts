@@ -2,6 +2,7 @@ import { BoardPage } from "./pages/board/board.tsx";
 import { ChatChangesPage } from "./pages/chats/changes.tsx";
 import { ChatPage } from "./pages/chats/chat.tsx";
 import { ChatsPage } from "./pages/chats/chats.tsx";
+import { ComparePage } from "./pages/compare/compare.tsx";
 import { InsightsPage } from "./pages/insights/insights.tsx";
 import { NewTaskPage } from "./pages/new-task/new-task.tsx";
 import { ReviewPage } from "./pages/review/review.tsx";
@@ -18,6 +19,7 @@ export const ROUTES: Route[] = [
   { path: "/new", page: NewTaskPage },
   { path: "/tasks/:id", page: TaskPage },
   { path: "/tasks/:id/review", page: ReviewPage },
+  { path: "/tasks/:id/compare", page: ComparePage },
   { path: "/chats", page: ChatsPage, nav: "Chats" },
   { path: "/chats/:id", page: ChatPage },
   { path: "/chats/:id/changes", page: ChatChangesPage },

@@ -1,5 +1,5 @@
 import { type ComponentChildren, createContext } from "preact";
-import { useContext } from "preact/hooks";
+import { useContext, useMemo } from "preact/hooks";
 import type { TaskRow } from "../../contract/tasks/tasks.ts";
 import { isSettled, TASK_STATES } from "../../task/states.ts";
 import { eventsOf, type Query, usePolling, useQuery } from "../api/query.ts";
@@ -10,7 +10,7 @@ const LiveTasks = createContext<Query<TaskRow[]>>({ reload() {} });
 /** Listing thousands of finished tasks at every event would keep the daemon busy. */
 export const NEWEST = 300;
 
-/** The `NEWEST` tasks that are not archived and every unfinished one, lanes included, up to date. */
+/** The `NEWEST` unarchived tasks and all that are unfinished or to review, with lanes, up to date. */
 export function useLiveTasks(): Query<TaskRow[]> {
   return useContext(LiveTasks);
 }
@@ -18,7 +18,25 @@ export function useLiveTasks(): Query<TaskRow[]> {
 export function LiveTasksProvider({ children }: { children: ComponentChildren }) {
   const tasks = useQuery(load, [], eventsOf("task.", "project."));
   usePolling(tasks, (tasks.data?.some(({ state }) => state === "running") ?? false) && 5_000);
-  return <LiveTasks.Provider value={tasks}>{children}</LiveTasks.Provider>;
+  const older = useOlderToReview(tasks.data?.[NEWEST - 1]?.id);
+  const data = useMemo(() => tasks.data && mergeTasks(older ?? [], tasks.data), [
+    tasks.data,
+    older,
+  ]);
+  return <LiveTasks.Provider value={{ ...tasks, data }}>{children}</LiveTasks.Provider>;
+}
+
+/** That listing looks at every task's files, so only news of a task before `oldest` reloads it. */
+function useOlderToReview(oldest: number | undefined): TaskRow[] | undefined {
+  const { data } = useQuery(
+    async (signal) =>
+      oldest ? await api.call("task_list", { query: { to_review: true }, signal }) : [],
+    [!oldest],
+    ({ type, task_id = Infinity }) =>
+      !!oldest &&
+      (type.endsWith(".deleted") || (task_id < oldest && type !== "task.status_changed")),
+  );
+  return data;
 }
 
 async function load(signal: AbortSignal): Promise<TaskRow[]> {

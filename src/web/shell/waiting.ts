@@ -1,5 +1,5 @@
 import { useEffect } from "preact/hooks";
-import { needsPerson } from "../../task/states.ts";
+import { needsYou } from "../../display/task/attention.ts";
 import { useCell } from "../api/cell.ts";
 import { eventsOf, useQuery } from "../api/query.ts";
 import { api } from "../api/session.ts";
@@ -12,7 +12,7 @@ import { useNotifications } from "./notifications.ts";
  * in the tab's title and, on request, on the desktop.
  */
 export function useWaiting(): Record<string, number> {
-  const tasks = useLiveTasks().data?.filter(({ state }) => needsPerson(state)).length ?? 0;
+  const tasks = useLiveTasks().data?.filter(needsYou).length ?? 0;
   const chats = useQuery(
     (signal) => api.call("chat_list", { query: { state: ["awaiting_input"] }, signal }),
     [],

@@ -1,16 +1,17 @@
 import { useMemo, useState } from "preact/hooks";
 import type { TaskRow } from "../../../contract/tasks/tasks.ts";
-import { STATE_WORDS } from "../../../display/states.ts";
-import { TASK_STATES } from "../../../task/states.ts";
+import { isLanded } from "../../../display/task/landing.ts";
 import { href, navigate, useSearchParam } from "../../shell/router.ts";
 import { Button } from "../../ui/controls/button.tsx";
 import { Select, TextField } from "../../ui/controls/fields.tsx";
 import { moveFocus, useShortcut } from "../../ui/controls/shortcuts.tsx";
 import { Empty, Loaded } from "../../ui/feedback/states.tsx";
 import { Page } from "../../ui/layout/page.tsx";
+import { useNextRow } from "../../ui/task/next.tsx";
 import { useProjects } from "../../ui/task/queries.ts";
+import { ArchiveLanded } from "./bulk-archive.tsx";
 import { BulkBar } from "./bulk.tsx";
-import { type Filter, groupsOf } from "./groups.ts";
+import { type Filter, groupsOf, STATE_FILTERS } from "./groups.ts";
 import { Health } from "./health.tsx";
 import { type Marks, TaskGroup } from "./rows.tsx";
 import { useBoardTasks } from "./tasks.ts";
@@ -24,8 +25,8 @@ export function BoardPage() {
   const tasks = useBoardTasks(state === "archived", Boolean(all || search || project || state));
 
   useShortcut("/", "Search", () => document.querySelector<HTMLElement>("[type=search]")?.focus());
-  useShortcut("j", "Next task", () => moveFocus(".task-row a", 1));
-  useShortcut("k", "Previous task", () => moveFocus(".task-row a", -1));
+  useShortcut("j", "Next task", () => moveFocus("[data-task]", 1));
+  useShortcut("k", "Previous task", () => moveFocus("[data-task]", -1));
   useShortcut("x", "Select the task", () => {
     document.activeElement?.closest(".task-row")?.querySelector("input")?.click();
   });
@@ -58,7 +59,7 @@ export function BoardPage() {
           onChange={setState}
           options={[
             ["", "All states"],
-            ...TASK_STATES.map((each) => [each, STATE_WORDS[each].label] as const),
+            ...STATE_FILTERS,
           ]}
         />
       </div>
@@ -75,6 +76,7 @@ export function BoardPage() {
 function Tasks({ tasks, filter }: { tasks: TaskRow[]; filter: Filter }) {
   const [marks, setMarks] = useState<Marks>(new Map());
   const groups = useMemo(() => groupsOf(tasks, filter), [tasks, ...Object.values(filter)]);
+  useNextRow(groups.flatMap((group) => group.tasks));
   const mark = (ids: number[], on: boolean) =>
     setMarks((old) => {
       const next = new Map(old);
@@ -95,6 +97,8 @@ function Tasks({ tasks, filter }: { tasks: TaskRow[]; filter: Filter }) {
         <TaskGroup
           key={group.name}
           group={group}
+          actions={group.name === "Finished" && group.tasks.some(isLanded) &&
+            <ArchiveLanded project={filter.project} />}
           marks={marks}
           mark={mark}
         />

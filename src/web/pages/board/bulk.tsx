@@ -1,12 +1,11 @@
+import type { ComponentType } from "preact";
 import { useState } from "preact/hooks";
 import { plural } from "../../../base/text.ts";
-import type { TaskRow } from "../../../contract/tasks/tasks.ts";
+import type { Task, TaskRow } from "../../../contract/tasks/tasks.ts";
 import { useCommand } from "../../api/command.ts";
 import { api } from "../../api/session.ts";
 import { Button } from "../../ui/controls/button.tsx";
 import { IconButton } from "../../ui/controls/icon.tsx";
-import { explain, isRefusal } from "../../ui/feedback/explain.ts";
-import { toast } from "../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../ui/layout/dialog.tsx";
 import {
   can,
@@ -16,7 +15,9 @@ import {
   type PlainAction,
   wordsFor,
 } from "../../ui/task/actions.ts";
+import { BulkArchive } from "./bulk-archive.tsx";
 import { BulkLand } from "./bulk-land.tsx";
+import { type BulkProps, usePerformAll } from "./perform-all.ts";
 
 const DELETE = {
   label: "Delete",
@@ -24,41 +25,23 @@ const DELETE = {
   warning: "Their records and transcripts are removed for good. Branches stay.",
 };
 
-type Act = (task: TaskRow) => Promise<unknown>;
-
-interface Offer extends ReturnType<typeof wordsFor> {
-  /** Oldest first, which is the order in which they would land. */
-  tasks: TaskRow[];
+interface Simple extends ReturnType<typeof wordsFor> {
   decides?: boolean;
-  /** Absent for landing, whose dialog has the diffs to name. */
-  act?: Act;
+  act(task: Task): Promise<unknown>;
 }
+
+type Offer = { tasks: TaskRow[] } & (Simple | { label: string; dialog: ComponentType<BulkProps> });
 
 /** Acts on the marked tasks that allow it. Those that refuse stay marked, unless they moved on. */
 export function BulkBar({ tasks, unmark }: { tasks: TaskRow[]; unmark(ids: number[]): void }) {
   const [asking, setAsking] = useState<Offer>();
   const { busy, run } = useCommand();
-
-  async function performAll({ tasks, done }: Offer, act: Act): Promise<void> {
-    const refusals = new Map<number, unknown>();
-    for (const task of tasks) await act(task).catch((error) => refusals.set(task.id, error));
-    const accepted = tasks.length - refusals.size;
-    if (accepted > 0) toast(`${plural(accepted, "task")} ${done}`);
-    if (refusals.size > 0) {
-      const causes = [...refusals].slice(0, 5).map(([id, why]) =>
-        `#${id}: ${explain(why).message}`
-      );
-      toast([`${plural(refusals.size, "task")} not ${done}`, ...causes].join("\n"), "bad");
-    }
-    const ids = tasks.map(({ id }) => id);
-    unmark(ids.filter((id) => !refusals.has(id) || isRefusal(refusals.get(id), "stale_decision")));
-  }
+  const performAll = usePerformAll(unmark);
   const choose = (offer: Offer) => () => {
-    const { act, warning } = offer;
-    if (act && !warning) run(() => performAll(offer, act));
-    else setAsking(offer);
+    if ("dialog" in offer || offer.warning) setAsking(offer);
+    else run(() => performAll(offer.tasks, offer.done, offer.act));
   };
-  const close = () => setAsking(undefined);
+  const shared = { performAll, onClose: () => setAsking(undefined) };
 
   return (
     <section class="bulk-bar row" aria-label="Selected tasks">
@@ -78,45 +61,46 @@ export function BulkBar({ tasks, unmark }: { tasks: TaskRow[]; unmark(ids: numbe
         label="Select none"
         onClick={() => unmark(tasks.map(({ id }) => id))}
       />
-      {asking && !asking.act && (
-        <BulkLand
-          tasks={asking.tasks}
-          perform={(act) => performAll(asking, act)}
-          onClose={close}
-        />
-      )}
-      {asking?.act && (
-        <FormDialog
-          title={`${asking.label}: ${plural(asking.tasks.length, "task")}`}
-          submit={`${asking.label} ${asking.tasks.length === 1 ? "it" : "them"}`}
-          onSubmit={() => performAll(asking, asking.act!)}
-          onClose={close}
-        >
-          <p>{asking.warning}</p>
-          {asking.decides && (
-            <ul>
-              {asking.tasks.map(({ id, title, step_name }) => (
-                <li key={id} class="prose">#{id} {title}{step_name && `, at “${step_name}”`}</li>
-              ))}
-            </ul>
-          )}
-        </FormDialog>
-      )}
+      {asking &&
+        ("dialog" in asking
+          ? <asking.dialog tasks={asking.tasks} {...shared} />
+          : <Confirmation {...asking} {...shared} />)}
     </section>
   );
 }
 
+function Confirmation(props: BulkProps & Simple) {
+  const { tasks, label, done, warning, decides, act, performAll, onClose } = props;
+  return (
+    <FormDialog
+      title={`${label}: ${plural(tasks.length, "task")}`}
+      submit={`${label} ${tasks.length === 1 ? "it" : "them"}`}
+      onSubmit={() => performAll(tasks, done, act)}
+      onClose={onClose}
+    >
+      <p>{warning}</p>
+      {decides && (
+        <ul>
+          {tasks.map(({ id, title, step_name }) => (
+            <li key={id} class="prose">#{id} {title}{step_name && `, at “${step_name}”`}</li>
+          ))}
+        </ul>
+      )}
+    </FormDialog>
+  );
+}
+
 function offersFor(marked: TaskRow[]): Offer[] {
-  const tasks = marked.toSorted((a, b) => a.id - b.id);
-  const offers: Offer[] = (Object.keys(PLAIN_ACTIONS) as PlainAction[]).map((action) => ({
-    ...wordsFor(action),
-    tasks: tasks.filter((task) => can(task, action)),
-    decides: isDecision(action),
-    act: action === "land" ? undefined : (task) => perform(action, task),
-  }));
+  const oldestFirst = marked.toSorted((a, b) => a.id - b.id);
+  const offers = (Object.keys(PLAIN_ACTIONS) as PlainAction[]).map((action): Offer => {
+    const offer = { ...wordsFor(action), tasks: oldestFirst.filter((task) => can(task, action)) };
+    if (action === "land") return { ...offer, dialog: BulkLand };
+    if (action === "archive") return { ...offer, dialog: BulkArchive };
+    return { ...offer, decides: isDecision(action), act: (task) => perform(action, task) };
+  });
   offers.push({
     ...DELETE,
-    tasks: tasks.filter(({ state }) => state === "archived"),
+    tasks: oldestFirst.filter(({ state }) => state === "archived"),
     act: ({ id }) => api.call("task_delete", { id }),
   });
   return offers.filter(({ tasks }) => tasks.length > 0);

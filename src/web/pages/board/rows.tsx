@@ -1,9 +1,15 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { TaskRow } from "../../../contract/tasks/tasks.ts";
-import { href } from "../../shell/router.ts";
+import { isLanded } from "../../../display/task/landing.ts";
+import { behindWords } from "../../../display/task/review.ts";
+import { waitLine } from "../../../display/task/waits.ts";
+import { harmless } from "../../../display/text.ts";
 import { Button } from "../../ui/controls/button.tsx";
 import { Panel } from "../../ui/layout/page.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
+import { pageOf, TasksLinked } from "../../ui/task/links.tsx";
+import { Size } from "../../ui/task/size.tsx";
 import { CheckedBadge, Cost, Progress, Standing, TaskBadge } from "../../ui/task/standing.tsx";
 import type { Group } from "./groups.ts";
 
@@ -17,7 +23,9 @@ interface Marking {
   mark(ids: number[], on: boolean): void;
 }
 
-export function TaskGroup({ group: { name, tasks }, marks, mark }: Marking & { group: Group }) {
+type GroupProps = Marking & { group: Group; actions?: ComponentChildren };
+
+export function TaskGroup({ group: { name, tasks }, actions, marks, mark }: GroupProps) {
   const [limit, setLimit] = useState(PAGE);
   const shown = tasks.slice(0, limit);
   const marked = shown.filter(({ id }) => marks.has(id)).length;
@@ -36,7 +44,7 @@ export function TaskGroup({ group: { name, tasks }, marks, mark }: Marking & { g
     </>
   );
   return (
-    <Panel flush title={title}>
+    <Panel flush title={title} actions={actions}>
       <ul>{shown.map((task) => <Row key={task.id} task={task} marks={marks} mark={mark} />)}</ul>
       {tasks.length > limit && (
         <div class="board-more">
@@ -50,7 +58,9 @@ export function TaskGroup({ group: { name, tasks }, marks, mark }: Marking & { g
 }
 
 function Row({ task, marks, mark }: Marking & { task: TaskRow }) {
-  const { id } = task;
+  const { id, state, result_line, to_review } = task;
+  const isDone = state === "done";
+  const waits = !task.landing && waitLine(task);
   return (
     <li class="task-row">
       <input
@@ -60,19 +70,34 @@ function Row({ task, marks, mark }: Marking & { task: TaskRow }) {
         onChange={({ currentTarget }) => mark([id], currentTarget.checked)}
       />
       <div class="task-row-main">
-        <a class="truncate" href={href(`/tasks/${id}`)}>{task.title}</a>
+        <a class="truncate" data-task={id} href={pageOf(task)}>{task.title}</a>
         <p class="truncate muted small">
           #{id} · {task.project_name} ·{" "}
           {task.parent_task_id ? `lane ${task.lane_id} of #${task.parent_task_id}` : task.workflow}
+          {isDone && task.agent && ` · ${task.agent}`}
           <Standing task={task} before=" · " />
         </p>
+        {waits && (
+          <p class="small task-row-waits">
+            It <TasksLinked text={waits} />
+          </p>
+        )}
+        {isDone && !isLanded(task) && result_line && (
+          <p class="truncate small">{harmless(result_line)}</p>
+        )}
       </div>
       <div class="task-row-facts small muted numeric">
         <span class="row">
           <TaskBadge task={task} />
-          {task.state === "done" && <CheckedBadge task={task} />}
+          {isDone && <CheckedBadge task={task} />}
         </span>
-        <Progress task={task} name={task.step_name} />
+        {to_review
+          ? (
+            <span class="task-row-size">
+              <Size task={task} /> <span>{behindWords(task)}</span>
+            </span>
+          )
+          : <Progress task={task} name={task.step_name} />}
         <Cost of={task} />
         <Ago time={task.updated_at} />
       </div>

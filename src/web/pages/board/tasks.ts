@@ -23,6 +23,7 @@ export function useBoardTasks(
     // Such a list is slow to make, so only what the live one cannot tell reloads it.
     ({ type, task_id, payload }) =>
       type.endsWith(".deleted") || ("to" in payload && payload.to === "archived") ||
+      (!archived && type === "task.landed") ||
       (!archived && type !== "task.created" && !!task_id &&
         !live.data?.some(({ id }) => id === task_id)),
   );

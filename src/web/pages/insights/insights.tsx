@@ -41,6 +41,7 @@ export function InsightsPage() {
             {stats.groups.length > 0
               ? <Attempts stats={stats} view={view.value} />
               : <NoAttempts />}
+            {stats.picks.length > 0 && <Picks {...stats} />}
             <div class="insights-rest">
               <Failures failures={stats.failures} />
               <Panel title="Besides tasks">
@@ -104,19 +105,41 @@ function Turns({ name, spend }: { name: string; spend: TurnSpend }) {
   return <Figure name={name} value={spendOf(spend)} note={note} />;
 }
 
+function Picks({ picks }: Pick<Stats, "picks">) {
+  return (
+    <Panel title="Whose tries were picked">
+      <ol class="ranking small">
+        {picks.map(({ name, tries, wins }) => (
+          <li key={name}>
+            <span class="prose">{name || "Agent's default"}</span>{" "}
+            <span class="numeric">{wins} of {tries} ({Math.round(100 * wins / tries)}%)</span>
+            <Bar share={wins / tries} />
+          </li>
+        ))}
+      </ol>
+    </Panel>
+  );
+}
+
+function Bar({ share }: { share: number }) {
+  return (
+    <svg aria-hidden="true" height="10">
+      <rect width={`${100 * share}%`} height="10" rx="2" />
+    </svg>
+  );
+}
+
 function Failures({ failures }: Pick<Stats, "failures">) {
   return (
     <Panel title="Why attempts failed">
       {failures.length === 0
         ? <p class="muted">None failed in this period.</p>
         : (
-          <ol class="failures small">
+          <ol class="ranking small">
             {failures.map(({ reason, count }) => (
               <li key={reason}>
                 <span>{reasonWords(reason)}</span> <span class="numeric">{count}</span>
-                <svg aria-hidden="true" height="10">
-                  <rect width={`${100 * count / failures[0]!.count}%`} height="10" rx="2" />
-                </svg>
+                <Bar share={count / failures[0]!.count} />
               </li>
             ))}
           </ol>

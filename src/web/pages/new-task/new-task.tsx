@@ -1,6 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
 import type { Project } from "../../../contract/projects.ts";
 import { api } from "../../api/session.ts";
+import { useLiveTasks } from "../../shell/live-tasks.tsx";
 import { href, navigate, useSearchParam } from "../../shell/router.ts";
 import { filled, useDraft, useKeptText } from "../../ui/controls/draft.ts";
 import { Select, TextField } from "../../ui/controls/fields.tsx";
@@ -19,6 +20,14 @@ import {
   restraintsOf,
   SelectionFields,
 } from "../../ui/task/options.tsx";
+import {
+  AfterField,
+  countOfTries,
+  LandField,
+  ONE_TRY,
+  TriesFields,
+  triesOf,
+} from "../../ui/task/plan-fields.tsx";
 import { useProjects, useWorkflows } from "../../ui/task/queries.ts";
 import { fieldValues, WorkflowFields, workflowOptions } from "../../ui/task/workflow-fields.tsx";
 import { Plan } from "./plan.tsx";
@@ -58,6 +67,11 @@ function FirstProject() {
   );
 }
 
+/** Those that the address names, as in `?after=3,4`. */
+function useAskedPredecessors(): number[] {
+  return useSearchParam("after")[0].match(/\d+/g)?.map(Number) ?? [];
+}
+
 function TaskForm({ projects }: { projects: Project[] }) {
   const [askedProject, setProject] = useSearchParam("project");
   const [askedWorkflow, setWorkflow] = useSearchParam("workflow");
@@ -73,6 +87,11 @@ function TaskForm({ projects }: { projects: Project[] }) {
   const attachments = useAttachments();
   const [selection, restraints] = [useDraft(NO_SELECTION), useDraft(NO_RESTRAINTS)];
   const [entered, setEntered] = useState<Record<string, string>>({});
+  const plan = useDraft({ after: useAskedPredecessors(), land: false });
+  const tries = useDraft(ONE_TRY);
+  const [count, hasAgents] = [countOfTries(tries), tries.values.agents.length > 0];
+  const { after, land } = plan.values;
+  const predecessor = useLiveTasks().data?.find(({ id }) => id === after[0]);
   const [source, setSource] = useState<Source>();
   const fields = { ...usePrefilledFields(project.id, source, workflow?.name), ...entered };
 
@@ -82,7 +101,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
     workflow: workflow?.name ?? "",
     title: title.value,
     fields: fieldValues(workflow?.fields ?? [], fields),
-    ...filled({ ...selection.values, ...branches }),
+    ...filled({ ...!hasAgents && selection.values, ...branches }),
   };
   const body = {
     ...resolvable,
@@ -91,6 +110,9 @@ function TaskForm({ projects }: { projects: Project[] }) {
     ...priority && { priority: Number(priority) },
     ...source && { [`github_${source.kind}`]: source.number },
     ...restraintsOf(restraints),
+    ...after.length > 0 && { after },
+    ...land && { land },
+    ...triesOf(tries),
   };
   // Sending the same form again, after an answer was lost, must not start a second task.
   const sending = useMemo<{ key: string; files?: string[] }>(
@@ -107,11 +129,15 @@ function TaskForm({ projects }: { projects: Project[] }) {
     title.forget();
     description.forget();
     showWarnings(task);
-    navigate(href(`/tasks/${task.id}`));
+    navigate(href(`/tasks/${task.id}${task.tries ? "/compare" : ""}`));
   }
 
   return (
-    <Form submit="Start the task" disabled={!workflow} onSubmit={create}>
+    <Form
+      submit={count > 1 ? `Start ${count} tries` : "Start the task"}
+      disabled={!workflow}
+      onSubmit={create}
+    >
       <div class="panel panel-body stack">
         <div class="field-row">
           <Select
@@ -121,6 +147,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
             onChange={(id) => {
               setProject(id);
               setSource(undefined);
+              plan.set({ after: [] });
             }}
           />
           <Select
@@ -160,8 +187,16 @@ function TaskForm({ projects }: { projects: Project[] }) {
           values={fields}
           onChange={(changed) => setEntered({ ...entered, ...changed })}
         />
-        <SelectionFields draft={selection} />
+        {!hasAgents && <SelectionFields draft={selection} />}
         <CheckFields draft={check} />
+        <LandField {...plan.flag("land")} />
+        <AfterField
+          key={project.id}
+          projectId={project.id}
+          value={after}
+          onChange={(after) => plan.set({ after })}
+        />
+        <TriesFields draft={tries} />
         <details class="more-options">
           <summary>Branch, priority and limits</summary>
           <div class="stack">
@@ -169,7 +204,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
               <TextField
                 mono
                 label="Base branch"
-                placeholder={project.default_branch}
+                placeholder={predecessor?.base_branch ?? project.default_branch}
                 {...place.text("base_branch")}
               />
               <TextField

@@ -10,7 +10,7 @@ import type { TaskView } from "../task/frame.tsx";
 import { CommentCard, Commenting, Displaced, useThreads } from "./comments.tsx";
 import type { Layout } from "./diff/block.tsx";
 import { FileDiff } from "./diff/file.tsx";
-import { layOutDiff } from "./diff/layout.ts";
+import { layOutDiff, lineCount } from "./diff/layout.ts";
 import { fileId, FileList } from "./file-list.tsx";
 
 const LAYOUTS: Record<Layout, string> = { unified: "Unified", split: "Side by side" };
@@ -60,10 +60,7 @@ export function Changes({ task, comments = NO_COMMENTS, diff, isPart }: ChangesP
   useShortcut("[", "Previous file", () => moveFocus(".diff-head button", -1));
 
   const diffs = useMemo(() => {
-    const lines = files.flatMap(({ blocks }) => blocks).reduce(
-      (sum, { lines }) => sum + lines.length,
-      files.length,
-    );
+    const lines = lineCount(files);
     return files.map((file, at) => (
       <FileDiff
         key={`${file.path} ${file.notes}`}

@@ -4,16 +4,19 @@ import { sandboxFact } from "../../../display/task/sandbox.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { type Cost as Figures, joined, tokens } from "../../../display/format.ts";
 import { capWords, portWords, totals } from "../../../display/task/facts.ts";
+import { tasksNamed } from "../../../display/task/waits.ts";
 import { href } from "../../shell/router.ts";
 import { OutsideLink } from "../../ui/controls/button.tsx";
 import { Facts, Panel } from "../../ui/layout/page.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
+import { TasksLinked } from "../../ui/task/links.tsx";
 import { Cost } from "../../ui/task/standing.tsx";
 
 const LONG_DESCRIPTION = 400;
 
 export function About({ task }: { task: TaskDetail }) {
   const { github_issue: issue, github_pull: pull, children, source_chat_id: chat } = task;
+  const { tries } = task;
   const spent = totals(task.steps ?? []);
   const cost = (of?: Figures) =>
     typeof of?.cost_usd === "number" && (
@@ -30,6 +33,13 @@ export function About({ task }: { task: TaskDetail }) {
           ["Workflow", task.workflow],
           ...Object.entries(task.fields ?? {}),
           ["Agent", joined(" ", task.agent_override, task.model_override, task.effort_override)],
+          ["After", task.after.length > 0 && <TasksLinked key="a" text={tasksNamed(task.after)} />],
+          [
+            "Tries",
+            tries && <a key="n" href={href(`/tasks/${task.id}/compare`)}>{tasksNamed(tries.ids)}
+            </a>,
+          ],
+          ["Lands", task.land && "by itself, once it is done and its check has passed"],
           ["Session", task.session && <code key="s">{task.session.id}</code>],
           ["Files", (task.messages ?? []).map(fileNames).filter(Boolean).join(", ")],
           ["Permissions", task.restricted && "restricted"],

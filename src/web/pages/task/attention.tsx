@@ -3,6 +3,7 @@ import { reasonWords } from "../../../display/states.ts";
 import { currentStepName } from "../../../display/task/facts.ts";
 import { needsPerson } from "../../../task/states.ts";
 import { href } from "../../shell/router.ts";
+import { withControlsNamed } from "../../ui/feedback/controls-named.ts";
 import { Detail, Notice } from "../../ui/feedback/states.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
 import { Landing } from "./landing.tsx";
@@ -31,7 +32,7 @@ export function Attention({ task }: { task: TaskDetail }) {
   if (state === "blocked" && block_reason) {
     return (
       <Notice tone="bad" title={`Blocked: ${reasonWords(block_reason)}`}>
-        <Detail text={task.block_detail} />
+        <Detail text={withControlsNamed(task.block_detail ?? "", id)} />
         <LaneList lanes={stuck} />
       </Notice>
     );

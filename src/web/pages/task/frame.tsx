@@ -2,6 +2,8 @@ import type { ComponentChildren } from "preact";
 import { notFound } from "../../../base/errors.ts";
 import type { Comment } from "../../../contract/tasks/review.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
+import { behindWords } from "../../../display/task/review.ts";
+import { isUndecided } from "../../../task/tries.ts";
 import { usePolling, useQuery } from "../../api/query.ts";
 import { api } from "../../api/session.ts";
 import { href, navigate } from "../../shell/router.ts";
@@ -11,9 +13,12 @@ import { Notice } from "../../ui/feedback/states.tsx";
 import { Absent } from "../../ui/layout/detail.tsx";
 import { Page, Tabs } from "../../ui/layout/page.tsx";
 import { AnswerForm } from "../../ui/task/answer.tsx";
+import { NextLink, useDecided } from "../../ui/task/next.tsx";
+import { Size } from "../../ui/task/size.tsx";
 import { CheckedLine, TaskBadge } from "../../ui/task/standing.tsx";
 import { ActionBar } from "./actions/bar.tsx";
 import { Attention } from "./attention.tsx";
+import { TriesNotice, Waits } from "./waits.tsx";
 
 export interface TaskView {
   task: TaskDetail;
@@ -40,6 +45,7 @@ export function TaskFrame({ id, tab, children }: FrameProps) {
   const view = lastShown = isLoading && lastShown?.task.id === Number(id) ? lastShown : query.data;
   // Attempts begin and end within a step without an event.
   usePolling(query, (view?.task.state === "running" || !!view?.task.landing) && 1_000);
+  const decided = useDecided();
   const [activity, review] = [href(`/tasks/${id}`), href(`/tasks/${id}/review`)];
   useShortcut("a", "Show the activity", () => navigate(activity));
   useShortcut("r", "Review the changes", () => navigate(review));
@@ -69,20 +75,28 @@ export function TaskFrame({ id, tab, children }: FrameProps) {
       lead={<Lead task={task} />}
       actions={<ActionBar task={task} openComments={open} />}
     >
-      <AnswerForm asker={task} send={(body) => api.call("task_answer", { id: task.id, body })} />
+      <AnswerForm
+        asker={task}
+        send={(body) => api.call("task_answer", { id: task.id, body }).then(() => decided(task.id))}
+      />
       <Attention task={task} />
+      <Waits task={task} />
+      <TriesNotice task={task} />
       {task.warnings?.map((warning) => (
         <Notice key={warning} tone="attention" title="Warning">
           <p class="prose">{warning}</p>
         </Notice>
       ))}
-      <Tabs
-        label="Views of the task"
-        tabs={[
-          { href: activity, label: "Activity", current: tab === "activity" },
-          { href: review, label: reviewLabel, current: tab === "review" },
-        ]}
-      />
+      <div class="task-tabs">
+        <Tabs
+          label="Views of the task"
+          tabs={[
+            { href: activity, label: "Activity", current: tab === "activity" },
+            { href: review, label: reviewLabel, current: tab === "review" },
+          ]}
+        />
+        <NextLink here={isUndecided(task) && task.to_review ? task.tries!.ids : [task.id]} />
+      </div>
       {children(view)}
     </Page>
   );
@@ -92,7 +106,7 @@ async function load(text: string, signal: AbortSignal): Promise<TaskView> {
   if (!/^\d+$/.test(text)) throw notFound(`no task ${text}`);
   const request = { id: Number(text), signal };
   const [task, comments] = await Promise.all([
-    api.call("task_get", request),
+    api.call("task_get", { ...request, query: { measure: true } }),
     api.call("task_comment_list", request),
   ]);
   return { task, comments };
@@ -100,10 +114,13 @@ async function load(text: string, signal: AbortSignal): Promise<TaskView> {
 
 function Lead({ task }: { task: TaskDetail }) {
   const parent = task.parent_task_id;
+  const behind = behindWords(task);
   return (
     <>
       <TaskBadge task={task} />
       {task.state === "done" && <CheckedLine task={task} />}
+      {task.to_review && <Size task={task} />}
+      {task.to_review && behind && <span>{behind}</span>}
       <span>{task.project_name}</span>
       {parent && <a href={href(`/tasks/${parent}`)}>Lane {task.lane_id} of #{parent}</a>}
       <span>

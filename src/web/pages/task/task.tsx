@@ -60,11 +60,13 @@ function Notes({ task: { id, decision } }: { task: TaskDetail }) {
   return data ? <ReviewNotes patch={data.patch} /> : null;
 }
 
-function NothingYet({ task: { state } }: { task: TaskDetail }) {
+function NothingYet({ task: { state, queued_reason } }: { task: TaskDetail }) {
   return (
     <div class="panel">
       <Empty title="No step has run">
-        {state === "queued" && <p>It starts when a slot is free.</p>}
+        {queued_reason === "dependency"
+          ? <p>It starts when the tasks before it are done.</p>
+          : state === "queued" && <p>It starts when a slot is free.</p>}
         {state === "paused" && <p>Resume it to start.</p>}
       </Empty>
     </div>

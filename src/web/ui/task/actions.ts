@@ -26,7 +26,7 @@ export const PLAIN_ACTIONS = {
   archive: {
     label: "Archive",
     done: "archived",
-    warning: "The worktree is removed. The branch stays if it has commits.",
+    warning: "The worktree is removed. A branch with commits stays, unless you say otherwise.",
   },
   cancel: {
     label: "Cancel",
@@ -59,8 +59,8 @@ export function isDecision(action: string): action is typeof DECISIONS[number] {
   return DECISIONS.some((each) => each === action);
 }
 
-/** `task` is as the person saw it. Landing is left out, as it needs the diff that they saw too. */
-export function perform(action: Exclude<PlainAction, "land">, { id, decision }: Task) {
+/** `task` is as the person saw it. Landing and archiving have dialogs of their own. */
+export function perform(action: Exclude<PlainAction, "land" | "archive">, { id, decision }: Task) {
   return isDecision(action)
     ? api.call(`task_${action}`, { id, body: { decision } })
     : api.call(`task_${action}`, { id });

@@ -1,3 +1,4 @@
+import { useState } from "preact/hooks";
 import { Check, type Option, Select, TextField } from "../controls/fields.tsx";
 import { type Draft, filled } from "../controls/draft.ts";
 import { Ago } from "../layout/time.tsx";
@@ -51,14 +52,7 @@ export const NO_RESTRAINTS = { paused: false, restricted: false, cap: "" };
 export function RestraintFields({ draft }: { draft: Draft<typeof NO_RESTRAINTS> }) {
   return (
     <div class="field-row">
-      <TextField
-        label="Cost cap, in dollars"
-        type="number"
-        step="any"
-        min={0}
-        placeholder="Default"
-        {...draft.text("cap")}
-      />
+      <CapField {...draft.text("cap")} />
       <Check
         label="Restricted"
         hint="Agents get no full-auto permissions"
@@ -73,22 +67,33 @@ export function RestraintFields({ draft }: { draft: Draft<typeof NO_RESTRAINTS> 
   );
 }
 
+export function CapField(props: { value: string; onChange(value: string): void }) {
+  const label = "Cost cap, in dollars";
+  return (
+    <TextField label={label} type="number" step="any" min={0} placeholder="Default" {...props} />
+  );
+}
+
 export function restraintsOf({ values: { cap, ...flags } }: Draft<typeof NO_RESTRAINTS>) {
   return { ...filled(flags), ...cap !== "" && { max_task_cost_usd: Number(cap) } };
 }
 
-export const PROJECT_CHECK = { kind: "project" as keyof typeof CHECKS, command: "" };
-
 const CHECKS = { project: "The project's", own: "A command of my own", none: "None" };
+
+export const PROJECT_CHECK = { kind: "project" as keyof typeof CHECKS | "same", command: "" };
+
+/** For a task that exists already. */
+export const SAME_CHECK: typeof PROJECT_CHECK = { kind: "same", command: "" };
 
 /** What judges the agent's work. Send `checkOf(draft)` as `check`. */
 export function CheckFields({ draft }: { draft: Draft<typeof PROJECT_CHECK> }) {
   const { kind } = draft.values;
+  const [canStay] = useState(kind === "same");
   return (
     <div class="field-row">
       <Select
         label="Check"
-        options={Object.entries(CHECKS)}
+        options={Object.entries({ ...canStay && { same: "Unchanged" }, ...CHECKS })}
         hint={kind === "none"
           ? "Checks in the workflow still run"
           : "A failure goes back to the agent"}
@@ -102,7 +107,7 @@ export function CheckFields({ draft }: { draft: Draft<typeof PROJECT_CHECK> }) {
 }
 
 export function checkOf({ values: { kind, command } }: Draft<typeof PROJECT_CHECK>) {
-  return ({ project: undefined, own: command, none: false } as const)[kind];
+  return ({ same: undefined, project: undefined, own: command, none: false } as const)[kind];
 }
 
 export const SAME_SESSION = { fresh: false };
@@ -110,4 +115,9 @@ export const SAME_SESSION = { fresh: false };
 export function FreshField({ draft }: { draft: Draft<typeof SAME_SESSION> }) {
   const hint = "Otherwise the agent continues its last";
   return <Check label="Start a new session" hint={hint} {...draft.flag("fresh")} />;
+}
+
+export function DeleteBranchField(props: { checked: boolean; onChange(checked: boolean): void }) {
+  const hint = "Only if all of its work is on the base, by a squash too";
+  return <Check label="Delete the branch too" hint={hint} {...props} />;
 }

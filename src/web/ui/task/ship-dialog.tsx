@@ -27,6 +27,7 @@ interface ShipProps {
   task: Task;
   title: string;
   submit: string;
+  disabled?: boolean;
   /** Those known already. A refusal adds the ones that it names. */
   suspects?: Suspects;
   onSubmit(shipment: Shipment, suspects: Suspects): Promise<unknown>;
@@ -36,7 +37,7 @@ interface ShipProps {
 
 /** A dialog that lands, pushes or merges a task's work: the work that the person was shown. */
 export function ShipDialog(props: ShipProps) {
-  const { task, title, submit, onSubmit, onClose, children } = props;
+  const { task, title, submit, disabled, onSubmit, onClose, children } = props;
   const query = useReviewed([task.id]);
   const reviewed = query.data?.[0];
   const [suspects, setSuspects] = useState<Suspects>(props.suspects ?? new Map());
@@ -62,7 +63,12 @@ export function ShipDialog(props: ShipProps) {
 
   return (
     <Dialog title={title} onClose={onClose}>
-      <Form submit={submit} disabled={!reviewed || hasChanged} onSubmit={ship} onCancel={onClose}>
+      <Form
+        submit={submit}
+        disabled={disabled || !reviewed || hasChanged}
+        onSubmit={ship}
+        onCancel={onClose}
+      >
         {!hasChanged && (
           <div class="stack tight">
             <Loaded query={query}>{([only]) => <DiffSummary reviewed={only!} />}</Loaded>

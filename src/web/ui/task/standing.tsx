@@ -1,39 +1,41 @@
 import type { Task, TaskRow } from "../../../contract/tasks/tasks.ts";
 import { briefCost, type Cost as Figures, costWords, joined } from "../../../display/format.ts";
-import { reasonWords, STATE_WORDS } from "../../../display/states.ts";
+import { reasonWords, STATE_WORDS, type Tone } from "../../../display/states.ts";
 import { checkDetail, CHECKED_WORDS } from "../../../display/task/checked.ts";
 import { position } from "../../../display/task/facts.ts";
-import { hasFailedToLand, isLanded, PHASE_WORDS } from "../../../display/task/landing.ts";
+import { hasFailedToLand, landingWord, PHASE_WORDS } from "../../../display/task/landing.ts";
+import { isHeldUp } from "../../../display/task/waits.ts";
 import { summarizeRequest } from "../../../task/input.ts";
-import { Icon } from "../controls/icon.tsx";
+import type { Tries } from "../../../task/tries.ts";
+import { Icon, type IconName } from "../controls/icon.tsx";
 import { Badge, StateBadge } from "../feedback/badge.tsx";
+import { withControlsNamed } from "../feedback/controls-named.ts";
 import { Ago } from "../layout/time.tsx";
 
-/** The task's state or, as landing leaves that at `done`, how its landing stands. */
+/** The task's state or, where that says too little, how its landing or its wait stands. */
 export function TaskBadge({ task }: { task: Task }) {
-  if (task.landing) {
-    return (
-      <Badge tone="active">
-        <Icon name="spinner" />Landing
-      </Badge>
-    );
+  const special = specialBadge(task);
+  if (!special) return <StateBadge state={task.state} />;
+  const [tone, icon, label] = special;
+  return (
+    <Badge tone={tone}>
+      <Icon name={icon} />
+      {label}
+    </Badge>
+  );
+}
+
+function specialBadge(task: Task): [Tone, IconName, string] | undefined {
+  const { state, queued_reason, changes } = task;
+  const landing = landingWord(task);
+  if (landing === "landing") return ["active", "spinner", "Landing"];
+  if (landing === "not landed") return ["bad", "bad", "Not landed"];
+  if (queued_reason === "dependency") {
+    return isHeldUp(task) ? ["attention", "attention", "Held up"] : ["plain", "ring", "Waiting"];
   }
-  if (task.state !== "done") return <StateBadge state={task.state} />;
-  if (hasFailedToLand(task)) {
-    return (
-      <Badge tone="bad">
-        <Icon name="bad" />Not landed
-      </Badge>
-    );
-  }
-  if (isLanded(task)) {
-    return (
-      <Badge tone="good">
-        <Icon name="branch" />Landed
-      </Badge>
-    );
-  }
-  return <StateBadge state="done" />;
+  if (state !== "done") return undefined;
+  if (landing === "landed") return ["good", "branch", "Landed"];
+  return changes?.files === 0 ? ["plain", "minus", "No changes"] : undefined;
 }
 
 export function CheckedBadge({ task }: { task: Task }) {
@@ -45,7 +47,8 @@ export function CheckedBadge({ task }: { task: Task }) {
 export function CheckedLine({ task }: { task: Task }) {
   return (
     <p class="prose">
-      <CheckedBadge task={task} /> <span class="muted small">{checkDetail(task)}</span>
+      <CheckedBadge task={task} />{" "}
+      <span class="muted small">{withControlsNamed(checkDetail(task))}</span>
     </p>
   );
 }
@@ -60,18 +63,31 @@ export function Standing({ task, before }: { task: TaskRow; before: string }) {
       </>
     );
   }
-  const { loop, pending_input, state } = task;
-  const reason = task.block_reason ?? task.land_failure?.reason;
+  const { loop, pending_input, state, tries } = task;
+  const reason = task.block_reason ?? (hasFailedToLand(task) ? task.land_failure!.reason : null);
   const words = joined(
     " · ",
     reasonWords(reason),
     pending_input && summarizeRequest(pending_input),
     task.landing && PHASE_WORDS[task.landing.phase],
+    task.land && !task.landing && state !== "archived" && landsItself(task),
+    tries && tryWords(task.id, tries),
     task.pause_requested && "pausing",
     loop && `loop ${loop.iteration}/${loop.total ?? loop.max_iterations}`,
     state === "running" && task.status_message,
   );
   return <>{words && before + words}</>;
+}
+
+function landsItself(task: Task): string {
+  return task.state === "done" && task.checked !== "passed"
+    ? "cannot land by itself"
+    : "lands by itself";
+}
+
+function tryWords(id: number, { ids, picked }: Tries): string {
+  if (picked === null) return `try ${ids.indexOf(id) + 1} of ${ids.length}`;
+  return picked === id ? `best of ${ids.length}` : "not picked";
 }
 
 export function Progress({ task, name }: { task: Task; name: string }) {

@@ -76,3 +76,9 @@ export function sideBySide(lines: readonly Line[]): [left?: Line, right?: Line][
     return line.counterpart ? [] : [[undefined, line]];
   });
 }
+
+/** How many rows the files take, with one for each heading. */
+export function lineCount(files: DiffFile[]): number {
+  return files.flatMap(({ blocks }) => blocks)
+    .reduce((sum, { lines }) => sum + lines.length, files.length);
+}

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { plural } from "../../../../base/text.ts";
+import type { Task } from "../../../../contract/tasks/tasks.ts";
 import { api } from "../../../api/session.ts";
 import { href, navigate } from "../../../shell/router.ts";
 import { Segmented } from "../../../ui/controls/button.tsx";
@@ -8,6 +9,7 @@ import { Select, TextField } from "../../../ui/controls/fields.tsx";
 import { showWarnings } from "../../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
 import { Attachable, useAttachments } from "../../../ui/messages/attachments.tsx";
+import { useDecided } from "../../../ui/task/next.tsx";
 import {
   FreshField,
   NO_RESTRAINTS,
@@ -22,13 +24,18 @@ import { showNewestDiff } from "../../../ui/task/seen-diff.ts";
 import { fieldValues, WorkflowFields, workflowOptions } from "../../../ui/task/workflow-fields.tsx";
 import type { ActionProps } from "./dialog.ts";
 
-/** The person has asked for changes, so the diff on show is no longer under review. */
-export function started(task: { warnings?: string[] }): void {
-  showWarnings(task);
-  showNewestDiff();
+/** For once the person has asked for more work: the diff on show is no longer under review. */
+export function useStarted(): (task: Task) => void {
+  const decided = useDecided();
+  return (task) => {
+    showWarnings(task);
+    showNewestDiff();
+    decided(task.id);
+  };
 }
 
 export function Revise({ task: { id }, openComments, onClose }: ActionProps) {
+  const started = useStarted();
   const prompt = useKeptText(`revise.${id}`);
   const selection = useDraft(NO_SELECTION);
   const session = useDraft(SAME_SESSION);
@@ -56,6 +63,7 @@ export function Revise({ task: { id }, openComments, onClose }: ActionProps) {
 }
 
 export function Repair({ task: { id }, onClose }: ActionProps) {
+  const started = useStarted();
   const prompt = useKeptText(`repair.${id}`);
   const selection = useDraft(NO_SELECTION);
   const session = useDraft(SAME_SESSION);
@@ -84,6 +92,7 @@ export function Repair({ task: { id }, onClose }: ActionProps) {
 const KINDS = { prompt: "Prompt", run: "Command", workflow: "Workflow" };
 
 export function FollowUp({ task: { id, project_id }, onClose }: ActionProps) {
+  const started = useStarted();
   const [kind, setKind] = useState<keyof typeof KINDS>("prompt");
   const texts = { prompt: useKeptText(`follow-up.${id}`), run: useKeptText(`command.${id}`) };
   const text = kind === "workflow" ? undefined : texts[kind];

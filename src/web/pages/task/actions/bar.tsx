@@ -2,26 +2,26 @@ import type { ComponentType } from "preact";
 import { useState } from "preact/hooks";
 import type { TaskDetail } from "../../../../contract/tasks/tasks.ts";
 import { isLanded } from "../../../../display/task/landing.ts";
+import { isHeldUp } from "../../../../display/task/waits.ts";
 import { api } from "../../../api/session.ts";
+import { href, navigate } from "../../../shell/router.ts";
 import { Button } from "../../../ui/controls/button.tsx";
 import { Menu } from "../../../ui/controls/menu.tsx";
 import { useJustChanged } from "../../../ui/controls/repeats.ts";
 import { toast, toastError } from "../../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
-import {
-  can,
-  isDecision,
-  isUnderWay,
-  perform,
-  type PlainAction,
-  wordsFor,
-} from "../../../ui/task/actions.ts";
+import { can, isDecision, isUnderWay, perform, wordsFor } from "../../../ui/task/actions.ts";
+import { type Decided, useDecided } from "../../../ui/task/next.tsx";
 import { showNewestDiff } from "../../../ui/task/seen-diff.ts";
 import { Chat, FollowUp, Repair, Revise } from "./agent-work.tsx";
 import { type ActionProps, taskAtStep } from "./dialog.ts";
-import { Archive, Delete, Land } from "./finish.tsx";
+import { Edit } from "./edit.tsx";
+import { Archive, Delete } from "./finish.tsx";
+import { Land } from "./land.tsx";
+import { Pick } from "./pick.tsx";
 import { Rewind } from "./rewind.tsx";
 import { Priority, RaiseCap, RetryChanged } from "./steer.tsx";
+import { Sync } from "./sync.tsx";
 
 /** Something that can be done now: at once, or through a dialog. */
 interface Offer {
@@ -34,6 +34,8 @@ interface Offer {
   dialog?: ComponentType<ActionProps>;
 }
 
+type Immediate = Parameters<typeof perform>[0];
+
 export function ActionBar({ task, openComments }: Omit<ActionProps, "onClose">) {
   const [asking, setAsking] = useState<Offer & { task: TaskDetail }>();
   const isNew = useJustChanged(task.decision);
@@ -44,7 +46,7 @@ export function ActionBar({ task, openComments }: Omit<ActionProps, "onClose">) 
     offer.act().catch(toastError).finally(() => setBusy(false));
   };
   const isHeld = (offer: Offer) => busy || (isNew && !!offer.decides);
-  const offers = offersFor(task, openComments);
+  const offers = offersFor(task, openComments, useDecided());
   const rest = offers.filter(({ shown }) => !shown);
   const needsPress = !isUnderWay(task) && !task.landing;
   return (
@@ -82,11 +84,13 @@ export function ActionBar({ task, openComments }: Omit<ActionProps, "onClose">) 
 }
 
 /** The most natural next move comes first. */
-function offersFor(task: TaskDetail, openComments: number): Offer[] {
-  const { id, state } = task;
+function offersFor(task: TaskDetail, openComments: number, decided: Decided): Offer[] {
+  const { id, state, changes, project_id } = task;
+  const isOwn = task.parent_task_id === null && state !== "archived";
+  const hasWork = state === "done" && !isLanded(task) && changes?.files !== 0;
   const when = (action: string, offer: Offer) => can(task, action) && offer;
-  const plain = (action: Exclude<PlainAction, "land">, shown: boolean) =>
-    when(action, { ...plainOffer(task, action), shown });
+  const plain = (action: Immediate, shown: boolean) =>
+    when(action, { ...plainOffer(task, action, decided), shown });
   const revise = when("revise", {
     label: "Revise",
     shown: state !== "aborted" || openComments > 0,
@@ -99,20 +103,27 @@ function offersFor(task: TaskDetail, openComments: number): Offer[] {
     task.block_reason === "cost_limit" &&
     when("retry", { label: "Raise the cap", shown: true, dialog: RaiseCap }),
     plain("retry", state === "blocked"),
-    when("land", { label: "Land", shown: !isLanded(task) && state === "done", dialog: Land }),
+    when("pick", { label: "Pick", shown: state === "done", dialog: Pick }),
+    when("land", { label: "Land", shown: hasWork, dialog: Land }),
+    when("sync", { label: "Sync", shown: hasWork && !!changes?.behind, dialog: Sync }),
     when("archive", {
       label: "Archive",
-      shown: isLanded(task) || state !== "done" || !can(task, "land"),
+      shown: !hasWork || !(can(task, "land") || can(task, "pick")),
       dialog: Archive,
     }),
     openComments === 0 && revise,
     when("repair", { label: "Repair", shown: true, dialog: Repair }),
     when("follow_up", { label: "Follow up", shown: state === "aborted", dialog: FollowUp }),
-    !task.pause_requested && plain("pause", true),
+    isOwn && { label: "Edit", shown: can(task, "edit"), dialog: Edit },
+    !task.pause_requested && plain("pause", !isHeldUp(task)),
     when("retry", { label: "Retry with changes", dialog: RetryChanged }),
     task.worktree_path !== null && when("chat", { label: "Chat in the worktree", dialog: Chat }),
     when("rewind", { label: "Rewind", dialog: Rewind }),
     when("priority", { label: "Set priority", dialog: Priority }),
+    isOwn && {
+      label: "New task after this one",
+      act: () => Promise.resolve(navigate(href("/new", { project: project_id, after: id }))),
+    },
     plain("reject", false),
     plain("skip", false),
     plain("cancel", isUnderWay(task)),
@@ -122,7 +133,7 @@ function offersFor(task: TaskDetail, openComments: number): Offer[] {
   ].filter((offer) => offer !== false);
 }
 
-function plainOffer(task: TaskDetail, action: Exclude<PlainAction, "land">): Offer {
+function plainOffer(task: TaskDetail, action: Immediate, decided: Decided): Offer {
   const decides = isDecision(action);
   const { label: verb, done, warning } = wordsFor(action);
   // Alone, the word would read as "never mind".
@@ -130,6 +141,7 @@ function plainOffer(task: TaskDetail, action: Exclude<PlainAction, "land">): Off
   async function act() {
     if (isUnderWay(await perform(action, task))) showNewestDiff();
     toast(`Task ${task.id} ${done}`);
+    if (action !== "pause") decided(task.id);
   }
   if (!warning) return { label, decides, act };
   const dialog = ({ onClose }: ActionProps) => (

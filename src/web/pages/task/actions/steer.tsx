@@ -4,17 +4,18 @@ import { filled, useDraft, useKeptText } from "../../../ui/controls/draft.ts";
 import { TextField } from "../../../ui/controls/fields.tsx";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
 import { NO_RESTRAINTS, RestraintFields, restraintsOf } from "../../../ui/task/options.tsx";
-import { showNewestDiff } from "../../../ui/task/seen-diff.ts";
+import { useStarted } from "./agent-work.tsx";
 import { type ActionProps, taskAtStep } from "./dialog.ts";
 
 export function RaiseCap({ task: { id, decision, max_task_cost_usd: cap }, onClose }: ActionProps) {
+  const started = useStarted();
   const draft = useDraft({ cap: cap ? String(cap) : "" });
   const body = { decision, max_task_cost_usd: Number(draft.values.cap) };
   return (
     <FormDialog
       title="Raise the cost cap"
       submit="Retry"
-      onSubmit={() => api.call("task_retry", { id, body }).then(showNewestDiff)}
+      onSubmit={() => api.call("task_retry", { id, body }).then(started)}
       onClose={onClose}
     >
       <TextField
@@ -32,6 +33,7 @@ export function RaiseCap({ task: { id, decision, max_task_cost_usd: cap }, onClo
 }
 
 export function RetryChanged({ task, onClose }: ActionProps) {
+  const started = useStarted();
   const step = task.editable_step;
   const { type, text: written = "" } = step ?? {};
   const edited = useKeptText(`retry.${task.id}.${step?.id}.${type}`, written);
@@ -52,7 +54,7 @@ export function RetryChanged({ task, onClose }: ActionProps) {
       title={`Retry with changes: ${taskAtStep(task)}`}
       submit="Retry"
       onSubmit={() =>
-        api.call("task_retry", { id: task.id, body }).then(edited.forget).then(showNewestDiff)}
+        api.call("task_retry", { id: task.id, body }).then(started).then(edited.forget)}
       onClose={onClose}
     >
       {step && (

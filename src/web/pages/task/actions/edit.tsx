@@ -1,0 +1,130 @@
+import type { Body } from "../../../../contract/operations.ts";
+import type { Task } from "../../../../contract/tasks/tasks.ts";
+import { isAtRest } from "../../../../task/states.ts";
+import { api } from "../../../api/session.ts";
+import { type Draft, useDraft } from "../../../ui/controls/draft.ts";
+import { Check, Select, TextField } from "../../../ui/controls/fields.tsx";
+import { showWarnings, toast } from "../../../ui/feedback/toast.tsx";
+import { FormDialog } from "../../../ui/layout/dialog.tsx";
+import { can } from "../../../ui/task/actions.ts";
+import {
+  CapField,
+  CheckFields,
+  checkOf,
+  SAME_CHECK,
+  SelectionFields,
+} from "../../../ui/task/options.tsx";
+import { AfterField, LandField } from "../../../ui/task/plan-fields.tsx";
+import { useWorkflows } from "../../../ui/task/queries.ts";
+import { WorkflowFields, workflowOptions } from "../../../ui/task/workflow-fields.tsx";
+import type { ActionProps } from "./dialog.ts";
+
+function jobOf(task: Task) {
+  const { title, description, workflow, fields = {}, after, land, restricted } = task;
+  return {
+    ...{ title, description, workflow, fields, after, land, restricted },
+    base_branch: task.base_branch,
+    branch_name: task.branch_name,
+    cap: String(task.max_task_cost_usd ?? ""),
+  };
+}
+
+function selectionOf({ agent_override, model_override, effort_override }: Task) {
+  return {
+    agent: agent_override ?? "",
+    model: model_override ?? "",
+    effort: effort_override ?? "",
+  };
+}
+
+/** Only these are sent, so that what somebody else has changed meanwhile stays. */
+function changed<Values extends object>(before: Values, now: Values): Partial<Values> {
+  const pairs = Object.entries(now).filter(([key, value]) =>
+    JSON.stringify(value) !== JSON.stringify(before[key as keyof Values])
+  );
+  return Object.fromEntries(pairs) as Partial<Values>;
+}
+
+/** All of a task that has not started; later, what it comes after and whether it lands itself. */
+export function Edit({ task, onClose }: ActionProps) {
+  const { id, project_id, tries } = task;
+  const job = useDraft(jobOf(task));
+  const selection = useDraft(selectionOf(task));
+  const check = useDraft(SAME_CHECK);
+  const isUntouched = can(task, "edit");
+  async function save() {
+    const { cap, ...rest } = changed(jobOf(task), job.values);
+    const { kind } = check.values;
+    const body: Body<"task_patch"> = {
+      ...rest,
+      ...changed(selectionOf(task), selection.values),
+      ...cap !== undefined && { max_task_cost_usd: Number(cap) },
+      ...kind !== "same" && { check: checkOf(check) ?? "" },
+    };
+    if (Object.keys(body).length === 0) return;
+    showWarnings(await api.call("task_patch", { id, body }));
+    const needsSync = body.after?.some((each) => !task.after.includes(each)) && can(task, "sync");
+    toast(`Task ${id} changed${needsSync ? ". “Sync” brings their work in" : ""}`);
+  }
+  return (
+    <FormDialog title={`Edit: task ${id}`} submit="Save" onSubmit={save} onClose={onClose}>
+      {isUntouched
+        ? (
+          <>
+            <JobFields projectId={project_id} job={job} />
+            <SelectionFields draft={selection} />
+            <CheckFields draft={check} />
+          </>
+        )
+        : <p>It has started, so what it was asked stays as it is.</p>}
+      <LandField {...job.flag("land")} />
+      {(isUntouched || isAtRest(task.state)) && (
+        <AfterField
+          projectId={project_id}
+          own={tries?.ids ?? [id]}
+          value={job.values.after}
+          onChange={(after) => job.set({ after })}
+        />
+      )}
+      {isUntouched && <PlaceFields job={job} />}
+    </FormDialog>
+  );
+}
+
+type Job = Draft<ReturnType<typeof jobOf>>;
+
+function JobFields({ projectId, job }: { projectId: number; job: Job }) {
+  const workflows = useWorkflows(projectId).data ?? [];
+  const { workflow, fields } = job.values;
+  const chosen = workflows.find(({ name }) => name === workflow);
+  return (
+    <>
+      <TextField required autofocus label="Title" {...job.text("title")} />
+      <TextField label="Description (optional)" rows={4} {...job.text("description")} />
+      <Select
+        label="Workflow"
+        options={[...chosen ? [] : [[workflow, workflow] as const], ...workflowOptions(workflows)]}
+        {...job.text("workflow")}
+      />
+      <WorkflowFields
+        fields={chosen?.fields ?? []}
+        values={fields}
+        onChange={(entered) => job.set({ fields: { ...fields, ...entered } })}
+      />
+    </>
+  );
+}
+
+function PlaceFields({ job }: { job: Job }) {
+  return (
+    <details class="more-options">
+      <summary>Branch and limits</summary>
+      <div class="field-row">
+        <TextField mono label="Base branch" {...job.text("base_branch")} />
+        <TextField mono label="Branch name" {...job.text("branch_name")} />
+        <CapField {...job.text("cap")} />
+        <Check label="Restricted" {...job.flag("restricted")} />
+      </div>
+    </details>
+  );
+}

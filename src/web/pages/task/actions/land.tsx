@@ -1,0 +1,133 @@
+import { useRef } from "preact/hooks";
+import { tasksNamed } from "../../../../display/task/waits.ts";
+import { api } from "../../../api/session.ts";
+import { Segmented } from "../../../ui/controls/button.tsx";
+import { useDraft, useKeptText } from "../../../ui/controls/draft.ts";
+import { Check, TextField } from "../../../ui/controls/fields.tsx";
+import { Loaded, Notice } from "../../../ui/feedback/states.tsx";
+import { showWarnings } from "../../../ui/feedback/toast.tsx";
+import { inOrder, LandingList, unlandedBefore } from "../../../ui/task/landing-order.tsx";
+import { useDecided } from "../../../ui/task/next.tsx";
+import { treeOf, useReviewed } from "../../../ui/task/seen-diff.ts";
+import {
+  ShipDialog,
+  type Shipment,
+  type Suspects,
+  withSuspects,
+} from "../../../ui/task/ship-dialog.tsx";
+import { explain } from "../../../ui/feedback/explain.ts";
+import type { ActionProps } from "./dialog.ts";
+
+export const STRATEGIES = { squash: "Squash", merge: "Merge", rebase: "Rebase" };
+
+const USUAL = {
+  options: {
+    strategy: "squash" as keyof typeof STRATEGIES,
+    check: true,
+    archive: false,
+    resolve: false,
+  },
+  message: "",
+  suspects: new Map() as Suspects,
+};
+
+/** By task. A landing fails after its dialog has closed, and going again starts from these. */
+const LAST_ASKED = new Map<number, typeof USUAL>();
+
+type LandProps = Omit<ActionProps, "openComments"> & { resolve?: true };
+
+export function Land({ task, resolve, onClose }: LandProps) {
+  const { id, base_branch, land_failure: failure } = task;
+  const last = (failure && LAST_ASKED.get(id)) ?? USUAL;
+  const draft = useDraft({ ...last.options, ...resolve && { resolve }, onto: "" });
+  const message = useKeptText(`land.${id}`, last.message);
+  const { onto: typed, ...options } = draft.values;
+  const onto = typed.trim() || undefined;
+  const takesMessage = options.strategy !== "rebase";
+  const earlier = useEarlier(task);
+  const decided = useDecided();
+  async function land(shipment: Shipment, suspects: Suspects) {
+    await earlier.land({ ...options, onto });
+    const text = takesMessage && message.value ? message.value : undefined;
+    const body = { ...options, ...shipment, onto, message: text };
+    showWarnings(await api.call("task_land", { id, body }));
+    LAST_ASKED.set(id, { options, message: message.value, suspects });
+    message.forget();
+    decided(id, ...earlier.ids);
+  }
+  // Earlier choices last only while suspects remain: one for a file that has gone is refused.
+  const named = failure?.reason === "suspect_files" ? failure.paths ?? [] : [];
+  const isAlone = earlier.ids.length === 0;
+  return (
+    <ShipDialog
+      task={task}
+      title={`Land on ${onto ?? base_branch}`}
+      submit={isAlone ? "Land" : `Land ${tasksNamed([...earlier.ids, id])}`}
+      disabled={!earlier.isReady}
+      suspects={named.length > 0 ? withSuspects(last.suspects, named) : undefined}
+      onSubmit={land}
+      onClose={onClose}
+    >
+      {!isAlone && (
+        <Notice tone="plain" title="It builds on work that has to land first">
+          <Loaded query={earlier.query}>{(all) => <LandingList all={all} />}</Loaded>
+        </Notice>
+      )}
+      <p>The work goes onto your local {onto ?? base_branch}. Nothing is pushed.</p>
+      <Segmented
+        label="Strategy"
+        options={STRATEGIES}
+        value={options.strategy}
+        onChange={(strategy) => draft.set({ strategy })}
+      />
+      {takesMessage && (
+        <TextField
+          label={isAlone ? "Commit message" : `Commit message of task ${id}`}
+          rows={3}
+          placeholder="From the task's title and commits"
+          {...message}
+        />
+      )}
+      <TextField
+        mono
+        label="Onto"
+        placeholder={base_branch}
+        hint="Another local branch becomes the base of this task, and of those after it"
+        {...draft.text("onto")}
+      />
+      <div class="stack tight">
+        <Check label="Run the project's check on the result first" {...draft.flag("check")} />
+        <Check label="Let an agent try to resolve conflicts" {...draft.flag("resolve")} />
+        <Check
+          label={`Archive the task${isAlone ? "" : "s"} afterwards`}
+          {...draft.flag("archive")}
+        />
+      </div>
+    </ShipDialog>
+  );
+}
+
+/** The tasks that have to land first. Sending the form again asks for none of them twice. */
+function useEarlier(task: LandProps["task"]) {
+  const ids = unlandedBefore([task]);
+  const query = useReviewed(ids);
+  const queued = useRef(new Set<number>()).current;
+  return {
+    ids,
+    query,
+    isReady: query.data?.every(({ kind }) => kind !== "changed") ?? false,
+    async land(terms: typeof USUAL.options & { onto?: string }) {
+      for (const reviewed of inOrder(query.data!).filter(({ task }) => !queued.has(task.id))) {
+        const { id } = reviewed.task;
+        const body = { ...terms, tree: treeOf(reviewed) };
+        // As it came, a stale diff would be taken for that of the dialog's own task.
+        showWarnings(
+          await api.call("task_land", { id, body }).catch((cause) => {
+            throw new Error(Object.values(explain(cause)).filter(Boolean).join("\n"), { cause });
+          }),
+        );
+        queued.add(id);
+      }
+    },
+  };
+}
