@@ -26,17 +26,20 @@ export function LiveTasksProvider({ children }: { children: ComponentChildren })
   return <LiveTasks.Provider value={{ ...tasks, data }}>{children}</LiveTasks.Provider>;
 }
 
-/** That listing looks at every task's files, so only news of a task before `oldest` reloads it. */
-function useOlderToReview(oldest: number | undefined): TaskRow[] | undefined {
+/**
+ * Those with ids below `oldest`. That listing looks at every task's files, so it is made again only
+ * for news of such a task, or for a new task, which makes one more of them.
+ */
+function useOlderToReview(oldest = 0): TaskRow[] | undefined {
   const { data } = useQuery(
     async (signal) =>
       oldest ? await api.call("task_list", { query: { to_review: true }, signal }) : [],
     [!oldest],
     ({ type, task_id = Infinity }) =>
-      !!oldest &&
-      (type.endsWith(".deleted") || (task_id < oldest && type !== "task.status_changed")),
+      type === "task.created" || type === "project.deleted" ||
+      (task_id < oldest && type !== "task.status_changed"),
   );
-  return data;
+  return useMemo(() => data?.filter(({ id }) => id < oldest), [data, oldest]);
 }
 
 async function load(signal: AbortSignal): Promise<TaskRow[]> {

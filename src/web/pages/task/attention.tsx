@@ -32,7 +32,7 @@ export function Attention({ task }: { task: TaskDetail }) {
   if (state === "blocked" && block_reason) {
     return (
       <Notice tone="bad" title={`Blocked: ${reasonWords(block_reason)}`}>
-        <Detail text={withControlsNamed(task.block_detail ?? "", id)} />
+        <Detail text={blockWords(task)} />
         <LaneList lanes={stuck} />
       </Notice>
     );
@@ -73,4 +73,10 @@ export function Attention({ task }: { task: TaskDetail }) {
     return <Notice tone="plain" title="It will pause before its next step" />;
   }
   return <Landing task={task} />;
+}
+
+/** The last two lines advise. What comes before may be a program's own output. */
+function blockWords({ id, block_detail }: TaskDetail): string {
+  const lines = block_detail?.split("\n") ?? [];
+  return [...lines.slice(0, -2), withControlsNamed(lines.slice(-2).join("\n"), id)].join("\n");
 }
