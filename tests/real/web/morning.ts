@@ -58,6 +58,8 @@ export async function clearInBrowser(app) {
   await page.assertAccessible();
   await page.push("Pick #8");
   await page.push("Pick");
+  await page.waitForURL("**/tasks/8/review");
+  await page.shows("1 file changed");
   await page.push("Land");
   await page.shows("as you reviewed it");
   await page.push("Land");

@@ -58,6 +58,7 @@ Deno.test("tasks are queued behind others, edited, synced and landed in the brow
     await page.push("Sync");
     await page.shows("Nothing was changed");
     await page.getByRole("button", { name: "Sync and resolve" }).waitFor();
+    await page.assertAccessible();
     await page.push("Never mind");
     await page.push("Land");
     await page.push("Land");
@@ -89,7 +90,9 @@ Deno.test("tasks are queued behind others, edited, synced and landed in the brow
   await t.step("several land first to last, and are archived last to first", async () => {
     const chain = async (...scripts) => {
       const tasks = [];
-      for (const script of scripts) tasks.push(await doneJob(app, script, { after: tasks.slice(-1) }));
+      for (const script of scripts) {
+        tasks.push(await doneJob(app, script, { after: tasks.slice(-1) }));
+      }
       return tasks;
     };
     const kept = await chain("echo a > a", "cp a b");

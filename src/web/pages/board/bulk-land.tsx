@@ -1,12 +1,11 @@
 import { plural } from "../../../base/text.ts";
 import type { Task } from "../../../contract/tasks/tasks.ts";
 import { tasksNamed } from "../../../display/task/waits.ts";
-import { api } from "../../api/session.ts";
 import { Loaded, Notice } from "../../ui/feedback/states.tsx";
 import { FormDialog } from "../../ui/layout/dialog.tsx";
 import { PLAIN_ACTIONS } from "../../ui/task/actions.ts";
-import { inOrder, LandingList, unlandedBefore } from "../../ui/task/landing-order.tsx";
-import { treeOf, useReviewed } from "../../ui/task/seen-diff.ts";
+import { inOrder, landAsShown, LandingList, unlandedBefore } from "../../ui/task/landing-order.tsx";
+import { useReviewed } from "../../ui/task/seen-diff.ts";
 import type { BulkProps } from "./perform-all.ts";
 
 /** Shows the size of each task's diff, and lands those diffs. */
@@ -14,11 +13,7 @@ export function BulkLand({ tasks, performAll, onClose }: BulkProps) {
   const unticked = unlandedBefore(tasks);
   const ids = [...unticked, ...tasks.map(({ id }) => id)];
   const query = useReviewed(ids);
-  async function land({ id }: Task) {
-    const reviewed = query.data![ids.indexOf(id)]!;
-    if (reviewed.kind === "changed") throw new Error("its files have changed since you looked");
-    await api.call("task_land", { id, body: { tree: treeOf(reviewed) } });
-  }
+  const land = ({ id }: Task) => landAsShown(query.data![ids.indexOf(id)]!);
   const { done, warning } = PLAIN_ACTIONS.land;
   return (
     <FormDialog

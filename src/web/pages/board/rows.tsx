@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { TaskRow } from "../../../contract/tasks/tasks.ts";
 import { isLanded } from "../../../display/task/landing.ts";
 import { behindWords } from "../../../display/task/review.ts";
-import { waitLine } from "../../../display/task/waits.ts";
+import { isHeldUp, tasksNamed, waitLine } from "../../../display/task/waits.ts";
 import { harmless } from "../../../display/text.ts";
 import { Button } from "../../ui/controls/button.tsx";
 import { Panel } from "../../ui/layout/page.tsx";
@@ -60,7 +60,6 @@ export function TaskGroup({ group: { name, tasks }, actions, marks, mark }: Grou
 function Row({ task, marks, mark }: Marking & { task: TaskRow }) {
   const { id, state, result_line, to_review } = task;
   const isDone = state === "done";
-  const waits = !task.landing && waitLine(task);
   return (
     <li class="task-row">
       <input
@@ -77,14 +76,10 @@ function Row({ task, marks, mark }: Marking & { task: TaskRow }) {
           {isDone && task.agent && ` · ${task.agent}`}
           <Standing task={task} before=" · " />
         </p>
-        {waits && (
-          <p class="small task-row-waits">
-            It <TasksLinked text={waits} />
-          </p>
-        )}
         {isDone && !isLanded(task) && result_line && (
           <p class="truncate small">{harmless(result_line)}</p>
         )}
+        {!task.landing && <Waits task={task} />}
       </div>
       <div class="task-row-facts small muted numeric">
         <span class="row">
@@ -102,5 +97,17 @@ function Row({ task, marks, mark }: Marking & { task: TaskRow }) {
         <Ago time={task.updated_at} />
       </div>
     </li>
+  );
+}
+
+function Waits({ task }: { task: TaskRow }) {
+  const line = waitLine(task);
+  if (!line) return null;
+  const isInTurn = task.waits_for.every(({ reason }) => reason === "unlanded");
+  const ids = task.waits_for.map(({ task_id }) => task_id);
+  return (
+    <p class={`small task-row-waits ${isHeldUp(task) ? "" : "muted"}`}>
+      It <TasksLinked text={isInTurn ? `lands after ${tasksNamed(ids)}` : line} />
+    </p>
   );
 }

@@ -15,7 +15,7 @@ import { FormDialog } from "../../ui/layout/dialog.tsx";
 import { Page } from "../../ui/layout/page.tsx";
 import { PatchSummary } from "../../ui/task/diff-summary.tsx";
 import { Changes } from "../review/changes.tsx";
-import { STRATEGIES } from "../task/actions/finish.tsx";
+import { STRATEGIES } from "../task/actions/land.tsx";
 import { ChatFrame, Lead } from "./chat.tsx";
 import type { EndingProps } from "./handoff.tsx";
 

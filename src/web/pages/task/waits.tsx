@@ -10,7 +10,7 @@ import { TasksLinked } from "../../ui/task/links.tsx";
 
 /** The other tasks that keep this one from starting or landing, each with the reason. */
 export function Waits({ task }: { task: Task }) {
-  const live = useLiveTasks().data ?? [];
+  const titles = new Map(useLiveTasks().data?.map(({ id, title }) => [id, `(${title})`]));
   if (!waitLine(task) || task.landing) return <NotByItself task={task} />;
   return (
     <Notice
@@ -22,7 +22,7 @@ export function Waits({ task }: { task: Task }) {
           <li key={wait.task_id} class="prose">
             <TasksLinked text={waitWords([wait])} /> {wait.reason === "unpicked"
               ? <a href={href(`/tasks/${wait.task_id}/compare`)}>Compare them</a>
-              : <span class="muted">{live.find(({ id }) => id === wait.task_id)?.title}</span>}
+              : <span class="muted">{titles.get(wait.task_id)}</span>}
           </li>
         ))}
       </ul>

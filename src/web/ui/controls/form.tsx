@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { useCommand } from "../../api/command.ts";
 import { Failure } from "../feedback/states.tsx";
 import { Button } from "./button.tsx";
@@ -21,8 +22,14 @@ export function isSubmitKey({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
 /** Fields with their buttons. Ctrl+Enter or ⌘+Enter submits from a text area too. */
 export function Form({ submit, danger, disabled, onSubmit, onCancel, children }: FormProps) {
   const { busy, error, run } = useCommand();
+  const form = useRef<HTMLFormElement>(null);
+  // In a dialog that scrolls, the buttons are in sight though the end of the form may not be.
+  useEffect(() => {
+    if (!busy) form.current?.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
+  }, [busy]);
   return (
     <form
+      ref={form}
       class="stack"
       onSubmit={(event) => {
         event.preventDefault();

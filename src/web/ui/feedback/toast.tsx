@@ -1,5 +1,6 @@
 import { Cell, useCell } from "../../api/cell.ts";
 import { Icon, IconButton } from "../controls/icon.tsx";
+import { withControlsNamed } from "./controls-named.ts";
 import { explain } from "./explain.ts";
 
 const SHOWN_MS = 4_000;
@@ -47,5 +48,5 @@ export function Toasts() {
 
 /** Shows what the daemon accepted with misgivings. */
 export function showWarnings({ warnings = [] }: { warnings?: string[] }): void {
-  if (warnings.length > 0) toast(warnings.join("\n"), "attention");
+  if (warnings.length > 0) toast(withControlsNamed(warnings.join("\n")), "attention");
 }

@@ -1,9 +1,13 @@
 // Landing several tasks at once, each after those that it builds on.
+import type { Body } from "../../../contract/operations.ts";
 import type { Task } from "../../../contract/tasks/tasks.ts";
+import { api } from "../../api/session.ts";
 import { href } from "../../shell/router.ts";
+import { isRefusal } from "../feedback/explain.ts";
+import { showWarnings } from "../feedback/toast.tsx";
 import { DiffSummary } from "./diff-summary.tsx";
 import { inLandingOrder } from "./queue.ts";
-import type { Reviewed } from "./seen-diff.ts";
+import { type Reviewed, treeOf } from "./seen-diff.ts";
 
 /** The ids of the other tasks that have to land before these can. */
 export function unlandedBefore(tasks: Task[]): number[] {
@@ -15,6 +19,17 @@ export function unlandedBefore(tasks: Task[]): number[] {
 export function inOrder(all: Reviewed[]): Reviewed[] {
   return inLandingOrder(all.map((reviewed) => ({ ...reviewed.task, reviewed })))
     .map(({ reviewed }) => reviewed);
+}
+
+/** Lands the diff that was shown. A task that lands by itself may have got there first. */
+export async function landAsShown(reviewed: Reviewed, terms: Body<"task_land"> = {}) {
+  if (reviewed.kind === "changed") throw new Error("its files have changed since you looked");
+  const body = { ...terms, tree: treeOf(reviewed) };
+  try {
+    showWarnings(await api.call("task_land", { id: reviewed.task.id, body }));
+  } catch (error) {
+    if (!isRefusal(error, "landing")) throw error;
+  }
 }
 
 /** Each task with the diff that would land. */

@@ -9,7 +9,7 @@ import { isRefusal } from "../../../ui/feedback/explain.ts";
 import { toast } from "../../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
 import { ShipDialog, type Shipment } from "../../../ui/task/ship-dialog.tsx";
-import { STRATEGIES } from "../../task/actions/finish.tsx";
+import { STRATEGIES } from "../../task/actions/land.tsx";
 
 export type Asking =
   | { kind: "open"; compareUrl: string }

@@ -24,12 +24,17 @@ import { showNewestDiff } from "../../../ui/task/seen-diff.ts";
 import { fieldValues, WorkflowFields, workflowOptions } from "../../../ui/task/workflow-fields.tsx";
 import type { ActionProps } from "./dialog.ts";
 
-/** For once the person has asked for more work: the diff on show is no longer under review. */
+/** The person has asked for changes, so the diff on show is no longer under review. */
+export function started(task: { warnings?: string[] }): void {
+  showWarnings(task);
+  showNewestDiff();
+}
+
+/** The same for a dialog, after which the keyboard moves on. */
 export function useStarted(): (task: Task) => void {
   const decided = useDecided();
   return (task) => {
-    showWarnings(task);
-    showNewestDiff();
+    started(task);
     decided(task.id);
   };
 }

@@ -2,7 +2,7 @@ import type { Body } from "../../../../contract/operations.ts";
 import type { Task } from "../../../../contract/tasks/tasks.ts";
 import { isAtRest } from "../../../../task/states.ts";
 import { api } from "../../../api/session.ts";
-import { type Draft, useDraft } from "../../../ui/controls/draft.ts";
+import { type Draft, useDraft, useKeptText } from "../../../ui/controls/draft.ts";
 import { Check, Select, TextField } from "../../../ui/controls/fields.tsx";
 import { showWarnings, toast } from "../../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
@@ -49,20 +49,26 @@ function changed<Values extends object>(before: Values, now: Values): Partial<Va
 export function Edit({ task, onClose }: ActionProps) {
   const { id, project_id, tries } = task;
   const job = useDraft(jobOf(task));
+  const description = useKeptText(`edit.${id}`, task.description);
   const selection = useDraft(selectionOf(task));
   const check = useDraft(SAME_CHECK);
   const isUntouched = can(task, "edit");
   async function save() {
-    const { cap, ...rest } = changed(jobOf(task), job.values);
+    const { cap, ...rest } = changed(jobOf(task), {
+      ...job.values,
+      ...isUntouched && { description: description.value },
+    });
     const { kind } = check.values;
     const body: Body<"task_patch"> = {
       ...rest,
-      ...changed(selectionOf(task), selection.values),
+      // Another agent drops a model that is not named with it.
+      ...Object.keys(changed(selectionOf(task), selection.values)).length > 0 && selection.values,
       ...cap !== undefined && { max_task_cost_usd: Number(cap) },
       ...kind !== "same" && { check: checkOf(check) ?? "" },
     };
     if (Object.keys(body).length === 0) return;
     showWarnings(await api.call("task_patch", { id, body }));
+    description.forget();
     const needsSync = body.after?.some((each) => !task.after.includes(each)) && can(task, "sync");
     toast(`Task ${id} changed${needsSync ? ". “Sync” brings their work in" : ""}`);
   }
@@ -71,7 +77,9 @@ export function Edit({ task, onClose }: ActionProps) {
       {isUntouched
         ? (
           <>
-            <JobFields projectId={project_id} job={job} />
+            <TextField required autofocus label="Title" {...job.text("title")} />
+            <TextField label="Description (optional)" rows={4} {...description} />
+            <WorkflowChoice projectId={project_id} job={job} />
             <SelectionFields draft={selection} />
             <CheckFields draft={check} />
           </>
@@ -93,14 +101,12 @@ export function Edit({ task, onClose }: ActionProps) {
 
 type Job = Draft<ReturnType<typeof jobOf>>;
 
-function JobFields({ projectId, job }: { projectId: number; job: Job }) {
+function WorkflowChoice({ projectId, job }: { projectId: number; job: Job }) {
   const workflows = useWorkflows(projectId).data ?? [];
   const { workflow, fields } = job.values;
   const chosen = workflows.find(({ name }) => name === workflow);
   return (
     <>
-      <TextField required autofocus label="Title" {...job.text("title")} />
-      <TextField label="Description (optional)" rows={4} {...job.text("description")} />
       <Select
         label="Workflow"
         options={[...chosen ? [] : [[workflow, workflow] as const], ...workflowOptions(workflows)]}
@@ -120,8 +126,8 @@ function PlaceFields({ job }: { job: Job }) {
     <details class="more-options">
       <summary>Branch and limits</summary>
       <div class="field-row">
-        <TextField mono label="Base branch" {...job.text("base_branch")} />
-        <TextField mono label="Branch name" {...job.text("branch_name")} />
+        <TextField required mono label="Base branch" {...job.text("base_branch")} />
+        <TextField required mono label="Branch name" {...job.text("branch_name")} />
         <CapField {...job.text("cap")} />
         <Check label="Restricted" {...job.flag("restricted")} />
       </div>

@@ -1,21 +1,27 @@
 import { useRef } from "preact/hooks";
+import { joined } from "../../../../display/format.ts";
 import { tasksNamed } from "../../../../display/task/waits.ts";
 import { api } from "../../../api/session.ts";
 import { Segmented } from "../../../ui/controls/button.tsx";
 import { useDraft, useKeptText } from "../../../ui/controls/draft.ts";
 import { Check, TextField } from "../../../ui/controls/fields.tsx";
+import { explain } from "../../../ui/feedback/explain.ts";
 import { Loaded, Notice } from "../../../ui/feedback/states.tsx";
 import { showWarnings } from "../../../ui/feedback/toast.tsx";
-import { inOrder, LandingList, unlandedBefore } from "../../../ui/task/landing-order.tsx";
+import {
+  inOrder,
+  landAsShown,
+  LandingList,
+  unlandedBefore,
+} from "../../../ui/task/landing-order.tsx";
 import { useDecided } from "../../../ui/task/next.tsx";
-import { treeOf, useReviewed } from "../../../ui/task/seen-diff.ts";
+import { useReviewed } from "../../../ui/task/seen-diff.ts";
 import {
   ShipDialog,
   type Shipment,
   type Suspects,
   withSuspects,
 } from "../../../ui/task/ship-dialog.tsx";
-import { explain } from "../../../ui/feedback/explain.ts";
 import type { ActionProps } from "./dialog.ts";
 
 export const STRATEGIES = { squash: "Squash", merge: "Merge", rebase: "Rebase" };
@@ -118,15 +124,12 @@ function useEarlier(task: LandProps["task"]) {
     isReady: query.data?.every(({ kind }) => kind !== "changed") ?? false,
     async land(terms: typeof USUAL.options & { onto?: string }) {
       for (const reviewed of inOrder(query.data!).filter(({ task }) => !queued.has(task.id))) {
-        const { id } = reviewed.task;
-        const body = { ...terms, tree: treeOf(reviewed) };
         // As it came, a stale diff would be taken for that of the dialog's own task.
-        showWarnings(
-          await api.call("task_land", { id, body }).catch((cause) => {
-            throw new Error(Object.values(explain(cause)).filter(Boolean).join("\n"), { cause });
-          }),
-        );
-        queued.add(id);
+        await landAsShown(reviewed, terms).catch((cause) => {
+          const { message, hint } = explain(cause);
+          throw new Error(joined("\n", message, hint), { cause });
+        });
+        queued.add(reviewed.task.id);
       }
     },
   };
