@@ -50,7 +50,7 @@ Deno.test("a task goes from the form to the base branch without leaving the brow
   await page.getByRole("link", { name: "New task" }).click();
   await page.getByLabel("Workflow").selectOption("paint");
   await page.getByLabel("Title").fill(markup("title"));
-  await page.getByLabel("tries").fill("3");
+  await page.getByLabel("tries", { exact: true }).fill("3");
   await page.push("Start the task");
 
   await lit("prepare", "Running");

@@ -9,7 +9,7 @@ Deno.test("the pages of a busy installation", async (t) => {
   await using browser = await launchBrowser();
   const page = await browser.signIn(app, { reducedMotion: "reduce" });
   const { tasks } = app;
-  const titles = () => page.locator(".task-row a").allTextContents();
+  const titles = () => page.locator("[data-task]").allTextContents();
   const fromMenu = async (item) => {
     await page.getByLabel("More actions").click();
     await page.push(item);
@@ -19,7 +19,7 @@ Deno.test("the pages of a busy installation", async (t) => {
     await page.shows("Measuring the hit rate");
     await page.shows("claude ready");
     const firstWords = (await titles()).map((title) => title.split(" ")[0]);
-    assert.deepEqual(firstWords, ["Retry", "Export", "Upgrade", "Cache", "Move", "Fix"]);
+    assert.deepEqual(firstWords, ["Retry", "Export", "Upgrade", "Fix", "Cache", "Move"]);
     await page.waitForFunction(() => document.title === "(3) Board · vincent");
     await page.assertAccessible();
   });

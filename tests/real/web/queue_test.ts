@@ -14,19 +14,25 @@ Deno.test("tasks are queued behind others, edited, synced and landed in the brow
 
   await t.step("tries wait for a task, say why, and are edited", async () => {
     const first = await job(app, "true", { title: "Lay the ground", paused: true });
+    writeFile(`${app.root}/agent/codex`, "#!/bin/sh\necho codex-cli 0.177.3\n", 0o755);
+    await app.ok("GET", "/v1/agents?refresh=true");
     await page.keyboard.press("n");
     await page.getByLabel("Title").fill("Build on it");
     await page.getByLabel("Land it without a review").check();
     await page.getByText("After other tasks").click();
     await page.getByLabel("#1 Lay the ground").check();
     await page.getByText("Best of several tries").click();
-    await page.getByLabel("Number of tries").fill("2");
+    for (const agent of ["codex", "claude"]) await page.getByLabel(agent, { exact: true }).check();
+    await page.getByLabel("Tries with each").fill("6");
+    await page.push("Start 12 tries");
+    await page.shows("the most is 10");
+    await page.getByLabel("Tries with each").fill("");
     await page.assertAccessible();
     await page.push("Start 2 tries");
     await page.getByRole("link", { name: "#3", exact: true }).click();
     await page.shows("task 1 is paused");
     const made = await app.task(3).get();
-    assert.deepEqual(pick(made, "after", "land"), [[1], true]);
+    assert.deepEqual(pick(made, "after", "land", "agent_override"), [[1], true, "claude"]);
 
     await first.act("cancel");
     await page.shows("task 1 was cancelled");
@@ -112,6 +118,6 @@ Deno.test("tasks are queued behind others, edited, synced and landed in the brow
     await page.push("Archive");
     await page.push("Archive them");
     await page.shows("3 tasks archived");
-    page.assertClean(/status of 409/);
+    page.assertClean(/status of 40[09]/);
   });
 });
