@@ -114,6 +114,15 @@ Deno.test("tasks are queued behind others, edited, synced and landed in the brow
     await row(kept[1]).getByText("Landed").waitFor();
     assert.equal(app.git(["log", "-2", "--format=", "--name-only", "main"]), "b\na");
 
+    await row(dropped[0]).getByText("2 commits behind").waitFor();
+    await tick(dropped[0]);
+    await page.push("Sync");
+    await page.push("Sync it");
+    await page.shows("1 task synced");
+    assert.equal((await dropped[0].reaches("done")).checked, "passed");
+    await row(dropped[0]).getByText("1 file").waitFor();
+    assert.equal(dropped[0].read("b"), "a\n");
+
     for (const task of dropped) await tick(task);
     await page.push("Archive");
     await page.push("Archive them");

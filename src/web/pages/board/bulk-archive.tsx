@@ -1,13 +1,12 @@
 import { useState } from "preact/hooks";
 import { plural } from "../../../base/text.ts";
 import type { Task } from "../../../contract/tasks/tasks.ts";
-import { isLanded } from "../../../display/task/landing.ts";
 import { useCommand } from "../../api/command.ts";
 import { api } from "../../api/session.ts";
 import { Button } from "../../ui/controls/button.tsx";
 import { showWarnings, toast, toastError } from "../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../ui/layout/dialog.tsx";
-import { can, PLAIN_ACTIONS } from "../../ui/task/actions.ts";
+import { PLAIN_ACTIONS } from "../../ui/task/actions.ts";
 import { DeleteBranchField } from "../../ui/task/options.tsx";
 import { inLandingOrder } from "../../ui/task/queue.ts";
 import { type BulkProps, usePerformAll } from "./perform-all.ts";
@@ -51,12 +50,10 @@ export function ArchiveLanded({ project }: { project: string }) {
   const { busy, run } = useCommand();
   const performAll = usePerformAll();
   async function find() {
-    const all = await api.call("task_list", {
-      query: { project_id: Number(project) || undefined },
-    });
-    const landed = all.filter((task) => isLanded(task) && can(task, "archive"));
+    const query = { landed: true, project_id: Number(project) || undefined };
+    const landed = await api.call("task_list", { query });
     if (landed.length > 0) setTasks(landed);
-    else toast("No task that has landed can be archived now", "attention");
+    else toast("Each task that has landed is in use, or has changed since", "attention");
   }
   return (
     <>

@@ -15,6 +15,7 @@ import {
   type PlainAction,
   wordsFor,
 } from "../../ui/task/actions.ts";
+import { inLandingOrder } from "../../ui/task/queue.ts";
 import { BulkArchive } from "./bulk-archive.tsx";
 import { BulkLand } from "./bulk-land.tsx";
 import { type BulkProps, usePerformAll } from "./perform-all.ts";
@@ -91,16 +92,18 @@ function Confirmation(props: BulkProps & Simple) {
 }
 
 function offersFor(marked: TaskRow[]): Offer[] {
-  const oldestFirst = marked.toSorted((a, b) => a.id - b.id);
+  // Stopping one that runs frees its slot, in which a queued one would start.
+  const isQueued = ({ state }: Task) => Number(state === "queued");
+  const ordered = inLandingOrder(marked).sort((a, b) => isQueued(b) - isQueued(a));
   const offers = (Object.keys(PLAIN_ACTIONS) as PlainAction[]).map((action): Offer => {
-    const offer = { ...wordsFor(action), tasks: oldestFirst.filter((task) => can(task, action)) };
+    const offer = { ...wordsFor(action), tasks: ordered.filter((task) => can(task, action)) };
     if (action === "land") return { ...offer, dialog: BulkLand };
     if (action === "archive") return { ...offer, dialog: BulkArchive };
     return { ...offer, decides: isDecision(action), act: (task) => perform(action, task) };
   });
   offers.push({
     ...DELETE,
-    tasks: oldestFirst.filter(({ state }) => state === "archived"),
+    tasks: ordered.filter(({ state }) => state === "archived"),
     act: ({ id }) => api.call("task_delete", { id }),
   });
   return offers.filter(({ tasks }) => tasks.length > 0);

@@ -20,6 +20,11 @@ export const PLAIN_ACTIONS = {
     done: "queued to land",
     warning: "The work is squashed onto the base branch, if the project's check passes there.",
   },
+  sync: {
+    label: "Sync",
+    done: "synced or syncing",
+    warning: "Their files are committed, the base is merged in, and the checks run again.",
+  },
   pause: { label: "Pause", done: "asked to pause" },
   reject: { label: "Reject", done: "rejected", warning: "The task blocks at this gate." },
   skip: { label: "Skip step", done: "moved on", warning: "The task goes on without this step." },
