@@ -46,7 +46,7 @@
 # archive_landed_after: 0s
 
 ## Where the agent CLIs are. An empty path searches PATH. Any other name adds an agent:
-##   gemini: {command: [gemini, --acp], protocol: acp}
+##   my-agent: {command: [my-agent, --acp], protocol: acp}
 ##   my-script: {command: [/path/to/script], protocol: text}
 # agents:
 #   claude:
@@ -56,6 +56,14 @@
 #   cursor:
 #     path: ""
 #   pi:
+#     path: ""
+#   gemini:
+#     path: ""
+#   opencode:
+#     path: ""
+#   copilot:
+#     path: ""
+#   qwen:
 #     path: ""
 
 ## What steps see of the caller's and the daemon's environment: inherit (all, none or a list

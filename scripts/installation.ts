@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { run } from "./command.ts";
 
-const AGENTS = ["claude", "codex", "cursor", "pi"];
+const AGENTS = ["claude", "codex", "cursor", "pi", "gemini", "opencode", "copilot", "qwen"];
 
 /** A throwaway installation under `root`, driven through the executable `program`. */
 export class Installation implements AsyncDisposable {

@@ -49,7 +49,7 @@ function furnish(home: string): Record<string, string> {
   const config = join(home, "config");
   Deno.mkdirSync(join(config, "workflows"), { recursive: true });
   Deno.mkdirSync(join(home, "repo"));
-  const absent = ["claude", "codex", "cursor", "pi"].map((
+  const absent = ["claude", "codex", "cursor", "pi", "gemini", "opencode", "copilot", "qwen"].map((
     name,
   ) => [name, { path: join(home, name) }]);
   const settings = JSON.stringify({ agents: Object.fromEntries(absent) });

@@ -21,6 +21,8 @@ export interface Adapter extends Capabilities {
   mcp?: McpSupport;
   probes: Probes;
   args(turn: Turn): string[];
+  /** Variables that it needs besides the run's. */
+  env?(turn: Turn): Record<string, string>;
   /** The command with which a person opens a session, if there is one. */
   interactive?(command: readonly string[], session: string): string[] | undefined;
   /** For a CLI that takes messages mid-run, and may have done so while no daemon listened. */
@@ -36,15 +38,19 @@ export interface Adapter extends Capabilities {
 
 export interface McpSupport {
   /** What must be in the worktree while the agent runs, if arguments cannot wire it. */
-  file?: McpFile;
+  files?(run: Wiring): McpFile[];
 }
 
-/** The same for every run, since the steps of a parallel group share a worktree. */
+export type Wiring = Pick<AgentRequest, "restricted" | "fork" | "env">;
+
 export interface McpFile {
-  /** One level below the worktree. */
+  /** One level below the worktree, and the same for all of an agent's files. */
   directory: string;
   name: string;
-  content: string;
+  /** Given the text that it displaces. */
+  content(present: string): string | Promise<string>;
+  /** The steps of a parallel group share the first one's file, unless a later one's prevails. */
+  prevails?: boolean;
 }
 
 export interface Turn extends AgentRequest {
@@ -52,6 +58,8 @@ export interface Turn extends AgentRequest {
   version?: string;
   /** Whether this version of the agent can ask a person. */
   input: Verdict;
+  /** An administrator chooses the CLI's MCP servers, and it refuses any say in that. */
+  mcpIsManaged?: boolean;
 }
 
 /** Follows one stream of stdout lines. */
@@ -91,6 +99,7 @@ export type Diagnosis =
   | { cause: "outage" }
   | { cause: "logged_out" }
   | { cause: "session_lost" }
+  | { cause: "mcp_managed" }
   | { cause: "other"; message: string; hint: string };
 
 /** `unattended` is what to tell the agent when the step may not wait for a person. */

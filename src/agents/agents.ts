@@ -8,7 +8,7 @@ import type { Config } from "../config/settings.ts";
 import { which } from "../process/which.ts";
 import { inputVerdict } from "../workflow/catalog.ts";
 import type { AgentCatalog } from "../workflow/model.ts";
-import type { Identity, McpSupport, QuotaWindow } from "./adapter.ts";
+import type { Identity, McpSupport, QuotaWindow, Turn } from "./adapter.ts";
 import { mcpEnvironment } from "./adapters/mcp.ts";
 import { findInContainer, type Sighting } from "./probe/contained.ts";
 import { type AgentDescription, catalogOf, describe } from "./probe/describe.ts";
@@ -158,7 +158,12 @@ export class Agents implements AsyncDisposable {
     const refused = refusal(agent, turn);
     if (refused) return notRun(refused);
     const { lingerMs = 10_000, remindMs = 5 * MINUTE_MS } = this.options;
-    return await new AgentRun(agent, turn, io, { lingerMs, remindMs }).run();
+    const start = (turn: Turn) => new AgentRun(agent, turn, io, { lingerMs, remindMs }).run();
+    // A managed CLI refuses before it does anything. Without the tools it still has our command.
+    let outcome = await start(turn);
+    if (refusesMcp(outcome) && mcp) outcome = await start({ ...turn, mcp: undefined });
+    if (refusesMcp(outcome)) outcome = await start({ ...turn, mcp: undefined, mcpIsManaged: true });
+    return outcome;
   }
 
   /** Ends the probes that are under way. */
@@ -223,6 +228,10 @@ export class Agents implements AsyncDisposable {
       hint: `Add agents.${name} to config.yaml, or choose one that \`vincent agents\` lists`,
     };
   }
+}
+
+function refusesMcp({ verdict }: AgentOutcome): boolean {
+  return verdict.kind === "failed" && verdict.reason === "mcp_unsupported";
 }
 
 function notFound({ command: [program] }: Agent): string {

@@ -44,6 +44,8 @@ export interface AgentRequest {
   model: string;
   effort: string;
   restricted: boolean;
+  /** The worktree holds a fork's branch. */
+  fork?: boolean;
   onInput: InputPolicy;
   /** The session to continue. */
   resume?: string;
@@ -51,7 +53,7 @@ export interface AgentRequest {
   usedBefore?: Usage;
   /** The dollars that the run may spend, for an agent that can hold itself to them. */
   budgetUsd?: number;
-  /** The caller sees to the adapter's `mcp.file`. */
+  /** The caller sees to the adapter's `mcp.files`. */
   mcp?: McpEndpoint;
   /** A directory of `guardFiles`, for the agents that take hooks. */
   guard?: string;

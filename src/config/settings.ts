@@ -3,7 +3,7 @@ import { KEYS, memberOf, type Section, Setting } from "./schema/keys.ts";
 
 type ValuesOf<S> = { [Name in keyof S]: S[Name] extends Setting<infer T> ? T : ValuesOf<S[Name]> };
 
-/** A built-in agent has a path; any other has a command and a protocol. */
+/** A built-in agent has a path; any other, or one in place of an ACP one, a command and a protocol. */
 interface AgentSettings {
   path?: string;
   command?: string[];
@@ -32,7 +32,7 @@ export function* settingsIn(
   for (const [name, value] of Object.entries(values)) {
     const member = memberOf(section, name);
     const path = [...parent, name];
-    if (!member || value === null) continue;
+    if (!member || value === null || value === undefined) continue;
     if (member instanceof Setting) yield { path, setting: member, value };
     else yield* settingsIn(value, member, path);
   }

@@ -4,6 +4,7 @@ import { messageOf } from "../base/errors.ts";
 import { timestamp } from "../base/time.ts";
 import type { Answer, InputRequest } from "../task/input.ts";
 import type { Workplace } from "../workspaces/place/workplace.ts";
+import { giveAgentFiles, isOnFork } from "./agent-files.ts";
 import { launchAgentIn } from "./agent-launch.ts";
 import { Clock, type Countdown, Expiry, timeoutOf } from "./clock.ts";
 import { issueCredential } from "./credential.ts";
@@ -58,11 +59,14 @@ export async function runAgent(job: Job, workplace: Workplace, session: Session)
   const caller = { run: job.run, projectId, restricted, contained: !!container, waiting };
   const credential = issueCredential(job.live, { ...caller, sandbox: workplace.sandbox() }, access);
   transcript.mask.add([{ name: "VINCENT_RUN", value: credential.token }]);
-  const wiring = await giveTools(job, workplace, agent, credential, access);
+  const fork = isOnFork(job, workplace);
+  const failure = restricted || fork ? undefined : await giveAgentFiles(job, workplace);
+  const wiring = failure ??
+    await giveTools(job, workplace, { ...session, fork }, credential, access);
   if ("failure" in wiring) return { verdict: judge(job, agent, wiring.failure, "") };
   const launch = await launchAgentIn(job, workplace, { ...session, ...credential }, access);
   const meter = new Meter(job);
-  const request = { ...session, ...launch, ...wiring, ...meter.terms(session.resume) };
+  const request = { ...session, ...launch, ...wiring, ...meter.terms(session.resume), fork };
   const outcome = await agents.run({ ...request, debug, timeout: formatDuration(timeoutMs) }, {
     ...{ transcript, onSpawn, signal: clock.signal },
     onSteerable: session.onSteerable,

@@ -117,6 +117,11 @@ export class Tasks extends Table<TaskRecord> {
     return this.ancestors(task).at(-1) ?? task.id;
   }
 
+  /** Whether it, or the task that it is a lane of, works on a fork's pull request. */
+  isFromFork(task: TaskRecord): boolean {
+    return this.get(this.rootOf(task))?.pull_head?.fork === true;
+  }
+
   /** How many tasks were created by this one's steps, by its lanes', and so on down. */
   createdUnder(id: number): number {
     return this.db.column<number>(

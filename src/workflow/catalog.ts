@@ -14,6 +14,8 @@ export interface Capabilities {
   defaultModel?: string;
 }
 
+export const ACP: Capabilities = { input: true, restricted: true, resume: null };
+
 /** Here and not in the adapters, so that a workflow is validated without loading them. */
 export const CAPABILITIES = {
   claude: {
@@ -43,6 +45,10 @@ export const CAPABILITIES = {
     resume: true,
     efforts: ["off", "minimal", "low", "medium", "high", "xhigh"],
   },
+  gemini: ACP,
+  opencode: ACP,
+  copilot: ACP,
+  qwen: ACP,
 } satisfies Record<string, Capabilities>;
 
 export const CURATED_CATALOGS: readonly AgentCatalog[] = Object.entries(CAPABILITIES)

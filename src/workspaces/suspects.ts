@@ -14,6 +14,7 @@ import { foldersOf } from "../git/ignored.ts";
 import { CONFLICT_MARKER, countMarkers } from "../git/merge.ts";
 import { changedInCountOf, filesOf, sizesOf, textOf } from "../git/objects.ts";
 import { SUBMODULE_MODE } from "../git/status.ts";
+import { agentFilesOf } from "./ready/agent-files.ts";
 import { INCLUDE_FILE, includedFiles } from "./ready/included.ts";
 
 const MAX_BYTES = 10 * MIB;
@@ -67,6 +68,7 @@ interface Facts {
   sizes: Map<string, number>;
   /** The included files, and those of them that may have been copied, by blob. */
   included: { paths: Set<string>; byBlob: Map<string, string> };
+  agentFiles: Set<string>;
   /** The files whose number of conflict markers has changed. */
   marked: Set<string>;
 }
@@ -106,6 +108,7 @@ async function factsOf(outgoing: Outgoing, changes: Change[]): Promise<Facts> {
     knownBlobs: new Set(known.flatMap((files) => [...files.values()])),
     sizes,
     included: { paths: new Set(included), byBlob: await byBlob(checkout, included, sizes) },
+    agentFiles: new Set(await agentFilesOf(checkout)),
     marked: new Set([
       ...await changedInCountOf(repo, CONFLICT_MARKER, start, tree),
       ...(await changesMadeBy(repo, history, CONFLICT_MARKER)).map(({ path }) => path),
@@ -151,6 +154,7 @@ async function harmOf({ path, blob, mode }: Change, facts: Facts): Promise<strin
       return "is named like a private key";
     }
     if (included.paths.has(path)) return `is a file that ${INCLUDE_FILE} names`;
+    if (facts.agentFiles.has(path)) return "is an agent's file that your checkout keeps out of git";
   }
   if (knownBlobs.has(blob) || mode === LINK_MODE) return undefined;
   const original = included.byBlob.get(blob);

@@ -12,7 +12,7 @@ const ARGUMENTS = {
   claude: "-p --output-format stream-json --verbose --include-partial-messages " +
     "--permission-mode default --allowedTools " +
     "Read,Glob,Grep,Edit(./**),Bash(git:*),mcp__vincent__* --input-format stream-json " +
-    "--permission-prompt-tool stdio --model m --effort high --resume s1",
+    "--permission-prompt-tool stdio --strict-mcp-config --model m --effort high --resume s1",
   codex:
     'exec --json --sandbox workspace-write -c approval_policy="never" -c allow_login_shell=false -m m ' +
     "-c model_reasoning_effort=high resume s1",

@@ -1,6 +1,7 @@
 /** What holds for every adapter. One that is added to the registry fails here until it has a case. */
 
 import assert from "node:assert/strict";
+import { KNOWN_ACP } from "../../src/agents/adapters/acp/known.ts";
 import { ADAPTERS } from "../../src/agents/registry.ts";
 import { isAlive } from "../kit/wait.ts";
 import { Bench } from "./kit/bench.ts";
@@ -24,7 +25,8 @@ const CASES = {
   text: { stream: ["Done."], hasNoResultLine: true },
 };
 
-for (const adapter of ADAPTERS) {
+// Those differ from `acp` only in how they are started.
+for (const adapter of ADAPTERS.filter((each) => !KNOWN_ACP.includes(each))) {
   const { name } = adapter;
   const { stream, fullAuto, hasNoResultLine } = CASES[name];
   const test = (title, body, ignore) => Deno.test(`${name}: ${title}`, { ignore }, body);

@@ -123,3 +123,25 @@ Deno.test("an outage is told from an error that waiting cannot cure", () => {
   ];
   assert.deepEqual([...passing, ...lasting].filter(tellsOfOutage), passing);
 });
+
+Deno.test("a managed claude is started again without the MCP flags that it refuses", async () => {
+  await using bench = new Bench();
+  const mcp = { url: "http://127.0.0.1:1/mcp/step/1", token: "1.secret" };
+  for (
+    const [refused, words, isStrict] of [
+      ["mcp-config", "You cannot use it when an enterprise MCP config is present", false],
+      [" --mcp-config", "--mcp-config is disabled by your organization's managed settings", true],
+    ]
+  ) {
+    bench.install(
+      "claude",
+      `case "$*" in *"${refused}"*) echo "${words}" >&2; exit 1;; esac
+      printf '%s\\n' "$@" > "$HOME/args"; ${print(result())}`,
+    );
+    const { verdict } = await bench.run("claude", { mcp, restricted: true });
+    assert.deepEqual([verdict.kind, argsOf(bench).includes("--strict-mcp-config")], [
+      "succeeded",
+      isStrict,
+    ]);
+  }
+});

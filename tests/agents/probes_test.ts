@@ -43,7 +43,16 @@ Deno.test("agents that are not installed are listed with their curated catalogs"
 
   const [claude, ...others] = await bench.agents.describe();
 
-  assert.deepEqual(others.map(({ name }) => name), ["codex", "cursor", "pi", "mine"]);
+  assert.deepEqual(others.map(({ name }) => name), [
+    "codex",
+    "cursor",
+    "pi",
+    "mine",
+    "gemini",
+    "opencode",
+    "copilot",
+    "qwen",
+  ]);
   assert.deepEqual([claude.available, claude.logged_in, claude.input_verdict], [
     false,
     null,
@@ -141,7 +150,7 @@ Deno.test("codex, cursor and pi each say what they offer", async () => {
     "--list-models": `${print("provider   model  context\nanthropic  opus   1M")} >&2`,
   });
 
-  const [, ...agents] = await bench.agents.describe();
+  const agents = (await bench.agents.describe()).slice(1, 4);
 
   assert.deepEqual(agents.map((agent) => [agent.version, agent.logged_in, values(agent.models)]), [
     ["0.177.3", false, "shown:cli"],

@@ -38,17 +38,17 @@ Deno.test("validate judges files and directories without a daemon", async () => 
 
 Deno.test("validate admits a named agent, and fails on warnings when strict", async () => {
   await using home = new Installation();
-  const steps = [agent("a", "Go", { agent: "gemini" }), command("b", "eval {{.Task.Title}}")];
+  const steps = [agent("a", "Go", { agent: "goose" }), command("b", "eval {{.Task.Title}}")];
   const stdin = JSON.stringify({ name: "mine", steps });
   const validate = (...args) => home.cli(["workflow", "validate", "-", ...args], { stdin });
 
-  assert.match((await validate()).stderr, /error: .*gemini/);
-  const admitted = await validate("--agent", "gemini");
+  assert.match((await validate()).stderr, /error: .*goose/);
+  const admitted = await validate("--agent", "goose");
   assert.deepEqual([admitted.code, admitted.stdout], [
     0,
     "-: ok — mine, 2 step(s), 1 warning(s)\n",
   ]);
-  assert.equal((await validate("--agent", "gemini", "--strict")).code, 1);
+  assert.equal((await validate("--agent", "goose", "--strict")).code, 1);
 });
 
 Deno.test("workflow ls adds a project's own on request", async () => {

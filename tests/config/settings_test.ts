@@ -31,7 +31,7 @@ Deno.test("values are read into milliseconds and bytes, and served in canonical 
     environment: {inherit: NONE, set: {PORT: 8080, VERSION: 1.10}}
     notify: {on: [blocked]}
     container: {runtime: " "}
-    agents: {gemini: {command: [gemini, --acp], protocol: acp}}
+    agents: {mine: {command: [mine, --acp], protocol: acp}}
   `);
   assert.equal(config.defaults.agent_timeout, 5_400_000);
   const json = configToJson(config);
@@ -49,7 +49,10 @@ Deno.test("values are read into milliseconds and bytes, and served in canonical 
   });
   assert.deepEqual(json.notify.on, ["blocked"]);
   assert.equal(json.container.runtime, "docker");
-  assert.deepEqual(Object.keys(json.agents), ["claude", "codex", "cursor", "pi", "gemini"]);
+  assert.equal(
+    Object.keys(json.agents).join(" "),
+    "claude codex cursor pi gemini opencode copilot qwen mine",
+  );
   assert.deepEqual(load(JSON.stringify(json)), config);
 });
 

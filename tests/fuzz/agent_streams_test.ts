@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { KNOWN_ACP } from "../../src/agents/adapters/acp/known.ts";
 import { ADAPTERS } from "../../src/agents/registry.ts";
 import { closingEvents, eventsOf } from "../../src/agents/stream/events.ts";
 import { parseObject } from "../../src/agents/stream/json.ts";
@@ -72,7 +73,7 @@ function follow(adapter, stream) {
   if (resetsAt !== undefined) new Date(resetsAt).toISOString();
 }
 
-for (const adapter of ADAPTERS) {
+for (const adapter of ADAPTERS.filter((each) => !KNOWN_ACP.includes(each))) {
   const streams = streamsOf(adapter.name);
   const edit = fc.tuple(fc.array(position, { minLength: 2, maxLength: 6, size: "max" }), odd);
 

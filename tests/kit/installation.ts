@@ -9,7 +9,7 @@ const PROBES = `case $1 in
   --version) exec echo "2.1.358 (Claude Code)" ;;
   --help) exec echo "Usage: claude [options] [prompt]" ;;
 esac`;
-const AGENTS = ["claude", "codex", "cursor", "pi"];
+const AGENTS = ["claude", "codex", "cursor", "pi", "gemini", "opencode", "copilot", "qwen"];
 
 export function writeFile(path, content, mode = 0o644) {
   Deno.mkdirSync(dirname(path), { recursive: true });

@@ -79,7 +79,7 @@ Deno.test("Cursor's MCP file", async (t) => {
       assert.deepEqual([...Deno.readDirSync(`${app.dataDir}/loans`)], []);
     };
     assertAsBefore(await finish(cursor("work", COMMIT)));
-    assert.doesNotMatch(noted("seen"), /mine/);
+    assert.deepEqual(Object.keys(JSON.parse(noted("seen")).mcpServers), ["mine", "vincent"]);
 
     const script = `${COMMIT} && touch "$SCRATCH/committed"; ${waitFor("never")}`;
     const task = await app.addTask({ steps: [cursor("work", script)] });
@@ -90,6 +90,32 @@ Deno.test("Cursor's MCP file", async (t) => {
     await app.start();
     await task.reaches("paused");
     assertAsBefore(task);
+  });
+
+  await t.step("has only our server while a restricted step runs, which may call it", async () => {
+    const denying = (rule) => JSON.stringify({ permissions: { allow: [], deny: [rule] } });
+    writeFile(`${app.home}/.cursor/cli-config.json`, denying("Shell(rm)"));
+    app.commit({ ".cursor/cli.json": denying("Read(.env)") });
+    const steps = [
+      cursor("free", waitFor("held")),
+      {
+        ...cursor("held", `! grep mine ${FILE} && cp .cursor/cli.json rules && ${waitFor("held")}`),
+        permission_mode: "restricted",
+      },
+    ];
+    const task = await app.addTask({ steps: [{ id: "both", type: "parallel", steps }] });
+    await task.runs("held");
+    release(app, "held");
+    await task.reaches("done");
+    assert.deepEqual(JSON.parse(task.read("rules")).permissions, {
+      allow: ["Mcp(vincent:*)"],
+      deny: ["Shell(rm)", "Read(.env)"],
+    });
+    assert.deepEqual([task.read(FILE), task.read(".cursor/cli.json")], [
+      OWN,
+      denying("Read(.env)"),
+    ]);
+    assert.equal(git(task, "status", "--porcelain"), "?? rules");
   });
 
   await t.step("does not take the place of one that is in conflict", async () => {

@@ -39,13 +39,27 @@ Deno.test("a step's endpoint", async (t) => {
     assert.match(step.token, /^\d+\.[\w-]{43}$/);
     assert.deepEqual(await step.names(), namesOf(STEPS));
     const transcript = JSON.stringify(await task.transcript(run.id, "raw"));
-    assert.match(transcript, /--strict-mcp-config/);
+    assert.match(transcript, /--mcp-config/);
     assert.ok(![transcript, app.log()].join().includes(step.token));
     const secret = { authorization: `Bearer ${step.token}` };
     for (const path of ["/mcp", `/mcp/step/${run.id + 1}`]) {
       await app.refused(401, "POST", path, {}, secret);
     }
     await app.refused(401, "POST", `/mcp/step/${run.id}`, {});
+  });
+
+  await t.step("leaves a person's own client its rights, and sends it progress", async () => {
+    await using mine = await connectMcp(app);
+    assert.ok((await mine.names()).includes("task_approve"));
+    const leave = new AbortController();
+    const heard = [];
+    const onprogress = ({ message }) => heard.push(message) && leave.abort();
+    const waiting = mine.call("task_wait", { task_id: task.id }, {
+      onprogress,
+      signal: leave.signal,
+    });
+    await assert.rejects(waiting);
+    assert.deepEqual(heard, ["waiting"]);
   });
 
   await t.step("is reached without the user's proxy", () => {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { shellInvocation } from "../../src/process/shell.ts";
+import { parseLsof, parseNetstat } from "../../src/process/system/connection.ts";
 import { parsePs } from "../../src/process/system/darwin.ts";
 import { parseScan } from "../../src/process/system/linux.ts";
 import { findTree } from "../../src/process/system/tree.ts";
@@ -80,4 +81,16 @@ Deno.test("a tree leaves alone a stranger's group, the daemon and the daemon's c
 Deno.test("a process older than its supposed parent is the child of an earlier holder of the pid", () => {
   const rows = [[10, 1, undefined, 50], [11, 10, undefined, 60], [12, 10, undefined, 40]];
   assert.deepEqual(treeOf(...rows).pids, [10, 11]);
+});
+
+Deno.test("macOS and Windows: a connection's client is told from its server", () => {
+  const connection = { client: 50001, server: 7411 };
+  const lsof = "p10\nf5\nn127.0.0.1:7411->127.0.0.1:50001\np11\nf9\nn[::1]:50001->[::1]:7411\n";
+  assert.deepEqual(parseLsof(lsof, connection), [11]);
+  const netstat = [
+    "  TCP    127.0.0.1:7411         127.0.0.1:50001        HERGESTELLT     10",
+    "  TCP    127.0.0.1:50001        127.0.0.1:7411         HERGESTELLT     11",
+    "  TCP    127.0.0.1:50002        127.0.0.1:7411         HERGESTELLT     12",
+  ];
+  assert.deepEqual(parseNetstat(netstat.join("\r\n"), connection), [11]);
 });

@@ -159,8 +159,8 @@ const ERRORS = [
   ],
 
   [withSteps(agent("a", "agent: Codex, model: opus")), "steps[0].agent", /case.*"codex"/],
-  [top("defaults: {agent: gemini}", command("a")), "defaults.agent", /config\.yaml/],
-  [lanes(lane("a", "agent: gemini")), "steps[0].lanes[0].agent", /unknown agent/],
+  [top("defaults: {agent: goose}", command("a")), "defaults.agent", /config\.yaml/],
+  [lanes(lane("a", "agent: goose")), "steps[0].lanes[0].agent", /unknown agent/],
   [withSteps(group("g", agent("a", "on_input: require"))), "steps[0].steps[0].on_input", /group/],
   [
     top("defaults: {on_input: require}", loop("l", agent("a"), agent("b"))),
@@ -288,9 +288,9 @@ Deno.test("an empty file asks for both required keys", () => {
 });
 
 Deno.test("the configuration admits more agents and longer loops", () => {
-  const gemini = { name: "gemini", models: [], efforts: [], defaultModel: "", input: "unknown" };
-  const rules = { agents: [...CURATED_CATALOGS, gemini], maxIterations: 11 };
-  assert.deepEqual(parse(withSteps(agent("a", "agent: gemini")), rules).errors, []);
+  const goose = { name: "goose", models: [], efforts: [], defaultModel: "", input: "unknown" };
+  const rules = { agents: [...CURATED_CATALOGS, goose], maxIterations: 11 };
+  assert.deepEqual(parse(withSteps(agent("a", "agent: goose")), rules).errors, []);
   assert.deepEqual(parse(looping("count: 11"), rules).errors, []);
 });
 

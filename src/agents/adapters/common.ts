@@ -1,9 +1,14 @@
-import type { Identity, Program } from "../adapter.ts";
+import type { Identity, Program, Wiring } from "../adapter.ts";
 import { oneLine } from "../stream/summaries.ts";
 
 /** `[name, value]`, or nothing when the value is empty. */
 export function flag(name: string, value: string | undefined): string[] {
   return value ? [name, value] : [];
+}
+
+/** Whether the agent may have all that the repository and its user have set up for it. */
+export function isTrusted({ restricted, fork }: Pick<Wiring, "restricted" | "fork">): boolean {
+  return !restricted && !fork;
 }
 
 /** What the program prints for `args`; throws unless it exits 0. */

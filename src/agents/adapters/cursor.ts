@@ -6,25 +6,15 @@ import { BlockJoiner } from "../stream/events.ts";
 import { amount, type Json, object, string } from "../stream/json.ts";
 import { contentText, lineCounts, mainArgument, toolResult, toolUse } from "../stream/summaries.ts";
 import { flag, outputOf } from "./common.ts";
+import { cursorFiles } from "./cursor-files.ts";
 import { cursorGuardArgs } from "./guard.ts";
-import { MCP_SERVER, MCP_TOKEN, MCP_URL } from "./mcp.ts";
-
-// It replaces the repository's own file, whose servers `--approve-mcps` would start unasked.
-const MCP_CONFIG = JSON.stringify({
-  mcpServers: {
-    [MCP_SERVER]: {
-      url: `\${env:${MCP_URL}}`,
-      headers: { Authorization: `Bearer \${env:${MCP_TOKEN}}` },
-    },
-  },
-});
 
 export const cursor: Adapter = {
   name: "cursor",
   // `cursor` is the editor.
   program: "cursor-agent",
   ...CAPABILITIES.cursor,
-  mcp: { file: { directory: ".cursor", name: "mcp.json", content: MCP_CONFIG } },
+  mcp: { files: cursorFiles },
   probes: { identify, catalog, loggedIn },
   args: (turn) => [
     ...["-p", "--output-format", "stream-json", "--trust"],

@@ -18,7 +18,7 @@ export async function findInContainer(
   signal: AbortSignal,
 ): Promise<Sighting> {
   // A built-in agent's configured path is the host's.
-  const agent = listAgents({}).find(({ name }) => name === named.name) ?? named;
+  const agent = listAgents({}).find(({ adapter }) => adapter === named.adapter) ?? named;
   const { adapter, command } = agent;
   const options = { cwd, env, marker, place, signal, timeoutMs: TIMEOUT_MS };
   const found = await ask(shell(LOOK_UP, command[0]), options);

@@ -103,7 +103,8 @@ export class AgentRun {
 
   #supervise(): Promise<Exit> {
     const { agent, turn, io } = this;
-    const { cwd, env, marker, place, model, effort, restricted } = turn;
+    const env = { ...turn.env, ...agent.adapter.env?.(turn) };
+    const { cwd, marker, place, model, effort, restricted } = turn;
     const argv = [...agent.command, ...agent.adapter.args(turn)];
     if (turn.debug) {
       const settings = {

@@ -65,6 +65,8 @@ function explain(
       };
     case "session_lost":
       return turn.resume ? { ...failure, sessionLost: true } : failure;
+    case "mcp_managed":
+      return { ...failure, reason: "mcp_unsupported" };
     case "other":
       return { ...failure, message: diagnosis.message, hint: diagnosis.hint };
   }

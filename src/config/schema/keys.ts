@@ -1,7 +1,7 @@
 import { SANDBOX_MODES } from "../../workflow/sandbox.ts";
 import { LOG_LEVELS } from "../../base/logger.ts";
 import { TASK_STATES } from "../../task/states.ts";
-import { CURATED_CATALOGS } from "../../workflow/catalog.ts";
+import { ACP, CAPABILITIES } from "../../workflow/catalog.ts";
 import { type Data, fromData } from "../../yaml/data.ts";
 import { bindingsFault } from "./bindings.ts";
 import {
@@ -44,6 +44,11 @@ const count = integer(1);
 const timeout = withRule(duration, rules.positive);
 const optionalDuration = withRule(duration, rules.notNegative);
 
+const OWN_AGENT = {
+  command: new Setting(withRule(many.listOf(text), rules.namesProgram)),
+  protocol: new Setting(oneOf(["acp", "text"])),
+};
+
 /** Every key of config.yaml. Defaults, reading, JSON, patches and `config get` all follow this. */
 export const KEYS = {
   listen: key(withRule(text, rules.loopbackAddress), "127.0.0.1:0"),
@@ -78,11 +83,12 @@ export const KEYS = {
     set: key(many.textMap(many.variableNameRule), {}),
   },
   agents: {
-    ...Object.fromEntries(CURATED_CATALOGS.map(({ name }) => [name, { path: key(text, "") }])),
-    [USER_NAMED]: {
-      command: new Setting(withRule(many.listOf(text), rules.namesProgram)),
-      protocol: new Setting(oneOf(["acp", "text"])),
-    },
+    ...Object.fromEntries(
+      Object.entries(CAPABILITIES).map((
+        [name, agent],
+      ) => [name, { path: key(text, ""), ...agent === ACP && OWN_AGENT }]),
+    ),
+    [USER_NAMED]: OWN_AGENT,
   },
   delegation: {
     max_parallel: key(count, 4),

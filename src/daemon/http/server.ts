@@ -1,5 +1,6 @@
 import { conflict, messageOf } from "../../base/errors.ts";
 import { after } from "../../base/timer.ts";
+import type { Connection } from "../../process/system/connection.ts";
 
 /** How long open responses get at shutdown. A client that has stopped reading would never finish. */
 const LINGER_MS = 2_000;
@@ -13,13 +14,18 @@ interface Server extends AsyncDisposable {
 /** Serves on `host:port`, which the configuration has checked to be loopback. */
 export function listen(
   address: string,
-  handler: (request: Request) => Response | Promise<Response>,
+  handler: (request: Request, connection: Connection) => Response | Promise<Response>,
 ) {
   const [, host = "", port] = /^\[?(.*?)\]?:(\d+)$/.exec(address) ?? [];
   const hostname = host.toLowerCase() === "localhost" ? "127.0.0.1" : host;
   try {
     const options = { hostname, port: Number(port), onListen() {} };
-    return describe(Deno.serve(options, (request) => handler(request)));
+    const server: Deno.HttpServer<Deno.NetAddr> = Deno.serve(
+      options,
+      (request, { remoteAddr }) =>
+        handler(request, { client: remoteAddr.port, server: server.addr.port }),
+    );
+    return describe(server);
   } catch (cause) {
     throw conflict(`cannot listen on ${address}: ${messageOf(cause)}`, {
       hint: "Set listen to a free port in config.yaml; port 0 takes any.",

@@ -1,5 +1,7 @@
 import { notFound, VincentError } from "../../base/errors.ts";
+import type { Connection } from "../../process/system/connection.ts";
 import { STEP_PATH } from "../../runs/mcp/endpoints.ts";
+import { agentBehind } from "../authority/peer.ts";
 import { credentialOf, identify, type Keys, type Principal } from "../authority/principal.ts";
 import type { Daemon } from "../daemon.ts";
 import { failure } from "../http/app.ts";
@@ -8,10 +10,13 @@ import type { Api } from "./tool.ts";
 
 /** Puts `/mcp` and the steps' endpoints in front of the API. */
 export function withMcp(daemon: Daemon, api: Api, keys: Keys) {
-  async function serve(request: Request, admit: () => Principal): Promise<Response> {
+  async function serve(
+    request: Request,
+    admit: () => Principal | Promise<Principal>,
+  ): Promise<Response> {
     let principal;
     try {
-      principal = admit();
+      principal = await admit();
     } catch (error) {
       if (!(error instanceof VincentError)) throw error;
       await discardBody(request);
@@ -36,15 +41,18 @@ export function withMcp(daemon: Daemon, api: Api, keys: Keys) {
     });
   }
 
-  function admitClient(request: Request): Principal {
-    if (identify(request, keys).kind === "person") return { kind: "client" };
-    throw new VincentError("unauthorized", "a run's secret opens only its own endpoint");
+  async function admitClient(request: Request, connection: Connection): Promise<Principal> {
+    if (identify(request, keys).kind !== "person") {
+      throw new VincentError("unauthorized", "a run's secret opens only its own endpoint");
+    }
+    const credential = await agentBehind(connection, daemon.engine);
+    return credential ? { kind: "agent", credential } : { kind: "client" };
   }
 
   const steps = (request: Request) => serve(request, () => admitStep(request));
-  const all: Api = (request) => {
+  const all = (request: Request, connection: Connection) => {
     const path = pathOf(request);
-    if (path === "/mcp") return serve(request, () => admitClient(request));
+    if (path === "/mcp") return serve(request, () => admitClient(request, connection));
     return path.startsWith(STEP_PATH) ? steps(request) : api(request);
   };
   return { all, steps };

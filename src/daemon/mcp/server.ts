@@ -6,11 +6,14 @@ import { BUILD } from "../../base/version.ts";
 import type { Caller } from "../../runs/credential.ts";
 import { callerOf } from "../authority/principal.ts";
 import { faultResult, ToolError } from "./result.ts";
-import type { Call, Exchange } from "./tool.ts";
+import type { Call, Exchange, Tool } from "./tool.ts";
 import { toolsFor } from "./tools.ts";
 
 /** The largest body that a route takes, with room for the message around it. */
 const MAX_MESSAGE_BYTES = 5 * MIB;
+
+/** Clients give up on a call that sends no progress: Claude Code after 300 s, and others after 60. */
+const PROGRESS_MS = 5_000;
 
 /** The server keeps no sessions, so a client outlives a restart of the daemon. */
 export function answer(request: Request, exchange: Exchange): Promise<Response> {
@@ -44,7 +47,9 @@ function createServer(exchange: Exchange): Server {
   server.setRequestHandler("tools/call", async ({ params }, context) => {
     try {
       const tool = tools.find(({ listing }) => listing.name === params.name);
-      if (tool) return await tool.call(params.arguments ?? {}, callOf(exchange, context));
+      if (tool) {
+        return await callWithProgress(tool, params.arguments ?? {}, callOf(exchange, context));
+      }
       const suggestion = didYouMean(params.name, tools.map(({ listing }) => listing.name));
       throw new ToolError("not_found", `no tool "${params.name}" is offered here${suggestion}`);
     } catch (error) {
@@ -52,6 +57,15 @@ function createServer(exchange: Exchange): Server {
     }
   });
   return server;
+}
+
+async function callWithProgress(tool: Tool, given: Record<string, unknown>, call: Call) {
+  const timer = setInterval(() => call.report("waiting"), PROGRESS_MS);
+  try {
+    return await tool.call(given, call);
+  } finally {
+    clearInterval(timer);
+  }
 }
 
 function callOf(exchange: Exchange, { mcpReq }: ServerContext): Call {

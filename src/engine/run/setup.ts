@@ -4,7 +4,6 @@ import { PROJECT_FILE } from "../../config/project-file.ts";
 import { entryAt, statOf } from "../../disk/lookup.ts";
 import { asByproduct, recordLastSetup } from "../../git/byproducts.ts";
 import { sweep } from "../../runs/recovery.ts";
-import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { madePath } from "../../store/workspaces.ts";
 import { nextRound } from "../../task/extra-work.ts";
@@ -41,7 +40,7 @@ export async function prepareTask(
   const { services, workflow, worktree, workplace } = preparation;
   const step = workflow.steps[cursorOf(task)];
   const occasion = { services, task, signal, index: runIndex(task), name: step?.name ?? step?.id };
-  if (isFromFork(services.store, task)) return void leaveBare(occasion);
+  if (services.store.tasks.isFromFork(task)) return void leaveBare(occasion);
   const run = projectRunner(occasion, workplace);
   const subject = { workspace: task.workspace, base: projectBase(services.store, task), worktree };
   const failure = await makeReady(services, { ...subject, signal }, run);
@@ -74,7 +73,7 @@ function leaveBare(occasion: Occasion): void {
 export async function tearDownTask(services: Services, task: TaskRecord, signal: AbortSignal) {
   const { store, git } = services;
   const { workspace } = task;
-  if (!madePath(workspace) || isFromFork(store, task)) return undefined;
+  if (!madePath(workspace) || store.tasks.isFromFork(task)) return undefined;
   const subject = { workspace, base: projectBase(store, task), worktree: git.at(workspace.path) };
   // Past every step and round, so that it is listed last.
   const index = indexOfRound(task, nextRound(task));
@@ -85,8 +84,4 @@ export async function tearDownTask(services: Services, task: TaskRecord, signal:
       sweep(store, store.runs.marked({ task_id: task.id }))
     );
   });
-}
-
-function isFromFork({ tasks }: Store, task: TaskRecord): boolean {
-  return tasks.get(tasks.rootOf(task))?.pull_head?.fork === true;
 }

@@ -26,7 +26,7 @@ async function query(pid?: number): Promise<ProcessInfo[]> {
 }
 
 /** By its full path, since Windows would look in the current directory first. */
-function systemTool(path: string, args: string[], mustPrint = false): Promise<string> {
+export function systemTool(path: string, args: string[], mustPrint = false): Promise<string> {
   const system32 = `${Deno.env.get("SystemRoot") ?? "C:\\Windows"}\\System32`;
   // Under the module path that PowerShell 7 hands down, Windows PowerShell loses its own commands.
   const PSModulePath = `${system32}\\WindowsPowerShell\\v1.0\\Modules`;

@@ -41,8 +41,8 @@ export class TemporaryFiles {
 
   constructor(private readonly services: Services) {}
 
-  async place(worktree: string, file: McpFile): Promise<AsyncDisposable> {
-    const name = `${sha256(join(worktree, file.directory))}.json`;
+  async place(worktree: string, files: McpFile[]): Promise<AsyncDisposable> {
+    const name = `${sha256(join(worktree, files[0]!.directory))}.json`;
     const path = join(paths(this.services.dirs).receipts, name);
     const count = (change: number) => {
       const users = (this.#users.get(path) ?? 0) + change;
@@ -56,7 +56,9 @@ export class TemporaryFiles {
       });
     try {
       await this.#lock.run(path, async () => {
-        if (count(1) === 1) await put(this.services, path, worktree, file);
+        // One may be left by an undoing that failed. Going on would take our file for the user's.
+        if (count(1) === 1) await settle(this.services, path);
+        for (const file of files) await put(this.services, path, worktree, file);
       });
     } catch (error) {
       await release();
@@ -75,14 +77,16 @@ export async function restoreTemporaryFiles(services: Services): Promise<void> {
 }
 
 async function put(services: Services, receiptPath: string, worktree: string, file: McpFile) {
-  // Left by an undoing that failed. Going on would take our own file for the user's.
-  await settle(services, receiptPath);
-  const { directory, name, content } = file;
+  const { directory, name } = file;
   const home = join(worktree, directory);
   const entry = await entryAt(home);
   if (entry && !entry.isDirectory) throw new Error(`${home} is a file or a link, not a directory`);
-  const ignored = await originalAt(join(home, IGNORE));
-  const originals = { [IGNORE]: ignored, [name]: await originalAt(join(home, name)) };
+  const earlier: Receipt = await receiptAt(receiptPath) ??
+    { worktree, directory, hadDirectory: !!entry, originals: {}, tracked: [] };
+  if (name in earlier.originals && !file.prevails) return;
+  const originals = { ...earlier.originals };
+  for (const each of [IGNORE, name]) originals[each] ??= await originalAt(join(home, each));
+  const content = await file.content(await textAt(join(home, name)) ?? "");
   const repo = services.git.at(worktree);
   const both = [`${directory}/${IGNORE}`, `${directory}/${name}`];
   const tags = entry ? await indexTags(repo, both) : new Map<string, string>();
@@ -90,14 +94,21 @@ async function put(services: Services, receiptPath: string, worktree: string, fi
   if (unmerged) throw new Error(`${unmerged} has a merge conflict`);
   const tracked = both.filter((path) => tags.get(path) === "H");
 
-  const receipt: Receipt = { worktree, directory, hadDirectory: !!entry, originals, tracked };
+  const receipt: Receipt = { ...earlier, originals, tracked: [...earlier.tracked, ...tracked] };
   await Deno.mkdir(paths(services.dirs).receipts, { recursive: true, mode: 0o700 });
   writeAtomically(receiptPath, JSON.stringify(receipt), 0o600);
   if (tracked.length > 0) await repo.must(["update-index", "--skip-worktree", "--", ...tracked]);
   await Deno.mkdir(home, { recursive: true });
+  const ignored = originals[IGNORE]!;
   const rules = ignored.kind === "file" ? Buffer.from(ignored.base64, "base64").toString() : "";
-  writeAtomically(join(home, IGNORE), `${rules}\n/${IGNORE}\n/${name}\n`, 0o644);
+  const ours = Object.keys(originals).map((each) => `/${each}\n`).join("");
+  writeAtomically(join(home, IGNORE), `${rules}\n${ours}`, 0o644);
   writeAtomically(join(home, name), content, 0o644);
+}
+
+async function receiptAt(path: string): Promise<Receipt | undefined> {
+  const text = await textAt(path);
+  return text === undefined ? undefined : JSON.parse(text);
 }
 
 async function originalAt(path: string): Promise<Original> {
@@ -119,9 +130,8 @@ async function settleOrWarn(services: Services, receipt: string): Promise<void> 
 }
 
 async function settle({ git }: Services, receiptPath: string): Promise<void> {
-  const text = await textAt(receiptPath);
-  if (text === undefined) return;
-  const receipt: Receipt = JSON.parse(text);
+  const receipt = await receiptAt(receiptPath);
+  if (!receipt) return;
   const repo = git.at(receipt.worktree);
   if (await repo.exists()) {
     await putBack(receipt);

@@ -10,15 +10,16 @@ type Wiring = Pick<AgentRequest, "mcp"> | { failure: AgentFailure };
 /** Gives a task's agent its endpoint, which lasts as long as `stack`. */
 export async function giveTools(
   { services: { agents, config, mcp, temporaryFiles }, run }: Job,
-  { container, workspace }: Workplace,
-  agent: string,
+  { container, workspace, environment }: Workplace,
+  { agent, restricted, fork }: Pick<AgentRequest, "agent" | "restricted" | "fork">,
   credential: Credential,
   stack: AsyncDisposableStack,
 ): Promise<Wiring> {
   const support = agents.mcpOf(agent);
   if (run.task_id === null || !support || !mcp.origin || !config().mcp.wire_steps) return {};
   try {
-    if (support.file) stack.use(await temporaryFiles.place(workspace.path, support.file));
+    const files = support.files?.({ restricted, fork, env: environment({}) });
+    if (files) stack.use(await temporaryFiles.place(workspace.path, files));
   } catch (error) {
     const message = `cannot be given vincent's MCP tools: ${messageOf(error)}`;
     const hint = "Mend that in the worktree, or set mcp.wire_steps to false";

@@ -47,6 +47,13 @@ const AGENT_STATE = new Map<string, (env: Environment) => string[]>([
   ["pi", (env) => [env.PI_CODING_AGENT_DIR || ".pi"]],
   ["gemini", (env) => [`${env.GEMINI_CLI_HOME || "."}/.gemini`]],
   ["cursor", () => [".cursor", ".config/cursor"]],
+  ["opencode", (env) => [
+    `${env.XDG_DATA_HOME || ".local/share"}/opencode`,
+    `${env.XDG_STATE_HOME || ".local/state"}/opencode`,
+    `${env.XDG_CONFIG_HOME || ".config"}/opencode`,
+  ]],
+  ["copilot", (env) => [env.COPILOT_HOME || ".copilot", "Library/Keychains"]],
+  ["qwen", (env) => [env.QWEN_HOME || ".qwen"]],
 ]);
 
 const USUAL_STATE = [".", ".config/", ".local/share/", ".local/state/"];

@@ -45,23 +45,33 @@ async function matching(checkout: Repo, worktree: Repo, patterns: string, signal
 /** Copies the checkout's ignored files that its `.worktreeinclude` names, and lists them. Safe to do again. */
 export async function copyIncluded(checkout: Repo, worktree: Repo, signal?: AbortSignal) {
   const included = await includedFiles(checkout, worktree, signal);
-  if (included.length === 0) return included;
+  await copyIgnored(checkout, worktree, included, signal);
+  return included;
+}
+
+/** Copies files that git ignores in the checkout, and keeps them ignored in the worktree. */
+export async function copyIgnored(
+  checkout: Repo,
+  worktree: Repo,
+  paths: string[],
+  signal?: AbortSignal,
+) {
+  if (paths.length === 0) return;
   // A file is renamed from here once it is whole, so that a crash leaves no part of one in place.
   const partial = join(worktree.path, ".vincent-partial-copy");
   await removeTree(partial);
-  const files = await withRoomIn(worktree, included);
+  const files = await withRoomIn(worktree, paths);
   for (const path of await keepIgnored(checkout, worktree, files)) {
     signal?.throwIfAborted();
     try {
       await copy(join(checkout.path, path), join(worktree.path, path), partial);
     } catch (cause) {
       await removeTree(partial);
-      throw invalid(`Cannot copy ${path}, which ${INCLUDE_FILE} names: ${messageOf(cause)}`, {
+      throw invalid(`Cannot copy ${path} from the checkout: ${messageOf(cause)}`, {
         cause,
       });
     }
   }
-  return included;
 }
 
 /** Those that would replace nothing tracked, and pass through no link or submodule. */

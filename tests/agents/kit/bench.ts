@@ -3,7 +3,7 @@ import { normalizeTranscript } from "../../../src/agents/normalize.ts";
 import { newMarker } from "../../../src/process/marker.ts";
 import { Transcript } from "../../../src/process/transcript/transcript.ts";
 
-const BUILT_IN = ["claude", "codex", "cursor", "pi"];
+const BUILT_IN = ["claude", "codex", "cursor", "pi", "gemini", "opencode", "copilot", "qwen"];
 const SILENT = { debug() {}, info() {}, warn() {}, error() {} };
 
 export const parseLines = (text) => text.split("\n").filter(Boolean).map((l) => JSON.parse(l));

@@ -88,7 +88,7 @@ const pi = {
 const gemini = {
   model: "gemini-2.5-pro",
   setUp: ({ url, programs }) => ({
-    setting: { command: [programs.gemini, "--acp", "--skip-trust"], protocol: "acp" },
+    setting: { path: programs.gemini },
     env: { GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: url },
     home: {
       ".gemini/settings.json": {
@@ -107,4 +107,63 @@ const gemini = {
   },
 };
 
+const MODEL = "claude-sonnet-4-6";
+
+const opencode = {
+  setUp: ({ url, programs }) => ({
+    setting: { path: programs.opencode },
+    env: {
+      ANTHROPIC_API_KEY: "dummy",
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+      OPENCODE_DISABLE_AUTOUPDATE: "1",
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+      npm_config_offline: "true",
+    },
+    home: {
+      ".config/opencode/opencode.json": {
+        model: `anthropic/${MODEL}`,
+        provider: { anthropic: { options: { baseURL: `${url}/v1` } } },
+      },
+    },
+  }),
+  shell: (command) => ({ tool: "bash", input: { command, description: "Run it" } }),
+  unauthorized: claude.unauthorized,
+};
+
+const copilot = {
+  setUp: ({ url, programs }) => ({
+    setting: { path: programs.copilot },
+    env: {
+      COPILOT_OFFLINE: "true",
+      COPILOT_AUTO_UPDATE: "false",
+      COPILOT_PROVIDER_TYPE: "anthropic",
+      COPILOT_PROVIDER_BASE_URL: url,
+      COPILOT_PROVIDER_API_KEY: "dummy",
+      COPILOT_MODEL: MODEL,
+    },
+  }),
+  shell: opencode.shell,
+  unauthorized: claude.unauthorized,
+};
+
+const qwen = {
+  setUp: ({ url, programs }) => ({
+    setting: { path: programs.qwen },
+    env: { ANTHROPIC_API_KEY: "dummy", ANTHROPIC_BASE_URL: url, ANTHROPIC_MODEL: MODEL },
+    home: {
+      ".qwen/settings.json": {
+        security: { auth: { selectedType: "anthropic" } },
+        privacy: { usageStatisticsEnabled: false },
+        general: { enableAutoUpdate: false },
+        memory: { enableManagedAutoMemory: false },
+      },
+    },
+  }),
+  shell: gemini.shell,
+  unauthorized: claude.unauthorized,
+};
+
 export const CLIS = { claude, codex, pi, gemini };
+
+/** Too large and slow to be run by every check. */
+export const MORE_CLIS = { opencode, copilot, qwen };

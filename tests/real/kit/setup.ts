@@ -1,7 +1,7 @@
 import { startApp } from "../../kit/app.ts";
 import { writeFile } from "../../kit/installation.ts";
-import { CLIS } from "./clis.ts";
-import { installAgents } from "./install.ts";
+import { CLIS, MORE_CLIS } from "./clis.ts";
+import { installAgents, installMoreAgents } from "./install.ts";
 import { ModelServer } from "./model-server.ts";
 
 /**
@@ -13,10 +13,10 @@ export async function setUpCli(
   name,
   { subscription, older, dropsRoot = name === "claude" && Deno.uid() === 0 } = {},
 ) {
-  const programs = await installAgents();
+  const programs = { ...await installAgents(), ...name in MORE_CLIS && await installMoreAgents() };
   const model = new ModelServer();
   const home = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "vincent-test-cli-" }));
-  const { setting, env, home: files } = CLIS[name].setUp({
+  const { setting, env, home: files } = (CLIS[name] ?? MORE_CLIS[name]).setUp({
     ...model,
     programs,
     subscription,

@@ -1,5 +1,6 @@
 import { messageOf } from "../../../base/errors.ts";
 import { isRecord } from "../../../base/json.ts";
+import { ACP } from "../../../workflow/catalog.ts";
 import type { Adapter, Channel, Identity, Program, Turn } from "../../adapter.ts";
 import { type Json, object, string } from "../../stream/json.ts";
 import { AcpReader, errorText } from "./reader.ts";
@@ -9,12 +10,10 @@ const HELLO = { protocolVersion: 1, clientCapabilities: {} };
 /** Any agent that speaks the Agent Client Protocol on its stdio. */
 export const acp: Adapter = {
   name: "acp",
-  input: true,
-  restricted: true,
-  resume: null,
+  ...ACP,
   ignoresExitCode: true,
   mcp: {},
-  probes: { identify },
+  probes: { identify: (program) => identify(program) },
   args: () => [],
   interactive,
   reader: (turn) => new AcpReader(turn),
@@ -27,9 +26,9 @@ function interactive(command: readonly string[], session: string): string[] | un
   return [...command.filter((word) => !/^--(experimental-)?acp$/.test(word)), "--resume", session];
 }
 
-async function identify(program: Program): Promise<Identity> {
+export async function identify(program: Program, args: string[] = []): Promise<Identity> {
   const request = { jsonrpc: "2.0", id: 1, method: "initialize", params: HELLO };
-  const { result, error } = await program.call([], [request]);
+  const { result, error } = await program.call(args, [request]);
   if (!isRecord(result)) throw new Error(`initialize failed: ${errorText(object(error))}`);
   const { name, version } = object(result.agentInfo);
   return {

@@ -9,6 +9,8 @@ import { contentText, mainArgument, toolResult, toolUse } from "../../stream/sum
 const AUTH_REQUIRED: readonly unknown[] = [-32000, 401];
 /** Gemini CLI passes HTTP statuses on as codes, but gives 500 to any error that has none. */
 const OVERLOADED: readonly unknown[] = [429, 502, 503, 504, 529];
+/** Others give one code to every error, and the provider's words. */
+const KEY_REFUSED = /\b401\b|authentication (failed|required)|(invalid|incorrect) (x-)?api.key/i;
 
 export function errorText(error: Json): string {
   const details = string(object(error.data).details) || string(error.data);
@@ -25,6 +27,9 @@ export class AcpReader implements Reader {
   /** Between the handshake and the session's opening, when updates replay an earlier turn. */
   #opening = false;
   #lastMessage = "";
+  /** Copilot CLI ends a failed turn like any other, after a chunk that holds its error. */
+  #failsInProse = false;
+  #lastChunk = "";
   #diagnosis?: Diagnosis;
 
   constructor(private readonly turn?: Turn) {}
@@ -55,20 +60,27 @@ export class AcpReader implements Reader {
     const result = object(value);
     if (this.#opening) this.#report.sessionId = string(result.sessionId) || this.turn?.resume;
     this.#opening = "protocolVersion" in result;
+    this.#failsInProse ||= /copilot/i.test(string(object(result.agentInfo).name));
     const stop_reason = string(result.stopReason);
     if (!stop_reason) return undefined;
+    const { spend } = this.#report;
     const usage = object(result.usage);
-    this.#report.spend.input_tokens = amount(usage.inputTokens);
-    this.#report.spend.output_tokens = amount(usage.outputTokens);
+    spend.input_tokens = amount(usage.inputTokens) ?? spend.input_tokens;
+    spend.output_tokens = amount(usage.outputTokens) ?? spend.output_tokens;
+    if (this.#failsInProse && this.#lastChunk.startsWith("Error: ")) {
+      return this.#fail({ message: this.#lastChunk.slice("Error: ".length) });
+    }
     const error = stop_reason === "end_turn" ? undefined : `stopped: ${stop_reason}`;
     return this.#conclude(error, stop_reason);
   }
 
   #fail(error: Json): AgentEvent[] {
+    const text = errorText(error);
     if (AUTH_REQUIRED.includes(error.code)) this.#diagnosis = { cause: "logged_out" };
     else if (OVERLOADED.includes(error.code)) this.#diagnosis = { cause: "outage" };
     else if (this.#opening) this.#diagnosis = { cause: "session_lost" };
-    return this.#conclude(errorText(error));
+    else if (KEY_REFUSED.test(text)) this.#diagnosis = { cause: "logged_out" };
+    return this.#conclude(text);
   }
 
   #conclude(error?: string, stop_reason?: string): AgentEvent[] {
@@ -84,6 +96,8 @@ export class AcpReader implements Reader {
     const text = string(object(update.content).text);
     switch (update.sessionUpdate) {
       case "agent_message_chunk":
+        this.#lastChunk = text;
+        this.#addTokens(object(object(update._meta).usage));
         return this.#note(this.#blocks.add("agent.output", text));
       case "agent_thought_chunk":
         return this.#note(this.#blocks.add("agent.thinking", text));
@@ -113,6 +127,14 @@ export class AcpReader implements Reader {
       this.#calls.delete(call_id);
     }
     return events;
+  }
+
+  /** Qwen Code reports those of each model call, and no total. */
+  #addTokens({ inputTokens, outputTokens }: Json): void {
+    const { spend } = this.#report;
+    const [input, output] = [amount(inputTokens), amount(outputTokens)];
+    if (input !== undefined) spend.input_tokens = (spend.input_tokens ?? 0) + input;
+    if (output !== undefined) spend.output_tokens = (spend.output_tokens ?? 0) + output;
   }
 
   /** The cost is the session's so far. One in another currency cannot count against a cap. */

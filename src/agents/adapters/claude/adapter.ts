@@ -1,7 +1,7 @@
 import { CAPABILITIES } from "../../../workflow/catalog.ts";
-import type { Adapter, Offer, Program } from "../../adapter.ts";
+import type { Adapter, Offer, Program, Turn } from "../../adapter.ts";
 import { parseObject } from "../../stream/json.ts";
-import { byVersionFlag, flag, outputOf } from "../common.ts";
+import { byVersionFlag, flag, isTrusted, outputOf } from "../common.ts";
 import { claudeGuardArgs } from "../guard.ts";
 import { MCP_SERVER, MCP_TOKEN } from "../mcp.ts";
 import { converse } from "./dialogue.ts";
@@ -32,7 +32,7 @@ export const claude: Adapter = {
     "--include-partial-messages",
     ...turn.restricted ? RESTRICTED : FULL_AUTO,
     ...turn.input === "supported" ? TWO_WAY : [],
-    ...turn.mcp ? mcpArgs(turn.mcp.url) : [],
+    ...mcpArgs(turn),
     ...claudeGuardArgs(turn.guard),
     ...flag("--max-budget-usd", turn.budgetUsd?.toString()),
     ...flag("--model", turn.model),
@@ -49,11 +49,14 @@ export const claude: Adapter = {
   converse,
 };
 
-/** The CLI expands the variable itself. */
-function mcpArgs(url: string): string[] {
-  const server = { type: "http", url, headers: { Authorization: `Bearer \${${MCP_TOKEN}}` } };
-  const config = JSON.stringify({ mcpServers: { [MCP_SERVER]: server } });
-  return ["--strict-mcp-config", "--mcp-config", config];
+function mcpArgs(turn: Turn): string[] {
+  // The CLI expands the variable itself.
+  const headers = { Authorization: `Bearer \${${MCP_TOKEN}}` };
+  const mcpServers = turn.mcp && { [MCP_SERVER]: { type: "http", url: turn.mcp.url, headers } };
+  return [
+    ...isTrusted(turn) || turn.mcpIsManaged ? [] : ["--strict-mcp-config"],
+    ...flag("--mcp-config", mcpServers && JSON.stringify({ mcpServers })),
+  ];
 }
 
 async function catalog(program: Program): Promise<Offer> {

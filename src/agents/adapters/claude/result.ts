@@ -63,6 +63,9 @@ export function diagnose(line: Json, stderr: string, resetsAt?: number): Diagnos
     return { cause: "outage" };
   }
   if (/no conversation found with session id/i.test(said)) return { cause: "session_lost" };
+  if (!line.type && /enterprise MCP config is present|--mcp-config is disabled by/.test(stderr)) {
+    return { cause: "mcp_managed" };
+  }
   if (!stderr.includes("cannot be used with root/sudo privileges")) return undefined;
   return {
     cause: "other",

@@ -9,7 +9,8 @@ import { PiReader } from "./reader.ts";
 const EXTENSION = {
   directory: ".vincent-mcp",
   name: "extension.ts",
-  content: `export default function (pi) {
+  content: () =>
+    `export default function (pi) {
   pi.registerMcpServer?.("${MCP_SERVER}", {
     url: process.env.${MCP_URL},
     headers: { Authorization: "Bearer " + process.env.${MCP_TOKEN} },
@@ -24,7 +25,7 @@ export const pi: Adapter = {
   name: "pi",
   ...CAPABILITIES.pi,
   loginHint: "Start `pi` and type /login, or give the daemon the provider's API key",
-  mcp: { file: EXTENSION },
+  mcp: { files: () => [EXTENSION] },
   probes: {
     identify: byVersionFlag(["1.10.0", "0.73.1"]),
     catalog: async (program) => ({ models: await listModels(program) ?? [], efforts: [] }),
