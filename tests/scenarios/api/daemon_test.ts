@@ -58,7 +58,9 @@ Deno.test("a running daemon", async (t) => {
       assert.equal(info.max_parallel_tasks, 2);
       assert.deepEqual(
         info.agents.map(({ name, available }) => [name, available]),
-        [["claude", true], ["codex", false], ["cursor", false], ["pi", false]],
+        ["claude", "codex", "cursor", "pi", "gemini", "opencode", "copilot", "qwen"].map((
+          name,
+        ) => [name, name === "claude"]),
       );
       const { path, size_bytes, wal_bytes, shm_bytes, total_bytes } = info.database;
       assert.equal(path, data("vincent.db"));
