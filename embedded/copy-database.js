@@ -5,13 +5,15 @@ import { backup, DatabaseSync } from "node:sqlite";
 const ALL_PAGES = 2 ** 31 - 1;
 const SQLITE_CORRUPT = 11;
 
-self.onmessage = async ({ data: { from, to, note, rewriteQuery } }) => {
+self.onmessage = async ({ data: { from, to, note, mergeIndex, rewriteQuery } }) => {
   try {
     await withDatabase(from, (source) => backup(source, to, { rate: ALL_PAGES }));
     const schemaVersion = await withDatabase(to, (copy) => {
       assertSound(copy);
       copy.prepare("INSERT OR REPLACE INTO notes VALUES (?, ?)").run(...note);
       // Unused space can hold what was deleted.
+      copy.exec(`PRAGMA main.secure_delete = ON; ${mergeIndex.join(";")}`);
+      copy.enableDefensive(false);
       copy.exec(Object.values(copy.prepare(rewriteQuery).get())[0]);
       copy.prepare("PRAGMA incremental_vacuum").all();
       return copy.prepare("PRAGMA user_version").get().user_version;

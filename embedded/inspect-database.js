@@ -23,7 +23,8 @@ function inspect({ path, integrityOnly, readOnly = true }, found) {
     found.integrity = column("PRAGMA integrity_check(10)").join("\n");
     if (integrityOnly) return;
     const tables = column(
-      "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' ORDER BY 1",
+      `SELECT name FROM sqlite_schema
+       WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'search_index*' ORDER BY 1`,
     );
     found.rows = Object.fromEntries(
       tables.map((table) => [table, column(`SELECT count(*) FROM "${table}"`)[0]]),

@@ -5,6 +5,7 @@ import { flood } from "./bench/flood.ts";
 import { done, history, listing, queue } from "./bench/scale.ts";
 import { type Bench, describe, isMet } from "./bench/result.ts";
 import { Rig } from "./bench/rig.ts";
+import { search } from "./bench/search.ts";
 import { agents, replay } from "./bench/streams.ts";
 import { steps, tasks } from "./bench/throughput.ts";
 import { buildExecutable, EXECUTABLE } from "./build/executable.ts";
@@ -18,6 +19,7 @@ const BENCHES: Record<string, Bench> = {
   history,
   done,
   listing,
+  search,
   agents,
   replay,
   commands,

@@ -13,6 +13,7 @@ import { fileOperations } from "./messages.ts";
 import type { Media, Operation } from "./operation.ts";
 import { projectOperations } from "./projects.ts";
 import type { OperationName } from "./routes.ts";
+import { searchOperations } from "./search.ts";
 import { statsOperations } from "./stats.ts";
 import { subagentOperations } from "./chats/subagents.ts";
 import { actionOperations } from "./tasks/actions.ts";
@@ -31,6 +32,7 @@ export const OPERATIONS = {
   ...maintenanceOperations,
   ...agentOperations,
   ...statsOperations,
+  ...searchOperations,
   ...projectOperations,
   ...workflowOperations,
   ...taskOperations,

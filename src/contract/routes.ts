@@ -16,6 +16,7 @@ export const ROUTES = {
   agent_list: ["GET", "/v1/agents"],
   agent_quota: ["POST", "/v1/agents/{name}/quota"],
   stats: ["GET", "/v1/stats"],
+  search: ["GET", "/v1/search"],
   events: ["GET", "/v1/events"],
   file_upload: ["POST", "/v1/files"],
   web_code_create: ["POST", "/v1/web/codes"],

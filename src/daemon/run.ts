@@ -16,6 +16,7 @@ import { adoptRestoredDatabase } from "../maintenance/backup/adopt.ts";
 import { Backups } from "../maintenance/backup/backups.ts";
 import { Eraser } from "../maintenance/eraser.ts";
 import { logOrphans } from "../maintenance/gc/orphans.ts";
+import { Indexer } from "../maintenance/indexer.ts";
 import { startNotifying } from "../maintenance/notify/notify.ts";
 import { removeReplacedExecutable } from "../maintenance/update/swap.ts";
 import { UpdateWatch } from "../maintenance/update/watch.ts";
@@ -103,6 +104,7 @@ async function serve(dirs: Dirs, settings: LiveConfig, log: Logger): Promise<voi
 
   // Outlasts the work, so that a backup under way has the steps' grace in which to finish.
   await using _upkeep = runInBackground(settings, [
+    new Indexer(engine),
     new Eraser(engine),
     daemon.updates,
     daemon.backups,

@@ -50,6 +50,7 @@ export async function removeProject(
     ...chats.flatMap((chat) => store.runs.marked({ chat_id: chat.id })),
   ];
   store.transaction(() => {
+    store.search.forgetProject(id);
     store.projects.delete(id);
     store.erasure.begin();
     store.events.dropOfProject(id);

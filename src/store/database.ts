@@ -2,19 +2,27 @@ import type { DatabaseSync, StatementSync } from "node:sqlite";
 
 export type Value = string | number | null;
 
+/** Deno has this method, and its types do not. */
+type Connection = DatabaseSync & { enableDefensive(isOn: boolean): void };
+
 /** One connection, with prepared statements kept and transactions that nest. */
 export class Database {
-  readonly #db: DatabaseSync;
+  readonly #db: Connection;
   readonly #statements = new Map<string, StatementSync>();
   /** Present while a transaction is open. */
   #afterCommit?: (() => void)[];
 
   constructor(db: DatabaseSync) {
-    this.#db = db;
+    this.#db = db as Connection;
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
     return this.#prepare(sql).all(...values.map(storable)) as Row[];
+  }
+
+  /** Reads only as many rows as are taken. Nothing may be awaited meanwhile. */
+  iterate<Row>(sql: string, ...values: Value[]): Iterable<Row> {
+    return this.#prepare(sql).iterate(...values.map(storable)) as Iterable<Row>;
   }
 
   /** The first column of every row. */
@@ -46,13 +54,23 @@ export class Database {
     return result;
   }
 
-  /** Runs statements that make their own transaction, and may turn foreign keys off for it. */
+  /** Gives this connection's SQL a function. */
+  define(name: string, convert: (text: string) => string): void {
+    this.#db.function(name, { deterministic: true }, (text) => convert(String(text)));
+  }
+
+  /**
+   * Runs statements that make their own transaction. They may turn foreign keys off for it, and
+   * write to the full-text index's own tables.
+   */
   script(sql: string): void {
+    this.#db.enableDefensive(false);
     try {
       this.#db.exec(sql);
     } finally {
       if (this.#db.isTransaction) this.run("ROLLBACK");
       this.#db.exec("PRAGMA foreign_keys = ON");
+      this.#db.enableDefensive(true);
     }
   }
 

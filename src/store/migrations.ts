@@ -22,6 +22,7 @@ import spend from "../../embedded/migrations/021-spend.sql" with { type: "text" 
 import checkpoints from "../../embedded/migrations/022-checkpoints.sql" with { type: "text" };
 import messages from "../../embedded/migrations/023-messages.sql" with { type: "text" };
 import dependencies from "../../embedded/migrations/024-dependencies.sql" with { type: "text" };
+import search from "../../embedded/migrations/025-search.sql" with { type: "text" };
 
 /** Append only: a database's `user_version` is the number of these that it has had. */
 export const MIGRATIONS: readonly string[] = [
@@ -49,4 +50,5 @@ export const MIGRATIONS: readonly string[] = [
   checkpoints,
   messages,
   dependencies,
+  search,
 ];

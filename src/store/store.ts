@@ -1,5 +1,6 @@
 import { Erasure } from "./file/erasure.ts";
 import { Messages } from "./messages.ts";
+import { Search } from "./search/search.ts";
 import { SpendLedger } from "./spend.ts";
 import { dirname, join } from "node:path";
 import { Chats } from "./chats.ts";
@@ -48,6 +49,7 @@ export class Store implements Disposable {
   readonly subagents: Subagents;
   readonly subagentQueue: SubagentQueue;
   readonly inbox: Inbox;
+  readonly search: Search;
 
   /** The folder of `path` is the data directory. */
   constructor(path: string) {
@@ -74,6 +76,7 @@ export class Store implements Disposable {
     this.subagents = new Subagents(db);
     this.subagentQueue = new SubagentQueue(db);
     this.inbox = new Inbox(db);
+    this.search = new Search(db);
   }
 
   transaction<T>(work: () => T): T {

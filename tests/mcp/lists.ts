@@ -13,6 +13,7 @@ export const READING = {
   orphan_list: "GET /maintenance/orphans",
   resolve: "POST /resolve",
   stats: "GET /stats",
+  search: "GET /search",
   project_list: "GET /projects",
   project_get: "GET /projects/{}",
   project_github: "GET /projects/{}/github",

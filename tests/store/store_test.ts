@@ -2,28 +2,7 @@ import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import { Database } from "../../src/store/database.ts";
 import { Store } from "../../src/store/store.ts";
-import { scratch } from "./scratch.ts";
-
-const TIMES = { created_at: 1, updated_at: 1 };
-
-function addTask(store, values = {}) {
-  const project = store.projects.list()[0] ??
-    store.projects.insert({ name: "p", path: "/p", default_branch: "main", ...TIMES });
-  return store.tasks.insert({
-    project_id: project.id,
-    state: "queued",
-    priority: 0,
-    title: "t",
-    description: "",
-    fields: {},
-    workflow: "w",
-    workflow_origin: { scope: "builtin" },
-    outline: [],
-    restricted: false,
-    ...TIMES,
-    ...values,
-  });
-}
+import { addTask, scratch } from "./scratch.ts";
 
 Deno.test("an erasure leaves no copy of a deleted row, and every other row as it was", () => {
   using place = scratch();
@@ -39,7 +18,9 @@ Deno.test("an erasure leaves no copy of a deleted row, and every other row as it
   store.transaction(() => {
     for (let pass = 1; pass <= 3; pass++) {
       for (const id of ids.map((id) => id * 611 % 1500 + 1)) {
-        store.tasks.update(id, { description: `<row ${id}>${"x".repeat(id * pass * 7919 % 900)}` });
+        store.tasks.update(id, {
+          block_detail: `<row ${id}>${"x".repeat(id * pass * 7919 % 900)}`,
+        });
       }
     }
   });

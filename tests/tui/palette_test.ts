@@ -3,7 +3,7 @@ import { SCREENS } from "../../src/tui/views/registry.ts";
 import { filesUnder } from "../build/sources.ts";
 import { ROOT } from "../kit/program.ts";
 
-const FOLDERS = ["board", "projects", "workflows", "triggers", "chats", "daemon"];
+const FOLDERS = ["board", "projects", "workflows", "triggers", "chats", "daemon", "search"];
 /** The files whose commands are a screen's own. */
 const OWN = /(view|daemon\/commands|chats\/commands)\.ts$/;
 /** Ways of moving about a view, and a task's actions, which are offered only where they apply. */

@@ -21,6 +21,7 @@ const vincent: CliCommand = {
     inbox: () => import("./delegation/inbox.ts"),
     scratch: () => import("./delegation/scratch.ts"),
     chat: () => import("./chat/chat.ts"),
+    search: () => import("./search.ts"),
     project: () => import("./project.ts"),
     workflow: () => import("./workflow.ts"),
     github: () => import("./github/github.ts"),

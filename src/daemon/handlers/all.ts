@@ -7,6 +7,7 @@ import { delegationHandlers } from "./delegation.ts";
 import { githubHandlers } from "./github.ts";
 import { backupHandlers, maintenanceHandlers, updateHandlers } from "./maintenance.ts";
 import { projectHandlers } from "./projects.ts";
+import { searchHandlers } from "./search.ts";
 import { actionHandlers } from "./tasks/actions.ts";
 import { landingHandlers, reviewHandlers } from "./tasks/review.ts";
 import { taskHandlers } from "./tasks/tasks.ts";
@@ -28,6 +29,7 @@ export function allHandlers(daemon: Daemon): Handlers {
     ...actionHandlers(engine),
     ...landingHandlers(daemon),
     ...reviewHandlers(engine),
+    ...searchHandlers(daemon),
     ...chatHandlers(daemon),
     ...delegationHandlers(daemon),
     ...githubHandlers(engine),

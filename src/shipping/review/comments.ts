@@ -58,7 +58,10 @@ export function deleteComment(store: Store, taskId: number, id: number): void {
       hint: "It can be removed once that has ended or been skipped",
     });
   }
-  changeComments(store, task, () => store.comments.delete(id));
+  changeComments(store, task, () => {
+    store.comments.delete(id);
+    store.erasure.begin();
+  });
 }
 
 function commentJson({ task_id: _task, ...comment }: CommentRecord): Comment {

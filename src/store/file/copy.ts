@@ -1,4 +1,4 @@
-import { REWRITE_QUERY } from "./erasure.ts";
+import { MERGE_INDEX, REWRITE_QUERY } from "./erasure.ts";
 import program from "../../../embedded/copy-database.js" with { type: "text" };
 import { conflict } from "../../base/errors.ts";
 import { askWorker } from "./worker.ts";
@@ -14,7 +14,13 @@ export async function copyDatabase(
   to: string,
   note: [key: string, value: string],
 ): Promise<number> {
-  const reply = await askWorker<Reply>(program, { from, to, note, rewriteQuery: REWRITE_QUERY });
+  const reply = await askWorker<Reply>(program, {
+    from,
+    to,
+    note,
+    mergeIndex: MERGE_INDEX,
+    rewriteQuery: REWRITE_QUERY,
+  });
   if (!("fault" in reply)) return reply.schemaVersion;
   if (!reply.isDamaged) throw new Error(`cannot copy ${from}: ${reply.fault}`);
   // Copies of it would, one by one, push out the backups that can mend it.

@@ -9,11 +9,24 @@ const NOTE = "erasure_due";
  */
 export const REWRITE_QUERY = `
   SELECT 'PRAGMA main.secure_delete = ON; PRAGMA foreign_keys = OFF; BEGIN IMMEDIATE;' ||
+    group_concat(format('DROP TRIGGER "%w";', name), '') FILTER (WHERE type = 'trigger') ||
     group_concat(format(
       'CREATE TEMP TABLE kept AS SELECT * FROM "%w" NOT INDEXED; DELETE FROM "%w";
-       INSERT INTO "%w" SELECT * FROM kept; DROP TABLE kept;', name, name, name), '') ||
+       INSERT INTO "%w" SELECT * FROM kept; DROP TABLE kept;', name, name, name), '')
+      FILTER (WHERE type = 'table' AND rootpage > 0) ||
+    group_concat(sql || ';', '') FILTER (WHERE type = 'trigger') ||
     'COMMIT'
-  FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'`;
+  FROM sqlite_schema WHERE name NOT LIKE 'sqlite%'`;
+
+/**
+ * FTS5's secure delete leaves the start of a word where that names a page, until the index is merged
+ * anew. It passes over one that is in one piece, so a row makes a second.
+ */
+export const MERGE_INDEX = [
+  "INSERT INTO search_index (rowid, words) VALUES (0, '§')",
+  "INSERT INTO search_index (search_index) VALUES ('optimize')",
+  "INSERT INTO search_index (search_index, rowid, words) VALUES ('delete', 0, '§')",
+];
 
 /**
  * Gets deleted rows out of the files. `secure_delete` overwrites a row, but not its copies in the
@@ -42,6 +55,7 @@ export class Erasure {
   /** Writes the database anew, unless a backup is reading it. */
   finish(): void {
     if (!this.#emptyLog()) return;
+    this.db.transaction(() => MERGE_INDEX.forEach((statement) => this.db.run(statement)));
     const [script] = this.db.column<string>(REWRITE_QUERY);
     this.db.script(script!);
     this.db.all("PRAGMA incremental_vacuum");

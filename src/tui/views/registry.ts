@@ -3,6 +3,7 @@ import { BoardView } from "./board/view.ts";
 import { ChatsView } from "./chats/view.ts";
 import { DaemonView } from "./daemon/view.ts";
 import { ProjectsView } from "./projects/view.ts";
+import { SearchView } from "./search/view.ts";
 import { TriggersView } from "./triggers/view.ts";
 import { WorkflowsView } from "./workflows/view.ts";
 
@@ -92,4 +93,8 @@ export const SCREENS: [home: Screen, ...Screen[]] = [{
     { label: "Change the setting", runs: "Show the settings", choose: "a setting" },
     { label: "Reset the setting to its default", runs: "Show the settings", choose: "a setting" },
   ],
+}, {
+  name: "search",
+  View: SearchView,
+  operations: direct("Search tasks and chats"),
 }];

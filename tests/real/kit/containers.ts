@@ -88,6 +88,14 @@ Deno.test("under real podman", async (t) => {
     assert.ok(exists(`${task.worktree}/started`));
     assert.equal((await task.steps())[0].exit_code, -1);
     assert.doesNotMatch(podman.run("exec", nameOf(task), "ps"), /sleep 60\d/);
+
+    // The same goes for a person's program, when its command is ended.
+    const script = "hostname > visited; exec sleep 604";
+    const visit = app.spawn(["task", "exec", task.id, "--", "sh", "-c", script]);
+    await until("the program", () => exists(`${task.worktree}/visited`) && task.read("visited"));
+    await visit.kill("SIGTERM");
+    assert.deepEqual([(await visit.exited).code, task.read("visited").trim()], [143, idOf(task)]);
+    assert.doesNotMatch(podman.run("exec", nameOf(task), "ps"), /sleep 60\d/);
   });
 
   await t.step("after a crash, the step runs again in a new container", async () => {

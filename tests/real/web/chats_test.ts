@@ -156,4 +156,29 @@ Deno.test("chats in the browser", async (t) => {
     await page.shows("Handed off");
     page.assertClean(/status of 40[49]/);
   });
+
+  await t.step("one is found by its words, and lands from its diff", async () => {
+    const chat = await startChat(app, { title: "Jot it down" });
+    await chat.say("Scribble a <b>zeppelin</b>");
+    await page.visit("/");
+    await page.getByRole("searchbox").fill("zeppel");
+    await page.locator(".search-hit mark", { hasText: "zeppelin" }).waitFor();
+    await page.shows("Scribble a <b>zeppelin</b>");
+    await page.assertAccessible();
+    await page.getByRole("link", { name: /Jot it down/ }).click();
+    await page.getByRole("link", { name: "Review and land" }).click();
+    await page.shows("1 file changed");
+    Deno.writeTextFileSync(`${chat.worktree}/late`, "x\n");
+    await page.push("Land");
+    await page.push("Land");
+    await page.shows("has changed since it was shown");
+
+    await page.keyboard.press("Escape");
+    await page.shows("2 files changed");
+    await page.push("Land");
+    await page.push("Land");
+    await page.shows(/Landed on main/);
+
+    assert.match(app.git(["ls-tree", "--name-only", "main"]), /late\nscribble/);
+  });
 });

@@ -87,7 +87,7 @@ function header(state: BoardState, { width, now }: Frame): Text[] {
 }
 
 function emptiness({ archived, filter, printed }: BoardState, { keys }: Frame): string {
-  if (filter) return "No task matches. Press esc to see them all.";
+  if (filter) return "No task matches. Press esc to see them all, or tab to search all texts.";
   if (archived) return `Nothing is archived. Press ${keys.scope} to go back.`;
   const how = printed ? 'with: vincent do "what you want done"' : `by pressing ${keys.new}.`;
   return `No tasks yet. Start one ${how}`;

@@ -10,6 +10,7 @@ import type { Command, Settings, Ui, View } from "../../core/view.ts";
 import { toggled } from "../../layout/list.ts";
 import { ChatView } from "../chats/chat.ts";
 import { chatCommands } from "../chats/commands.ts";
+import { SearchView } from "../search/view.ts";
 import { Board } from "./board.ts";
 import { drawBoard } from "./draw.ts";
 import { askingChats, NEEDS_YOU, type Row, type TaskLine, waitingTasks } from "./rows.ts";
@@ -108,6 +109,12 @@ export class BoardView implements View {
         { key: "z", label: "Fold or unfold the group", run: () => this.#fold(selected) },
       marks.size > 0 &&
         { key: "esc", label: "Unmark all", hint: "unmark", run: () => marks.clear() },
+      how.filter && {
+        key: "tab",
+        label: "Open a search for the filter's words",
+        hint: "search",
+        run: () => this.#ui.open(new SearchView(this.#ui, how.filter)),
+      },
       how.filter &&
         { key: "esc", label: "Clear the filter", hint: "all", run: () => this.#find("") },
       {

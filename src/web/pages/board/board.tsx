@@ -11,6 +11,7 @@ import { useNextRow } from "../../ui/task/next.tsx";
 import { useProjects } from "../../ui/task/queries.ts";
 import { ArchiveLanded } from "./bulk-archive.tsx";
 import { BulkBar } from "./bulk.tsx";
+import { Found } from "./found.tsx";
 import { type Filter, groupsOf, STATE_FILTERS } from "./groups.ts";
 import { Health } from "./health.tsx";
 import { type Marks, TaskGroup } from "./rows.tsx";
@@ -25,8 +26,8 @@ export function BoardPage() {
   const tasks = useBoardTasks(state === "archived", Boolean(all || search || project || state));
 
   useShortcut("/", "Search", () => document.querySelector<HTMLElement>("[type=search]")?.focus());
-  useShortcut("j", "Next task", () => moveFocus("[data-task]", 1));
-  useShortcut("k", "Previous task", () => moveFocus("[data-task]", -1));
+  useShortcut("j", "Next task", () => moveFocus("[data-task], .search-hit", 1));
+  useShortcut("k", "Previous task", () => moveFocus("[data-task], .search-hit", -1));
   useShortcut("x", "Select the task", () => {
     document.activeElement?.closest(".task-row")?.querySelector("input")?.click();
   });
@@ -38,7 +39,7 @@ export function BoardPage() {
           bare
           type="search"
           label="Search tasks"
-          placeholder="Search by title, number, workflow or branch"
+          placeholder="Search tasks and chats, archived ones too"
           value={search}
           onChange={setSearch}
         />
@@ -90,7 +91,8 @@ function Tasks({ tasks, filter }: { tasks: TaskRow[]; filter: Filter }) {
   const marked = groups.flatMap((group) => group.tasks).filter(({ id }) => marks.has(id))
     .map((task) => ({ ...task, decision: marks.get(task.id)! }));
 
-  if (groups.length === 0) return Object.values(filter).some(Boolean) ? <NoMatch /> : <NoTasks />;
+  const empty = groups.length === 0 &&
+    (Object.values(filter).some(Boolean) ? <NoMatch /> : <NoTasks />);
   return (
     <>
       {groups.map((group) => (
@@ -103,6 +105,9 @@ function Tasks({ tasks, filter }: { tasks: TaskRow[]; filter: Filter }) {
           mark={mark}
         />
       ))}
+      {filter.search.trim()
+        ? <Found filter={filter} listed={groups.flatMap(({ tasks }) => tasks)} otherwise={empty} />
+        : empty}
       {marked.length > 0 && <BulkBar tasks={marked} unmark={(ids) => mark(ids, false)} />}
     </>
   );
