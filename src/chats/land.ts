@@ -19,6 +19,7 @@ import type { TaskRecord } from "../store/task-record.ts";
 import { madePath, type Workspace } from "../store/workspaces.ts";
 import { isInTurn } from "../task/chat-states.ts";
 import { openWork } from "../task/extra-work.ts";
+import { hasNothingToLand } from "../task/standing.ts";
 import { makeWorkspace } from "../workspaces/make.ts";
 import { type Change, changesOf, successorsOf, treeOfAll } from "./changes.ts";
 import type { Chats } from "./chats.ts";
@@ -55,7 +56,7 @@ export function landChat(chats: Chats, landings: Landings, id: number, request: 
 }
 
 function stillToLand(store: Store, chat: ChatRecord, request: Request): Due[] {
-  const tasks = successorsOf(store, chat).filter(({ landed }) => !landed);
+  const tasks = successorsOf(store, chat).filter((task) => !hasNothingToLand(task));
   if (tasks.length === 0) {
     throw refusal(
       chat,

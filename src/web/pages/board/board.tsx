@@ -67,6 +67,10 @@ export function BoardPage() {
       <Loaded query={tasks}>
         {(tasks) => <Tasks tasks={tasks} filter={{ search, project, state }} />}
       </Loaded>
+      {/* A long board takes far longer to load than a search does. */}
+      {!tasks.data && search.trim() && (
+        <Found filter={{ search, project, state }} listed={[]} otherwise={null} />
+      )}
       {tasks.isCut && (
         <Button kind="quiet" onClick={() => setAll("true")}>Show older finished tasks</Button>
       )}
