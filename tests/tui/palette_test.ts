@@ -8,7 +8,7 @@ const FOLDERS = ["board", "projects", "workflows", "triggers", "chats", "daemon"
 const OWN = /(view|daemon\/commands|chats\/commands)\.ts$/;
 /** Ways of moving about a view, and a task's actions, which are offered only where they apply. */
 const LOCAL =
-  /^(Filter|Clear|Unmark|Mark|Fold|Unfold|Refresh|Open|Show or hide|Answer|Print the end|Project|None|Title)/;
+  /^(Filter|Clear|Unmark|Mark|Fold|Unfold|Refresh|Open|Show or hide|Answer|Print the end|Project|None|Title|Words)/;
 
 for (const [index, { name, operations }] of SCREENS.entries()) {
   Deno.test(`: lists the operations of ${name} from everywhere, and no others`, () => {

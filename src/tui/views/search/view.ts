@@ -89,6 +89,6 @@ export class SearchView implements View {
       return ui.reload();
     };
     const initial = this.#words;
-    await find(await ui.ask.text({ label: "Search", initial, typed: find }).catch(() => initial));
+    await find(await ui.ask.text({ label: "Words", initial, typed: find }).catch(() => initial));
   }
 }
