@@ -40,9 +40,9 @@ jobs:
       - run: deno task test
       # The runners come with bash, dash and pwsh.
       - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y tmux rpm cpio bubblewrap
+        run: sudo apt-get update && sudo apt-get install -y tmux rpm cpio bubblewrap git-crypt
       - if: runner.os == 'macOS'
-        run: brew install tmux
+        run: brew install tmux git-crypt
       # bubblewrap and the full-disk test need user namespaces, which Ubuntu restricts.
       - if: runner.os == 'Linux'
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
@@ -51,6 +51,7 @@ jobs:
         env:
           CHROMIUM: ${{ matrix.chrome }}
           NEW_GIT: git
+          OLD_GIT: git
       # That skips the podman test, which needs Linux, and root to map its ids. macOS never runs it.
       - if: runner.os == 'Linux'
         run: |

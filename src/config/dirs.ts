@@ -48,6 +48,8 @@ export function paths({ config, data }: Dirs) {
     triggerProposals: join(data, "trigger-proposals"),
     /** What to put back in worktrees after a crash. */
     receipts: join(data, "loans"),
+    /** By project, the git hooks to put back should a run point them into a worktree. */
+    hooks: join(data, "hooks"),
     scratch: join(data, "scratch"),
     bin: join(data, "bin"),
     /** A folder for each agent, and each check in a sandbox, while it runs. */

@@ -37,7 +37,9 @@ export const projectOperations = {
     agents: "steps",
     body: ProjectSettings,
     status: 201,
-    output: Project,
+    output: Project.extend({
+      default_branch_reason: z.string().optional().describe("Why it was chosen, if none was given"),
+    }),
   },
   project_get: { description: "Read a project.", agents: "restricted", output: Project },
   project_patch: {

@@ -1,7 +1,10 @@
-import { isAbsolute, resolve } from "node:path";
+import { basename, dirname, isAbsolute, resolve } from "node:path";
 import { invalid } from "../base/errors.ts";
+import { statOf } from "../disk/lookup.ts";
 import type { Git, Repo } from "./git.ts";
-import { branchName, currentBranch, findCommit, listBranches } from "./refs.ts";
+import { gitDirOf } from "./progress.ts";
+import { branchName, currentBranch, findCommit } from "./refs.ts";
+import { commonDirOf } from "./registrations.ts";
 
 type Location =
   | { kind: "main" | "linked"; top: string }
@@ -12,14 +15,23 @@ interface Checkout {
   path: string;
   /** Undefined on a detached HEAD. */
   branch?: string;
+  /** The entry for a bare repository, which has no files. */
+  isBare: boolean;
 }
 
-/** The real path of a directory that can be a project. Anything else is refused, saying why. */
+/** For a question from any directory of a repository. */
+const ANYWHERE = { env: { GIT_CEILING_DIRECTORIES: "" } };
+
+/**
+ * The real path of a directory that can be a project. A bare repository has no main checkout, so one
+ * of its worktrees stands for it. Anything else is refused, saying why.
+ */
 export async function inspectCheckout(git: Git, path: string): Promise<string> {
   if (!isAbsolute(path)) throw invalid(`The path "${path}" is not absolute`);
   const real = await realDirectory(path);
   if (!real) throw invalid(`There is no directory at ${path}`);
 
+  await git.at(real).assertGitIsRecent();
   const location = await locate(git.at(real));
   if (location.kind === "none") {
     throw invalid(`${path} is not a git repository that can be used (${location.complaint})`, {
@@ -27,9 +39,13 @@ export async function inspectCheckout(git: Git, path: string): Promise<string> {
     });
   }
   if (location.kind === "bare") {
-    throw invalid(`${path} is a bare repository`, { hint: "Clone it, and add the clone" });
+    const worktree = await chiefWorktree(git.at(real));
+    if (worktree) return worktree;
+    throw invalid(`${path} is a bare repository with no worktree`, {
+      hint: "Give it one with `git worktree add PATH BRANCH`, or clone it and add the clone",
+    });
   }
-  if (location.kind === "linked") {
+  if (location.kind === "linked" && !(await listCheckouts(git.at(location.top)))[0]?.isBare) {
     const main = await findMainCheckout(git, real);
     throw invalid(`${path} is in a linked worktree, not a main checkout`, {
       hint: main ? `Use ${main}` : "Clone the repository, and add the clone",
@@ -48,29 +64,39 @@ export async function inspectCheckout(git: Git, path: string): Promise<string> {
   return real;
 }
 
-/** The first that is a local branch of `origin/HEAD`'s target, main, master and the current one. */
-export async function detectDefaultBranch(repo: Repo): Promise<string | undefined> {
-  const remoteHead = await repo.ask(["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]);
-  const candidates = [
-    remoteHead?.replace("refs/remotes/origin/", ""),
-    "main",
-    "master",
-    await currentBranch(repo),
-  ].filter((name) => name !== undefined);
-  const local = await listBranches(repo, candidates);
-  return candidates.find((name) => local.some((branch) => branch.name === name));
-}
-
-/** The main checkout of the repository that `dir` is in, from any subdirectory or worktree. */
+/** The main checkout of the repository that `dir` is in, or the worktree that stands for that. */
 export async function findMainCheckout(git: Git, dir: string): Promise<string | undefined> {
   const real = await realDirectory(dir);
+  if (real) await git.at(real).assertGitIsRecent();
   const here = real ? await locate(git.at(real)) : undefined;
   if (here?.kind === "main") return here.top;
+  if (here?.kind === "bare") return await chiefWorktree(git.at(real!));
   if (here?.kind !== "linked") return undefined;
   // For a submodule, git lists its git directory, which in turn knows the checkout.
   const [first] = await listCheckouts(git.at(here.top));
+  if (first?.isBare) return await chiefWorktree(git.at(first.path)) ?? here.top;
   const main = first && await locate(git.at(first.path));
   return main?.kind === "main" ? main.top : undefined;
+}
+
+/** That of the branch which a bare repository's HEAD names, or else the first that is on a branch. */
+async function chiefWorktree(inside: Repo): Promise<string | undefined> {
+  const gitDir = await inside.must(["rev-parse", "--absolute-git-dir"], ANYWHERE);
+  const bare = inside.git.at(gitDir.text);
+  const worktrees = (await listCheckouts(bare)).filter(({ path, branch }) =>
+    branch && statOf(path)
+  );
+  const head = await currentBranch(bare);
+  const chief = worktrees.find(({ branch }) => branch === head) ?? worktrees[0];
+  return chief && await Deno.realPath(chief.path);
+}
+
+/** What a person calls the repository: in a bare layout, not the name of one worktree. */
+export async function repositoryName(checkout: Repo): Promise<string> {
+  const own = await gitDirOf(checkout);
+  const common = await commonDirOf(own);
+  if (common === own) return basename(checkout.path);
+  return basename(basename(common).startsWith(".") ? dirname(common) : common, ".git");
 }
 
 /** The main checkout, then every linked worktree. */
@@ -79,14 +105,15 @@ export async function listCheckouts(repo: Repo): Promise<Checkout[]> {
   return text.split("\n\n").flatMap((entry) => {
     const path = /^worktree (.+)$/m.exec(entry)?.[1];
     const ref = /^branch (.+)$/m.exec(entry)?.[1];
-    return path ? { path: resolve(path), branch: ref && branchName(ref) } : [];
+    const isBare = /^bare$/m.test(entry);
+    return path ? { path: resolve(path), branch: ref && branchName(ref), isBare } : [];
   });
 }
 
 async function locate(repo: Repo): Promise<Location> {
   const result = await repo.run(
     ["rev-parse", "--is-bare-repository", "--git-dir", "--git-common-dir", "--show-toplevel"],
-    { env: { GIT_CEILING_DIRECTORIES: "" } },
+    ANYWHERE,
   );
   const [bare, gitDir, commonDir, top] = result.lines;
   if (bare === "true") return { kind: "bare" };

@@ -9,6 +9,7 @@ import { UNHOOKED } from "./landing/commit.ts";
 import { isBusy } from "./progress.ts";
 import { takeBack } from "./protected.ts";
 import { branchRef } from "./refs.ts";
+import { isSparse, reveal } from "./sparse.ts";
 
 const OURS = { "user.name": "vincent", "user.email": "vincent@localhost" };
 
@@ -51,7 +52,16 @@ export async function goToCheckpoint(worktree: Repo, branch: string, from: strin
     await worktree.must(["symbolic-ref", "HEAD", branchRef(branch)], UNHOOKED);
     await worktree.must(["reset", "--quiet", to.head, "--"], UNHOOKED);
     await takeBack(worktree, to.tree, await changesBetween(worktree, to.tree, from));
+    await takeBack(worktree, to.tree, await hiddenByReset(worktree, to));
   });
+}
+
+/** What is uncommitted outside a sparse cone, where a reset has git stop looking. */
+async function hiddenByReset(worktree: Repo, { tree, head }: Checkpoint): Promise<Change[]> {
+  if (!await isSparse(worktree)) return [];
+  const changes = await changesBetween(worktree, tree, head);
+  const hidden = await reveal(worktree, changes.map(({ path }) => path));
+  return changes.filter(({ path }) => hidden.has(path));
 }
 
 /** Whether a file that `change` adds would replace another on disk, such as an ignored one. */

@@ -1,3 +1,4 @@
+import { shellWord } from "../base/text.ts";
 import type { RepositoryReason } from "../task/reasons.ts";
 
 /** A repository or worktree that cannot be used as it stands. `reason` is the task's block reason. */
@@ -17,7 +18,9 @@ export function projectMissing(path: string): RepositoryError {
   return new RepositoryError(
     "project_path_missing",
     `There is no git repository at ${path}`,
-    "Put it back, or give its new place with `vincent project edit ID --path PATH`",
+    `Put it back or, if it has moved, run this in its new place: vincent project edit ${
+      shellWord(path)
+    } --path .`,
   );
 }
 

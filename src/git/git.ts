@@ -1,10 +1,11 @@
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { formatDuration } from "../base/duration.ts";
 import { KIB, tailBytes } from "../base/text.ts";
 import { entryAt } from "../disk/lookup.ts";
 import { capture, type CaptureOptions } from "../process/capture.ts";
 import { gitError, projectMissing, type RepositoryError } from "./errors.ts";
-import { mayHaveConfiguredHooks } from "./version.ts";
+import { pointerIn } from "./pointer.ts";
+import { assertGitIsRecent, mayHaveConfiguredHooks } from "./version.ts";
 
 export const TIMEOUTS = { query: 30_000, remote: 60_000, worktree: 300_000 };
 
@@ -42,6 +43,8 @@ const PINNED_CONFIG = {
   "diff.orderFile": "/dev/null",
   // A new worktree's submodules are not checked out, and git fails on entering them.
   "submodule.recurse": "false",
+  // A relative path would lose the worktree when its repository moves.
+  "worktree.useRelativePaths": "false",
   // Each of these would leave a process running behind the call.
   "core.fsmonitor": "",
   "gc.auto": "0",
@@ -157,6 +160,10 @@ export class Repo {
     return await entryAt(`${this.path}/.git`) !== undefined;
   }
 
+  assertGitIsRecent(): Promise<void> {
+    return assertGitIsRecent(this.git.env(this.path));
+  }
+
   /** The hooks that git 2.54 and later take from `hook.NAME.event` and `hook.NAME.command`. */
   async configuredHooks(): Promise<{ name: string; event: string }[]> {
     const { env, marker } = this.git;
@@ -176,8 +183,20 @@ export class Repo {
   }
 
   async #fault(result: GitResult): Promise<RepositoryError> {
-    return await this.exists() ? result.error() : projectMissing(this.path);
+    if (!await this.exists()) return projectMissing(this.path);
+    await this.assertGitIsRecent();
+    const former = await formerPlace(this.path);
+    return former ? projectMissing(former) : result.error();
   }
+}
+
+/** Where the repository of a linked worktree was, if it is no longer there. */
+async function formerPlace(worktree: string): Promise<string | undefined> {
+  const gitDir = await pointerIn(worktree);
+  if (!gitDir || basename(dirname(gitDir)) !== "worktrees") return undefined;
+  const repository = dirname(dirname(gitDir));
+  if (await entryAt(repository)) return undefined;
+  return basename(repository).startsWith(".") ? dirname(repository) : repository;
 }
 
 /** A query is started the cheap way, and again if a signal for the daemon's group has ended it. */

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { entriesIn, entryAt } from "../disk/lookup.ts";
-import { pointerIn } from "./registrations.ts";
+import { pointerIn } from "./pointer.ts";
 
 /**
  * Every worktree, clone and submodule beneath `directory`, ignored or not, following no link. Git

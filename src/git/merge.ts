@@ -195,7 +195,7 @@ export async function reopenConflicts(worktree: Repo, paths: readonly string[]):
 /** Commits an open merge. If a hook rejects it, the merge and its resolution stay as they are. */
 export async function concludeMerge(worktree: Repo, options: { stageAll: boolean }): Promise<void> {
   if (!await openMerge(worktree)) return;
-  if (options.stageAll) await worktree.must(["add", "--all"], SLOW);
+  if (options.stageAll) await worktree.must(["add", "--all", "--sparse"], SLOW);
   await worktree.must(["commit", "--no-edit", "--cleanup=strip"], await commitOptions(worktree));
 }
 

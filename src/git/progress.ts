@@ -14,6 +14,8 @@ const UNFINISHED = {
   sequencer: "cherry-pick",
   BISECT_LOG: "bisect",
 };
+/** These are no files in a repository that keeps its refs in a reftable. */
+const KEPT_AS_REFS = ["REVERT_HEAD", "CHERRY_PICK_HEAD"];
 const REBASED_BRANCH = ["rebase-merge/head-name", "rebase-apply/head-name"];
 
 /** Where this checkout's own HEAD and index are. */
@@ -35,8 +37,14 @@ export async function isBusy(repo: Repo): Promise<boolean> {
 /** Which of those it is. */
 export async function operationUnderWay(repo: Repo): Promise<string | undefined> {
   const dir = await gitDirOf(repo);
+  const hasReftable = await entryAt(join(dir, "reftable")) !== undefined;
+  const exists = async (name: string) =>
+    hasReftable && KEPT_AS_REFS.includes(name)
+      // Unlike rev-parse, this would not accept a branch of that name.
+      ? (await repo.run(["show-ref", "--exists", name])).code === 0
+      : await entryAt(join(dir, name)) !== undefined;
   const found = Object.entries(UNFINISHED)
-    .map(async ([file, operation]) => await entryAt(join(dir, file)) && operation);
+    .map(async ([name, operation]) => await exists(name) ? operation : undefined);
   return (await Promise.all(found)).find(Boolean);
 }
 

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { removeTree } from "../disk/tree.ts";
 import { type Change, changesBetween } from "./changes.ts";
 import { NO_HOOKS, type Repo, TIMEOUTS } from "./git.ts";
+import { reveal } from "./sparse.ts";
 
 /** The changes between two trees to paths that `globs`, in the syntax of `.gitignore`, match. */
 export async function changesMatching(
@@ -37,6 +38,7 @@ export async function takeBack(
   tree: string,
   changes: readonly Pick<Change, "path" | "added">[],
 ) {
+  await reveal(worktree, changes.map(({ path }) => path));
   for (const { path, added } of changes) if (added) await removeTree(join(worktree.path, path));
   const paths = changes.filter(({ added }) => !added).map(({ path }) => path);
   if (paths.length === 0) return;

@@ -2,6 +2,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "nod
 import { entriesIn, entryAt, textAt } from "../disk/lookup.ts";
 import { removeTree } from "../disk/tree.ts";
 import type { Repo } from "./git.ts";
+import { pointerIn } from "./pointer.ts";
 import { gitDirOf } from "./progress.ts";
 import { branchRef } from "./refs.ts";
 
@@ -48,21 +49,6 @@ export async function registrationOf(checkout: string): Promise<Registration | u
   const gitDir = await pointerIn(checkout);
   const entry = gitDir && basename(dirname(gitDir)) === "worktrees" && await readEntry(gitDir);
   return entry && entry.path === await asGitRecords(checkout) ? entry : undefined;
-}
-
-/** Points a worktree at its repository again, if its `.git` leads nowhere. */
-export async function reattach({ gitDir, path }: Registration): Promise<void> {
-  const former = await pointerIn(path);
-  if (!former || await entryAt(former)) return;
-  await Deno.writeTextFile(join(path, ".git"), `gitdir: ${gitDir.replaceAll(sep, "/")}\n`);
-}
-
-/** The git directory that a checkout's `.git` names, if that is a file. */
-export async function pointerIn(checkout: string): Promise<string | undefined> {
-  const file = join(checkout, ".git");
-  const text = (await entryAt(file))?.isFile ? await textAt(file) : undefined;
-  const target = /^gitdir: (.+?)[\r\n]*$/s.exec(text ?? "")?.[1];
-  return target && resolve(checkout, target);
 }
 
 /** Where the branches and objects of the checkout with this git directory are. */

@@ -38,11 +38,11 @@ export async function stageFiles(
     if (unwanted.size > 0) await worktree.must(passOver, writing(env, unwanted.keys()));
   }
   // Exit 1 is a path that git cannot hold, such as a nested repository with no commit.
-  await worktree.ask(["add", "--all", "--ignore-errors"], writing(env));
+  await worktree.ask(["add", "--all", "--sparse", "--ignore-errors"], writing(env));
 }
 
 export async function stageTracked(worktree: Repo, env: Env): Promise<void> {
-  await worktree.ask(["add", "--update", "--ignore-errors"], writing(env));
+  await worktree.ask(["add", "--update", "--sparse", "--ignore-errors"], writing(env));
 }
 
 async function untrackedEntries(worktree: Repo, env: Env): Promise<[string, string][]> {

@@ -4,13 +4,13 @@ import { entryAt, isAbsentOrEmpty } from "../disk/lookup.ts";
 import { removeTree } from "../disk/tree.ts";
 import { clashAmong, findBranchClash, isValidBranchName } from "./branches.ts";
 import { baseMissing, gitError, RepositoryError } from "./errors.ts";
+import { addCheckout } from "./encrypted.ts";
 import { refreshExcludes } from "./excludes.ts";
 import { type Repo, TIMEOUTS } from "./git.ts";
 import { innerCheckouts } from "./inner-checkouts.ts";
 import { type Branch, findBranch, listBranches } from "./refs.ts";
 import {
   isWithin,
-  reattach,
   registeredWithin,
   registrationOf,
   staleInTheWay,
@@ -115,18 +115,6 @@ export async function deleteWithRegistrations(path: string): Promise<void> {
   await Promise.all(registrations.filter((entry) => entry !== undefined).map(unregister));
 }
 
-/**
- * Mends the worktrees in `roots`, which know their repository by its path and so are cut off by a
- * move. A copy of the repository does not take them.
- */
-export async function reattachWorktrees(repo: Repo, roots: string[]): Promise<void> {
-  for (const root of roots) {
-    await Promise.all(
-      (await registeredWithin(repo, await Deno.realPath(root).catch(() => root))).map(reattach),
-    );
-  }
-}
-
 /** Apart from the checkout, so that a branch that was there is told from one that we made. */
 export async function createBranch(
   repo: Repo,
@@ -146,7 +134,7 @@ export async function createBranch(
 
 async function checkOut(repo: Repo, { path, branch, signal }: Worktree): Promise<void> {
   await clearStale(repo, { path, branch });
-  await repo.must(["worktree", "add", "--quiet", "--", path, branch], { ...SLOW, signal });
+  await addCheckout(repo, { path, revision: branch }, { ...SLOW, signal });
 }
 
 async function removeFiles(path: string): Promise<void> {

@@ -4,6 +4,8 @@ import { plural } from "../base/text.ts";
 import type { Chats } from "../chats/chats.ts";
 import { isNested, ownsBranch, tearDownWorktrees } from "../chats/worktrees.ts";
 import { paths } from "../config/dirs.ts";
+import { removeTree } from "../disk/tree.ts";
+import { hooksRecordOf } from "../workspaces/shared-hooks.ts";
 import { held } from "../engine/actions/allowed.ts";
 import { dropTaskBranch, tearDownIfMade } from "../engine/actions/archive.ts";
 import { removeTaskFiles } from "../engine/actions/delete.ts";
@@ -68,6 +70,7 @@ export async function removeProject(
     await dropCheckpoints(repo, task.workspace);
     await removeTaskFiles(engine, task.id);
   }
+  await removeTree(hooksRecordOf(engine, id));
   for (const chat of chats) {
     await discardFiles(engine, chat.workspaces[0], repo);
     if (dropsBranches && ownsBranch(chat)) {

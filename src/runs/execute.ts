@@ -11,6 +11,7 @@ import { Transcript } from "../process/transcript/transcript.ts";
 import { type RunRecord, turnId } from "../store/runs.ts";
 import type { Limit } from "../task/reasons.ts";
 import type { Workplace } from "../workspaces/place/workplace.ts";
+import { guardHooks } from "../workspaces/shared-hooks.ts";
 import type { WorkspaceServices } from "../workspaces/workspace.ts";
 import { Clock, Expiry, Halt } from "./clock.ts";
 import { heartbeat } from "./heartbeat.ts";
@@ -110,7 +111,7 @@ export async function execute(
   }
 
   const live = cleanup.use(services.live.add(run, mask));
-  const { verdict, facts } = await body({
+  const { verdict, facts } = await guardingHooks(body, {
     ...{ services, run, variables, transcript, marker: run.marker! },
     live,
     signal: cleanup.use(new Clock(signal, transcript.signal)).signal,
@@ -135,6 +136,15 @@ export async function execute(
   const finished = finishRun(store, run, end, maskedRun(mask, { ...facts, result_summary }), onEnd);
   onChange?.(finished);
   return finished;
+}
+
+async function guardingHooks(body: (job: Job) => Promise<Report>, job: Job): Promise<Report> {
+  const { services, run: { task_id, chat_id } } = job;
+  const { workspaces } = services.store;
+  const places = task_id === null ? workspaces.ofChat(chat_id!) : [workspaces.ofTask(task_id)!];
+  await using guards = new AsyncDisposableStack();
+  for (const { project_id } of places) guards.use(await guardHooks(services, project_id));
+  return await body(job);
 }
 
 /**

@@ -88,6 +88,12 @@ export class Workspaces extends Table<Workspace> {
     return this.db.column(sql, projectId, branch).length > 0;
   }
 
+  /** The commit that a project's newest branch started from. */
+  newestStart(projectId: number): string | undefined {
+    const sql = "SELECT base_sha FROM workspaces WHERE project_id = ? AND base_sha NOTNULL";
+    return this.db.column<string>(`${sql} ORDER BY id DESC LIMIT 1`, projectId)[0];
+  }
+
   ports(): number[] {
     return this.db.column("SELECT port FROM workspaces WHERE port NOTNULL");
   }

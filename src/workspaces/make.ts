@@ -2,9 +2,9 @@ import { KeyedLock } from "../base/lock.ts";
 import { isAbsentOrEmpty } from "../disk/lookup.ts";
 import { branchCommit } from "../git/branches.ts";
 import { type Checkpoint, goToCheckpoint } from "../git/checkpoints.ts";
-import { RepositoryError } from "../git/errors.ts";
+import { keysOf } from "../git/encrypted.ts";
+import { gitError, RepositoryError } from "../git/errors.ts";
 import { adoptPullHead } from "../git/remote/pull-head.ts";
-import { refreshBase } from "../git/remote/refresh.ts";
 import {
   addWorktree,
   assertVacant,
@@ -14,10 +14,10 @@ import {
 } from "../git/worktree.ts";
 import type { Workspace } from "../store/workspaces.ts";
 import { lastCheckpoint } from "./checkpoints.ts";
+import { freshBase } from "./fresh-base.ts";
 import { removeContainer } from "./place/container.ts";
 import { placeAnew } from "./roots.ts";
 import { repoOf, type WorkspaceServices } from "./workspace.ts";
-import type { Branch } from "../git/refs.ts";
 
 interface Making {
   signal: AbortSignal;
@@ -83,6 +83,7 @@ export async function makeWorkspace(
   /** Unlike a branch of our own, a pull request's may exist already. */
   async function adopt(head: NonNullable<Making["pull"]>) {
     await assertVacant(path);
+    if (head.fork && await keysOf(repo)) throw keysWithheld(repo.path);
     const sha = await adoptPullHead(repo, { ...target, ...head });
     signal.throwIfAborted();
     save({ state: "making", base_sha: sha });
@@ -107,27 +108,18 @@ export async function makeWorkspace(
     await bringBack(await lastCheckpoint(repo, workspace));
   }
 
+  await repo.assertGitIsRecent();
   if (state === "lost") await inTurn(restore);
   else if (state === "making" && await isOurBranch()) await inTurn(rebuild);
   else await (pull ? inTurn(() => adopt(pull)) : create());
   save({ state: "made" });
 }
 
-/** The commit of a base that new work builds on, fetched first if the settings say so. */
-export function freshBase(
-  services: WorkspaceServices,
-  workspace: Workspace,
-  base: Branch,
-  { fetch, signal }: Pick<Making, "fetch" | "signal">,
-) {
-  const options = { fetch: fetch && services.config().fetch_base_branch, signal };
-  const refreshed = () => {
-    signal.throwIfAborted();
-    return refreshBase(repoOf(services, workspace), base, options);
-  };
-  return options.fetch && base.upstream
-    ? services.repoLock.run(workspace.project_id, refreshed)
-    : refreshed();
+function keysWithheld(checkout: string): RepositoryError {
+  return gitError(
+    "A fork's pull request is not checked out beside the files that git-crypt would decrypt",
+    `Run \`git-crypt lock\` in ${checkout} for as long as this task works`,
+  );
 }
 
 /** By workspace. */

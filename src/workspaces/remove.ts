@@ -13,6 +13,7 @@ import type { Store } from "../store/store.ts";
 import type { Workspace } from "../store/workspaces.ts";
 import { removeContainer } from "./place/container.ts";
 import { worktreeAreas } from "./roots.ts";
+import { repairHooks } from "./shared-hooks.ts";
 import { chatFolder, chatIdOf, repoOf, type WorkspaceServices } from "./workspace.ts";
 
 /** Removes a workspace's container and worktree. Without `force`, never loses work. */
@@ -26,6 +27,8 @@ export function removeFiles(
     paths(services.dirs).worktrees;
   return services.repoLock.run(project_id, async () => {
     await removeContainer(services, workspace);
+    // After a crash, or a shell of the user's, no run's end has done this.
+    await repairHooks(services, project_id);
     if (state !== "absent") await removeWorktree(repo, { path, root, force });
     // The last task out of a chat's directory takes that along: only an empty one can be removed so.
     const nest = dirname(path);

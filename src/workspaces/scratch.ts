@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { messageOf } from "../base/errors.ts";
 import { namesIn, removeTree } from "../disk/tree.ts";
 import { addScratch, resetScratch } from "../git/landing/blend.ts";
+import { isSparse } from "../git/sparse.ts";
 import { deleteWithRegistrations } from "../git/worktree.ts";
 import type { Workspace } from "../store/workspaces.ts";
 import { removeContainer } from "./place/container.ts";
@@ -34,7 +35,10 @@ export async function checkOutScratch(
   const { id, project_id, path } = scratch;
   if (await git.at(path).exists()) return await resetScratch(git.at(path), commit);
   store.workspaces.update(id, { state: "made" });
-  await repoLock.run(project_id, () => addScratch(repoOf(services, scratch), path, commit, signal));
+  // Git gives it the sparse cone of where it is made from, and the task may have widened its own.
+  const own = git.asIn(path).at(store.workspaces.ofTask(scratch.task_id!)!.path);
+  const source = await isSparse(own) ? own : repoOf(services, scratch);
+  await repoLock.run(project_id, () => addScratch(source, path, commit, signal));
 }
 
 export async function removeScratch(services: WorkspaceServices, scratch: Workspace) {

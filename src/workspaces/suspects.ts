@@ -9,6 +9,7 @@ import {
   changesMadeBy,
   isDeletion,
 } from "../git/changes.ts";
+import { isEncrypted, meantToBeEncrypted } from "../git/encrypted.ts";
 import type { Repo } from "../git/git.ts";
 import { foldersOf } from "../git/ignored.ts";
 import { CONFLICT_MARKER, countMarkers } from "../git/merge.ts";
@@ -71,6 +72,8 @@ interface Facts {
   agentFiles: Set<string>;
   /** The files whose number of conflict markers has changed. */
   marked: Set<string>;
+  /** The files that git-crypt is to encrypt. */
+  secret: Set<string>;
 }
 
 /** One entry for each path, and one for the whole of a dependency folder. */
@@ -102,8 +105,12 @@ async function factsOf(outgoing: Outgoing, changes: Change[]): Promise<Facts> {
   const known = await Promise.all(commits.map((commit) => filesOf(repo, commit)));
   const sizes = await sizesOf(repo, changes.map(({ blob }) => blob));
   const included = await includedFiles(checkout, repo);
+  const paths = changes.map(({ path }) => path);
+  const hasAttributes = [paths, ...known.map((files) => [...files.keys()])]
+    .some((names) => names.some((name) => name.endsWith(".gitattributes")));
   return {
     repo,
+    secret: hasAttributes ? await meantToBeEncrypted(repo, paths) : new Set(),
     known,
     knownBlobs: new Set(known.flatMap((files) => [...files.values()])),
     sizes,
@@ -147,7 +154,11 @@ function dependencyFolders(changes: Change[], { known }: Facts) {
 async function harmOf({ path, blob, mode }: Change, facts: Facts): Promise<string | undefined> {
   const { repo, known, knownBlobs, sizes, included } = facts;
   const earlier = known.flatMap((files) => files.get(path) ?? []);
-  if (earlier.length === 0) {
+  const isSecret = facts.secret.has(path) && mode !== LINK_MODE && sizes.get(blob)! > 0;
+  if (isSecret && !isEncrypted(await textOf(repo, blob))) {
+    return "is not encrypted, though .gitattributes gives it to git-crypt";
+  }
+  if (earlier.length === 0 && !isSecret) {
     const name = posix.basename(path);
     if (ENV_FILE.test(name) && !EXAMPLE.test(name)) return "is named like a file of secrets";
     if (KEY_FILE.test(name) || (PEM_FILE.test(name) && !isPublicPem(await textOf(repo, blob)))) {

@@ -8,7 +8,11 @@ Deno.test("a project is added, listed, edited and removed", async () => {
   const path = app.makeRepo("shop");
   assert.equal(
     await output(app, ["project", "add", "../shop", "--name", "商店", "--max-parallel=2"]),
-    `project 2 registered: 商店 (${path}, default branch main)\n`,
+    lines(
+      `project 2 registered: 商店 (${path}, default branch main)`,
+      "  main was chosen because it is the usual name, and no remote says otherwise",
+      "  To change that: vincent project edit 2 --default-branch BRANCH",
+    ),
   );
   assert.equal(
     await output(app, ["project", "ls"]),

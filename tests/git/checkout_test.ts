@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { detectDefaultBranch, findMainCheckout, inspectCheckout } from "../../src/git/checkout.ts";
+import { detectDefaultBranch } from "../../src/git/default-branch.ts";
+import { findMainCheckout, inspectCheckout } from "../../src/git/checkout.ts";
 import { Git } from "../../src/git/git.ts";
 import { scratch } from "./scratch.ts";
 
@@ -43,7 +44,9 @@ Deno.test("the main checkout is found from a subdirectory or a worktree", async 
 
 Deno.test("the default branch is origin's, then main, master and the current one", async () => {
   using s = scratch();
-  const after = (script) => (s.sh(s.repo, script), detectDefaultBranch(s.repo));
+  const after = async (
+    script,
+  ) => (s.sh(s.repo, script), (await detectDefaultBranch(s.repo, { mayAsk: true }))?.name);
   const originHead = "git symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/trunk";
   assert.equal(await after(`git branch master; git switch -qc topic; ${originHead}`), "main");
   assert.equal(await after("git branch trunk"), "trunk");

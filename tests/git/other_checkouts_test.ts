@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { adoptPullHead } from "../../src/git/remote/pull-head.ts";
-import { reattachWorktrees, rebuildWorktree, removeWorktree } from "../../src/git/worktree.ts";
+import { reattachWorktrees } from "../../src/git/reattach.ts";
+import { rebuildWorktree, removeWorktree } from "../../src/git/worktree.ts";
 import { exists, namesIn } from "../kit/files.ts";
 import { scratch } from "./scratch.ts";
 

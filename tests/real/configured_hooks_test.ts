@@ -1,26 +1,15 @@
 import assert from "node:assert/strict";
 import { note, places, startContained } from "../containers/support.ts";
 import { startApp } from "../kit/app.ts";
-import { exists, scratchDir } from "../kit/files.ts";
+import { exists } from "../kit/files.ts";
 import { writeFile } from "../kit/installation.ts";
 import { agent, command, commitFile } from "../kit/steps.ts";
 import { failsToLand, lands, setCommands, taskThat } from "../scenarios/landing/support.ts";
 import { finished } from "../scenarios/lifecycle/support.ts";
-
-/** Git 2.54 or later, which reads hooks from its configuration. `.ci/run` installs one. */
-const NEW_GIT = Deno.env.get("NEW_GIT") ?? "new-git";
+import { gitAs, NEW_GIT } from "./kit/git.ts";
 
 const COMMIT_EVENTS = ["pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"];
 const MERGE_EVENTS = ["pre-merge-commit", "post-merge", "post-rewrite"];
-
-/** `env` for an installation whose `git` is the new one. */
-function newGit() {
-  const directory = scratchDir();
-  const path = Deno.env.get("PATH");
-  const script = `#!/bin/sh\nPATH='${path}' exec '${NEW_GIT}' "$@"\n`;
-  writeFile(`${directory.path}/git`, script, 0o755);
-  return Object.assign(directory, { env: { PATH: `${directory.path}:${path}` } });
-}
 
 function configureHook(app, event, script) {
   // An equals sign in the name is what `git -c` cannot say.
@@ -29,7 +18,7 @@ function configureHook(app, event, script) {
 }
 
 Deno.test("a landing runs a configured pre-commit hook, and no other", async () => {
-  using git = newGit();
+  using git = gitAs(NEW_GIT);
   await using app = await startApp({ env: git.env });
   setCommands(app, { check: "true" });
   const tasks = {};
@@ -50,7 +39,7 @@ Deno.test("a landing runs a configured pre-commit hook, and no other", async () 
 });
 
 Deno.test("no configured hook runs on the host for a task in a container", async () => {
-  using git = newGit();
+  using git = gitAs(NEW_GIT);
   await using app = await startContained({
     env: git.env,
     agent: [{ when: "Polish", run: "echo polished > one; touch extra" }, "succeed"],

@@ -19,7 +19,7 @@ const add = {
   summary: "Register a repository",
   declare: (command) =>
     command
-      .argument("<path>", "the top level of its main checkout")
+      .argument("<path>", "the top level of its main checkout, or a worktree of a bare one")
       .option("--name <name>", "what to call it (default: its directory's name)")
       .option("--default-branch <branch>", "the branch that tasks start from (default: detected)")
       .option("--workflow <name>", "the workflow of tasks that name none")
@@ -36,7 +36,15 @@ const add = {
       },
     });
     const facts = `${project.path}, default branch ${project.default_branch}`;
-    printResult(options, project, `project ${project.id} registered: ${project.name} (${facts})`);
+    const { id, name, default_branch, default_branch_reason: reason } = project;
+    const why = reason && `  ${default_branch} was chosen because ${reason}\n` +
+        `  To change that: vincent project edit ${id} --default-branch BRANCH`;
+    printResult(
+      options,
+      project,
+      `project ${id} registered: ${name} (${facts})`,
+      ...why?.split("\n") ?? [],
+    );
   },
 } satisfies CliCommand;
 

@@ -49,7 +49,11 @@ export function projectAt(projects: readonly Project[], path: string): Project |
   const checkout = statOf(directory) && enclosingCheckout(directory);
   const repository = checkout && repositoryOf(checkout);
   return projects.find((project) => project.path === directory) ??
-    projects.find((project) => repository && repositoryOf(project.path) === repository);
+    projects.find((project) => repository && repositoryOf(project.path) === repository) ??
+    // A bare layout that has moved is named by its former top.
+    projects.find((project) =>
+      !statOf(directory) && project.path.startsWith(directory + SEPARATOR)
+    );
 }
 
 /**

@@ -1,5 +1,4 @@
-import { basename } from "node:path";
-import { invalid } from "../../base/errors.ts";
+import { invalid, VincentError } from "../../base/errors.ts";
 import type { Client } from "../../client/client.ts";
 import type { Project } from "../../contract/projects.ts";
 import { findMainCheckout, inspectCheckout } from "../../git/checkout.ts";
@@ -8,7 +7,7 @@ import { currentBranch } from "../../git/refs.ts";
 import { dirtyPaths } from "../../git/status.ts";
 import { newMarker } from "../../process/marker.ts";
 import { userEnvironment } from "../../process/self.ts";
-import { enclosingCheckout } from "./project.ts";
+import { enclosingCheckout, projectAt } from "./project.ts";
 
 export interface Repository {
   /** Its main checkout. */
@@ -31,7 +30,11 @@ export async function currentRepository(): Promise<Repository> {
     });
   }
   const path = await inspectCheckout(git, checkout);
-  const here = git.at(enclosingCheckout(Deno.realPathSync(".")) ?? path);
+  const around = git.at(enclosingCheckout(Deno.realPathSync(".")) ?? path);
+  // The top of a bare layout has a `.git` too, but no files of its own.
+  const isBare = around.path !== path &&
+    (await around.must(["rev-parse", "--is-bare-repository"])).text === "true";
+  const here = isBare ? git.at(path) : around;
   const changed = await dirtyPaths(here);
   const branch = await currentBranch(here);
   return {
@@ -43,19 +46,20 @@ export async function currentRepository(): Promise<Repository> {
 }
 
 /** The project at `path`, registered now if need be, under a name that is free. */
-export async function ensureProject(client: Client, path: string): Promise<Project> {
+export async function ensureProject(client: Client, path: string, name?: string): Promise<Project> {
   const projects = await client.call("project_list");
-  const known = projects.find((project) => project.path === path);
+  const known = projectAt(projects, path);
   if (known) return known;
-  const taken = new Set(projects.map((project) => project.name));
-  let name = basename(path);
-  for (let number = 2; taken.has(name); number++) name = `${basename(path)}-${number}`;
   try {
     return await client.call("project_create", { body: { path, name } });
   } catch (error) {
     // Another `vincent do` may have got there first.
     const now = await client.call("project_list");
     if (now.length > projects.length) return ensureProject(client, path);
-    throw error;
+    if (!(error instanceof VincentError) || error.details?.reason !== "name_taken") throw error;
+    const taken = new Set(now.map((project) => project.name));
+    let number = 2;
+    while (taken.has(`${error.details.name}-${number}`)) number++;
+    return ensureProject(client, path, `${error.details.name}-${number}`);
   }
 }

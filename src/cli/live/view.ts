@@ -4,6 +4,7 @@ import type { TaskDetail } from "../../contract/tasks/tasks.ts";
 import { RunFeed } from "../../client/run-feed.ts";
 import { activity } from "../../display/task/run-lines.ts";
 import { stdout } from "../../display/terminal.ts";
+import { paint } from "../../display/text.ts";
 import { warnIfDisconnected } from "../output/messages.ts";
 import { isAtRest } from "../task/standing.ts";
 
@@ -34,7 +35,9 @@ export class LiveView {
       const task = await this.#client.call("task_get", { id: taskId, signal });
       await this.#feed.show(task, signal);
       if (isAtRest(task)) return task;
-      stdout.transient(activity(task, Date.now()));
+      // Before its first run, the newest warning is what it waits for, such as a slow remote.
+      const cause = task.state === "running" && !task.steps?.length && task.warnings?.at(-1);
+      stdout.transient(cause ? paint.dim(cause) : activity(task, Date.now()));
     });
   }
 }

@@ -8,7 +8,10 @@ export function projectHandlers({ engine, chats }: Daemon) {
   const { store } = engine;
   return {
     project_list: () => store.projects.list().map((project) => projectJson(engine, project)),
-    project_create: async ({ body }) => projectJson(engine, await createProject(engine, body)),
+    async project_create({ body }) {
+      const { project, reason } = await createProject(engine, body);
+      return { ...projectJson(engine, project), default_branch_reason: reason };
+    },
     project_get: ({ params }) => projectJson(engine, requireProject(store, params.id)),
     project_patch: async ({ params, body }) =>
       projectJson(engine, await updateProject(engine, params.id, body)),

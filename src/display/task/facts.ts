@@ -1,4 +1,10 @@
-import type { BranchOutcome, StepRun, Task, TaskDetail } from "../../contract/tasks/tasks.ts";
+import type {
+  BaseRefresh,
+  BranchOutcome,
+  StepRun,
+  Task,
+  TaskDetail,
+} from "../../contract/tasks/tasks.ts";
 import { type Cost, exactDollars, joined } from "../format.ts";
 
 /** The cost is null unless some attempt reported one. */
@@ -80,4 +86,9 @@ export function pauseWords({ current_step, step_total }: Task): string {
 
 export function portWords({ port, port_url }: Task): string | undefined {
   return port_url ?? (port ? `${port}, inside its container` : undefined);
+}
+
+export function unfetchedWarnings({ fetch }: BaseRefresh, base: string): string[] {
+  if (fetch.result !== "error") return [];
+  return [`your ${base} was used as it was, without fetching from ${fetch.remote}: ${fetch.error}`];
 }

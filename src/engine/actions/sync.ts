@@ -1,6 +1,7 @@
 // Asking for a task to be brought up to date with its base and its predecessors.
 import { conflict } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
+import { unfetchedWarnings } from "../../display/task/facts.ts";
 import { waitWords } from "../../display/task/waits.ts";
 import { baseMissing, listPaths } from "../../git/errors.ts";
 import type { Repo } from "../../git/git.ts";
@@ -16,7 +17,8 @@ import { checkedOf } from "../../task/checked.ts";
 import { beginWork, nextRound } from "../../task/extra-work.ts";
 import { writeSnapshot } from "../../workflow/snapshot.ts";
 import { saveCheckpoint } from "../../workspaces/checkpoints.ts";
-import { freshBase, rebuildIfMissing } from "../../workspaces/make.ts";
+import { freshBase } from "../../workspaces/fresh-base.ts";
+import { rebuildIfMissing } from "../../workspaces/make.ts";
 import { refreshChecked } from "../checks/result.ts";
 import { Scratch } from "../dependencies/merging.ts";
 import { Predecessors, recordStart } from "../dependencies/start.ts";
@@ -43,18 +45,20 @@ export function sync(engine: Engine, id: number, request: Body<"task_sync">, cal
     assertPredecessorsReady(store, asked);
     const prepare = (signal: AbortSignal) =>
       askingGit(withReason, () => findMerge(engine, asked, signal));
-    const { commit, conflicts } = await scheduler.occupy(id, prepare).catch(refuseIfHalted);
+    const { commit, conflicts, warnings } = await scheduler.occupy(id, prepare).catch(
+      refuseIfHalted,
+    );
     if (conflicts.length > 0 && !resolve) throw conflictRefusal(asked, commit!, conflicts);
 
     if (!commit) await refreshChecked(engine, id);
     const task = taskFor(store, id, "sync");
     const isUpToDate = !commit;
-    if (isUpToDate && checkedOf(task.checked) === "passed") return { task, isUpToDate };
+    if (isUpToDate && checkedOf(task.checked) === "passed") return { task, isUpToDate, warnings };
     const change = {
       ...beginSync(store, task, commit, resolve),
       ...limitsAfter(store, task, {}, caller),
     };
-    return { task: act(store, task, "queued", change), isUpToDate };
+    return { task: act(store, task, "queued", change), isUpToDate, warnings };
   });
 }
 
@@ -77,7 +81,8 @@ async function findMerge(engine: Engine, task: TaskRecord, signal: AbortSignal) 
   const predecessors = new Predecessors(engine, task);
   const base = await findBranch(scratch.repo, workspace.base_branch);
   if (!base) throw baseMissing(scratch.repo.path, workspace.base_branch);
-  const { sha } = await freshBase(engine, workspace, base, { fetch: true, signal });
+  const { sha, refresh } = await freshBase(engine, workspace, base, { fetch: true, signal });
+  const warnings = unfetchedWarnings(refresh, base.name);
   const target = await predecessors.over(sha, scratch, { mayLag: false });
   if (predecessors.haveChanged()) {
     throw conflict(`a task before task ${task.id} has changed meanwhile`, { hint: "Try again." });
@@ -86,7 +91,7 @@ async function findMerge(engine: Engine, task: TaskRecord, signal: AbortSignal) 
   const { start, from } = await findUnlanded(worktree, historyOf(task));
   const had = await findCommit(worktree, from) ?? start;
   if (await isAncestor(worktree, sha, "HEAD") && !await differ(worktree, had, target.commit)) {
-    return { commit: undefined, conflicts: [] };
+    return { commit: undefined, conflicts: [], warnings };
   }
   const commit = await mergeable(worktree, had, target.commit);
   const present = requireTask(store, task.id);
@@ -96,7 +101,7 @@ async function findMerge(engine: Engine, task: TaskRecord, signal: AbortSignal) 
   });
   const { id: files } = await saveCheckpoint(engine, workspace);
   const merged = await scratch.merge({ onto: files, commit, bases: [had] });
-  return { commit, conflicts: "conflicts" in merged ? merged.conflicts : [] };
+  return { commit, conflicts: "conflicts" in merged ? merged.conflicts : [], warnings };
 }
 
 /**

@@ -139,7 +139,7 @@ async function keepInSight(worktree: Repo, excluded: string[]): Promise<void> {
   if (present.length === 0) return;
   const stdin = present.map((path) => `:(literal)${path}\0`).join("");
   const flags = ["--intent-to-add", "--force", "--pathspec-from-file=-", "--pathspec-file-nul"];
-  await worktree.must(["add", ...flags], { ...UNHOOKED, stdin });
+  await worktree.must(["add", "--sparse", ...flags], { ...UNHOOKED, stdin });
 }
 
 /** The base's commit, and its upstream's. */

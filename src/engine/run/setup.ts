@@ -43,7 +43,9 @@ export async function prepareTask(
   if (services.store.tasks.isFromFork(task)) return void leaveBare(occasion);
   const run = projectRunner(occasion, workplace);
   const subject = { workspace: task.workspace, base: projectBase(services.store, task), worktree };
-  const failure = await makeReady(services, { ...subject, signal }, run);
+  const tell = (result_summary: string) =>
+    void addOwnRun(occasion, "setup", { state: "skipped", result_summary });
+  const failure = await makeReady(services, { ...subject, signal, tell }, run);
   if (failure !== undefined) return block("setup_failed", failure);
   await runGuessedSetup(preparation, run);
 }

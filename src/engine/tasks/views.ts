@@ -26,6 +26,8 @@ import { currentStep, editTarget } from "./position.ts";
 import { isDueToLand, isToReview, landingOnBase } from "../../task/standing.ts";
 import { changesJson } from "./looking.ts";
 import { firstLine } from "../../base/text.ts";
+import { unfetchedWarnings } from "../../display/task/facts.ts";
+import { remoteAwaitedBy } from "../../workspaces/fresh-base.ts";
 
 // How tasks and runs look to clients.
 
@@ -121,10 +123,14 @@ function editableStep(store: Store, task: TaskRecord): TaskDetail["editable_step
   return { id: step.id, type: step.type, text: step.type === "agent" ? step.prompt : step.run };
 }
 
-function standingWarnings(
-  { workspace: { base_refresh, base_branch }, state }: TaskRecord,
-): string[] {
-  if (state === "archived" || base_refresh?.fast_forward.reason !== "diverged") return [];
+function standingWarnings({ workspace, state }: TaskRecord): string[] {
+  const { base_refresh, base_branch } = workspace;
+  const remote = remoteAwaitedBy(workspace);
+  if (remote) return [`waiting for a fetch from ${remote}, for up to a minute`];
+  if (state === "archived" || !base_refresh) return [];
+  if (base_refresh.fast_forward.reason !== "diverged") {
+    return unfetchedWarnings(base_refresh, base_branch);
+  }
   return [
     `${base_branch} and its upstream had diverged, so the task started from your ${base_branch}, ` +
     "without the upstream's new commits; pull to bring them together",

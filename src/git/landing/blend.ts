@@ -1,3 +1,4 @@
+import { addCheckout } from "../encrypted.ts";
 import { filesAsTree } from "../files-tree.ts";
 import { NO_HOOKS, type Repo } from "../git.ts";
 import { MERGE_FLAGS, openMerge } from "../merge.ts";
@@ -19,8 +20,8 @@ export interface Blend {
 
 export async function addScratch(repo: Repo, path: string, commit: string, signal: AbortSignal) {
   // Forced twice, as one that a crash cut short may still be registered, and locked.
-  const args = ["worktree", "add", "--quiet", "--force", "--force", "--detach", "--", path, commit];
-  await repo.must(args, { ...UNHOOKED, signal });
+  const flags = ["--force", "--force", "--detach"];
+  await addCheckout(repo, { path, revision: commit, flags }, { ...UNHOOKED, signal });
 }
 
 /** Leaves the scratch worktree holding `commit` and nothing else. */

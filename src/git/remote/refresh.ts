@@ -4,6 +4,7 @@ import { baseMissing } from "../errors.ts";
 import { type Repo, TIMEOUTS } from "../git.ts";
 import { type Branch, findBranch, isAncestor, type Upstream } from "../refs.ts";
 import { type FastForward, fastForward } from "./fast-forward.ts";
+import { unlessSilent } from "./silence.ts";
 
 interface Start {
   /** The commit that a new task starts from. */
@@ -47,10 +48,9 @@ export async function fetchUpstream(repo: Repo, upstream: Upstream, signal?: Abo
   const { remote, ref, tracking } = upstream;
   if (remote !== ".") {
     const only = ["--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head"];
-    await repo.must(["fetch", "--quiet", ...only, "--", remote, `+${ref}:${tracking}`], {
-      timeoutMs: TIMEOUTS.remote,
-      signal,
-    });
+    const args = ["fetch", "--quiet", ...only, "--", remote, `+${ref}:${tracking}`];
+    const fetch = () => repo.must(args, { timeoutMs: TIMEOUTS.remote, signal });
+    await unlessSilent(repo, { remote, signal }, fetch);
   }
   return (await repo.must(["rev-parse", "--verify", `${tracking}^{commit}`])).text;
 }

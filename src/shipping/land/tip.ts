@@ -1,7 +1,9 @@
 import { messageOf } from "../../base/errors.ts";
+import { after } from "../../base/timer.ts";
 import { baseMissing } from "../../git/errors.ts";
 import { findBranch, findCommit, isAncestor, type Upstream } from "../../git/refs.ts";
 import { fetchUpstream } from "../../git/remote/refresh.ts";
+import { NOTICEABLE_MS } from "../../workspaces/fresh-base.ts";
 import { type Landing, locked } from "./landing.ts";
 
 /**
@@ -28,6 +30,7 @@ export async function baseTip(landing: Landing): Promise<{ from: string; onto: s
 async function fetchOrRecall(landing: Landing, upstream: Upstream) {
   const { repo, signal, say } = landing;
   try {
+    using _timer = after(NOTICEABLE_MS, () => say(`Waiting for a fetch from ${upstream.remote}.`));
     return await locked(landing, () => fetchUpstream(repo, upstream, signal));
   } catch (error) {
     signal.throwIfAborted();

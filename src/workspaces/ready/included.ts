@@ -1,12 +1,13 @@
-import { dirname, join } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { invalid, messageOf } from "../../base/errors.ts";
 import { invalidFile } from "../../config/load.ts";
-import { entryAt } from "../../disk/lookup.ts";
+import { entryAt, statOf } from "../../disk/lookup.ts";
 import { removeTree } from "../../disk/tree.ts";
 import { readUserFile } from "../../disk/user-file.ts";
 import { type Repo, TIMEOUTS } from "../../git/git.ts";
 import { foldersOf, ignoredAmong, keepIgnored } from "../../git/ignored.ts";
 import { gitDirOf } from "../../git/progress.ts";
+import { isWithin } from "../../git/registrations.ts";
 import { decodeText, withLineFeeds } from "../../yaml/encoding.ts";
 
 export const INCLUDE_FILE = ".worktreeinclude";
@@ -60,8 +61,8 @@ export async function copyIgnored(
   // A file is renamed from here once it is whole, so that a crash leaves no part of one in place.
   const partial = join(worktree.path, ".vincent-partial-copy");
   await removeTree(partial);
-  const files = await withRoomIn(worktree, paths);
-  for (const path of await keepIgnored(checkout, worktree, files)) {
+  const files = await keepIgnored(checkout, worktree, await withRoomIn(worktree, paths));
+  for (const path of files) {
     signal?.throwIfAborted();
     try {
       await copy(join(checkout.path, path), join(worktree.path, path), partial);
@@ -71,6 +72,28 @@ export async function copyIgnored(
         cause,
       });
     }
+  }
+  await redirectLinks(checkout, worktree, files);
+}
+
+/** A relative link whose target did not come along is made to lead where the original does. */
+async function redirectLinks(checkout: Repo, worktree: Repo, files: string[]): Promise<void> {
+  const links = [];
+  for (const path of files) {
+    const at = join(worktree.path, path);
+    if (!(await entryAt(at))?.isSymlink) continue;
+    const target = await Deno.readLink(at);
+    if (isAbsolute(target)) continue;
+    const leaves = !isWithin(worktree.path, resolve(dirname(at), target));
+    links.push({ at, leaves, original: resolve(checkout.path, dirname(path), target) });
+  }
+  // Those that leave go first, as others may lead through them.
+  for (
+    const { at, leaves, original } of links.sort((a, b) => Number(b.leaves) - Number(a.leaves))
+  ) {
+    if (!leaves && (statOf(at) || !statOf(original))) continue;
+    await Deno.remove(at);
+    await Deno.symlink(original, at);
   }
 }
 

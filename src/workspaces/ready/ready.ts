@@ -5,9 +5,11 @@ import { PROJECT_FILE } from "../../config/project-file.ts";
 import { asByproduct, recordLastSetup } from "../../git/byproducts.ts";
 import { RepositoryError } from "../../git/errors.ts";
 import type { Repo } from "../../git/git.ts";
+import { revealWork } from "../../git/sparse.ts";
 import type { Workspace } from "../../store/workspaces.ts";
 import { projectFileOn } from "../project-file.ts";
 import { repoOf, type WorkspaceServices } from "../workspace.ts";
+import { copyHooks } from "./hooks.ts";
 import { copyIncluded } from "./included.ts";
 import { reservePorts } from "./ports.ts";
 import { reach, stageOf } from "./stage.ts";
@@ -30,6 +32,8 @@ interface Subject {
   /** The workspace's files, as git is to be run there. */
   worktree: Repo;
   signal: AbortSignal;
+  /** Hears what the worktree has to do without. */
+  tell?(remark: string): void;
 }
 
 /**
@@ -42,18 +46,20 @@ export function makeReady(services: WorkspaceServices, subject: Subject, run: Ru
 
 async function advance(
   services: WorkspaceServices,
-  { workspace, base, worktree, signal }: Subject,
+  { workspace, base, worktree, signal, tell }: Subject,
   run: Runner,
 ): Promise<string | undefined> {
   // Whatever needs a missing worktree reports it.
   if (!await worktree.exists()) return undefined;
+  await revealWork(worktree, base);
   const isReady = await stageOf(worktree) === "ready";
   try {
     if (isReady) return void reservePorts(services.store, workspace);
     const { setup, timeout = services.config().defaults.command_timeout } =
       await projectFileOn(repoOf(services, workspace), base) ?? {};
     await recordLastSetup(worktree);
-    await addUntrackedParts(services, workspace, worktree, signal);
+    const remark = await addUntrackedParts(services, workspace, worktree, signal);
+    if (remark) tell?.(remark);
     const failure = setup && await asByproduct(worktree, () => run("setup", setup, timeout));
     if (failure) return `The setup of ${PROJECT_FILE} failed. ${failure}`;
   } catch (error) {
@@ -67,19 +73,22 @@ async function advance(
 }
 
 /**
- * Gives a new worktree what git leaves out: its ports, its submodules, and the ignored files that the
- * registered checkout lists. Safe to do again. Throws a `RepositoryError` or a `VincentError`.
+ * Gives a new worktree what git leaves out: its ports, its submodules, the user's hooks, and the
+ * ignored files that the registered checkout lists. Says so if the hooks cannot run there. Safe to do
+ * again. Throws a `RepositoryError` or a `VincentError`.
  */
 export async function addUntrackedParts(
   services: WorkspaceServices,
   workspace: Workspace,
   worktree: Repo,
   signal: AbortSignal,
-): Promise<void> {
+): Promise<string | undefined> {
   const checkout = repoOf(services, workspace);
   reservePorts(services.store, workspace);
+  if (workspace.kind === "scratch") await revealWork(worktree, workspace.base_branch);
   await checkOutSubmodules(checkout, worktree, signal);
   noteEnvFiles(services.store, workspace, await copyIncluded(checkout, worktree, signal));
+  return await copyHooks(checkout, worktree, signal);
 }
 
 /** Undefined if the project has no teardown. A failure is a warning, and must not stop a removal. */

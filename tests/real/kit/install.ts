@@ -58,7 +58,7 @@ export async function installMoreAgents() {
   };
 }
 
-async function provide(packages) {
+export async function provide(packages) {
   const cache = Deno.env.get("VINCENT_TEST_AGENTS_DIR") ?? `/var/tmp/vincent-agents-${Deno.uid()}`;
   const pins = createHash("sha256").update(packages.join(" ")).digest("hex").slice(0, 12);
   const directory = `${cache}/${pins}`;

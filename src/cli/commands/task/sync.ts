@@ -39,6 +39,7 @@ async function sync(client: Client, id: number, { json, resolve }: Options): Pro
   const lastRun = newestRun(await client.call("task_get", { id }))?.id;
   const asked = await client.call("task_sync", { id, body: { resolve } });
   const { up_to_date, state, base_branch } = asked;
+  asked.warnings?.forEach(warn);
   if (!json) {
     const what = up_to_date ? `task ${id} has all of ${base_branch}` : `syncing task ${id}`;
     stdout.line(paint.bold(what));
@@ -50,7 +51,7 @@ async function sync(client: Client, id: number, { json, resolve }: Options): Pro
     const task = json
       ? (await waitFor(client, [id], { signal }))[0]!
       : await new LiveView(client, id, lastRun).follow(signal);
-    if (!json) await printSummary(client, task);
+    if (!json) await printSummary(client, task, asked.warnings);
     return {
       json: { ...detailJson(task), up_to_date },
       exit: isStuck(task) ? EXIT.needsPerson : EXIT.ok,

@@ -45,8 +45,13 @@ export function actionHandlers(engine: Engine) {
       return { ...taskJson(task), commands_run: commands };
     },
     async task_sync({ params, body, principal }) {
-      const { task, isUpToDate } = await sync(engine, params.id, body, callerOf(principal));
-      return { ...taskJson(task), up_to_date: isUpToDate };
+      const { task, isUpToDate, warnings } = await sync(
+        engine,
+        params.id,
+        body,
+        callerOf(principal),
+      );
+      return { ...taskJson(task, warnings), up_to_date: isUpToDate };
     },
     async task_pick({ params }) {
       const { task, warnings } = await pick(engine, params.id);

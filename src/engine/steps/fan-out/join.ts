@@ -1,8 +1,10 @@
 import { maskedRun } from "../../../runs/masking.ts";
 import { RepositoryError } from "../../../git/errors.ts";
+import { revealWork } from "../../../git/sparse.ts";
 import { openTranscript, summary } from "../../../runs/execute.ts";
 import { finishRun } from "../../../runs/record.ts";
 import type { RunRecord } from "../../../store/runs.ts";
+import { projectBase } from "../../checks/project.ts";
 import { ADVANCE, type Block, block, type Delay, type Outcome } from "../../run/outcome.ts";
 import { withRetries } from "../../run/retries.ts";
 import type { Site } from "../../run/site.ts";
@@ -76,6 +78,7 @@ async function mergeAll(
     const setback = await mergeLane(child, fan.step, site);
     if (setback) return setback;
   }
+  await revealWork(site.worktree, projectBase(site.services.store, site.task));
   // Of the whole step so far, so that it reads the same however many attempts the merging took.
   const merged = fan.lanes.filter(isFinished).map(({ lane }) => lane.id).join(", ");
   const headline = merged ? `merged ${merged}` : "nothing to merge";

@@ -1,0 +1,33 @@
+import assert from "node:assert/strict";
+import { output, refusal } from "../../cli/expect.ts";
+import { exists } from "../../kit/files.ts";
+import { lands, taskThat } from "../landing/support.ts";
+import { everyPath, FILES, makeBare, startWith } from "./support.ts";
+
+Deno.test("work outside a sparse cone is seen, kept, checked and landed", async () => {
+  await using app = await startWith({ files: { ...FILES, "big/file": "big\n" } }, (app) => {
+    app.git(["sparse-checkout", "init", "--cone", "--sparse-index"]);
+    app.git(["sparse-checkout", "set", "app"]);
+  });
+  await everyPath(app);
+  assert.deepEqual(["new", "old", "big"].filter((name) => exists(`${app.repo}/${name}`)), []);
+  assert.equal(app.git(["show", "main:big/file"]), "big");
+});
+
+Deno.test("a bare repository with worktrees is one project, from any of them", async () => {
+  let top;
+  await using app = await startWith({}, (app) => top = makeBare(app));
+  assert.partialDeepStrictEqual(app.project, {
+    name: "shop",
+    path: app.repo,
+    default_branch: "main",
+  });
+  assert.match(await refusal(app, ["project", "add", top]), /already registered/);
+  assert.match(await refusal(app, ["project", "add", `${top}/feature`]), /already registered/);
+  for (const cwd of [top, `${top}/feature`]) {
+    const task = JSON.parse(await output(app, ["do", "--paused", "--json", "Work"], { cwd }));
+    assert.equal(task.project_id, app.project.id);
+  }
+  await lands(await taskThat(app, "echo new > file", { base_branch: "feature" }));
+  assert.deepEqual([exists(`${top}/feature/file`), exists(`${top}/main/file`)], [true, false]);
+});
