@@ -1,6 +1,6 @@
 // Repositories with files that git-crypt encrypts.
 import { join, relative } from "node:path";
-import { entryAt } from "../disk/lookup.ts";
+import { entriesIn, entryAt } from "../disk/lookup.ts";
 import type { Repo, RunOptions } from "./git.ts";
 import { gitDirOf } from "./progress.ts";
 import { commonDirOf } from "./registrations.ts";
@@ -8,14 +8,19 @@ import { commonDirOf } from "./registrations.ts";
 const FOLDER = "git-crypt";
 const HEADER = "\0GITCRYPT\0";
 
-/** Where an unlocked checkout has its keys. */
-export async function keysOf(checkout: Repo): Promise<string | undefined> {
+/** Where a checkout has its keys whenever it is unlocked. */
+async function keysOf(checkout: Repo): Promise<string | undefined> {
   const own = await gitDirOf(checkout);
   for (const gitDir of [own, await commonDirOf(own)]) {
     const folder = join(gitDir, FOLDER);
     if (await entryAt(join(folder, "keys"))) return await Deno.realPath(folder);
   }
   return undefined;
+}
+
+export async function isUnlocked(checkout: Repo): Promise<boolean> {
+  const folder = await keysOf(checkout);
+  return folder !== undefined && (await entriesIn(join(folder, "keys"))).length > 0;
 }
 
 /**

@@ -2,7 +2,7 @@ import { KeyedLock } from "../base/lock.ts";
 import { isAbsentOrEmpty } from "../disk/lookup.ts";
 import { branchCommit } from "../git/branches.ts";
 import { type Checkpoint, goToCheckpoint } from "../git/checkpoints.ts";
-import { keysOf } from "../git/encrypted.ts";
+import { isUnlocked } from "../git/encrypted.ts";
 import { gitError, RepositoryError } from "../git/errors.ts";
 import { adoptPullHead } from "../git/remote/pull-head.ts";
 import {
@@ -83,7 +83,7 @@ export async function makeWorkspace(
   /** Unlike a branch of our own, a pull request's may exist already. */
   async function adopt(head: NonNullable<Making["pull"]>) {
     await assertVacant(path);
-    if (head.fork && await keysOf(repo)) throw keysWithheld(repo.path);
+    if (head.fork && await isUnlocked(repo)) throw keysWithheld(repo.path);
     const sha = await adoptPullHead(repo, { ...target, ...head });
     signal.throwIfAborted();
     save({ state: "making", base_sha: sha });

@@ -29,52 +29,54 @@ export async function guardHooks(
   const count = (more: number) => liveRuns.set(projectId, (liveRuns.get(projectId) ?? 0) + more);
   await repairHooks(services, projectId);
   count(+1);
-  return {
-    [Symbol.asyncDispose]: () =>
-      repairHooks(services, projectId, { hasRun: true }).finally(() => count(-1)),
-  };
+  return { [Symbol.asyncDispose]: () => repairHooks(services, projectId).finally(() => count(-1)) };
 }
 
-/** Puts back what points into a worktree of ours, and remembers the rest as the user's. */
-export function repairHooks(
-  services: WorkspaceServices,
-  projectId: number,
-  { hasRun = false } = {},
-): Promise<void> {
-  const { store, git, log } = services;
-  return looking.run(projectId, async () => {
-    const path = store.projects.get(projectId)?.path;
-    if (!path || !await git.at(path).exists()) return;
-    const [repo, record] = [git.at(path), hooksRecordOf(services, projectId)];
-    const known: Hooks = JSON.parse(await textAt(record) ?? '{"files":{}}');
-    const found = await readHooks(repo);
-    const isIdle = !liveRuns.get(projectId);
-    const isOurs = pointsIntoWorktree(services);
-    const setting = await repairSetting(repo, { found, known }, (setting) =>
-      // One that only a worktree has, as husky's would be, turns the user's own hooks off.
-      isAbsolute(setting) ? isOurs(setting) : hasRun && !statOf(resolve(path, setting)));
-    const files = await repairFiles({ found, known }, isOurs);
-    const next = { setting, files: isIdle ? files : { ...known.files, ...await settled(files) } };
-    if (JSON.stringify(next) === JSON.stringify(known)) return;
-    await Deno.mkdir(dirname(record), { recursive: true, mode: 0o700 });
-    writeAtomically(record, JSON.stringify(next), 0o600);
-  }).catch((error) => {
-    log.warn("cannot check the repository's hooks", {
+/** Puts back what has come to point into a worktree of ours, and remembers the rest as the user's. */
+export function repairHooks(services: WorkspaceServices, projectId: number): Promise<void> {
+  return looking.run(projectId, () => repair(services, projectId)).catch((error) => {
+    services.log.warn("cannot check the repository's hooks", {
       project: projectId,
       error: messageOf(error),
     });
   });
 }
 
+async function repair(services: WorkspaceServices, projectId: number): Promise<void> {
+  const project = services.store.projects.get(projectId);
+  const repo = project && services.git.at(project.path);
+  if (!repo || !await repo.exists()) return;
+  const record = hooksRecordOf(services, projectId);
+  const [found, stored] = [await readHooks(repo), await textAt(record)];
+  // At the first look there is nothing better to put back.
+  const known: Hooks = stored ? JSON.parse(stored) : found;
+  const isBusy = !!liveRuns.get(projectId);
+  const isOurs = pointsIntoWorktree(services);
+  // A folder that only a worktree has, as husky's would be, turns the user's own hooks off.
+  const isWrong = (setting: string) =>
+    isAbsolute(setting) ? isOurs(setting) : isBusy && !statOf(resolve(repo.path, setting));
+  const setting = await repairSetting(repo, { found, known }, isWrong);
+  const files = await repairFiles({ found, known }, isOurs);
+  const next = JSON.stringify({
+    setting,
+    files: isBusy ? { ...known.files, ...await settled(files) } : files,
+  });
+  if (next === stored) return;
+  await Deno.mkdir(dirname(record), { recursive: true, mode: 0o700 });
+  writeAtomically(record, next, 0o600);
+}
+
 export function hooksRecordOf({ dirs }: WorkspaceServices, projectId: number): string {
   return join(paths(dirs).hooks, `${projectId}.json`);
 }
 
+/** Into a particular one: a hook of the user's may well name the folder of them all. */
 function pointsIntoWorktree(services: WorkspaceServices): (text: string) => boolean {
   const areas = worktreeAreas(services)
     .flatMap((area) => statOf(area) ? [area, Deno.realPathSync(area)] : [])
     .flatMap((area) => [area + sep, `${area.replaceAll(sep, "/")}/`]);
-  return (text) => areas.some((area) => text.includes(area));
+  return (text) =>
+    areas.some((area) => text.split(area).slice(1).some((rest) => /^(chat-)?\d/.test(rest)));
 }
 
 interface Comparison {
@@ -97,8 +99,8 @@ async function repairSetting(
 async function repairFiles({ found, known }: Comparison, isOurs: (text: string) => boolean) {
   const files = new Map(Object.entries(found.files).filter(([path]) => !isOurs(path)));
   for (const [path, file] of [...files]) {
-    if (!isOurs(textOfHook(path, file))) continue;
     const former = known.files[path];
+    if (!isOurs(textOfHook(path, file)) || isDeepStrictEqual(file, former)) continue;
     await putHook(path, former);
     if (former) files.set(path, former);
     else files.delete(path);

@@ -14,6 +14,7 @@ Deno.test("projects", async (t) => {
       name: "repo",
       path: app.repo,
       default_branch: "main",
+      default_branch_reason: "it is the usual name, and no remote says otherwise",
       default_workflow: null,
       max_parallel_tasks: null,
       branch_template: null,

@@ -46,7 +46,11 @@ Deno.test("a project's repository", async (t) => {
 
   await t.step("keeps its hooks, whatever is installed from a worktree", async () => {
     const hooks = `${app.repo}/.git/hooks`;
-    writeFile(`${hooks}/pre-commit`, "#!/bin/sh\n# mine\n", 0o755);
+    writeFile(
+      `${hooks}/pre-commit`,
+      `#!/bin/sh\n# Mine, and not for ${app.dataDir}/worktrees/*\n`,
+      0o755,
+    );
     const listing = () =>
       sh(app, "ls .git/hooks; cat .git/hooks/pre-commit; git config -l --local");
     const before = listing();
