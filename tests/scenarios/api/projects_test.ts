@@ -9,18 +9,19 @@ Deno.test("projects", async (t) => {
   const first = `/v1/projects/${app.project.id}`;
 
   await t.step("a path is all that one needs", async () => {
-    const { id: _id, created_at: _created, updated_at: _updated, ...project } = app.project;
+    const { default_branch_reason, ...stored } = app.project;
+    const { id: _id, created_at: _created, updated_at: _updated, ...project } = stored;
+    assert.equal(default_branch_reason, "it is the usual name, and no remote says otherwise");
     assert.deepEqual(project, {
       name: "repo",
       path: app.repo,
       default_branch: "main",
-      default_branch_reason: "it is the usual name, and no remote says otherwise",
       default_workflow: null,
       max_parallel_tasks: null,
       branch_template: null,
       slots_used: 0,
     });
-    assert.deepEqual(await app.ok("GET", "/v1/projects"), [app.project]);
+    assert.deepEqual(await app.ok("GET", "/v1/projects"), [stored]);
   });
 
   await t.step("what cannot be a project is a 400 that says why", async () => {

@@ -115,7 +115,11 @@ Deno.test("GitHub and the repository", async (t) => {
     );
     const number = github.openPull({ head: "theirs", headRepo: "mallory/widgets" });
     publish(commitOn("main", "theirs"), `refs/pull/${number}/head`);
+    const key = writeFile(`${app.repo}/.git/git-crypt/keys/default`, "key");
     const task = await fromPull(number);
+    assert.match((await task.blocks("git_error")).block_detail, /git-crypt lock/);
+    Deno.removeSync(key);
+    await task.act("retry");
     await task.reaches("done");
     assert.ok(!exists(`${task.worktree}/.env`));
     await task.act("archive");
