@@ -9,15 +9,10 @@ export interface TaskFilter {
   archivedSince?: number;
   parent_id?: number;
   include_children?: boolean;
-  /** Only those that have run since they last landed, or have been given another base. */
-  unlanded?: boolean;
   among?: readonly number[];
   limit?: number;
   offset?: number;
 }
-
-const UNLANDED = `(landed ISNULL OR landed ->> 'at' < finished_at OR landed ->> 'base' <>
-  (SELECT base_branch FROM workspaces WHERE task_id = tasks.id AND kind = 'task'))`;
 
 /** What follows `FROM tasks` in the query for a page of tasks. */
 export function listing(filter: TaskFilter): { clauses: string; values: Value[] } {
@@ -34,7 +29,6 @@ export function listing(filter: TaskFilter): { clauses: string; values: Value[] 
   where("archived_at < ?", filter.archivedBefore);
   where("archived_at >= ?", filter.archivedSince);
   where("id IN (SELECT value FROM json_each(?))", among && JSON.stringify(among));
-  if (filter.unlanded) terms.push(UNLANDED);
   const only = state ?? (archived === "true" ? "archived" : undefined);
   // Spelled out, as a partial index is not used for a parameter.
   if (only === "archived") terms.push("state = 'archived'");

@@ -10,7 +10,7 @@ import type { TaskState } from "../task/states.ts";
 import type { Step } from "../workflow/model.ts";
 import type { Workspace } from "./workspaces.ts";
 import type { Wait } from "../task/dependencies.ts";
-import type { Changes } from "../task/standing.ts";
+import type { Measured } from "../task/standing.ts";
 import type { Tries } from "../task/tries.ts";
 
 export interface TaskRecord {
@@ -64,7 +64,7 @@ export interface TaskRecord {
   checked: CheckResult | null;
 
   /** As last measured, with the trees that it lies between. Null once it has changed state since. */
-  changes: Changes & { from: string; to: string; key: string; on_base_since?: number } | null;
+  changes: Measured & { from: string; to: string; key: string; on_base_since?: number } | null;
 
   /** The ids of the tasks that it runs and lands after. */
   predecessors: number[];

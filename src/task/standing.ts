@@ -16,9 +16,14 @@ export interface Changes {
   on_base: boolean;
 }
 
+export interface Measured extends Changes {
+  /** All that is left is what its landing was told to leave behind. */
+  only_excluded: boolean;
+}
+
 interface Task extends HeldTask {
   checked: CheckResult | null;
-  changes: Changes | null;
+  changes: Measured | null;
   auto_land: boolean;
   waits_for: Wait[];
   landed: { at: number; base?: string } | null;
@@ -32,12 +37,12 @@ export function landingOnBase<Each extends Task>({ landed, workspace }: Each): E
   return (landed?.base ?? workspace.base_branch) === workspace.base_branch ? landed : null;
 }
 
-/** It has landed and not run since, or its diff is known to hold nothing that its base lacks. */
+/** Its base lacks nothing of its diff. Until that is measured, it has landed and not run since. */
 export function hasNothingToLand(task: Task): boolean {
   const { changes, finished_at } = task;
+  if (changes) return changes.files === 0 || changes.on_base || changes.only_excluded;
   const landed = landingOnBase(task);
-  if (landed && finished_at !== null && landed.at >= finished_at) return true;
-  return changes !== null && (changes.files === 0 || changes.on_base);
+  return landed !== null && finished_at !== null && landed.at >= finished_at;
 }
 
 /** One whose files have not been measured yet counts, so that no work is hidden. */

@@ -108,7 +108,7 @@ export const KEYS = {
     dir: key(withRule(text, rules.emptyOrAbsolute), ""),
   },
   notify: {
-    on: key(many.distinctListOf(oneOf(TASK_STATES)), []),
+    on: key(many.distinctListOf(oneOf([...TASK_STATES, "land_failed" as const])), []),
     command: key(many.listOf(withRule(text, rules.notBlank)), []),
   },
   triggers: { enabled: key(boolean, false) },

@@ -21,9 +21,9 @@ export function landedLine(task: Task): Text {
   return paint.bold(`task ${task.id} `, paint.green("landed"), ` ${landedWords(task)}`);
 }
 
-/** It has landed and has not run since, or its base has its work by other means. */
-export function isLanded({ landed_at, finished_at, changes }: Task): boolean {
-  if (finished_at === null) return false;
+/** It has landed and has not changed since, or its base has its work by other means. */
+export function isLanded({ landed_at, finished_at, changes, to_review }: Task): boolean {
+  if (finished_at === null || to_review) return false;
   return (landed_at !== null && landed_at >= finished_at) || changes?.on_base === true;
 }
 

@@ -20,6 +20,8 @@ import type { Services } from "../services.ts";
 import { historyOf } from "../tasks/work-product.ts";
 import { Scratch } from "./merging.ts";
 import { predecessorsOf, waitsToStart } from "./waits.ts";
+import { requireTask } from "../lookup.ts";
+import { lookAtFiles } from "../tasks/looking.ts";
 
 /** A predecessor's work that the base lacks. `to` is a commit. */
 interface Result extends Comparison {
@@ -74,7 +76,7 @@ export class Predecessors {
     let fit: string | undefined;
     for (const task of this.#tasks) {
       const result = results.find((each) => each.task === task);
-      if (!result && task.changes?.files === 0) continue;
+      if (!result && this.services.store.tasks.get(task.id)?.changes?.files === 0) continue;
       const needed = result?.start ?? landingOnBase(task)?.moves.at(-1)?.to ?? base;
       const point = await findCommit(repo, needed) && await repo.ask(["merge-base", needed, base]);
       if (!point) return undefined;
@@ -114,8 +116,9 @@ async function resultOf(services: Services, task: TaskRecord, scratch: Scratch) 
   const { workspace } = task;
   if (!madePath(workspace)) return undefined;
   await rebuildIfMissing(services, workspace);
+  await lookAtFiles(services, task.id);
+  if (hasNothingToLand(requireTask(services.store, task.id))) return undefined;
   const isGone = await isAbsentOrEmpty(workspace.path);
-  if (isGone && hasNothingToLand(task)) return undefined;
   const to = isGone
     ? await branchCommit(scratch.repo, workspace.branch)
     : (await saveCheckpoint(services, workspace)).id;
@@ -126,9 +129,7 @@ async function resultOf(services: Services, task: TaskRecord, scratch: Scratch) 
     );
   }
   const worktree = isGone ? await scratch.at(to) : services.git.at(workspace.path);
-  const { start, from, kept } = await findUnlanded(worktree, historyOf(task));
-  // What a landing excluded stays behind for good.
-  if (kept.length > 0 && hasNothingToLand(task)) return undefined;
+  const { start, from } = await findUnlanded(worktree, historyOf(task));
   return await differ(worktree, from, to) ? { task, start, from, to } : undefined;
 }
 

@@ -41,6 +41,7 @@ async function measure({ store, git }: Resources, task: TaskRecord, files: strin
   const on_base_since = found.on_base ? task.changes?.on_base_since ?? Date.now() : undefined;
   const changes = { ...found, key, on_base_since };
   store.transaction(() => {
+    if (store.tasks.get(task.id)?.landed?.at !== task.landed?.at) return;
     // It is no work on the task, so `updated_at` stays.
     const measured = store.tasks.update(task.id, { changes }, { decision: task.decision });
     if (measured) store.events.append("task.measured", changesJson(measured)!, subjectOf(task));

@@ -101,7 +101,7 @@ function listTasks(engine: Engine, filter: TaskFilter) {
 
 /** Unlike other listings, it waits until every one has been looked at. */
 async function listToReview(engine: Engine, { limit, offset = 0, ...filter }: TaskFilter) {
-  const done = () => engine.store.tasks.list({ state: "done", ...filter, unlanded: true });
+  const done = () => engine.store.tasks.list({ state: "done", ...filter });
   await lookAtAll(engine, done().map(({ id }) => id));
   return done().filter(isToReview).slice(offset, limit ? offset + limit : undefined)
     .map((task) => taskRow(engine, task));
