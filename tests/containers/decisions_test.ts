@@ -7,6 +7,7 @@ import {
 import { StepMcp } from "../../src/runs/mcp/endpoints.ts";
 import { containerRefusal, containerSettings } from "../../src/engine/tasks/container.ts";
 import { createArgs, execArgs } from "../../src/process/container/argv.ts";
+import { setupFor } from "../../src/process/container/setup.ts";
 import { agent, command } from "../kit/steps.ts";
 
 const SETTINGS = {
@@ -54,7 +55,7 @@ Deno.test("a container mounts real paths, and only the logins that exist", () =>
     const order = { name: "vincent-task-7", owner: OWNER, checkout };
     const host = { home: "/me", realPath: (path) => real[path] };
     const blueprint = blueprintFor(order, { ...SETTINGS, ...settings }, host);
-    return createArgs({ ...blueprint, user: "501:20" }).slice(0, -1).join(" ");
+    return createArgs(blueprint, setupFor({}, "501:20")).slice(0, -1).join(" ");
   };
   assert.equal(
     create(),
@@ -69,6 +70,37 @@ Deno.test("a container mounts real paths, and only the logins that exist", () =>
   const closed = create({ network: false, mount_agent_config: false });
   assert.match(closed, /--network none/);
   assert.doesNotMatch(closed, /add-host|vincent-home/);
+});
+
+Deno.test("a container's user, labels and network suit how its runtime is set up", () => {
+  const bare = { name: "n", image: "i", labels: {}, tmpfs: [], binds: [], volumes: [] };
+  const flags = (info, { user = "501:20", network = true } = {}) =>
+    createArgs({ ...bare, network }, setupFor(info, user)).join(" ").match(
+      /--name n (.*) --tmpfs/,
+    )[1];
+  const gateway = "--add-host=host.docker.internal:host-gateway";
+  const loopback = "--add-host=host.docker.internal:10.0.2.2";
+  const podman = (security, more) => ({ host: { security, ...more } });
+  const rootless = (more) => podman({ rootless: true }, more);
+
+  assert.equal(
+    flags({ SecurityOptions: ["name=seccomp,profile=builtin", "name=rootless"] }),
+    `--user 0:0 --env IS_SANDBOX=1 ${loopback}`,
+  );
+  for (const info of [{ SecurityOptions: ["name=selinux"] }, podman({ selinuxEnabled: true })]) {
+    assert.equal(flags(info), `--security-opt label=disable --user 501:20 ${gateway}`);
+  }
+  assert.equal(
+    flags(rootless()),
+    `--user 501:20 ${loopback} --network slirp4netns:allow_host_loopback=true`,
+  );
+  assert.match(
+    flags(rootless({ rootlessNetworkCmd: "pasta" })),
+    /pasta:--map-gw,.*-g,10\.0\.2\.2$/,
+  );
+  assert.equal(flags(rootless(), { network: false }), "--user 501:20 --network none");
+  // On macOS, the runtime's own machine forwards to the loopback.
+  assert.equal(flags(rootless({ serviceIsRemote: true }), { user: "" }), gateway);
 });
 
 Deno.test("a container is a task's only by its labels", () => {
@@ -102,9 +134,9 @@ Deno.test("values stay off the command line, except those the runtime itself wou
     LD_PRELOAD: "l",
     "A*": "",
   };
-  assert.deepEqual(execArgs("id", { argv: ["tool", "a b"], cwd: "/w", user: "1:2", env }), {
+  assert.deepEqual(execArgs("id", { argv: ["tool", "a b"], cwd: "/w", env }), {
     args: [
-      ...["exec", "--interactive", "--workdir", "/w", "--user", "1:2", "--env", "KEY"],
+      ...["exec", "--interactive", "--workdir", "/w", "--env", "KEY"],
       ...["HOME=/h", "PATH=/p", "DOCKER_HOST=d", "LD_PRELOAD=l", "A*="].flatMap((
         v,
       ) => ["--env", v]),

@@ -20,6 +20,7 @@ locate() {
 
 case $verb in
 version) echo 1.47 ;;
+info) cat "$here/info" 2>/dev/null || echo {} ;;
 image) [ -e "$here/image" ] ;;
 pull) : >"$here/image" ;;
 run)
@@ -46,7 +47,6 @@ exec)
   while :; do
     case $1 in
     --interactive | --tty) shift ;;
-    --user) shift 2 ;;
     --workdir) cd "$2" && shift 2 || exit 126 ;;
     --env)
       name=${2%%=*}

@@ -1,5 +1,6 @@
 // The runtime's command lines, after its own name.
 import { HOST_NAME, IDLE, RUN_DIRECTORY } from "./scripts.ts";
+import type { Setup } from "./setup.ts";
 
 /** The runtime reads these itself, and they would point it elsewhere or load code into it. */
 const CLIENTS_OWN =
@@ -11,8 +12,6 @@ export interface Blueprint {
   name: string;
   image: string;
   labels: Record<string, string>;
-  /** `uid:gid`, or the image's user. */
-  user?: string;
   network: boolean;
   tmpfs: string[];
   binds: Bind[];
@@ -26,13 +25,17 @@ export interface Bind {
   readOnly?: boolean;
 }
 
-export function createArgs(blueprint: Blueprint, hostAddress = "host-gateway"): string[] {
-  const { name, image, labels, user, network, tmpfs, binds, volumes } = blueprint;
+export function createArgs(blueprint: Blueprint, setup: Setup): string[] {
+  const { name, image, labels, network, tmpfs, binds, volumes } = blueprint;
+  const connection = [
+    `--add-host=${HOST_NAME}:${setup.hostAddress ?? "host-gateway"}`,
+    ...setup.network ? ["--network", setup.network] : [],
+  ];
   return [
     ["run", "--detach", "--name", name],
     Object.entries(labels).flatMap(([label, value]) => ["--label", `${label}=${value}`]),
-    user ? ["--user", user] : [],
-    network ? [`--add-host=${HOST_NAME}:${hostAddress}`] : ["--network", "none"],
+    setup.flags,
+    network ? connection : ["--network", "none"],
     // Docker's default is noexec, which would break tools installed under HOME.
     [RUN_DIRECTORY, ...tmpfs].flatMap((path) => ["--tmpfs", `${path}:rw,exec,mode=1777`]),
     binds.flatMap(bindArgs),
@@ -54,20 +57,18 @@ interface Execution {
   argv: readonly string[];
   cwd?: string;
   env?: Record<string, string>;
-  user?: string;
   /** Only for a person: it merges the streams, which would corrupt an agent's JSON. */
   tty?: boolean;
 }
 
 /** `env` is what the runtime's client must be given, so that values stay off its command line. */
-export function execArgs(id: string, { argv, cwd, env = {}, user, tty }: Execution) {
+export function execArgs(id: string, { argv, cwd, env = {}, tty }: Execution) {
   const isPrivate = (name: string) => VARIABLE_NAME.test(name) && !CLIENTS_OWN.test(name);
   const variables = Object.entries(env);
   const args = [
     ["exec", "--interactive"],
     tty ? ["--tty"] : [],
     cwd ? ["--workdir", cwd] : [],
-    user ? ["--user", user] : [],
     variables.flatMap(([name, value]) => ["--env", isPrivate(name) ? name : `${name}=${value}`]),
     [id, ...argv],
   ].flat();

@@ -12,7 +12,7 @@ import {
   type Visit,
 } from "../place.ts";
 import { execArgs, shell, VARIABLE_NAME } from "./argv.ts";
-import { CONTAINER_USER as user, type Runtime } from "./runtime.ts";
+import type { Runtime } from "./runtime.ts";
 import { PERSONS_SHELL, RUN_DIRECTORY, START, STOP, WRITE } from "./scripts.ts";
 
 /** The same for every reason to stop, as it includes the runtime's own delays. */
@@ -46,7 +46,7 @@ export class ContainerPlace implements Place {
     const { runtime, id } = this.options;
     const client = this.#client({ ...program, argv }, tty);
     // An interactive shell ignores TERM.
-    const stop = execArgs(id, { argv: this.#stop(tty ? "HUP" : "TERM", program.marker), user });
+    const stop = execArgs(id, { argv: this.#stop(tty ? "HUP" : "TERM", program.marker) });
     return { ...client, stop: [runtime.program, ...stop.args] };
   }
 
@@ -82,7 +82,6 @@ export class ContainerPlace implements Place {
       argv: shell(START, ...this.#files(), dropped.join(" "), ...argv),
       env: environmentOf({ cwd, env, marker }),
       cwd,
-      user,
       tty,
     });
     return {
@@ -103,6 +102,6 @@ export class ContainerPlace implements Place {
 
   #run(argv: string[], options?: Partial<CaptureOptions>) {
     const { runtime, id } = this.options;
-    return runtime.ask(execArgs(id, { argv, user }).args, options);
+    return runtime.ask(execArgs(id, { argv }).args, options);
   }
 }

@@ -1,14 +1,17 @@
 import { HOUR_MS, MINUTE_MS } from "../../base/duration.ts";
 import { messageOf } from "../../base/errors.ts";
+import { parseRecord } from "../../base/json.ts";
 import { type Answer, ask } from "../ask.ts";
 import type { CaptureOptions } from "../capture.ts";
 import { userEnvironment } from "../self.ts";
 import { type Blueprint, createArgs, execArgs, shell } from "./argv.ts";
+import { HOST_NAME } from "./scripts.ts";
+import { ROOTLESS_HOST, type Setup, setupFor } from "./setup.ts";
 
 const PROBE_TIMEOUT_MS = 10_000;
 
 /** On Linux, files in a mount keep their owner, and the daemon must be able to remove them. */
-export const CONTAINER_USER = Deno.build.os === "linux" ? `${Deno.uid()}:${Deno.gid()}` : undefined;
+const CONTAINER_USER = Deno.build.os === "linux" ? `${Deno.uid()}:${Deno.gid()}` : undefined;
 
 export interface Found {
   id: string;
@@ -22,6 +25,7 @@ interface Inspection {
   Id: string;
   State: { Running: boolean };
   Config?: { Labels?: Record<string, string> | null };
+  HostConfig?: { ExtraHosts?: string[] | null };
   NetworkSettings?: { Gateway?: string; Networks?: Record<string, { Gateway?: string }> | null };
 }
 
@@ -88,9 +92,14 @@ export class Runtime {
     if (!answer.ok && /no such (container|object)/i.test(answer.complaint)) return undefined;
     const text = this.#expect(answer, `inspect ${nameOrId}`);
     try {
-      const [{ Id, State, Config, NetworkSettings: net }]: [Inspection] = JSON.parse(text);
+      const [{ Id, State, Config, HostConfig, NetworkSettings: net }]: [Inspection] = JSON.parse(
+        text,
+      );
       const gateway = [net, ...Object.values(net?.Networks ?? {})].find((n) => n?.Gateway)?.Gateway;
-      return { id: Id, running: State.Running, labels: Config?.Labels ?? {}, gateway };
+      const found = { id: Id, running: State.Running, labels: Config?.Labels ?? {} };
+      // A rootless runtime's gateway is in a namespace of its own, whoever else has that address.
+      const isRootless = HostConfig?.ExtraHosts?.includes(`${HOST_NAME}:${ROOTLESS_HOST}`);
+      return isRootless ? found : { ...found, gateway };
     } catch (error) {
       const cause = messageOf(error);
       throw new ContainerError(`${this.program} described ${nameOrId} unreadably: ${cause}`);
@@ -99,8 +108,9 @@ export class Runtime {
 
   async create(blueprint: Blueprint): Promise<Found> {
     const { name } = blueprint;
-    const run = (address?: string) =>
-      this.ask(createArgs(blueprint, address), { timeoutMs: 10 * MINUTE_MS });
+    const setup = await this.#setup();
+    const run = (hostAddress = setup.hostAddress) =>
+      this.ask(createArgs(blueprint, { ...setup, hostAddress }), { timeoutMs: 10 * MINUTE_MS });
     let answer = await run();
     // Older podman, Debian 12's among them, must be told the address.
     if (!answer.ok && answer.complaint.includes("host-gateway")) {
@@ -116,12 +126,20 @@ export class Runtime {
 
   /** Why nothing can run in a container, if so. `inspect` lags behind one that has just died. */
   async outage(id: string): Promise<string | undefined> {
-    const answer = await this.ask(execArgs(id, { argv: shell(":"), user: CONTAINER_USER }).args);
+    const answer = await this.ask(execArgs(id, { argv: shell(":") }).args);
     return answer.ok ? undefined : answer.complaint;
   }
 
   async remove(id: string): Promise<void> {
     this.#expect(await this.ask(["rm", "--force", "--volumes", id]), `remove ${id}`);
+  }
+
+  async #setup(): Promise<Setup> {
+    const info = this.#expect(
+      await this.ask(["info", "--format", "{{json .}}"]),
+      "describe itself",
+    );
+    return setupFor(parseRecord(info) ?? {}, CONTAINER_USER);
   }
 
   #expect(answer: Answer, action: string): string {

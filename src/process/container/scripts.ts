@@ -37,28 +37,46 @@ if ! kill -0 -$$ 2>/dev/null && command -v setsid >/dev/null; then exec setsid "
 exec "$@"`;
 
 /**
- * Arguments: pid file, stop file, signal, `NAME=marker`. Signals the program's group and whatever
- * has left it but carries the marker, and returns once they are gone.
+ * Arguments: pid file, stop file, signal, `NAME=marker`. Signals the program, its group, whatever
+ * carries the marker and all their descendants, and returns once they are gone. The stop file keeps
+ * each `PID:START` found, since a parent's death erases the link that proved its children.
  */
 export const STOP = `${BORN}
-: >"$2"
+: >>"$2"
 read -r pid since <"$1"
-marker=$4
+list=$2 marker=$4
+holds() { case " $1 " in *" $2 "*) ;; *) return 1 ;; esac; }
 send() {
-  found=1
+  signal=$1 found=1
   if now=$(born "$pid") && [ "$now" != "$since" ]; then pid=; fi
-  if [ -n "$pid" ] && { kill "-$1" "-$pid" || kill "-$1" "$pid"; }; then found=0; else pid=; fi
-  for file in $(grep -lsF "$marker" /proc/[0-9]*/environ); do
-    stray=\${file#/proc/}
-    stray=\${stray%/environ}
-    read -r stat <"/proc/$stray/stat" || continue
-    set -- "$1" \${stat##*) }
-    if [ "$4" != "$pid" ] && kill "-$1" "$stray"; then found=0; fi
+  read -r known <"$list"
+  marked=$(echo $(grep -lsF "$marker" /proc/[0-9]*/environ))
+  members= strays= grew=1
+  while [ -n "$grew" ]; do
+    grew=
+    for file in /proc/[0-9]*/stat; do
+      read -r stat <"$file" || continue
+      id=\${stat%% *}
+      set -- \${stat##*) }
+      if [ "$1" = Z ] || holds "$members" "$id"; then continue; fi
+      if ! holds "$known" "$id:\${20}"; then
+        [ "$id" = "$pid" ] || [ "$3" = "$pid" ] || holds "$members" "$2" ||
+          holds "$marked" "/proc/$id/environ" || continue
+        known="$known $id:\${20}"
+      fi
+      members="$members $id" grew=1
+      [ "$3" = "$pid" ] || strays="$strays $id"
+    done
   done
+  echo "$known" >"$list"
+  [ -n "$members" ] || return 1
+  for id in \${pid:+-$pid} $strays; do kill "-$signal" "$id" && found=0; done
   return $found
-}
+} 2>/dev/null
 send "$3"
-while send 0; do sleep 0.1 || sleep 1; done
+# A KILL is repeated, for whatever was forked meanwhile.
+[ "$3" = KILL ] && again=KILL || again=0
+while send $again; do sleep 0.1 || sleep 1; done
 exit 0`;
 
 /** The best shell that the image has, for a person. */

@@ -2,7 +2,6 @@ import { basename, dirname, join } from "node:path";
 import { childEnvironment } from "../../config/environment.ts";
 import type { Config } from "../../config/settings.ts";
 import type { Bind, Blueprint } from "../../process/container/argv.ts";
-import { CONTAINER_USER } from "../../process/container/runtime.ts";
 import type { Workspace } from "../../store/workspaces.ts";
 
 export type ContainerSettings = Config["container"];
@@ -54,7 +53,6 @@ export function blueprintFor(
     name,
     image,
     labels: { [TASK_LABEL]: String(owner.taskId), [DATA_LABEL]: owner.dataDir },
-    user: CONTAINER_USER,
     network,
     tmpfs: mount_agent_config ? [HOME] : [],
     binds: [...checkoutBinds(checkout, realPath), ...logins],

@@ -80,7 +80,9 @@ Deno.test("under real podman", async (t) => {
 
   await t.step("a timeout ends the processes inside, and leaves the container", async () => {
     // Without the marker, only the pid file leads to the first; the second leaves the group.
-    const run = "env -i sleep 601 & setsid sleep 602 & touch started; exec env -i sleep 603";
+    // Only its parent leads to the third.
+    const run = "env -i sleep 601 & setsid sleep 602 & setsid env -i sleep 604 & " +
+      "touch started; exec env -i sleep 603";
     const task = await app.addTask({
       steps: [command("hang", run, { timeout: "4s", max_retries: 0 })],
     });
@@ -96,6 +98,18 @@ Deno.test("under real podman", async (t) => {
     await visit.kill("SIGTERM");
     assert.deepEqual([(await visit.exited).code, task.read("visited").trim()], [143, idOf(task)]);
     assert.doesNotMatch(podman.run("exec", nameOf(task), "ps"), /sleep 60\d/);
+  });
+
+  await t.step("so it does in an image that cannot give a step a group of its own", async () => {
+    const strip = command("strip", "rm /bin/setsid");
+    const hang = command("hang", "env -i sleep 605 & touch started; wait", {
+      timeout: "2s",
+      max_retries: 0,
+    });
+    const task = await app.addTask({ steps: [strip, hang] });
+    await task.blocks("timeout");
+    assert.ok(exists(`${task.worktree}/started`));
+    assert.doesNotMatch(podman.run("exec", nameOf(task), "ps"), /sleep 605/);
   });
 
   await t.step("after a crash, the step runs again in a new container", async () => {
