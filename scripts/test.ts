@@ -8,7 +8,9 @@ import { deno, ROOT } from "./deno.ts";
 const real = Deno.args.includes("--real");
 const extra = Deno.args.filter((arg) => arg !== "--real");
 const hasPaths = extra.some((arg, i) => extra[i - 1] !== "--filter" && existsSync(arg));
-const everything = real ? ["tests/real"] : ["tests", "--ignore=tests/real,tests/fixtures"];
+const everything = real
+  ? ["tests/real"]
+  : ["tests", "--ignore=tests/real,tests/windows,tests/fixtures"];
 
 await buildExecutable();
 if (real) {

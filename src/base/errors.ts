@@ -59,5 +59,20 @@ export function conflict(message: string, extras?: ErrorExtras): VincentError {
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  const message = error instanceof Error ? error.message : String(error);
+  const [, path] = REFUSED_SHARE.exec(message) ?? [];
+  return path ? onNetwork(path) : message;
+}
+
+/** Deno's words, which go on to name a flag that a user cannot give. */
+const REFUSED_SHARE = /^Requires all access to "(\\\\(?!\.\\)[^"]*)"/;
+
+/** On Windows, Deno keeps a program that has limited permissions from every `\\server\share`. */
+export function isRefusedShare(error: unknown): boolean {
+  return error instanceof Error && REFUSED_SHARE.test(error.message);
+}
+
+function onNetwork(path: string): string {
+  return `${path} is a network path, which vincent cannot use on Windows. ` +
+    "Use a folder on a local disk; for files in WSL, run vincent in WSL.";
 }

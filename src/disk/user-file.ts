@@ -1,5 +1,5 @@
 import * as fs from "node:fs";
-import { messageOf } from "../base/errors.ts";
+import { isRefusedShare, messageOf } from "../base/errors.ts";
 import { MAX_FILE_BYTES, TOO_LARGE } from "../yaml/limits.ts";
 
 type UserFile =
@@ -15,7 +15,7 @@ export function readUserFile(path: string, { followLinks = false } = {}): UserFi
     return fault ?? readRegular(path, followLinks);
   } catch (error) {
     // Deno keeps /dev/stdin and its kin from a program with limited permissions.
-    if (error instanceof Deno.errors.NotCapable) {
+    if (error instanceof Deno.errors.NotCapable && !isRefusedShare(error)) {
       return { ok: false, missing: false, message: SPECIAL };
     }
     const { code } = error as { code?: string };

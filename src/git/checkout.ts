@@ -1,5 +1,5 @@
 import { basename, dirname, isAbsolute, resolve } from "node:path";
-import { invalid } from "../base/errors.ts";
+import { invalid, isRefusedShare, messageOf } from "../base/errors.ts";
 import { statOf } from "../disk/lookup.ts";
 import type { Git, Repo } from "./git.ts";
 import { gitDirOf } from "./progress.ts";
@@ -130,8 +130,11 @@ async function hasCommit(repo: Repo): Promise<boolean> {
 
 async function realDirectory(path: string): Promise<string | undefined> {
   try {
-    return (await Deno.stat(path)).isDirectory ? await Deno.realPath(path) : undefined;
-  } catch {
+    const real = await Deno.realPath(path);
+    // Of the real path, since a mapped drive leads to a share.
+    return (await Deno.stat(real)).isDirectory ? real : undefined;
+  } catch (error) {
+    if (isRefusedShare(error)) throw invalid(messageOf(error));
     return undefined;
   }
 }

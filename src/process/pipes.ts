@@ -1,6 +1,5 @@
 import { delay, nextTurn } from "../base/timer.ts";
 import type { Stream } from "../contract/records.ts";
-import type { Child } from "./spawn.ts";
 
 // How long output is awaited after the exit, when a background child holds the pipes open. It is
 // counted in turns of the event loop, so that a stalled daemon still reads what the pipes hold.
@@ -24,7 +23,7 @@ export class Pipes {
 
   /** After an error, in reading or in the listener, nothing more is passed on. */
   constructor(
-    child: Child,
+    child: Deno.ChildProcess,
     listener: Listener,
     private readonly onError: (error: unknown) => void,
   ) {
@@ -42,7 +41,7 @@ export class Pipes {
     this.#listener = undefined;
   }
 
-  async #read(stream: Stream, child: Child): Promise<void> {
+  async #read(stream: Stream, child: Deno.ChildProcess): Promise<void> {
     let busyMs = 0;
     try {
       for await (const chunk of child[stream]) {

@@ -5,7 +5,7 @@ import { isOutOfFiles } from "./open-files.ts";
 import { noteExit } from "./orphans.ts";
 import { Pipes } from "./pipes.ts";
 import { HOST_PLACE, type Place, type Program } from "./place.ts";
-import { type Child, spawn } from "./spawn.ts";
+import { spawn } from "./spawn.ts";
 
 const DEFAULT_GRACE = 10_000;
 
@@ -61,7 +61,7 @@ export async function supervise(launch: Launch, supervision: Supervision): Promi
   const place = launch.place ?? HOST_PLACE;
   const child = await start(place, launch, supervision);
   if ("kind" in child) return child;
-  const { pid, write, closeStdin } = child;
+  const { pid } = child;
   const trace = { marker: launch.marker, pid, spawnedAt: Date.now() };
 
   const interruption = Promise.withResolvers<undefined>();
@@ -74,18 +74,18 @@ export async function supervise(launch: Launch, supervision: Supervision): Promi
 
   signal.addEventListener("abort", interrupt);
   if (signal.aborted) interrupt();
+  const input = supervision.stdin ? child.stdin.getWriter() : undefined;
   try {
-    supervision.onSpawn?.({ pid, write, closeStdin });
+    supervision.onSpawn?.(handle(pid, input));
   } catch (error) {
     fail(error);
   }
   const pipes = new Pipes(child, (stream, chunk) => supervision.onOutput(stream, chunk), fail);
 
   let reaped = false;
-  const exited = child.exited.then((code) => {
+  const exited = child.status.finally(() => {
     reaped = true;
     if (supervision.isSwept) noteExit(trace);
-    return { code };
   });
   const status = await Promise.race([exited, interruption.promise]);
   signal.removeEventListener("abort", interrupt);
@@ -93,8 +93,9 @@ export async function supervise(launch: Launch, supervision: Supervision): Promi
     const grace = signal.reason instanceof Stop ? signal.reason.graceMs : DEFAULT_GRACE;
     await place.end({ pid, marker: launch.marker, isReaped: () => reaped }, grace);
   }
+  input?.abort().catch(() => {});
   await pipes.finish();
-  child.release();
+  child.unref();
 
   if (failure) throw failure.error;
   return status ? { kind: "exited", code: status.code } : { kind: "ended" };
@@ -104,16 +105,33 @@ async function start(
   place: Place,
   launch: Launch,
   { stdin, signal }: Supervision,
-): Promise<Child | Exit> {
+): Promise<Deno.ChildProcess | Exit> {
   const command = place.command(launch);
   if (command.kind === "unstartable") return command;
   const { file, args, cwd, env } = command;
   try {
-    const ownGroup = !launch.sharesGroup;
-    return await spawn({ file, args, cwd, env, stdin, ownGroup }, signal) ?? { kind: "ended" };
+    const child = await spawn(file, {
+      args,
+      cwd,
+      env,
+      clearEnv: true,
+      stdin: stdin ? "piped" : "null",
+      // A group of its own. Windows has none to gain, and would open a console for each grandchild.
+      detached: Deno.build.os !== "windows" && !launch.sharesGroup,
+    }, signal);
+    return child ?? { kind: "ended" };
   } catch (error) {
     // No fault of the program's, so it must not pass for a failed attempt.
     if (isOutOfFiles(error)) throw error;
     return { kind: "unstartable", missing: false, message: messageOf(error) };
   }
+}
+
+function handle(pid: number, input?: WritableStreamDefaultWriter<Uint8Array>): Spawned {
+  // A process is free not to read its stdin, so a broken pipe is nobody's fault.
+  return {
+    pid,
+    write: (data) => void input?.write(new TextEncoder().encode(data)).catch(() => {}),
+    closeStdin: () => void input?.close().catch(() => {}),
+  };
 }

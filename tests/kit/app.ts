@@ -5,6 +5,7 @@ import { exists } from "./files.ts";
 import { Installation } from "./installation.ts";
 import { TaskHandle } from "./task.ts";
 import { until } from "./wait.ts";
+import { IS_WINDOWS } from "./windows.ts";
 
 /** An installation with its daemon running and its repository registered. */
 export async function startApp(options) {
@@ -25,17 +26,25 @@ export class App extends Installation {
   async start() {
     const daemon = this.daemon = this.spawn(["daemon"]);
     const file = `${this.dataDir}/daemon.json`;
-    const { port } = await until("the daemon to listen", () => {
+    await until("the daemon to listen", () => {
       assert.equal(daemon.code, undefined, `the daemon exited: ${daemon.stderr}`);
       const info = exists(file) && JSON.parse(Deno.readTextFileSync(file));
       return info.pid === daemon.pid && info;
     });
+    this.connect();
+  }
+
+  /** To the daemon that is running, whoever started it. */
+  connect() {
+    const { port } = JSON.parse(Deno.readTextFileSync(`${this.dataDir}/daemon.json`));
     this.url = `http://127.0.0.1:${port}`;
     this.token = Deno.readTextFileSync(`${this.dataDir}/token`).trim();
   }
 
-  stop() {
-    return this.daemon?.kill("SIGTERM");
+  async stop() {
+    // Windows has no signal that asks.
+    if (IS_WINDOWS && this.daemon?.code === undefined) await this.cli(["daemon", "stop"]);
+    return await this.daemon?.kill("SIGTERM");
   }
 
   crash() {

@@ -1,13 +1,18 @@
 import assert from "node:assert/strict";
+import { rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { stringify } from "yaml";
 import { exists } from "./files.ts";
 import { launch, PROGRAM, ROOT } from "./program.ts";
+import { IS_WINDOWS, windowsAgent, windowsEnvironment } from "./windows.ts";
 
 const SHORTHANDS = { succeed: {}, hang: { hang: true }, fail: { error: "It went wrong." } };
+const ANSWERS = {
+  "--version": "2.1.358 (Claude Code)",
+  "--help": "Usage: claude [options] [prompt]",
+};
 const PROBES = `case $1 in
-  --version) exec echo "2.1.358 (Claude Code)" ;;
-  --help) exec echo "Usage: claude [options] [prompt]" ;;
+${Object.entries(ANSWERS).map(([flag, text]) => `  ${flag}) exec echo "${text}" ;;`).join("\n")}
 esac`;
 const AGENTS = ["claude", "codex", "cursor", "pi", "gemini", "opencode", "copilot", "qwen"];
 
@@ -40,6 +45,7 @@ export class Installation {
       GIT_CONFIG_NOSYSTEM: "1",
       VINCENT_CONFIG_DIR: this.configDir,
       VINCENT_DATA_DIR: this.dataDir,
+      ...IS_WINDOWS && windowsEnvironment(this.home, `${this.root}\\tmp`),
       ...PROGRAM.env,
       ...env,
     };
@@ -73,7 +79,7 @@ export class Installation {
   /**
    * Scripts `claude`. Each call takes the next turn and the last one repeats, but a turn with
    * `when` serves every prompt that contains that text. A turn is "succeed", "hang", "fail", or any
-   * of: `run` (a shell command), `say`, `cost`, `tokens`, `hang`, `linger` (after the result),
+   * of: `run` (a shell command), `write` (texts by file name), `say`, `cost`, `tokens`, `hang`, `linger` (after the result),
    * `exit`; `error` with `apiError` and `resetsAt`; `questions` or `permission` (one or a list), whose
    * last reply becomes the final message; `lines` to print first, and fields for its `result` line.
    * One that `listens` waits for a message after `run`, and says it back; one that `forgets` has lost
@@ -83,6 +89,10 @@ export class Installation {
     const directory = `${this.root}/agent`;
     writeFile(`${directory}/turns.json`, JSON.stringify(turns.map((t) => SHORTHANDS[t] ?? t)));
     if (exists(`${directory}/claude`)) return;
+    if (IS_WINDOWS) {
+      const files = Object.entries(windowsAgent(directory, ANSWERS));
+      return files.forEach(([name, text]) => writeFile(`${directory}/${name}`, text));
+    }
     const deno = `'${Deno.execPath()}' run -A --no-config --no-lock --no-code-cache`;
     const command = `${deno} '${ROOT}/tests/kit/scripted-claude.js' '${directory}' "$@"`;
     writeFile(`${directory}/claude`, `#!/bin/sh\n${PROBES}\nexec ${command}\n`, 0o755);
@@ -144,6 +154,7 @@ export class Installation {
 
   async [Symbol.asyncDispose]() {
     if (exists(`${this.dataDir}/daemon.json`)) await this.cli(["daemon", "stop", "--force"]);
-    await Deno.remove(this.root, { recursive: true });
+    // Windows keeps a file until every process that had it open has gone.
+    await rm(this.root, { recursive: true, maxRetries: IS_WINDOWS ? 10 : 0 });
   }
 }

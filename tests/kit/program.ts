@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { BUNDLE_FLAGS, PERMISSION_FLAGS, RUNTIME_SETTINGS } from "../../src/process/launch.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url)).replace(/[\\/]$/, "");
 
@@ -9,8 +10,13 @@ export function denoCache() {
   return JSON.parse(new TextDecoder().decode(info.stdout)).denoDir;
 }
 
-/** How to start vincent: the built executable if `VINCENT_TEST_EXE` names one, else the source. */
-export const PROGRAM = built
+/** How to start vincent: the executable or bundle that `VINCENT_TEST_EXE` names, else the source. */
+export const PROGRAM = built?.endsWith(".js")
+  ? {
+    argv: [Deno.execPath(), "run", ...BUNDLE_FLAGS, ...PERMISSION_FLAGS, built],
+    env: { ...RUNTIME_SETTINGS, DENO_DIR: denoCache() },
+  }
+  : built
   ? { argv: [built], env: { XDG_CACHE_HOME: `${ROOT}/.cache/test-exe` } }
   : {
     argv: [

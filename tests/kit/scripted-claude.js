@@ -71,6 +71,7 @@ print({ type: "system", subtype: "init", cwd: Deno.cwd(), tools: ["Bash"] });
 if (turn.questions) text = await ask("AskUserQuestion", { questions: turn.questions });
 for (const command of [turn.permission ?? []].flat()) text = await ask("Bash", { command });
 turn.lines?.forEach(print);
+for (const file of Object.entries(turn.write ?? {})) Deno.writeTextFileSync(...file);
 if (turn.run) runTool(turn.run);
 if (turn.listens && !turn.hang) {
   const message = (await inbox.next()).value;

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { exists } from "./files.ts";
 
-const PATIENCE_MS = 60_000;
+/** Windows is slow to start a program, and Wine far slower. */
+const PATIENCE_MS = Deno.build.os === "windows" ? 240_000 : 60_000;
 
 /** Polls until `probe` gives something truthy, and returns it. */
 export async function until(what, probe) {

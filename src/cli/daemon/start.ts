@@ -5,7 +5,7 @@ import { delay } from "../../base/timer.ts";
 import { findDaemon, type FoundDaemon } from "../../client/discovery.ts";
 import { type Dirs, dirsEnvironment, paths } from "../../config/dirs.ts";
 import { discoveryFault, isDaemonLockHeld } from "../../config/presence.ts";
-import { withRaisedLimit } from "../../process/open-files.ts";
+import { detach, type Detached } from "../../process/detach.ts";
 import { selfCommand, userEnvironment } from "../../process/self.ts";
 
 const PATIENCE_MS = 10_000;
@@ -14,7 +14,7 @@ const POLL_MS = 25;
 interface Started {
   daemon: FoundDaemon;
   /** Absent if the daemon was running already. */
-  child?: Deno.ChildProcess;
+  child?: Detached;
 }
 
 /**
@@ -27,35 +27,26 @@ export async function ensureDaemon(
 ): Promise<Started> {
   const logged = readLog(dirs).length;
   const failure = (message: string) => conflict(message, { hint: logTail(dirs, logged) });
-  let child: Deno.ChildProcess | undefined;
+  let child: Detached | undefined;
   let exitCode: number | undefined;
   for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await delay(POLL_MS)) {
     const daemon = await findDaemon(dirs);
-    if (daemon) return { daemon, child: daemon.pid === child?.pid ? child : undefined };
+    if (daemon) {
+      const isOurs = child?.pid ? child.pid === daemon.pid : exitCode === undefined;
+      return { daemon, child: isOurs ? child : undefined };
+    }
     // Whoever holds the lock is starting or stopping: either way, waiting settles it.
     if ((child && exitCode === undefined) || isDaemonLockHeld(dirs)) continue;
     if (child) throw failure(`the daemon could not start (exit code ${exitCode})`);
-    child = spawn(dirs, env);
-    child.status.then(({ code }) => exitCode = code);
+    child = await spawn(dirs, env);
+    child.exited.then((code) => exitCode = code);
   }
   throw discoveryFault(dirs) ?? failure(`the daemon did not answer within ${PATIENCE_MS / 1000}s`);
 }
 
-function spawn(dirs: Dirs, env: Record<string, string>): Deno.ChildProcess {
+function spawn(dirs: Dirs, env: Record<string, string>): Promise<Detached> {
   const self = selfCommand(["daemon"]);
-  const needsRaise = Deno.build.standalone && Deno.build.os !== "windows";
-  const [program, ...args] = needsRaise ? withRaisedLimit(self.argv) : self.argv;
-  return new Deno.Command(program!, {
-    args,
-    env: { ...env, ...self.env, ...dirsEnvironment(dirs) },
-    clearEnv: true,
-    // It outlives this command, and must not keep the user's directory in use.
-    cwd: "/",
-    detached: true,
-    stdin: "null",
-    stdout: "null",
-    stderr: "null",
-  }).spawn();
+  return detach(self.argv, { ...env, ...self.env, ...dirsEnvironment(dirs) });
 }
 
 function readLog(dirs: Dirs): string {

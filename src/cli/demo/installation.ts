@@ -5,6 +5,7 @@ import tests from "../../../embedded/demo/test.sh" with { type: "text" };
 import workflow from "../../../embedded/demo/workflow.yaml" with { type: "text" };
 import { type Dirs, paths } from "../../config/dirs.ts";
 import { Git } from "../../git/git.ts";
+import type { Detached } from "../../process/detach.ts";
 import { newMarker } from "../../process/marker.ts";
 import { userEnvironment } from "../../process/self.ts";
 import { ensureDaemon } from "../daemon/start.ts";
@@ -18,7 +19,7 @@ export class DemoInstallation implements AsyncDisposable {
   readonly dirs: Dirs = { config: join(this.root, "config"), data: join(this.root, "data") };
   readonly repo = join(this.root, "calendar");
   readonly #keep: boolean;
-  #daemon?: Deno.ChildProcess;
+  #daemon?: Detached;
 
   constructor({ keep }: { keep: boolean }) {
     this.#keep = keep;
@@ -63,7 +64,7 @@ export class DemoInstallation implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     await stopDaemon(this.dirs, { force: true });
-    await this.#daemon?.status;
+    await this.#daemon?.exited;
     if (!this.#keep) await Deno.remove(this.root, { recursive: true });
   }
 }

@@ -1,4 +1,4 @@
-import { invalid, messageOf } from "../../base/errors.ts";
+import { invalid, isRefusedShare, messageOf } from "../../base/errors.ts";
 import { MIB } from "../../base/text.ts";
 import { stderr } from "../../display/terminal.ts";
 import { paint } from "../../display/text.ts";
@@ -21,7 +21,7 @@ export async function readBytes(file: string): Promise<Uint8Array> {
       if ((size += chunk.length) > MAX_BYTES) throw new Error("it is over the limit of 4 MiB");
     }
   } catch (error) {
-    if (error instanceof Deno.errors.NotCapable) {
+    if (error instanceof Deno.errors.NotCapable && !isRefusedShare(error)) {
       throw invalid(`cannot read ${file}: it is a stream or system file`, {
         hint: "Pipe it in, and give - as the file",
       });

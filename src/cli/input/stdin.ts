@@ -91,7 +91,9 @@ async function textOf(taker: Taker): Promise<string> {
 async function mentionUnread(takers: Taker[]): Promise<void> {
   if (Deno.stdin.isTerminal()) return;
   const { fstatSync } = await import("node:fs");
-  const input = fstatSync(0);
+  // Windows cannot describe NUL, which is what a scheduled job or a script commonly gives.
+  const input = await Promise.try(() => fstatSync(0)).catch(() => undefined);
+  if (!input) return;
   if (!input.isFIFO() && !(input.isFile() && input.size > 0)) return;
   const ways = takers.map(({ label }) => label).join(" or ");
   warn(`standard input was not read; to use it, give - for ${ways}`);

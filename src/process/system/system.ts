@@ -1,4 +1,3 @@
-import { concat } from "../../base/bytes.ts";
 import { formatDuration } from "../../base/duration.ts";
 import { KIB, tailBytes } from "../../base/text.ts";
 import { deadline } from "../../base/timer.ts";
@@ -49,31 +48,29 @@ interface ToolOptions {
 export async function toolOutput(
   file: string,
   args: string[],
-  { env, mustPrint }: ToolOptions & { env: Record<string, string> },
+  { mustPrint, ...options }: ToolOptions & Pick<Deno.CommandOptions, "env" | "clearEnv">,
 ): Promise<string> {
-  const child = (await spawn({ file, args, env }))!;
-  let isLate = false;
-  using _timer = deadline(TOOL_TIMEOUT, () => {
-    isLate = true;
-    child.kill();
-  });
-  const read = async (stream: AsyncIterable<Uint8Array>) =>
-    new TextDecoder().decode(concat(await Array.fromAsync(stream)));
-  const [text, errors, code] = await Promise.all([
-    read(child.stdout),
-    read(child.stderr),
-    child.exited,
-  ]);
-  if (isLate) throw new Error(`${file} gave no answer within ${formatDuration(TOOL_TIMEOUT)}`);
-  const wasSignalled = Deno.build.os !== "windows" && code > 128;
-  if (!wasSignalled && (text.trim() || !mustPrint)) return text;
+  const stop = new AbortController();
+  const child = (await spawn(file, { ...options, args, stdin: "null", signal: stop.signal }))!;
+  using _timer = deadline(TOOL_TIMEOUT, () => stop.abort());
+  const { stdout, stderr, code, signal } = await child.output();
+  if (stop.signal.aborted) {
+    throw new Error(`${file} gave no answer within ${formatDuration(TOOL_TIMEOUT)}`);
+  }
+  if (signal) throw new Error(`${file} was ended by ${signal}`);
+  const [text = "", errors = ""] = [stdout, stderr].map((part) => new TextDecoder().decode(part));
+  if (text.trim() || !mustPrint) return text;
   const said = tailBytes(errors.trim(), KIB) || "it printed nothing";
   throw new Error(`${file} exited with code ${code}: ${said}`);
 }
 
 export function posixToolOutput(file: string, args: string[], options?: ToolOptions) {
   const PATH = `/usr/bin:/bin:${Deno.env.get("PATH") ?? ""}`;
-  return toolOutput(file, args, { ...options, env: { PATH, LC_ALL: "C", TZ: "UTC" } });
+  return toolOutput(file, args, {
+    ...options,
+    clearEnv: true,
+    env: { PATH, LC_ALL: "C", TZ: "UTC" },
+  });
 }
 
 export function posixSignal(target: number, signal: Signal): void {

@@ -1,4 +1,3 @@
-import { layEnvironment } from "../../config/environment.ts";
 import { type ProcessInfo, type System, toolOutput } from "./system.ts";
 
 /** A FILETIME counts tenths of a microsecond from 1601. */
@@ -29,8 +28,7 @@ async function query(pid?: number): Promise<ProcessInfo[]> {
 export function systemTool(path: string, args: string[], mustPrint = false): Promise<string> {
   const system32 = `${Deno.env.get("SystemRoot") ?? "C:\\Windows"}\\System32`;
   // Under the module path that PowerShell 7 hands down, Windows PowerShell loses its own commands.
-  const PSModulePath = `${system32}\\WindowsPowerShell\\v1.0\\Modules`;
-  const env = layEnvironment(Deno.env.toObject(), { PSModulePath });
+  const env = { PSModulePath: `${system32}\\WindowsPowerShell\\v1.0\\Modules` };
   return toolOutput(`${system32}\\${path}`, args, { env, mustPrint });
 }
 
