@@ -61,7 +61,7 @@ jobs:
       - if: runner.os == 'Linux'
         run: deno task chaos --kills 40 --seed 1 --executable dist/vincent
 
-  # The test kit is written in sh, so Windows runs only the tests that do without it.
+  # Most scenarios' steps are sh, so Windows has scenarios of its own.
   windows:
     runs-on: windows-latest
     timeout-minutes: 20
@@ -75,7 +75,8 @@ jobs:
       - run: deno install --frozen
       - run: deno task check
       - run: deno task test:pure
-      - run: deno task build
+      # It builds the executable.
+      - run: deno task test:windows
       - run: deno task smoke dist/vincent.exe
 
   actionlint:

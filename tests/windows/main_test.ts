@@ -1,5 +1,6 @@
 /** The main scenarios, in steps that need no `sh`. `deno task test:windows` runs them. */
 import assert from "node:assert/strict";
+import { NO_HOOKS } from "../../src/git/git.ts";
 import { App } from "../kit/app.ts";
 import { exists } from "../kit/files.ts";
 import { Installation, writeFile } from "../kit/installation.ts";
@@ -48,6 +49,12 @@ Deno.test("without a daemon", async (t) => {
     const { code, stdout, stderr } = await app.cli(["workflow", "validate", file]);
     assert.equal(code, 1);
     assert.match(stdout + stderr, /agnet.*agent/);
+  });
+
+  await t.step("hooks are turned off by a path in which git-lfs cannot install its own", () => {
+    const path = NO_HOOKS["core.hooksPath"];
+    assert.match(path, /^[A-Z]:\\/i);
+    assert.throws(() => Deno.mkdirSync(path, { recursive: true }));
   });
 
   await t.step("a network path is refused in words", async () => {
