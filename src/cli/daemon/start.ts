@@ -8,7 +8,8 @@ import { discoveryFault, isDaemonLockHeld } from "../../config/presence.ts";
 import { detach, type Detached } from "../../process/detach.ts";
 import { selfCommand, userEnvironment } from "../../process/self.ts";
 
-const PATIENCE_MS = 10_000;
+/** On Windows a start waits for PowerShell, and for a virus scanner to read the program. */
+const PATIENCE_MS = Deno.build.os === "windows" ? 60_000 : 10_000;
 const POLL_MS = 25;
 
 interface Started {
