@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { output, refusal } from "../../cli/expect.ts";
+import { output, prints, refusal } from "../../cli/expect.ts";
 import { startApp } from "../../kit/app.ts";
 import { writeFile } from "../../kit/installation.ts";
 import { command } from "../../kit/steps.ts";
@@ -106,13 +106,13 @@ Deno.test("a project's repository", async (t) => {
       "the wait to be shown",
       async () => /waiting for a fetch from origin/.test((await tasks[1].get()).warnings),
     );
-    const syncing = synced.act("sync", {});
+    const syncing = app.spawn(["task", "sync", synced.id]);
+    await prints(syncing, "waiting for a fetch from origin", "stderr");
     writeFile(`${calls}.seen`, "");
-    assert.match((await syncing).warnings.join(), /without fetching from origin/);
+    assert.match((await syncing.exited).stderr, /without fetching from origin/);
     for (const task of tasks) {
       assert.match((await task.reaches("done")).warnings.join(), /without fetching from origin/);
     }
-    await synced.reaches("done");
     await lands(synced);
     assert.match(await transcriptText(synced), /without fetching: origin is not asked again/);
     assert.equal(Deno.readTextFileSync(calls), "call\n");

@@ -1,4 +1,5 @@
 import type { Client } from "../../../client/client.ts";
+import type { Task } from "../../../contract/tasks/tasks.ts";
 import { newestRun } from "../../../display/task/facts.ts";
 import { stdout } from "../../../display/terminal.ts";
 import { paint } from "../../../display/text.ts";
@@ -36,8 +37,13 @@ export default {
 
 /** Waits for the task to come to rest, which one that comes after it needs. */
 async function sync(client: Client, id: number, { json, resolve }: Options): Promise<Done> {
-  const lastRun = newestRun(await client.call("task_get", { id }))?.id;
-  const asked = await client.call("task_sync", { id, body: { resolve } });
+  const before = await client.call("task_get", { id });
+  const lastRun = newestRun(before)?.id;
+  const asked = await tellingWhy(
+    client,
+    before,
+    client.call("task_sync", { id, body: { resolve } }),
+  );
   const { up_to_date, state, base_branch } = asked;
   asked.warnings?.forEach(warn);
   if (!json) {
@@ -61,4 +67,19 @@ async function sync(client: Client, id: number, { json, resolve }: Options): Pro
     warn(`the sync goes on; to wait for it: vincent task wait ${id}`);
     return { exit: EXIT.interrupted };
   }
+}
+
+const LOOK_EVERY_MS = 1_000;
+
+/** Prints what a request that is slow to be answered waits for, such as a remote. */
+async function tellingWhy<T>(client: Client, { id, warnings }: Task, request: Promise<T>) {
+  const told = new Set(warnings);
+  const looking = setInterval(async () => {
+    const now = await client.call("task_get", { id }).catch(() => undefined);
+    for (const warning of now?.warnings ?? []) {
+      if (!told.has(warning)) warn(warning);
+      told.add(warning);
+    }
+  }, LOOK_EVERY_MS);
+  return await request.finally(() => clearInterval(looking));
 }
