@@ -119,7 +119,8 @@ Deno.test("tasks are queued behind others, edited, synced and landed in the brow
     await page.push("Sync");
     await page.push("Sync it");
     await page.shows("1 task synced");
-    assert.equal((await dropped[0].reaches("done")).checked, "passed");
+    await dropped[0].reaches("done");
+    await row(dropped[0]).getByText("commits behind").waitFor({ state: "detached" });
     await row(dropped[0]).getByText("1 file").waitFor();
     assert.equal(dropped[0].read("b"), "a\n");
 
@@ -127,6 +128,20 @@ Deno.test("tasks are queued behind others, edited, synced and landed in the brow
     await page.push("Archive");
     await page.push("Archive them");
     await page.shows("3 tasks archived");
+  });
+
+  await t.step("a finished task is told to land by itself, after another", async () => {
+    const [first, second] = [await doneJob(app, "echo e > e"), await doneJob(app, "echo f > f")];
+    await page.visit(`/tasks/${second.id}`);
+    await page.getByLabel("More actions").click();
+    await page.push("Edit");
+    await page.getByLabel("Land it without a review").check();
+    await page.getByText("After other tasks").click();
+    await page.getByLabel(`#${first.id} `).check();
+    await page.push("Save");
+    await page.shows(`task ${first.id} has not landed`);
+    await first.act("land");
+    await page.shows("Landed on main");
     page.assertClean(/status of 40[09]/);
   });
 });

@@ -4,10 +4,12 @@ import { startApp } from "../../kit/app.ts";
 import { command, gate, release, waitFor } from "../../kit/steps.ts";
 import { launchBrowser } from "../kit/browser.ts";
 
-/** Two tasks, then 400 finished ones: copied in the database, as running them would take long. */
+/** Three tasks, then 400 finished ones: copied in the database, as running them would take long. */
 async function fillHistory(app) {
   const finished = await app.addTask({ title: "Old and finished", steps: [command("go", "true")] });
   const waiting = await app.addTask({ title: "Old and waiting", steps: [gate("look")] });
+  const steps = [command("go", "echo new > file")];
+  await (await app.addTask({ title: "Old and to review", steps })).reaches("done");
   await Promise.all([finished.reaches("done"), waiting.reaches("awaiting_gate")]);
   await app.stop();
   const database = new DatabaseSync(`${app.dataDir}/vincent.db`);
@@ -35,6 +37,9 @@ Deno.test("large work", async (t) => {
     "among many tasks, an old one that waits is shown, and a finished one found",
     async () => {
       await page.shows("Old and waiting");
+      await page.shows("Old and to review");
+      await app.task(3).act("archive", { force: true });
+      await page.getByText("Old and to review").waitFor({ state: "detached" });
       await page.shows("Show older finished tasks");
       assert.ok(await elements() < 2_000);
       await page.getByLabel("Search tasks").fill("and finished");

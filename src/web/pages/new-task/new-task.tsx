@@ -89,7 +89,8 @@ function TaskForm({ projects }: { projects: Project[] }) {
   const [entered, setEntered] = useState<Record<string, string>>({});
   const plan = useDraft({ after: useAskedPredecessors(), land: false });
   const tries = useDraft(ONE_TRY);
-  const [count, hasAgents] = [countOfTries(tries), tries.values.agents.length > 0];
+  const { agents } = tries.values;
+  const count = countOfTries(tries);
   const { after, land } = plan.values;
   const predecessor = useLiveTasks().data?.find(({ id }) => id === after[0]);
   const [source, setSource] = useState<Source>();
@@ -101,7 +102,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
     workflow: workflow?.name ?? "",
     title: title.value,
     fields: fieldValues(workflow?.fields ?? [], fields),
-    ...filled({ ...!hasAgents && selection.values, ...branches }),
+    ...filled({ ...agents.length > 0 ? { agent: agents[0] } : selection.values, ...branches }),
   };
   const body = {
     ...resolvable,
@@ -187,7 +188,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
           values={fields}
           onChange={(changed) => setEntered({ ...entered, ...changed })}
         />
-        {!hasAgents && <SelectionFields draft={selection} />}
+        {agents.length === 0 && <SelectionFields draft={selection} />}
         <CheckFields draft={check} />
         <LandField {...plan.flag("land")} />
         <AfterField
@@ -224,7 +225,9 @@ function TaskForm({ projects }: { projects: Project[] }) {
           </div>
         </details>
       </div>
-      {workflow && <Plan request={resolvable} onPullBranch={source?.kind === "pull"} />}
+      {workflow && (
+        <Plan request={resolvable} agents={agents} onPullBranch={source?.kind === "pull"} />
+      )}
     </Form>
   );
 }

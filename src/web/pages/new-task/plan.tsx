@@ -15,11 +15,19 @@ import { useAgents } from "../../ui/task/queries.ts";
 
 const TYPING_PAUSE_MS = 250;
 
+interface PlanProps {
+  request: Body<"resolve">;
+  /** Those of several tries, which stand in for the request's one. */
+  agents: string[];
+  onPullBranch: boolean;
+}
+
 /** What the form as it stands would set going: the steps, the branch, and any spent quota. */
 export function Plan(
-  { request, onPullBranch }: { request: Body<"resolve">; onPullBranch: boolean },
+  { request, agents, onPullBranch }: PlanProps,
 ) {
-  const { workflow: name, project_id, agent, model } = request;
+  const { workflow: name, project_id, model } = request;
+  const agent = agents.join(", ") || request.agent;
   const definition = useQuery(
     (signal) => api.call("workflow_definition", { query: { name, project_id }, signal }),
     [name, project_id],
@@ -30,7 +38,7 @@ export function Plan(
   }, [JSON.stringify(request)]);
   const last = useRef<Resolution>(undefined);
   const resolution = last.current = data ?? (error ? undefined : last.current);
-  const used = new Set(resolution?.steps.map((step) => step.agent?.value));
+  const used = new Set([...agents, ...resolution?.steps.map((step) => step.agent?.value) ?? []]);
   const spent = useAgents().data?.filter(({ name, quota }) => used.has(name) && quota?.spent);
   const branch = onPullBranch
     ? "the pull request's branch"

@@ -99,10 +99,13 @@ export function countOfTries({ values: { agents, tries } }: Draft<typeof ONE_TRY
 }
 
 export function triesOf({ values: { agents, tries } }: Draft<typeof ONE_TRY>) {
-  return { ...agents.length > 0 && { agents }, ...tries && { tries: Number(tries) } };
+  return {
+    ...agents.length > 0 && { agents, agent: undefined },
+    ...tries && { tries: Number(tries) },
+  };
 }
 
-/** Send `triesOf(draft)`. With `agents`, no single agent or model may be sent. */
+/** Send `triesOf(draft)`, whose `agents` take the place of `agent`. */
 export function TriesFields({ draft }: { draft: Draft<typeof ONE_TRY> }) {
   const installed = useAgents().data?.filter(({ available }) => available) ?? [];
   const { agents } = draft.values;

@@ -74,7 +74,6 @@ export function ShipDialog(props: ShipProps) {
             <Loaded query={query}>{([only]) => <DiffSummary reviewed={only!} />}</Loaded>
           </div>
         )}
-        {children}
         {[...suspects].map(([path, choice]) => (
           <Suspect
             key={path}
@@ -93,6 +92,7 @@ export function ShipDialog(props: ShipProps) {
             </Notice>
           </div>
         )}
+        {children}
       </Form>
     </Dialog>
   );
