@@ -40,6 +40,7 @@ export const search: Bench = async (rig) => {
   await rig.vincent("daemon", "start");
   rig.client.forgetDaemon();
   const indexing = await timed(() => rig.client.call("search", { query: { q: "first" } }));
+  const detail = `${Math.round(processorMs(rig) / 1000)} s of processor time`;
   const results: Result[] = [];
   for (const [name, query] of Object.entries(QUERIES)) {
     const find = () => rig.client.call("search", { query });
@@ -51,7 +52,7 @@ export const search: Bench = async (rig) => {
     const detail = `${hits.length} hits, ${used} ms of processor time`;
     results.push({ name, value, unit: "ms", most: MOST_MS, detail });
   }
-  const upgrade = { name: "indexing them, after an upgrade", value: indexing / 1000 };
+  const upgrade = { name: "indexing them, after an upgrade", value: indexing / 1000, detail };
   return [...results, { ...upgrade, unit: "s", most: 60 }];
 };
 
