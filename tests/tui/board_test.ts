@@ -30,12 +30,12 @@ Deno.test("the board", async (t) => {
     await tui.endsWith(
       "vincent  0/3 slots  claude ✓  codex –  cursor –  pi –",
       "",
-      "  ID  STATE            STEP  AGE  TITLE",
+      "  ID  STATE             STEP  AGE  TITLE",
       "Needs you  2",
-      "❯  2  needs review     2/2    1s  Fix login",
-      "   3  blocked          1/1    1s  Bump the parser",
+      "❯  2  needs review      2/2    1s  Fix login",
+      "   3  blocked           1/1    1s  Bump the parser",
       "repo › quick  1",
-      "   1  done, unchecked  1/1    1s  日本語のタイトル, and the…",
+      "   1  done, no changes  1/1    1s  日本語のタイトル, and th…",
       "",
       "enter open  a approve  v revise  x reject  : more  ? keys",
     );
@@ -46,18 +46,18 @@ Deno.test("the board", async (t) => {
     async () => {
       await using tui = await openTui(app, { columns: 140 });
       const wide = [
-        "  ID  STATE            STEP  STATUS              AGE  TITLE",
+        "  ID  STATE             STEP  STATUS              AGE  TITLE",
         "Needs you  2",
-        "❯  2  needs review     2/2   look                 1s  Fix login",
-        "   3  blocked          1/1   the command failed   1s  Bump the parser",
+        "❯  2  needs review      2/2   look                 1s  Fix login",
+        "   3  blocked           1/1   the command failed   1s  Bump the parser",
         "repo › quick  1",
-        "   1  done, unchecked  1/1                        1s  日本語のタイトル, and then more than a narrow line holds",
+        "   1  done, no changes  1/1                        1s  日本語のタイトル, and then more than a narrow line holds",
         "",
         "enter open  a approve  v revise  x reject  T chat  c cancel  / filter  n new  q quit  : more  ? keys",
       ];
       await tui.endsWith(...wide);
       await tui.resize(60);
-      assert.equal((await tui.shows("and the…")).match(/Needs you/g).length, 1);
+      assert.equal((await tui.shows("and th…")).match(/Needs you/g).length, 1);
       await tui.resize(140);
       assert.equal((await tui.endsWith(...wide)).match(/Needs you/g).length, 1);
     },
@@ -104,7 +104,7 @@ Deno.test("the board", async (t) => {
     await using tui = await openTui(app);
     tui.type("/#1\r");
     tui.press("A", "enter", "A", "y");
-    await tui.shows("Discard its uncommitted changes for good?");
+    await tui.shows("Discard the uncommitted changes of task 1 for good?");
     assert.equal((await done.get()).state, "done");
     tui.press("y");
     await tui.shows("✓ Archived task 1");
@@ -149,6 +149,7 @@ Deno.test("a board of 10,000 tasks has them all, the oldest first if it needs a 
   await using app = await startApp({ workflows });
   await app.addTask({ title: "Oldest", paused: true });
   await (await app.addTask({ workflow: "quick" })).reaches("done");
+  await app.ok("GET", "/v1/tasks/2?measure=true");
   await app.stop();
   multiplyTask({ data: app.dataDir }, 2, 10_000);
   await app.start();

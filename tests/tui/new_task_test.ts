@@ -31,6 +31,9 @@ Deno.test("the New task view", async (t) => {
         "  Agent        claude",
         "  Model        default",
         "  Effort       default",
+        "  Tries        1",
+        "  After        no task",
+        "  Land         after your review",
         "  Base         main",
         "  Branch       vincent/<id>-fix-quick-access",
         "  Check        the project's",
@@ -77,10 +80,10 @@ Deno.test("the New task view", async (t) => {
     change(2);
     change(3);
     change(6, "nowhere\r");
-    change(8, "my-model\r");
+    change(11, "my-model\r");
     tui.press("a");
     await tui.shows(/Title +Fix quick access.*✗ .*nowhere/s);
-    tui.press("down", "down", "d", "a");
+    tui.press(...Array(5).fill("down"), "d", "a");
     await tui.shows("✓ Created task 1");
     const task = await app.task(1).get();
     assert.deepEqual(

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { bindingsFault, DEFAULT_KEYS } from "../../src/config/schema/bindings.ts";
+import { bindingsFault, bindingsWith, DEFAULT_KEYS } from "../../src/config/schema/bindings.ts";
 import { hunksOf, parsePatch } from "../../src/display/task/patch.ts";
 import { render } from "../../src/display/text.ts";
 import { fit, widthOf, wrap } from "../../src/tui/layout/fit.ts";
@@ -8,6 +8,7 @@ import { tallList } from "../../src/tui/layout/list.ts";
 import { edited, lineOf } from "../../src/tui/prompts/line.ts";
 import { decode, settle } from "../../src/tui/terminal/keys.ts";
 import { drawBoard } from "../../src/tui/views/board/draw.ts";
+import { taskFits } from "../../src/tui/views/board/filter.ts";
 import { arrange } from "../../src/tui/views/board/rows.ts";
 
 const plain = (text) => render(text, false);
@@ -83,6 +84,58 @@ Deno.test("tui.keys lists every fault, and tolerates overlaps only on the defaul
     assert.ok(told[at].includes(`${name}=${key} (`) && told[at].includes(why), told[at]);
   }
   assert.match(bindingsFault({ add: "f3", approve: "f3" }), /add=f3.*approve=f3/);
+});
+
+Deno.test("a key that a user has bound is taken from sync, compare, pick or awaited", () => {
+  assert.equal(bindingsFault({ skip: "S" }), undefined);
+  const { skip, sync, pick } = bindingsWith({ skip: "S" });
+  assert.deepEqual([skip, sync, pick], ["S", "", "P"]);
+  assert.match(bindingsFault({ skip: "S", sync: "S" }), /belongs to sync/);
+});
+
+Deno.test("a filter on a state or an id matches just that", () => {
+  const at = "2026-01-01T00:00:00Z";
+  const done = {
+    state: "done",
+    finished_at: at,
+    landed_at: null,
+    checked: "passed",
+    waits_for: [],
+  };
+  const tasks = [
+    { ...done, id: 1, title: "Shipped", landed_at: at },
+    { ...done, id: 2, title: "Clash", land_failure: { reason: "merge_conflict" } },
+    { ...done, id: 3, title: "Draw the landing page", to_review: true, checked: "none" },
+    { ...done, id: 4, title: "Nothing", changes: { files: 0 } },
+    { ...done, id: 5, title: "Split", state: "awaiting_children" },
+    { ...done, id: 6, title: "Tests", state: "running" },
+    { ...done, id: 10, title: "Stop running what is done", state: "blocked" },
+  ];
+  const selections = {
+    "landed": [1],
+    "LANDE": [1],
+    "not  landed": [2],
+    "not lan": [2],
+    "landing": [],
+    "landing page": [3],
+    "done": [1, 2, 3, 4],
+    "done clash": [2],
+    "running": [6],
+    "lanes running": [5],
+    "check passed": [1, 2],
+    "unchecked": [3],
+    "no changes": [4],
+    "to review": [3],
+    "needs you": [2, 10],
+    "#1": [1],
+  };
+  for (const [filter, ids] of Object.entries(selections)) {
+    assert.deepEqual(
+      tasks.filter((task) => taskFits(filter, task)).map(({ id }) => id),
+      ids,
+      filter,
+    );
+  }
 });
 
 Deno.test("a patch's lines are numbered on their own side", () => {

@@ -26,6 +26,10 @@ export const DEFAULT_KEYS = {
   chat: "T",
   revise: "v",
   land: "L",
+  sync: "S",
+  compare: "C",
+  pick: "P",
+  awaited: "w",
   palette: ":",
   palette_alt: "ctrl+p",
   help: "?",
@@ -38,6 +42,15 @@ export const DEFAULT_KEYS = {
 
 export type KeyOperation = keyof typeof DEFAULT_KEYS;
 export type Bindings = Record<KeyOperation, string>;
+
+/** These give their key up to an operation that is bound to it, and are then reached through `:`. */
+const YIELDING = ["sync", "compare", "pick", "awaited"] as const;
+
+/** The defaults with a `tui.keys` map laid over them. An operation without a key has "". */
+export function bindingsWith(chosen: Record<string, string>): Bindings {
+  const displaced = YIELDING.filter((name) => Object.values(chosen).includes(DEFAULT_KEYS[name]));
+  return { ...DEFAULT_KEYS, ...Object.fromEntries(displaced.map((name) => [name, ""])), ...chosen };
+}
 
 /** Keys that mean the same in every configuration. */
 // deno-fmt-ignore
@@ -71,7 +84,7 @@ export function isTyped(key: string): boolean {
 /** Every fault of a `tui.keys` map, by operation and key. */
 export function bindingsFault(chosen: Record<string, string>): string | undefined {
   const faults = Object.entries(chosen).flatMap(([operation, key]) => {
-    const fault = faultOf(operation, key, { ...DEFAULT_KEYS, ...chosen });
+    const fault = faultOf(operation, key, bindingsWith(chosen));
     return fault ? [`${operation}=${key} (${fault})`] : [];
   });
   return faults.length > 0 ? `cannot bind ${faults.join("; ")}` : undefined;

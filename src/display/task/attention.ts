@@ -14,6 +14,10 @@ export function awaitsReview(task: Task): boolean {
   return task.to_review && !task.land_due && !isAboutToLand(task) && !needsYou(task);
 }
 
+export function needsDecision(task: Task): boolean {
+  return needsYou(task) || awaitsReview(task);
+}
+
 /**
  * It is queued right behind a task that was given up. Behind one that is blocked, or behind a
  * stranded one, it is that other task which needs a person.

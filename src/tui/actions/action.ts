@@ -25,6 +25,8 @@ export interface TaskAction {
   bulk?: boolean;
   /** By default, whether `available_actions` has its name. */
   applies?(task: Task): boolean;
+  /** The tasks to do it to, in order, where those are not just the chosen ones as they stand. */
+  gather?(ui: Ui, chosen: readonly ShownTask[]): Promise<ShownTask[]> | ShownTask[];
   /** Asks what it must, and gives the function that does it and says what came of it. */
   prepare(ui: Ui, tasks: Some<ShownTask>): Promise<Perform> | Perform;
 }

@@ -1,9 +1,15 @@
 import { openPort, shell } from "./exec.ts";
 import { rewind } from "./rewind.ts";
 import type { TaskAction } from "./action.ts";
+import { changeAfter, openAwaited } from "./after.ts";
+import { archive, archiveWithBranch } from "./archive.ts";
+import { edit } from "./edit.ts";
+import { sync } from "./sync.ts";
+import { compare, pick } from "./tries.ts";
 import { answer } from "./answer.ts";
 import { chat, resumeChat } from "./chat.ts";
-import { land, landWithOptions, stopLanding } from "./land.ts";
+import { landItself, waitForReview } from "./auto-land.ts";
+import { land, landOnto, landWithOptions, stopLanding } from "./land.ts";
 import { followUp, repair, revise } from "./more-work.ts";
 import * as plain from "./plain.ts";
 import { retries } from "./retries.ts";
@@ -16,9 +22,15 @@ export const TASK_ACTIONS: readonly TaskAction[] = [
   plain.approve,
   plain.retry,
   plain.resume,
+  compare,
+  pick,
   land,
   landWithOptions,
+  landOnto,
   stopLanding,
+  sync,
+  openAwaited,
+  edit,
   ...revise,
   ...repair,
   ...retries,
@@ -32,9 +44,13 @@ export const TASK_ACTIONS: readonly TaskAction[] = [
   shell,
   openPort,
   plain.pause,
-  plain.archive,
+  archive,
+  archiveWithBranch,
   plain.remove,
   plain.skip,
   plain.cancel,
   plain.priority,
+  changeAfter,
+  landItself,
+  waitForReview,
 ];

@@ -16,7 +16,7 @@ export function taskCommands(ui: Ui, task: ShownTask): Command[] {
     ...action,
     hint: action.isHinted?.(task) === false ? undefined : action.hint,
     decides: action.decides ? task.decision : undefined,
-    run: async () => ui.say(succeeded(await (await action.prepare(ui, [task]))(task))),
+    run: () => act(ui, action, [task]),
   }));
 }
 
@@ -27,28 +27,39 @@ export function bulkCommands(ui: Ui, marked: ShownTask[], unmark: Unmark): Comma
     .map((action) => ({
       ...action,
       decides: action.decides ? marked.map(({ decision }) => decision).join() : undefined,
-      run: () => actOnAll(ui, action, marked, unmark),
+      run: () => act(ui, action, marked, unmark),
     }));
 }
 
-async function actOnAll(ui: Ui, action: TaskAction, marked: ShownTask[], unmark: Unmark) {
-  const able = marked.filter((task) => applies(action, task));
-  const perform = await action.prepare(ui, able as unknown as Some<ShownTask>);
-  const refusals: Text[] = [];
-  for (const task of marked) {
-    try {
-      if (!applies(action, task)) {
-        throw new Error(`cannot ${action.name} while it is ${statePhrase(task.state)}`);
+/** Does it to those of the tasks that allow it. With `unmark` they are the marked ones. */
+export async function act(ui: Ui, action: TaskAction, chosen: ShownTask[], unmark?: Unmark) {
+  const able = chosen.filter((task) => applies(action, task));
+  const tasks = await action.gather?.(ui, able) ?? able;
+  const perform = await action.prepare(ui, tasks as unknown as Some<ShownTask>);
+  if (!unmark && tasks.length === 1) return ui.say(succeeded(await perform(tasks[0]!)));
+
+  const refusals = chosen.filter((task) => !able.includes(task))
+    .map(({ id, state }) => refusal(id, `cannot ${action.name} while it is ${statePhrase(state)}`));
+  let count = 0;
+  try {
+    for (const task of tasks) {
+      try {
+        await perform(task);
+        unmark?.(task.id);
+        count++;
+      } catch (error) {
+        if (error instanceof Cancelled) throw error;
+        refusals.push(refusal(task.id, messageOf(error)));
       }
-      await perform(task);
-      unmark(task.id);
-    } catch (error) {
-      if (error instanceof Cancelled) throw error;
-      refusals.push([paint.red(`✗ task ${task.id}: `), messageOf(error)]);
     }
+  } finally {
+    ui.print(refusals);
   }
-  ui.print(refusals);
-  const done = `${action.label}: ${plural(marked.length - refusals.length, "task")}`;
+  const done = `${action.label}: ${plural(count, "task")}`;
   if (refusals.length === 0) ui.say(succeeded(done));
-  else ui.say([done, paint.yellow(`; ${refusals.length} refused and still marked`)]);
+  else ui.say([done, paint.yellow(`; ${refusals.length} refused`, unmark && " and still marked")]);
+}
+
+function refusal(id: number, why: string): Text {
+  return [paint.red(`✗ task ${id}: `), why];
 }

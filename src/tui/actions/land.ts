@@ -1,10 +1,13 @@
 import type { Body } from "../../contract/operations.ts";
 import type { Task } from "../../contract/tasks/tasks.ts";
 import { isLanded } from "../../display/task/landing.ts";
+import { tasksNamed } from "../../display/task/waits.ts";
 import { paint } from "../../display/text.ts";
+import { inDependencyOrder } from "../../task/dependencies.ts";
+import { warningLines } from "../core/commands.ts";
 import type { FileChoices } from "../core/reviews.ts";
 import type { Ui } from "../core/view.ts";
-import { named, type Perform, type Some, type TaskAction } from "./action.ts";
+import { named, type Perform, type ShownTask, type Some, type TaskAction } from "./action.ts";
 import {
   asParagraph,
   printSuspects,
@@ -20,6 +23,23 @@ interface Plan {
   review: Review;
   files?: FileChoices;
 }
+
+/** Each task after those that it builds on, which join the chosen ones if they can land now. */
+async function withPredecessors(ui: Ui, chosen: readonly ShownTask[]): Promise<ShownTask[]> {
+  const found = new Map(chosen.map((task) => [task.id, task]));
+  for (const { waits_for } of found.values()) {
+    const earlier = await Promise.all(
+      waits_for.filter(({ task_id, reason }) => reason !== "landing" && !found.has(task_id))
+        .map(({ task_id: id }) => ui.client.call("task_get", { id })),
+    );
+    // Otherwise the daemon refuses the task, and nothing should land for its sake.
+    if (!earlier.every(({ available_actions }) => available_actions.includes("land"))) continue;
+    for (const task of earlier) found.set(task.id, task);
+  }
+  return inDependencyOrder([...found.values()]);
+}
+
+const landing = { name: "land", bulk: true, gather: withPredecessors };
 
 async function planFor(ui: Ui, tasks: Some<Task>): Promise<Plan[]> {
   const plans: Plan[] = [];
@@ -55,39 +75,50 @@ function earlierChoices(ui: Ui, { task, diff }: Review): FileChoices {
   return { include: include?.filter(isInDiff), exclude: exclude?.filter(isInDiff) };
 }
 
-function confirm(ui: Ui, tasks: Some<Task>, plans: Plan[], how?: string): Promise<void> {
-  const bases = new Set(tasks.map((task) => task.base_branch));
+function confirm(ui: Ui, tasks: Some<Task>, plans: Plan[], how?: string, onto?: string) {
+  const bases = new Set(tasks.map((task) => onto ?? task.base_branch));
   const lines = plans.flatMap(({ review, files }) => {
     const own = reviewLines(review, files);
-    return plans.length > 1 ? [named([review.task]), ...own.map((line) => ["  ", line])] : own;
+    if (plans.length === 1) return own;
+    const needing = tasks.filter(({ waits_for }) =>
+      waits_for.some(({ task_id }) => task_id === review.task.id)
+    ).map(({ id }) => id);
+    const why = needing.length > 0 && paint.dim(`, needed by ${tasksNamed(needing)}`);
+    return [[named([review.task]), why], ...own.map((line) => ["  ", line])];
   });
   const question = `Land ${named(tasks)} on ${[...bases].join(" and ")}?`;
   return ui.ask.confirm(question, asParagraph([...lines, ...how ? [paint.dim(how)] : []]));
 }
 
 function queueing(ui: Ui, plans: Plan[], options: Body<"task_land">): Perform {
-  return async ({ id, base_branch }) => {
+  return async ({ id, land, warnings: known }) => {
     const { review, files } = plans.find(({ review }) => review.task.id === id)!;
-    await sendReviewed(
+    const { base_branch, warnings } = await sendReviewed(
       ui,
       review,
       (tree) => ui.client.call("task_land", { id, body: { ...options, ...files, tree } }),
-    );
+    ).catch(async (error) => {
+      // The landing of the task before it may have let it begin to land by itself.
+      const now = land && await ui.client.call("task_get", { id });
+      if (now && now.landing) return now;
+      throw error;
+    });
+    ui.print(warningLines(warnings?.filter((warning) => !known?.includes(warning))));
     ui.reviews.choices.set(id, files ?? {});
     return `Queued task ${id} to land on ${base_branch}`;
   };
 }
 
 export const land: TaskAction = {
-  name: "land",
+  ...landing,
   label: "Land",
   key: "land",
   hint: "land",
-  isHinted: (task) => !isLanded(task),
-  bulk: true,
+  isHinted: (task) => !isLanded(task) && task.changes?.files !== 0,
   async prepare(ui, tasks) {
     const plans = await planFor(ui, tasks);
-    const how = "As one commit, if the project's check passes. Nothing is pushed.";
+    const as = tasks.length > 1 ? "In this order, each as" : "As";
+    const how = `${as} one commit, if the project's check passes. Nothing is pushed.`;
     await confirm(ui, tasks, plans, how);
     const resolve = tasks.some((task) => task.land_failure?.reason === "merge_conflict") &&
       await ui.ask.yesOrNo("It conflicted last time. Let an agent resolve that?");
@@ -96,9 +127,8 @@ export const land: TaskAction = {
 };
 
 export const landWithOptions: TaskAction = {
-  name: "land",
+  ...landing,
   label: "Land, choosing how",
-  bulk: true,
   async prepare(ui, tasks) {
     const plans = await planFor(ui, tasks);
     const strategy = await ui.ask.pick({
@@ -131,6 +161,19 @@ export const landWithOptions: TaskAction = {
       resolve,
       archive,
     });
+  },
+};
+
+export const landOnto: TaskAction = {
+  ...landing,
+  label: "Land onto another branch",
+  async prepare(ui, tasks) {
+    const plans = await planFor(ui, tasks);
+    const question = { label: "Onto", placeholder: "a local branch", required: true };
+    const onto = (await ui.ask.text(question)).trim();
+    const how = "That becomes the base, of later tasks too, even if the landing fails.";
+    await confirm(ui, tasks, plans, how, onto);
+    return queueing(ui, plans, { onto });
   },
 };
 

@@ -1,10 +1,7 @@
-import type { Task } from "../../contract/tasks/tasks.ts";
 import { joined } from "../../display/format.ts";
 import { branchLines } from "../../display/task/facts.ts";
-import { warningLines } from "../core/commands.ts";
-import type { Ui } from "../core/view.ts";
 import { named, stepOf, type TaskAction } from "./action.ts";
-import { ARCHIVING, askToDeleteBranch, confirmDiscard } from "./removal.ts";
+import { askToDeleteBranch } from "./removal.ts";
 
 type Plain = "pause" | "resume" | "cancel";
 type Verdict = "approve" | "reject" | "retry" | "skip";
@@ -74,28 +71,6 @@ export const cancel = plain(
   "It is aborted; its files and branch stay.",
 );
 
-export const archive: TaskAction = {
-  name: "archive",
-  label: "Archive",
-  key: "archive",
-  hint: "archive",
-  bulk: true,
-  async prepare(ui, tasks) {
-    await ui.ask.confirm(`Archive ${named(tasks)}?`, ARCHIVING);
-    return async (task) => {
-      const { branch, warnings } = await ui.client.call("task_archive", { id: task.id })
-        .catch((error) => tasks.length === 1 ? force(ui, task, error) : Promise.reject(error));
-      ui.print(warningLines(warnings));
-      return joined(";", `Archived task ${task.id}`, branchLines(branch)[0]?.slice(1));
-    };
-  },
-};
-
-async function force(ui: Ui, { id }: Task, error: unknown) {
-  await confirmDiscard(ui, error);
-  return await ui.client.call("task_archive", { id, body: { force: true } });
-}
-
 export const remove: TaskAction = {
   name: "delete",
   label: "Delete for good",
@@ -104,7 +79,7 @@ export const remove: TaskAction = {
   bulk: true,
   async prepare(ui, tasks) {
     await ui.ask.confirm(`Delete ${named(tasks)}?`, "Its record and transcripts go for good.");
-    const delete_branch = await askToDeleteBranch(ui);
+    const delete_branch = await askToDeleteBranch(ui, tasks.length);
     return async ({ id }) => {
       const { branch } = await ui.client.call("task_delete", { id, body: { delete_branch } });
       return joined(";", `Deleted task ${id}`, branchLines(branch)[0]?.slice(1));

@@ -11,12 +11,12 @@ export async function confirmDiscard(ui: Ui, error: unknown): Promise<void> {
   await ui.ask.confirm("Discard its uncommitted changes for good?", error.message);
 }
 
-export function askToDeleteBranch(ui: Ui): Promise<boolean> {
+export function askToDeleteBranch(ui: Ui, count = 1): Promise<boolean> {
   return ui.ask.pick({
-    label: "And its branch?",
+    label: count > 1 ? "And their branches?" : "And its branch?",
     choices: [
-      { value: false, label: "Keep it" },
-      { value: true, label: "Delete it", note: "unless it holds a commit" },
+      { value: false, label: "Keep" },
+      { value: true, label: "Delete", note: "if all its work is on the base" },
     ],
   });
 }

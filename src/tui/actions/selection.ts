@@ -11,17 +11,29 @@ export interface Selection {
 
 const DEFAULT = { value: undefined, label: "Default" };
 
-export function askAgent(ui: Ui, agents: AgentInfo[], initial?: string) {
-  const choices = agents.map((agent) => ({
+/** No agent's name has a space. */
+export const SEVERAL = "several agents";
+
+function agentChoices(agents: AgentInfo[]) {
+  return agents.map((agent) => ({
     value: agent.name,
     label: agent.name,
     note: agentTrouble(agent, Date.now()) || agent.version,
   }));
+}
+
+/** With `orSeveral`, the answer may be `SEVERAL`. */
+export function askAgent(ui: Ui, agents: AgentInfo[], initial?: string, orSeveral = false) {
+  const several = { value: SEVERAL, label: "Several", note: "each tries, and you pick the best" };
   return ui.ask.pick<string | undefined>({
     label: "Agent",
-    choices: [DEFAULT, ...choices],
+    choices: [DEFAULT, ...agentChoices(agents), ...orSeveral ? [several] : []],
     initial,
   });
+}
+
+export function askAgents(ui: Ui, agents: AgentInfo[], ticked?: string[]): Promise<string[]> {
+  return ui.ask.pickMany({ label: "Agents", choices: agentChoices(agents) }, ticked);
 }
 
 /** One from the agent's catalog, or whatever is typed. */

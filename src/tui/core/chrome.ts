@@ -29,7 +29,7 @@ export function compose({ view, prompt, commands, notices }: Scene, frame: Frame
 }
 
 /** These lead to everything else, so they stay however short the line. */
-const PINNED: Bound["key"][] = ["esc", "palette", "help"];
+const PINNED: Bound["key"][] = ["esc", "next_attention", "palette", "help"];
 
 function footer(commands: Bound[], width: number): Text {
   const hinted = commands.filter(({ pressed, hint }) => pressed && hint);
@@ -44,6 +44,8 @@ function footer(commands: Bound[], width: number): Text {
 const HINTS: Record<string, string> = {
   stale_decision: "Read what it waits on now, and decide again.",
   stale_tree: "Read its diff as it is now, and try again. What you wrote is kept.",
+  dependency_unlanded: "Land that first, or change which tasks this one comes after.",
+  has_successors: "Land it, or archive those first.",
 };
 
 export function errorText(error: unknown): Text {

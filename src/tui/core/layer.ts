@@ -59,6 +59,8 @@ export class Layer {
   }
 
   async #fetch(): Promise<void> {
+    // A view that was closed to open another uncovers this one only for a moment.
+    if (this.#covered) return;
     this.#cancelTimer();
     const { signal } = this.#closed;
     let hasFailed = false;

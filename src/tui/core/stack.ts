@@ -26,6 +26,7 @@ export class Stack {
 
   push(view: View): void {
     this.top?.cover();
+    this.top?.view.covered?.();
     this.#layers.push(new Layer(view, this.#changed));
   }
 

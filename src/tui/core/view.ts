@@ -37,6 +37,8 @@ export interface View {
   hears?(event: DurableEvent): boolean;
   /** Also load this often, for changes that no event announces. */
   readonly everyMs?: number;
+  /** Another view is about to cover it. */
+  covered?(): void;
   /** Confirms that it may be closed, if that would lose something. */
   leaving?(): Promise<void>;
   /** What it leaves in the scrollback when it is closed. */

@@ -95,6 +95,11 @@ export function clip(lines: readonly Text[], height: number, where = ""): Text[]
   return [...lines.slice(0, shown), paint.dim(`  … ${lines.length - shown} more lines${where}`)];
 }
 
+/** The parts that are there, with a dot between them. */
+export function dotted(...parts: Text[]): Text {
+  return parts.filter(Boolean).map((part, at) => [at > 0 && paint.dim(" · "), part]);
+}
+
 /** The items two spaces apart, on as few lines as hold them whole. */
 export function flow(items: readonly Text[], width: number): Text[] {
   const lines: Text[][] = [];

@@ -41,25 +41,42 @@ export function tallList(
   if (count === 0) return [];
   const draw = (index: number) =>
     linesOf(index).map((line, at): Text => [pointer(index === cursor && at === 0), line]);
-  const lines = clip(draw(cursor), Math.max(1, height - 1));
+  const { start, end, more } = tallWindow(count, cursor, height, (index) => linesOf(index).length);
+  const rows = Array.from({ length: end - start }, (_, at) => draw(start + at));
+  return [...rows.flatMap((lines) => clip(lines, Math.max(1, height - 1))), ...more];
+}
+
+/** As `visible`, for rows that take `heightOf` lines each. */
+export function tallWindow(
+  count: number,
+  cursor: number,
+  height: number,
+  heightOf: (index: number) => number,
+) {
+  let used = Math.min(heightOf(cursor), Math.max(1, height - 1));
   let [start, end] = [cursor, cursor + 1];
   const grow = (index: number) => {
-    const extra = index >= 0 && index < count ? draw(index) : undefined;
-    const isLast = end - start + 1 === count;
-    if (!extra || lines.length + extra.length > (isLast ? height : height - 1)) return 0;
-    lines.splice(index < cursor ? 0 : lines.length, 0, ...extra);
+    if (index < 0 || index >= count) return 0;
+    const [extra, isLast] = [heightOf(index), end - start + 1 === count];
+    if (used + extra > (isLast ? height : height - 1)) return 0;
+    used += extra;
     if (index < cursor) start--;
     else end++;
     return 1;
   };
   while (grow(start - 1) + grow(end) > 0);
-  return [...lines, ...outOfSight(start, count - end)];
+  return { start, end, more: outOfSight(start, count - end) };
 }
 
 /** One line, if anything is. */
 function outOfSight(above: number, below: number): Text[] {
   const hidden = joined("  ", above > 0 && `↑ ${above} more`, below > 0 && `↓ ${below} more`);
   return hidden ? [paint.dim("  ", hidden)] : [];
+}
+
+/** The items from `index` on, and then those before it. */
+export function rotated<Item>(items: readonly Item[], index: number): Item[] {
+  return [...items.slice(index), ...items.slice(0, index)];
 }
 
 export function toggled<Item>(items: ReadonlySet<Item>, item: Item): Set<Item> {

@@ -16,7 +16,8 @@ export function taskShortcuts(ui: Ui, views: View[]): Command[] {
     board instanceof BoardView &&
       {
         key: "next_attention",
-        label: "Next task or chat that needs you",
+        label: "Next task or chat that needs you, or is to review",
+        hint: shown instanceof TaskView && shown.isDecided ? "next" : undefined,
         run: () => openNext(ui, board, shown),
       },
     { label: "Open a task by its id", run: () => openById(ui) },
@@ -24,13 +25,17 @@ export function taskShortcuts(ui: Ui, views: View[]): Command[] {
 }
 
 async function openNext(ui: Ui, board: BoardView, shown: View | undefined): Promise<void> {
-  const { chats, tasks } = await board.waiting();
+  const { chats, tasks, before } = await board.waiting();
   const all = [
     ...chats.map(({ id }) => ({ id, View: ChatView })),
     ...tasks.map(({ id }) => ({ id, View: TaskView })),
   ];
   const present = all.findIndex(({ id, View }) => shown instanceof View && shown.id === id);
-  const next = all[(present + 1) % all.length];
+  // A task that has just been decided on has left the list, so its place in the last one counts.
+  const place = before.findIndex(({ id }) => shown instanceof TaskView && shown.id === id);
+  const following = present < 0 && place >= 0 && before.slice(place).values()
+    .map(({ id }) => all.find((each) => each.View === TaskView && each.id === id)).find(Boolean);
+  const next = following || all[(present + 1) % all.length];
   if (!next) return ui.say("Nothing needs you");
   if (next === all[present]) return ui.say("Nothing else needs you");
   if (shown instanceof TaskView || shown instanceof ChatView) ui.close(shown);

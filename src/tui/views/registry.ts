@@ -30,7 +30,12 @@ const on = (choose: string, ...labels: string[]) => labels.map((label) => ({ lab
 export const SCREENS: [home: Screen, ...Screen[]] = [{
   name: "the board",
   View: BoardView,
-  operations: direct("Show archived tasks", "Filter the tasks", "Group differently"),
+  operations: direct(
+    "Show archived tasks",
+    "Filter the tasks",
+    "Group differently",
+    "Archive all that have landed",
+  ),
 }, {
   name: "projects",
   View: ProjectsView,

@@ -8,7 +8,21 @@ import { clock } from "../layout/figures.ts";
 
 export function stateWord(task: Task): string {
   const { state } = task;
+  if (isPassedOver(task)) return "not picked";
   return (state === "done" && landingWord(task)) || stateWords(state);
+}
+
+export function isPassedOver({ id, tries }: Task): boolean {
+  return (tries?.picked ?? id) !== id;
+}
+
+export function hasNoChanges(task: Task): boolean {
+  return task.state === "done" && task.changes?.files === 0 && !landingWord(task);
+}
+
+/** `after 4, 5` */
+export function afterWords({ waits_for }: Task): string {
+  return `after ${waits_for.map(({ task_id }) => task_id).join(", ")}`;
 }
 
 /** A task's state in a word or three: `running loop 4/10`, `queued → 14:05`. */
@@ -17,9 +31,11 @@ export function standing(task: Task & { loop?: LoopProgress }, now: number): Tex
   const note = joined(
     " ",
     state === "queued" && until && `→ ${clock(until, now)}`,
+    task.queued_reason === "dependency" && afterWords(task),
     task.pause_requested && "pausing",
     loop?.iteration && `loop ${loop.iteration}/${loop.total ?? loop.max_iterations}`,
   );
+  const outcome = hasNoChanges(task) ? paint.dim(", no changes") : afterDone(task);
   const word = inStateColour(colourState(task), stateWord(task));
-  return [word, afterDone(task), note && paint.dim(" ", note)];
+  return [word, outcome, note && paint.dim(" ", note)];
 }

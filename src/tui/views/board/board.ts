@@ -1,7 +1,15 @@
 import type { Chat } from "../../../contract/chats/chats.ts";
 import type { TaskRow } from "../../../contract/tasks/tasks.ts";
-import { clamp } from "../../layout/list.ts";
-import { arrange, type Arrangement, isSelectable, type Row, rowKey } from "./rows.ts";
+import { clamp, rotated } from "../../layout/list.ts";
+import {
+  arrange,
+  type Arrangement,
+  isPending,
+  isSelectable,
+  type Row,
+  type RowKey,
+  rowKey,
+} from "./rows.ts";
 
 /** The rows of the board, with the cursor and the marks, which stay on their tasks as rows move. */
 export class Board {
@@ -37,6 +45,22 @@ export class Board {
     this.stops = this.rows.filter(isSelectable);
     const found = this.stops.findIndex((row) => rowKey(row) === wanted || row.group === wanted);
     this.stop = found >= 0 ? found : clamp(this.stop, this.stops.length);
+  }
+
+  /** The rows that need a decision, from the first of `marks` or else the cursor, if that needs one. */
+  agenda(marks?: ReadonlySet<number>): RowKey[] {
+    const isChosen = (row: Row) =>
+      marks?.size ? row.kind === "task" && marks.has(row.task.id) : row === this.selected;
+    const pending = this.stops.filter(isPending);
+    const at = pending.findIndex(isChosen);
+    return at < 0 ? [] : rotated(pending, at).map(rowKey);
+  }
+
+  /** Moves to the first row of an earlier `agenda` that still needs a decision, or to a new one. */
+  advance(agenda: readonly RowKey[]): void {
+    const pending = new Set(this.stops.filter(isPending).map(rowKey));
+    const next = [...agenda, ...pending].find((key) => pending.has(key));
+    if (next !== undefined) this.stop = this.stops.findIndex((row) => rowKey(row) === next);
   }
 
   toggleMark(id: number): void {

@@ -6,18 +6,19 @@ import type { TaskRow } from "../../../contract/tasks/tasks.ts";
 import { inStateColour, joined, todayWords } from "../../../display/format.ts";
 import { reasonWords } from "../../../display/states.ts";
 import { position } from "../../../display/task/facts.ts";
-import { hasFailedToLand } from "../../../display/task/landing.ts";
+import { waitWords } from "../../../display/task/waits.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import { summarizeRequest } from "../../../task/input.ts";
 import type { Frame } from "../../core/frame.ts";
 import { SHORT } from "../../core/view.ts";
 import { type Column, columns } from "../../layout/columns.ts";
 import { age, money } from "../../layout/figures.ts";
-import { flow, wrap } from "../../layout/fit.ts";
-import { pointer, visible } from "../../layout/list.ts";
+import { fit, flow, wrap } from "../../layout/fit.ts";
+import { pointer, tallWindow } from "../../layout/list.ts";
 import { agentHealth } from "../agents.ts";
 import { standing } from "../standing.ts";
-import { type Arrangement, NEEDS_YOU, type Row, type TaskLine } from "./rows.ts";
+import { hasSecondLine, secondLine } from "./notes.ts";
+import { type Arrangement, NEEDS_YOU, type Row, type TaskLine, TO_REVIEW } from "./rows.ts";
 
 export interface BoardState extends Arrangement {
   info: Info;
@@ -42,6 +43,12 @@ const COLUMNS: Column[] = [
   { title: "TITLE", min: 22 },
 ];
 
+const HEADINGS = new Map<string, Text>([
+  [NEEDS_YOU, paint.yellow("Needs you")],
+  [TO_REVIEW, paint.cyan("To review")],
+  ["", "The rest"],
+]);
+
 export function drawBoard(state: BoardState, frame: Frame): Text[] {
   const isShort = frame.height < SHORT;
   const head = [...header(state, frame), ...isShort ? [] : [""]];
@@ -49,25 +56,40 @@ export function drawBoard(state: BoardState, frame: Frame): Text[] {
     return [...head, ...wrap(paint.dim(emptiness(state, frame)), frame.width)];
   }
   const room = frame.height - head.length - (isShort ? 0 : 1);
-  const { start, shown, more } = visible(state.rows, state.cursor, room);
+  const isTall = (row: Row) => row.kind === "task" && !isShort && hasSecondLine(row.task);
+  const heightOf = (index: number) => isTall(state.rows[index]!) ? 2 : 1;
+  const { start, end, more } = tallWindow(
+    state.rows.length,
+    Math.max(0, state.cursor),
+    room,
+    heightOf,
+  );
+  const shown = state.rows.slice(start, end);
   const entries = shown.filter((row) => row.kind !== "group");
   const projects = entries.flatMap((row) => row.kind === "task" ? [row.task.project_id] : []);
   const isMixed = new Set(projects).size > 1;
   const cells = entries.map((row) => {
     if (row.kind === "chat") return chatCells(row.chat, frame.now);
-    const isNamedAbove = state.groupBy.includes("project") && row.group !== NEEDS_YOU;
+    const isNamedAbove = state.groupBy.includes("project") && !HEADINGS.has(row.group);
     return taskCells(row, frame.now, isMixed && !isNamedAbove);
   });
   const margin = state.marks.size > 0 ? "  " : "";
   const [titles, ...lines] = columns(COLUMNS, cells, frame.width - 2 - margin.length);
   let drawn = 0;
-  const body = shown.map((row, at) => {
+  const idWidth = entries.reduce(
+    (most, row) => Math.max(most, row.kind === "task" ? String(row.task.id).length : 0),
+    2,
+  );
+  const indent = " ".repeat(2 + margin.length + idWidth + 2);
+  const body = shown.flatMap((row, at): Text[] => {
     const isSelected = start + at === state.cursor;
-    if (row.kind === "group") return groupLine(row, isSelected);
+    if (row.kind === "group") return [groupLine(row, isSelected)];
     const isMarked = row.kind === "task" && state.marks.has(row.task.id);
     const mark = isMarked ? paint.yellow("● ") : margin;
     const line = lines[drawn++];
-    return [pointer(isSelected), mark, isSelected ? paint.bold(line) : line];
+    const first = [pointer(isSelected), mark, isSelected ? paint.bold(line) : line];
+    if (row.kind === "chat" || !isTall(row)) return [first];
+    return [first, fit([indent, secondLine(row.task)], frame.width)];
   });
   return [...head, ...isShort ? [] : [["  ", margin, titles]], ...body, ...more];
 }
@@ -94,7 +116,7 @@ function emptiness({ archived, filter, printed }: BoardState, { keys }: Frame): 
 }
 
 function groupLine({ group, count, folded }: Row & { kind: "group" }, isSelected: boolean): Text {
-  const name = group === NEEDS_YOU ? paint.yellow("Needs you") : group || "The rest";
+  const name = HEADINGS.get(group) ?? group;
   const size = folded ? `${plural(count, "task")} folded` : count;
   return [isSelected && pointer(true), paint.bold(name), paint.dim("  ", size)];
 }
@@ -140,7 +162,8 @@ function chatCells(chat: Chat, now: number): Text[] {
 function status(task: TaskRow): string {
   if (task.pending_input) return summarizeRequest(task.pending_input);
   if (task.landing) return task.landing.phase;
-  if (hasFailedToLand(task)) return reasonWords(task.land_failure!.reason);
+  if (hasSecondLine(task)) return "";
+  if (task.queued_reason === "dependency") return waitWords(task.waits_for);
   return reasonWords(task.block_reason ?? task.queued_reason) ||
     joined(": ", task.step_name, task.status_message);
 }

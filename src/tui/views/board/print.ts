@@ -20,6 +20,6 @@ export async function boardLines(client: Client): Promise<Text[]> {
   await tasks.complete();
   const how = { archived: false, filter: "", groupBy, folded: NONE, unfolded: NONE };
   const rows = arrange(tasks.byId.values(), chats, how);
-  const frame = { width: WIDTH, height: rows.length + WIDTH, now: Date.now(), keys };
+  const frame = { width: WIDTH, height: Infinity, now: Date.now(), keys };
   return drawBoard({ ...how, info, rows, cursor: -1, marks: NONE, printed: true }, frame);
 }

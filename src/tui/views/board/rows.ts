@@ -1,12 +1,11 @@
 import type { Client } from "../../../client/client.ts";
 import type { Chat } from "../../../contract/chats/chats.ts";
 import type { TaskRow } from "../../../contract/tasks/tasks.ts";
-import { reasonWords } from "../../../display/states.ts";
-import { hasFailedToLand } from "../../../display/task/landing.ts";
-import { needsPerson, type TaskState } from "../../../task/states.ts";
+import { awaitsReview, needsDecision, needsYou } from "../../../display/task/attention.ts";
+import { inDependencyOrder } from "../../../task/dependencies.ts";
+import type { TaskState } from "../../../task/states.ts";
 import type { Settings } from "../../core/view.ts";
-import { matches } from "../../layout/list.ts";
-import { stateWord } from "../standing.ts";
+import { chatFits, taskFits } from "./filter.ts";
 
 export interface Arrangement {
   archived: boolean;
@@ -34,8 +33,9 @@ export type Row = TaskLine | { kind: "chat"; chat: Chat; group: string } | {
   folded: boolean;
 };
 
-/** The group that comes first, and cannot be folded away. No other name starts with a space. */
+/** The group that comes first, and cannot be folded away. No user's name starts with a space. */
 export const NEEDS_YOU = " needs you";
+export const TO_REVIEW = " to review";
 
 const URGENCY: TaskState[] = [
   "awaiting_input",
@@ -47,7 +47,7 @@ const URGENCY: TaskState[] = [
   "queued",
 ];
 
-/** The board's lines: who needs a person, `chats` included, then each group with its busy tasks first. */
+/** The board's lines: who needs a person, `chats` included, what is to review, then each group with its busy tasks first. */
 export function arrange(tasks: Iterable<TaskRow>, chats: readonly Chat[], how: Arrangement): Row[] {
   const all = [...tasks];
   const ids = new Set(all.map(({ id }) => id));
@@ -57,7 +57,7 @@ export function arrange(tasks: Iterable<TaskRow>, chats: readonly Chat[], how: A
 
   function lines(task: TaskRow, group: string, depth = 0): TaskLine[] {
     const lanes = lanesOf(task).toSorted((a, b) => a.id - b.id);
-    const stuck = below(task).filter(isWaiting);
+    const stuck = below(task).filter(needsYou);
     const shown = how.unfolded.has(task.id) ? lanes : [];
     return [
       { kind: "task", task, group, depth, lanes: lanes.length, stuck },
@@ -66,13 +66,14 @@ export function arrange(tasks: Iterable<TaskRow>, chats: readonly Chat[], how: A
   }
 
   const roots = (byParent.get(null) ?? [])
-    .filter((task) => !how.filter || [task, ...below(task)].some((t) => isFound(t, how.filter)))
+    .filter((task) => !how.filter || [task, ...below(task)].some((t) => taskFits(how.filter, t)))
     .sort(byUrgency);
   const groups = Map.groupBy(
     roots,
-    (task) => [task, ...below(task)].some(isWaiting) ? NEEDS_YOU : groupOf(task, how.groupBy),
+    (task) => [task, ...below(task)].some(needsYou) ? NEEDS_YOU : groupOf(task, how.groupBy),
   );
-  const asking = chats.filter(({ id, title }) => matches(how.filter, `chat #${id} ${title} asking`))
+  if (groups.has(TO_REVIEW)) groups.set(TO_REVIEW, inLandingOrder(groups.get(TO_REVIEW)!));
+  const asking = chats.filter((chat) => chatFits(how.filter, chat))
     .map((chat): Row => ({ kind: "chat", chat, group: NEEDS_YOU }));
   if (asking.length > 0 && !groups.has(NEEDS_YOU)) groups.set(NEEDS_YOU, []);
   return [...groups].sort(([a], [b]) => order(a, b)).flatMap(([group, members]): Row[] => {
@@ -94,18 +95,26 @@ export function isSelectable(row: Row): boolean {
   return row.kind !== "group" || row.folded;
 }
 
-export function rowKey(row: Row): number | string {
+export type RowKey = number | string;
+
+export function rowKey(row: Row): RowKey {
   if (row.kind === "chat") return ` chat ${row.chat.id}`;
   return row.kind === "task" ? row.task.id : row.group;
 }
 
-/** The tasks and lanes that need a person, the most urgent first. */
+/** The tasks and lanes that need a person, the most urgent first, and then those to review. */
 export function waitingTasks(tasks: Iterable<TaskRow>): TaskRow[] {
-  return [...tasks].filter(isWaiting).sort(byUrgency);
+  const all = [...tasks];
+  return [...all.filter(needsYou).sort(byUrgency), ...inLandingOrder(all.filter(awaitsReview))];
 }
 
-function isWaiting(task: TaskRow): boolean {
-  return needsPerson(task.state) || hasFailedToLand(task);
+export function isPending(row: Row): boolean {
+  if (row.kind !== "task") return row.kind === "chat";
+  return needsDecision(row.task) || row.stuck.length > 0;
+}
+
+function inLandingOrder(tasks: TaskRow[]): TaskRow[] {
+  return inDependencyOrder(tasks.toSorted((a, b) => a.id - b.id));
 }
 
 function byUrgency(a: TaskRow, b: TaskRow): number {
@@ -118,18 +127,14 @@ function urgency({ state }: TaskRow): number {
 }
 
 function order(a: string, b: string): number {
-  return Number(b === NEEDS_YOU) - Number(a === NEEDS_YOU) || a.localeCompare(b);
+  const rank = (group: string) => [TO_REVIEW, NEEDS_YOU].indexOf(group);
+  return rank(b) - rank(a) || a.localeCompare(b);
 }
 
 function groupOf(task: TaskRow, groupBy: Arrangement["groupBy"]): string {
+  if (awaitsReview(task)) return TO_REVIEW;
   return groupBy.map((by) => by === "project" ? task.project_name : task.workflow).join(" › ")
     .trim();
-}
-
-function isFound(task: TaskRow, filter: string): boolean {
-  const { id, title, state, project_name, workflow, branch_name, block_reason } = task;
-  const words = [`#${id}`, title, state, stateWord(task), project_name, workflow, branch_name];
-  return matches(filter, [...words, block_reason, reasonWords(block_reason)].join(" "));
 }
 
 /** The chats whose agent waits for an answer. */

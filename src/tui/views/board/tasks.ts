@@ -17,6 +17,7 @@ export class TaskSet {
   byId = new Map<number, TaskRow>();
   readonly #stale = new Set<number>();
   #isListed = false;
+  #hasBaseMoved = false;
   #rest?: Listing;
   #updating = Promise.resolve();
 
@@ -35,6 +36,7 @@ export class TaskSet {
 
   hear(event: DurableEvent): void {
     if (event.type === "project.updated" || event.type === "project.deleted") this.forget();
+    this.#hasBaseMoved ||= event.type === "task.landed" && !this.archived;
     const id = taskOf(event);
     if (id) this.forget([id]);
   }
@@ -57,6 +59,7 @@ export class TaskSet {
   async #update(signal?: AbortSignal): Promise<void> {
     try {
       if (this.#rest?.hasEnded) await this.complete();
+      if (this.#hasBaseMoved) this.#measureAll(signal);
       for (const id of this.running) this.#stale.add(id);
       const isFew = this.#stale.size <= Math.max(PAGE, this.byId.size) / ROWS_PER_READ;
       await (this.#isListed && (isFew || this.#rest)
@@ -66,6 +69,13 @@ export class TaskSet {
       this.forget();
       throw error;
     }
+  }
+
+  /** Any listing has the daemon look at how far behind each task is. Events bring what it finds. */
+  #measureAll(signal?: AbortSignal): void {
+    this.#hasBaseMoved = false;
+    this.client.call("task_list", { query: { limit: 1 }, signal })
+      .catch(() => this.#hasBaseMoved = true);
   }
 
   /** Waits until it is no longer partial. */
@@ -106,7 +116,8 @@ export class TaskSet {
   }
 
   async #read(id: number, signal?: AbortSignal): Promise<void> {
-    const task = await this.client.call("task_get", { id, signal }).catch((error) => {
+    const query = { measure: true };
+    const task = await this.client.call("task_get", { id, query, signal }).catch((error) => {
       if (!(error instanceof VincentError && error.code === "not_found")) throw error;
     });
     if (task && (task.state === "archived") === this.archived) this.byId.set(id, toRow(task));

@@ -2,8 +2,11 @@ import type { Chat } from "../../../contract/chats/chats.ts";
 import type { Info } from "../../../contract/daemon.ts";
 import type { DurableEvent } from "../../../contract/events.ts";
 import type { TaskRow } from "../../../contract/tasks/tasks.ts";
+import { landingWord } from "../../../display/task/landing.ts";
 import type { Text } from "../../../display/text.ts";
-import { bulkCommands, taskCommands } from "../../actions/commands.ts";
+import { applies } from "../../actions/action.ts";
+import { archiveLanded } from "../../actions/archive.ts";
+import { act, bulkCommands, taskCommands } from "../../actions/commands.ts";
 import { moves, offered } from "../../core/commands.ts";
 import type { Frame } from "../../core/frame.ts";
 import type { Command, Settings, Ui, View } from "../../core/view.ts";
@@ -13,7 +16,14 @@ import { chatCommands } from "../chats/commands.ts";
 import { SearchView } from "../search/view.ts";
 import { Board } from "./board.ts";
 import { drawBoard } from "./draw.ts";
-import { askingChats, NEEDS_YOU, type Row, type TaskLine, waitingTasks } from "./rows.ts";
+import {
+  askingChats,
+  NEEDS_YOU,
+  type Row,
+  type RowKey,
+  type TaskLine,
+  waitingTasks,
+} from "./rows.ts";
 import { TaskSet } from "./tasks.ts";
 
 const GROUPINGS: Settings["groupBy"][] = [["project", "workflow"], ["project"], ["workflow"], []];
@@ -27,6 +37,8 @@ export class BoardView implements View {
   #info!: Info;
   /** Chosen with `g`, over the setting. */
   #grouping?: Settings["groupBy"];
+  /** What needed a decision when the user last acted, or left. The next load moves the cursor along it. */
+  #agenda: RowKey[] = [];
 
   constructor(ui: Ui) {
     this.#ui = ui;
@@ -49,6 +61,7 @@ export class BoardView implements View {
   async load(signal: AbortSignal): Promise<void> {
     const tasks = this.#tasks;
     const { client } = this.#ui;
+    const agenda = this.#agenda.splice(0);
     const [info, chats] = await Promise.all([
       client.call("info", { signal }),
       tasks.archived ? [] : askingChats(client, signal),
@@ -58,12 +71,18 @@ export class BoardView implements View {
     const groupBy = this.#grouping ?? this.#ui.settings.groupBy;
     this.#board.how = { ...this.#board.how, groupBy, archived: tasks.archived };
     this.#board.show(tasks.byId, chats);
+    if (agenda.length > 0) this.#board.advance(agenda);
   }
 
-  /** What needs a person now, in the board's order and whatever it is showing. */
-  async waiting(): Promise<{ chats: Chat[]; tasks: TaskRow[] }> {
+  /** What needs a person, in the board's order and whatever it is showing: now, and when last read. */
+  async waiting(): Promise<{ chats: Chat[]; tasks: TaskRow[]; before: TaskRow[] }> {
+    const before = waitingTasks(this.#active.byId.values());
     const [chats] = await Promise.all([askingChats(this.#ui.client), this.#active.update()]);
-    return { chats, tasks: waitingTasks(this.#active.byId.values()) };
+    return { chats, tasks: waitingTasks(this.#active.byId.values()), before };
+  }
+
+  covered(): void {
+    this.#agenda = this.#board.agenda();
   }
 
   hears(event: DurableEvent): boolean {
@@ -123,6 +142,7 @@ export class BoardView implements View {
         hint: selected && "filter",
         run: () => this.#filter(),
       },
+      !how.archived && { label: "Archive all that have landed", run: () => this.#archiveLanded() },
       { key: "g", label: "Group differently", run: () => this.#regroup() },
       { key: "V", label: "Mark all, or none", run: () => board.toggleAllMarks() },
       { key: "refresh", label: "Refresh", run: () => this.#refresh() },
@@ -135,9 +155,32 @@ export class BoardView implements View {
     const commands = marks.size > 0
       ? bulkCommands(this.#ui, marked, (id) => marks.delete(id))
       : tasks.flatMap((task) => taskCommands(this.#ui, task));
-    // The next key must find the tasks as the action left them, though its event may be on its way.
-    const reread = () => this.#tasks.forget(tasks.map(({ id }) => id));
-    return commands.map((each) => ({ ...each, run: () => Promise.try(each.run).finally(reread) }));
+    return commands.map((command) => this.#advancing(command, tasks));
+  }
+
+  /** If it settles the row, the cursor goes on to the next that needs a decision. */
+  #advancing(command: Command, tasks: TaskRow[] = []): Command {
+    const run = async () => {
+      const agenda = this.#board.agenda(this.#board.marks);
+      try {
+        await command.run();
+        this.#agenda = agenda;
+      } finally {
+        // The next key must find the tasks as this left them, though its event may be on its way.
+        this.#tasks.forget(tasks.map(({ id }) => id));
+      }
+    };
+    return { ...command, run };
+  }
+
+  async #archiveLanded(): Promise<void> {
+    await this.#active.complete();
+    await this.#active.update();
+    const landed = [...this.#active.byId.values()].filter((task) =>
+      !task.parent_task_id && landingWord(task) === "landed" && applies(archiveLanded, task)
+    );
+    if (landed.length === 0) return this.#ui.say("No task that has landed is left to archive");
+    await act(this.#ui, archiveLanded, landed).finally(() => this.#active.forget());
   }
 
   #onChat(chat: Chat): Command[] {
@@ -145,7 +188,7 @@ export class BoardView implements View {
     const open = () => ui.open(new ChatView(ui, chat.id));
     return [
       { key: "open_row", label: "Open the chat", hint: "open", run: open },
-      ...chatCommands(ui, chat),
+      ...chatCommands(ui, chat).map((command) => this.#advancing(command)),
     ];
   }
 
@@ -193,7 +236,7 @@ export class BoardView implements View {
 
   async #filter(): Promise<void> {
     const { filter: initial } = this.#board.how;
-    const placeholder = "title, #id, state, project, workflow";
+    const placeholder = "title, #id, state, agent, project, workflow";
     await this.#ui.ask.text({ label: "Filter", initial, placeholder, typed: (t) => this.#find(t) })
       .catch(() => this.#find(initial));
   }

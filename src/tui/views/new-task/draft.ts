@@ -1,8 +1,10 @@
 import type { Chat } from "../../../contract/chats/chats.ts";
 import type { Body } from "../../../contract/operations.ts";
 import type { Project } from "../../../contract/projects.ts";
+import type { Task } from "../../../contract/tasks/tasks.ts";
 import type { WorkflowEntry } from "../../../contract/workflows.ts";
 import type { Selection } from "../../actions/selection.ts";
+import type { Ui } from "../../core/view.ts";
 
 export interface Source {
   kind: "issue" | "pull";
@@ -19,10 +21,18 @@ export interface Draft extends Selection {
   source?: Source;
   /** The chat whose worktree and branch it takes over. */
   chat?: Chat;
+  /** The task that it changes, if it makes none. */
+  edited?: Task;
   workflow?: WorkflowEntry;
   fields: Record<string, string>;
   title: string;
   description: string;
+  /** Two or more, in place of `agent`. */
+  agents?: string[];
+  /** For each agent. */
+  tries?: number;
+  after: number[];
+  land: boolean;
   base_branch?: string;
   branch_name?: string;
   /** A command in place of the project's check, or false for none. */
@@ -32,25 +42,53 @@ export interface Draft extends Selection {
   max_task_cost_usd?: number;
 }
 
+/** A line of the form. */
+export interface Entry {
+  label: string;
+  value?: string;
+  /** What applies while it has no value. */
+  otherwise?: string;
+  edit(ui: Ui): Promise<unknown> | unknown;
+  clear?(): unknown;
+}
+
+/** A chat and a pull request have one branch, and a task that exists is one try. */
+export function canBeTried({ chat, edited, source }: Draft): boolean {
+  return !chat && !edited && source?.kind !== "pull";
+}
+
 export function emptyDraft(): Draft {
   return {
     hasGitHub: false,
     fields: {},
     title: "",
     description: "",
+    after: [],
+    land: false,
     paused: false,
     restricted: false,
   };
 }
 
 export function toRequest(draft: Draft, project: Project): Body<"task_create"> {
-  const { project: _, hasGitHub: __, chat: ___, source, workflow, fields, ...rest } = draft;
+  const {
+    project: _,
+    hasGitHub: __,
+    chat: ___,
+    edited: ____,
+    source,
+    workflow,
+    fields,
+    after,
+    ...rest
+  } = draft;
   // A blank is sent only to keep an issue from filling the field in again.
   const given = Object.entries(fields).filter(([name, value]) =>
     workflow?.fields.some((field) => field.name === name) && (source || value.trim())
   );
   return {
     ...rest,
+    ...after.length > 0 && { after },
     project_id: project.id,
     workflow: workflow?.name,
     fields: Object.fromEntries(given),

@@ -1,17 +1,21 @@
 import { chatRef } from "../../../base/chat-id.ts";
+import { tasksNamed } from "../../../display/task/waits.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import type { Frame } from "../../core/frame.ts";
 import { columns } from "../../layout/columns.ts";
 import { wrap } from "../../layout/fit.ts";
 import { list } from "../../layout/list.ts";
 import { agentTrouble } from "../agents.ts";
+import type { Draft } from "./draft.ts";
 import { entriesOf, type Form, resolved } from "./entries.ts";
 
 /** `cursor` is an entry's index, or one more for the last row. While it is undefined, only the answers show. */
 export function drawForm(form: Form, cursor: number | undefined, frame: Frame): Text[] {
   const { width, height } = frame;
-  const { chat, paused } = form.draft;
-  const heading = paint.bold(chat ? `Hand off chat ${chatRef(chat.id)}` : "New task");
+  const { chat, edited } = form.draft;
+  const heading = paint.bold(
+    chat ? `Hand off chat ${chatRef(chat.id)}` : edited ? `Edit task ${edited.id}` : "New task",
+  );
   const entries = entriesOf(form).filter(({ value }) => cursor !== undefined || value);
   const rows = columns(
     [{ max: 20 }, { min: 10 }],
@@ -24,7 +28,7 @@ export function drawForm(form: Form, cursor: number | undefined, frame: Frame): 
   const cautions = cautionsOf(form, frame.now).flatMap((text) =>
     wrap(paint.yellow(text), width, paint.yellow("! "))
   );
-  const create = paint.bold(paused ? "Create, paused" : "Create and start");
+  const create = paint.bold(lastRow(form.draft));
   return [
     heading,
     ...list([...rows, create], cursor, height - 1 - cautions.length),
@@ -32,8 +36,18 @@ export function drawForm(form: Form, cursor: number | undefined, frame: Frame): 
   ];
 }
 
+function lastRow({ edited, paused, after, agents, tries = 1 }: Draft): string {
+  if (edited) return "Save";
+  const count = tries * (agents?.length ?? 1);
+  const create = count > 1 ? `Create ${count} tries` : "Create";
+  if (paused) return `${create}, paused`;
+  return after.length > 0
+    ? `${create}, to start after ${tasksNamed(after)}`
+    : `${create} and start`;
+}
+
 function cautionsOf(form: Form, now: number): string[] {
-  const used = resolved(form, "agent");
+  const used = form.draft.agents ?? resolved(form, "agent");
   const troubles = form.agents.filter(({ name }) => used.includes(name)).flatMap((agent) => {
     const trouble = agentTrouble(agent, now);
     return trouble ? [`${agent.name}: ${trouble.replace("spent", "quota spent")}`] : [];

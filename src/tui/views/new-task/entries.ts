@@ -2,11 +2,12 @@ import { askForCap } from "../../actions/cap.ts";
 import type { AgentInfo } from "../../../contract/agents.ts";
 import type { Resolution } from "../../../contract/workflows.ts";
 import { joined } from "../../../display/format.ts";
-import { askAgent, askTuning } from "../../actions/selection.ts";
+import { askAgent, askAgents, askTuning, SEVERAL } from "../../actions/selection.ts";
 import { askField, type Field } from "../../actions/workflow.ts";
 import type { Ui } from "../../core/view.ts";
-import type { Draft } from "./draft.ts";
+import { canBeTried, type Draft, type Entry } from "./draft.ts";
 import { chooseProject, chooseSource, chooseWorkflow } from "./origin.ts";
+import { orderEntries, triesEntries } from "./queueing.ts";
 
 export interface Form {
   draft: Draft;
@@ -14,16 +15,6 @@ export interface Form {
   /** What the daemon would make of the draft, or why it cannot tell. */
   resolution?: Resolution;
   fault?: string;
-}
-
-/** A line of the form. */
-export interface Entry {
-  label: string;
-  value?: string;
-  /** What applies while it has no value. */
-  otherwise?: string;
-  edit(ui: Ui): Promise<unknown> | unknown;
-  clear?(): unknown;
 }
 
 export function entriesOf(form: Form): Entry[] {
@@ -35,11 +26,19 @@ export function entriesOf(form: Form): Entry[] {
   };
   if (!draft.project) return [project];
   return [
-    ...draft.chat ? [] : [project],
+    ...draft.chat || draft.edited ? [] : [project],
     ...draft.hasGitHub ? [sourceEntry(draft)] : [],
-    { label: "Workflow", value: draft.workflow?.name, edit: (ui) => chooseWorkflow(ui, draft) },
+    {
+      label: "Workflow",
+      value: draft.workflow?.name,
+      otherwise: draft.edited?.workflow,
+      edit: (ui) => chooseWorkflow(ui, draft),
+    },
     ...contentEntries(draft),
-    ...selectionEntries(form),
+    agentEntry(form),
+    ...tuningEntries(form),
+    ...triesEntries(draft),
+    ...orderEntries(draft),
     ...branchEntries(form),
     checkEntry(draft),
     ...restraintEntries(draft),
@@ -90,18 +89,38 @@ export function resolved({ resolution }: Form, what: "agent" | "model" | "effort
   return [...new Set(resolution?.steps.flatMap((step) => step[what]?.value || []))];
 }
 
-function selectionEntries(form: Form): Entry[] {
+function agentEntry(form: Form): Entry {
   const { draft, agents } = form;
+  return {
+    label: "Agent",
+    value: draft.agents?.join(", ") ?? draft.agent,
+    otherwise: joined(", ", ...resolved(form, "agent")) || "default",
+    async edit(ui) {
+      const initial = draft.agents ? SEVERAL : draft.agent;
+      const agent = await askAgent(ui, agents, initial, canBeTried(draft));
+      const chosen = agent === SEVERAL ? await askAgents(ui, agents, draft.agents) : [agent];
+      if (chosen.length < 2) Object.assign(draft, { agent: chosen[0], agents: undefined });
+      else {Object.assign(draft, {
+          agent: undefined,
+          agents: chosen,
+          model: undefined,
+          effort: undefined,
+        });}
+    },
+    clear: () => draft.agent = draft.agents = undefined,
+  };
+}
+
+/** A model or an effort belongs to one agent, so several each use their own default. */
+function tuningEntries(form: Form): Entry[] {
+  const { draft, agents } = form;
+  if (draft.agents) return [];
   const agent = agents.find(({ name }) => name === (draft.agent ?? resolved(form, "agent")[0]));
-  const labels = { agent: "Agent", model: "Model", effort: "Effort" } as const;
-  return (["agent", "model", "effort"] as const).map((what) => ({
-    label: labels[what],
+  return (["model", "effort"] as const).map((what) => ({
+    label: what === "model" ? "Model" : "Effort",
     value: draft[what],
     otherwise: joined(", ", ...resolved(form, what)) || "default",
-    edit: async (ui) =>
-      draft[what] = await (what === "agent"
-        ? askAgent(ui, agents, draft.agent)
-        : askTuning(ui, what, agent, draft[what])),
+    edit: async (ui) => draft[what] = await askTuning(ui, what, agent, draft[what]),
     clear: () => draft[what] = undefined,
   }));
 }
@@ -121,18 +140,28 @@ function branchEntries({ draft, resolution }: Form): Entry[] {
     { label, otherwise, edit: (ui) => ui.say(why) }
   );
   if (draft.chat) return [fixed("Branch", draft.chat.branch, "The task keeps the chat's branch")];
-  const base = entry("Base", "base_branch", draft.project?.default_branch);
+  const base = entry(
+    "Base",
+    "base_branch",
+    draft.edited?.base_branch ??
+      (draft.after.length > 0 ? `that of task ${draft.after[0]}` : draft.project?.default_branch),
+  );
   const head = draft.source?.branch;
-  if (!head) return [base, entry("Branch", "branch_name", resolution?.branch?.value)];
+  if (!head) {
+    return [
+      base,
+      entry("Branch", "branch_name", draft.edited?.branch_name ?? resolution?.branch?.value),
+    ];
+  }
   return [base, fixed("Branch", head, "A pull request's task works on its branch")];
 }
 
 function checkEntry(draft: Draft): Entry {
-  const { check } = draft;
+  const { check, edited } = draft;
   return {
     label: "Check",
-    value: check === false ? "none" : check,
-    otherwise: "the project's",
+    value: check === false ? "none" : check === "" ? "the project's" : check,
+    otherwise: edited ? "as it was" : "the project's",
     async edit(ui) {
       const kind = await ui.ask.pick({
         label: "Check the agent's work with",
@@ -144,7 +173,7 @@ function checkEntry(draft: Draft): Entry {
       });
       const command = { label: "Check", initial: check || "", long: true, required: true };
       if (kind === "command") draft.check = await ui.ask.text(command);
-      else draft.check = kind === "none" ? false : undefined;
+      else draft.check = kind === "none" ? false : edited && "";
     },
     clear: () => draft.check = undefined,
   };
@@ -159,7 +188,7 @@ function restraintEntries(draft: Draft): Entry[] {
     clear: () => draft[key] = false,
   });
   const cap = draft.max_task_cost_usd;
-  return [flag("Paused", "paused"), flag("Restricted", "restricted"), {
+  return [...draft.edited ? [] : [flag("Paused", "paused")], flag("Restricted", "restricted"), {
     label: "Cost cap",
     value: cap ? `$${cap}` : undefined,
     otherwise: "as in the settings",

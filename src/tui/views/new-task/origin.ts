@@ -21,7 +21,7 @@ async function adopt(ui: Ui, draft: Draft, project: Project): Promise<void> {
   ]);
   const workflow = [draft.workflow?.name, project.default_workflow, "adhoc"]
     .map((name) => workflows.find((entry) => entry.name === name)).find(Boolean);
-  const fresh = { source: undefined, base_branch: undefined };
+  const fresh = { source: undefined, base_branch: undefined, after: [] };
   Object.assign(draft, { project, workflow, hasGitHub: github.available, ...fresh });
 }
 
@@ -47,6 +47,9 @@ export async function chooseSource(ui: Ui, draft: Draft): Promise<void> {
   });
   const branch = "head_branch" in item ? item.head_branch : undefined;
   draft.source = { kind, number: item.number, branch };
+  if (kind === "pull") {
+    Object.assign(draft, { after: [], land: false, agents: undefined, tries: undefined });
+  }
   const { title = draft.title, description = draft.description, fields } = item.prefill ?? {};
   Object.assign(draft, { title, description, fields: { ...draft.fields, ...fields } });
 }

@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import { chatRef } from "../../../base/chat-id.ts";
 import { invalid, VincentError } from "../../../base/errors.ts";
 import type { Body } from "../../../contract/operations.ts";
 import type { Task } from "../../../contract/tasks/tasks.ts";
+import { tasksNamed } from "../../../display/task/waits.ts";
 import type { Text } from "../../../display/text.ts";
 import { moves, offered, succeeded, warningLines } from "../../core/commands.ts";
 import type { Frame } from "../../core/frame.ts";
@@ -27,17 +29,17 @@ export function newTask(ui: Ui): Promise<void> {
 
 /** Asks what every task needs, then leaves the whole form open for review. */
 export async function describeTask(ui: Ui, draft: Draft, create: Create): Promise<void> {
-  const view = new NewTaskView(ui, draft, create);
+  const view = new TaskForm(ui, draft, create);
   await ui.open(view);
   await view.interview();
 }
 
-class NewTaskView implements View {
+export class TaskForm implements View {
   readonly #ui: Ui;
   readonly #form: Form;
   readonly #send: Create;
-  /** The title that it came with, which is no loss. */
-  readonly #givenTitle: string;
+  /** The draft as it came, which is no loss. */
+  readonly #given: Draft;
   /** Undefined during the interview. */
   #cursor?: number;
 
@@ -45,7 +47,10 @@ class NewTaskView implements View {
     this.#ui = ui;
     this.#form = { draft, agents: [] };
     this.#send = create;
-    this.#givenTitle = draft.title;
+    this.#given = structuredClone(draft);
+    if (draft.edited) {
+      this.#cursor = entriesOf(this.#form).findIndex(({ label }) => label === "Title");
+    }
   }
 
   async interview(): Promise<void> {
@@ -97,7 +102,12 @@ class NewTaskView implements View {
     const entries = entriesOf(this.#form);
     const cursor = this.#cursor ?? 0;
     const entry = entries[cursor];
-    const create = () => this.#create();
+    const create = {
+      ...this.#form.draft.edited
+        ? { label: "Save the task", hint: "save" }
+        : { label: "Create the task", hint: "create" },
+      run: () => this.#create(),
+    };
     const changing = (change: () => unknown) => async () => {
       await change();
       // Another workflow brings other fields.
@@ -112,8 +122,8 @@ class NewTaskView implements View {
           hint: "change",
           run: changing(() => entry.edit(this.#ui)),
         }
-        : { key: "open_row", label: "Create the task", hint: "create", run: create },
-      entry ? { key: "add", label: "Create the task", hint: "create", run: create } : undefined,
+        : { key: "open_row", ...create },
+      entry && { key: "add", ...create },
       entry?.clear && entry.value &&
         { key: "draft_remove", label: "Clear this", hint: "clear", run: changing(entry.clear) },
       {
@@ -130,8 +140,9 @@ class NewTaskView implements View {
   }
 
   #hasContent(): boolean {
-    const { title, description, fields } = this.#form.draft;
-    return title !== this.#givenTitle ||
+    const { title, description, fields, edited } = this.#form.draft;
+    if (edited) return !isDeepStrictEqual(this.#form.draft, this.#given);
+    return title !== this.#given.title ||
       [description, ...Object.values(fields)].some((text) => text.trim());
   }
 
@@ -147,8 +158,9 @@ class NewTaskView implements View {
     const task = await this.#send(toRequest(draft, draft.project));
     ui.close(this);
     ui.print(warningLines(task.warnings));
+    if (draft.edited) return ui.say(succeeded(`Saved task ${task.id}`));
     await ui.openTask(task.id);
     const made = draft.chat ? `Handed chat ${chatRef(draft.chat.id)} off to` : "Created";
-    ui.say(succeeded(`${made} task ${task.id}`));
+    ui.say(succeeded(`${made} ${tasksNamed(task.tries?.ids ?? [task.id])}`));
   }
 }

@@ -1,6 +1,7 @@
 import { undeliveredLines } from "../../../display/task/messages.ts";
 import { sandboxFact } from "../../../display/task/sandbox.ts";
 import { plural } from "../../../base/text.ts";
+import type { LandFailure } from "../../../contract/tasks/landing.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { joined } from "../../../display/format.ts";
 import { reasonWords, stateCounts } from "../../../display/states.ts";
@@ -17,15 +18,20 @@ import {
   landedWords,
   PHASE_WORDS,
 } from "../../../display/task/landing.ts";
+import { behindWords, changesWords, planFacts } from "../../../display/task/review.ts";
+import { waitLine } from "../../../display/task/waits.ts";
 import { holdLine } from "../../../display/task/run-lines.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import { summarizeRequest } from "../../../task/input.ts";
+import { waitsOnPerson } from "../../../task/dependencies.ts";
+import { holdsSlot } from "../../../task/states.ts";
+import { isUndecided } from "../../../task/tries.ts";
 import { namesFlags } from "../../actions/review.ts";
 import { warningLines } from "../../core/commands.ts";
 import type { Frame } from "../../core/frame.ts";
 import { SHORT } from "../../core/view.ts";
 import { money } from "../../layout/figures.ts";
-import { clip, flow, spread, widthOf, wrap } from "../../layout/fit.ts";
+import { clip, dotted, flow, spread, widthOf, wrap } from "../../layout/fit.ts";
 import { tabs } from "../../layout/listing.ts";
 import { link } from "../../layout/spans.ts";
 import { standing } from "../standing.ts";
@@ -35,9 +41,13 @@ const MOST_WANTED_LINES = 5;
 /** What stands above every pane. */
 export function drawHead(task: TaskDetail, panes: string[], shown: number, frame: Frame): Text[] {
   const { width, height } = frame;
-  const wanted = [...wants(task), ...undeliveredLines(task.messages), ...assurance(task)].flatMap((
-    text,
-  ) => wrap(text, width));
+  const wanted = [
+    ...wants(task, frame),
+    ...waits(task),
+    ...undeliveredLines(task.messages),
+    ...assurance(task),
+    ...prospects(task),
+  ].flatMap((text) => wrap(text, width));
   if (height < SHORT) {
     return [summary(task, frame)[0], ...wanted.slice(0, 1), tabs(panes, panes[shown]!)];
   }
@@ -76,7 +86,7 @@ export function summary(task: TaskDetail, { width, now }: Frame): Text[] {
 }
 
 /** What the task waits for, or what went wrong. */
-export function wants(task: TaskDetail): Text[] {
+function wants(task: TaskDetail, frame: Frame): Text[] {
   const { pending_input: request, land_failure: failure, children } = task;
   if (task.attached) return [paint.yellow("It is held while you are in its agent's own program")];
   if (request) return [paint.yellow("? ", summarizeRequest(request))];
@@ -85,9 +95,7 @@ export function wants(task: TaskDetail): Text[] {
   }
   if (failure && hasFailedToLand(task)) {
     const [cause, ...rest] = failure.detail.split("\n");
-    const next = namesFlags(failure.hint)
-      ? "Mend that, or land again to include or leave out each"
-      : failure.hint;
+    const next = afterFailure(failure, frame);
     // The next step comes before the particulars, which the head may have no room for.
     return [paint.red(`${reasonWords(failure.reason)}: `, cause), paint.dim(next), ...rest];
   }
@@ -111,6 +119,34 @@ export function wants(task: TaskDetail): Text[] {
   return isLanded(task) ? [paint.green(`Landed ${landedWords(task)}`)] : [];
 }
 
+/** The daemon's hint, with keys in place of commands to type. */
+function afterFailure({ reason, hint }: LandFailure, { keys }: Frame): string {
+  const sync = keys.sync || keys.palette;
+  if (namesFlags(hint)) return "Mend that, or land again to include or leave out each";
+  if (reason === "dependency_unlanded") return `${keys.land} lands it with the tasks before it`;
+  if (!hint.includes("task sync")) return hint;
+  return `${sync} syncs it with its base, and offers to have its agent fix that`;
+}
+
+function waits(task: TaskDetail): Text[] {
+  const line = waitLine(task);
+  if (!line || holdsSlot(task.state)) return [];
+  return [task.waits_for.some(waitsOnPerson) ? paint.yellow(`It ${line}`) : `It ${line}`];
+}
+
+/** The size of its work, and what is to become of it. */
+function prospects(task: TaskDetail): Text[] {
+  if (task.state === "archived" || isLanded(task)) return [];
+  const parts = [
+    task.changes?.files && changesWords(task),
+    task.changes?.files && behindWords(task),
+    isUndecided(task) && `one of ${task.tries!.ids.length} tries`,
+    task.land && !task.landing && !hasFailedToLand(task) &&
+    (task.checked === "passed" ? "lands by itself" : "lands by itself once a check has passed"),
+  ];
+  return parts.some(Boolean) ? [dotted(...parts)] : [];
+}
+
 /** How far its work can be trusted: which check saw it or why none did, and its warnings. */
 function assurance(task: TaskDetail): Text[] {
   return [...task.check_detail ? [checkedLine(task)] : [], ...warningLines(task.warnings)];
@@ -123,8 +159,10 @@ export function fullAccount(task: TaskDetail, frame: Frame): Text[] {
   ) => [paint.dim(name, ": "), value]);
   const sandbox = sandboxFact(task);
   const text = [
-    ...wants(task),
+    ...wants(task, frame),
     ...assurance(task),
+    task.changes && [paint.dim("changes: "), dotted(changesWords(task), behindWords(task))],
+    ...planFacts(task).map(([label, text]) => text && [paint.dim(label, ": "), text]),
     ...fields,
     sandbox && [paint.dim("sandbox: "), sandbox],
     task.session && [paint.dim("session: "), task.session.agent, " ", task.session.id],

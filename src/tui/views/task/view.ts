@@ -2,6 +2,7 @@ import { taskOf } from "../../../client/events.ts";
 import { RunFeed } from "../../../client/run-feed.ts";
 import type { DurableEvent } from "../../../contract/events.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
+import { needsDecision } from "../../../display/task/attention.ts";
 import { afterDone } from "../../../display/task/checked.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import { taskCommands } from "../../actions/commands.ts";
@@ -33,6 +34,7 @@ export class TaskView implements View {
   #feed?: RunFeed;
   #detail: Detail = "normal";
   #isDeleted = false;
+  #hasNeededDecision = false;
 
   constructor(ui: Ui, id: number) {
     this.#ui = ui;
@@ -46,20 +48,29 @@ export class TaskView implements View {
     return task?.state === "awaiting_children" ? LANES_MS : this.#pane.everyMs;
   }
 
+  /** It has needed a decision while on show, and no longer does. */
+  get isDecided(): boolean {
+    return this.#hasNeededDecision && !needsDecision(this.#task);
+  }
+
   get #pane(): Pane {
     return this.#panes[this.#shown]!;
   }
 
   async load(signal: AbortSignal): Promise<void> {
     if (this.#isDeleted) return this.#ui.close(this);
-    const task = await this.#ui.client.call("task_get", { id: this.id, signal });
+    // A landing is looked at often, and changes no file of the task.
+    const query = { measure: !this.#task?.landing || undefined };
+    const task = await this.#ui.client.call("task_get", { id: this.id, query, signal });
     await (this.#feed ??= this.#startFeed(task)).show(task, signal);
     this.#task = task;
+    this.#hasNeededDecision ||= needsDecision(task);
     await this.#pane.load?.(task, signal);
   }
 
   hears(event: DurableEvent): boolean {
-    if (taskOf(event) !== this.id) return false;
+    // Another task's landing leaves this one further behind.
+    if (taskOf(event) !== this.id) return event.type === "task.landed";
     this.#isDeleted ||= event.type === "task.deleted";
     return true;
   }
@@ -82,6 +93,7 @@ export class TaskView implements View {
     const issue = task.github_issue?.url;
     const next = this.#panes[(this.#shown + 1) % this.#panes.length]!.name;
     const actions = taskCommands(ui, task);
+    const first = actions.filter(({ hint }) => hint).slice(0, 2);
     const tab = {
       key: "tab",
       label: `Show the ${next.toLowerCase()}`,
@@ -91,7 +103,7 @@ export class TaskView implements View {
     return offered(
       // The footer is short: first what this pane is for, or on the first pane what the task wants.
       ...this.#shown === 0
-        ? [...actions.slice(0, 2), ...own, ...actions.slice(2)]
+        ? [...first, ...own, ...actions.filter((action) => !first.includes(action))]
         : [...own.slice(1), ...actions, own[0]],
       { key: "shift+tab", label: "Previous pane", hidden: true, run: () => this.#turn(-1) },
       {
