@@ -28,7 +28,7 @@ Deno.test("the board", async (t) => {
   await t.step("puts who needs a person first, and keeps what fits in 60 columns", async () => {
     await using tui = await openTui(app, { columns: 60 });
     await tui.endsWith(
-      "vincent  0/3 slots  claude ✓  codex –  cursor –  pi –",
+      "vincent  0/3 slots  claude ✓",
       "",
       "  ID  STATE             STEP  AGE  TITLE",
       "Needs you  2",

@@ -12,9 +12,15 @@ export function agentTrouble({ available, logged_in, quota }: Agent, now: number
   return `spent ${quota.resets_at_reported ? "→" : "≈"} ${clock(quota.resets_at, now)}`;
 }
 
-export function agentHealth(agent: Agent, now: number): Text {
-  const { name, available, quota } = agent;
-  if (!available) return paint.dim(name, " –");
+/** Nobody has every agent, so those that are not installed take no room. */
+export function agentsHealth(agents: readonly Agent[], now: number): Text[] {
+  const found = agents.filter(({ available }) => available);
+  if (found.length === 0) return [paint.yellow("no agent found")];
+  return found.map((agent) => agentHealth(agent, now));
+}
+
+function agentHealth(agent: Agent, now: number): Text {
+  const { name, quota } = agent;
   const trouble = agentTrouble(agent, now);
   if (trouble) return [name, " ", paint.yellow(trouble)];
   const isCurrent = quota?.used_percent && Date.parse(quota.resets_at) > now;

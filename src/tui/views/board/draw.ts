@@ -15,7 +15,7 @@ import { type Column, columns } from "../../layout/columns.ts";
 import { age, money } from "../../layout/figures.ts";
 import { fit, flow, wrap } from "../../layout/fit.ts";
 import { pointer, tallWindow } from "../../layout/list.ts";
-import { agentHealth } from "../agents.ts";
+import { agentsHealth } from "../agents.ts";
 import { standing } from "../standing.ts";
 import { hasSecondLine, secondLine } from "./notes.ts";
 import { type Arrangement, NEEDS_YOU, type Row, type TaskLine, TO_REVIEW } from "./rows.ts";
@@ -100,7 +100,7 @@ function header(state: BoardState, { width, now }: Frame): Text[] {
     paint.bold("vincent"),
     [`${info.slots.used}/${info.max_parallel_tasks} `, paint.dim("slots")],
     todayWords(info),
-    ...info.agents.map((agent) => agentHealth(agent, now)),
+    ...agentsHealth(info.agents, now),
     state.isPartial && paint.dim("loading more…"),
     archived && paint.cyan("archived"),
     filter && paint.cyan(`filter: ${filter}`),
