@@ -61,7 +61,7 @@ export default {
       task,
       `task ${task.id} created: ${task.title} (${task.workflow}, branch ${task.branch_name})`,
       sourceLine(task),
-      task.tries && `  its tries are ${tasksNamed(task.tries.ids)}`,
+      task.tries !== null && `  its tries are ${tasksNamed(task.tries.ids)}`,
       task.after.length > 0 && `  after ${tasksNamed(task.after)}`,
       names.length > 0 && `  fields: ${names.join(", ")} (${names.length})`,
     );
