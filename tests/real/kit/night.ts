@@ -122,7 +122,7 @@ export async function assertCleared(app, picked) {
   );
   assert.match(app.git(["show", "main:lib/tax.js"]), new RegExp(`By task ${picked}\\.`));
   assert.equal(app.git(["status", "--porcelain"]), "");
-  assert.equal(app.git(["worktree", "list"]).split("\n").length, 1);
+  assert.deepEqual(app.git(["worktree", "list"]).split("\n").slice(1), []);
 
   const clone = Deno.makeTempDirSync({ dir: app.scratch });
   app.git(["clone", "-q", app.repo, clone]);

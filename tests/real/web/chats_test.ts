@@ -69,6 +69,8 @@ Deno.test("chats in the browser", async (t) => {
     await state("Idle");
     await page.getByLabel("Turn 3").locator(".message", { hasText: "Redis" }).waitFor();
     await say("Measure it");
+    // A turn that is stopped before its agent starts has no transcript to show.
+    await app.agentCall(4);
     await page.push("Stop the turn");
     await page.shows("You stopped this turn");
   });
