@@ -7,10 +7,11 @@ import { TaskHandle } from "./task.ts";
 import { until } from "./wait.ts";
 import { IS_WINDOWS } from "./windows.ts";
 
-/** An installation with its daemon running and its repository registered. */
-export async function startApp(options) {
+/** An installation with its daemon running and its repository registered, after any `prepare`. */
+export async function startApp(options, prepare) {
   const app = new App(options);
   try {
+    prepare?.(app);
     await app.start();
     app.project = await app.ok("POST", "/v1/projects", { path: app.repo });
     return app;

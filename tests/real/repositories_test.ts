@@ -2,13 +2,13 @@ import assert from "node:assert/strict";
 import { startApp } from "../kit/app.ts";
 import { writeFile } from "../kit/installation.ts";
 import { failsToLand, lands, taskThat } from "../scenarios/landing/support.ts";
-import { everyPath, FILES, makeBare, sh, startWith } from "../scenarios/repositories/support.ts";
+import { everyPath, FILES, makeBare, sh } from "../scenarios/repositories/support.ts";
 import { gitAs, NEW_GIT, OLD_GIT } from "./kit/git.ts";
 import { provide } from "./kit/install.ts";
 
 Deno.test("a bare layout that git-crypt encrypts works on the oldest git", async () => {
   using git = gitAs(OLD_GIT);
-  await using app = await startWith({ env: git.env }, (app) => {
+  await using app = await startApp({ env: git.env }, (app) => {
     sh(app, `git-crypt init && git-crypt export-key ${app.scratch}/key`);
     app.commit({ ...FILES, ".gitattributes": "new/* filter=git-crypt\nold/* filter=git-crypt\n" });
     makeBare(app);

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { output, refusal } from "../../cli/expect.ts";
+import { startApp } from "../../kit/app.ts";
 import { exists } from "../../kit/files.ts";
 import { lands, taskThat } from "../landing/support.ts";
-import { everyPath, FILES, makeBare, startWith } from "./support.ts";
+import { everyPath, FILES, makeBare } from "./support.ts";
 
 Deno.test("work outside a sparse cone is seen, kept, checked and landed", async () => {
-  await using app = await startWith({ files: { ...FILES, "big/file": "big\n" } }, (app) => {
+  await using app = await startApp({ files: { ...FILES, "big/file": "big\n" } }, (app) => {
     app.git(["sparse-checkout", "init", "--cone", "--sparse-index"]);
     app.git(["sparse-checkout", "set", "app"]);
   });
@@ -16,7 +17,7 @@ Deno.test("work outside a sparse cone is seen, kept, checked and landed", async 
 
 Deno.test("a bare repository with worktrees is one project, from any of them", async () => {
   let top;
-  await using app = await startWith({}, (app) => top = makeBare(app));
+  await using app = await startApp({}, (app) => top = makeBare(app));
   assert.partialDeepStrictEqual(app.project, {
     name: "shop",
     path: app.repo,

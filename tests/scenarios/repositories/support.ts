@@ -1,24 +1,9 @@
 import assert from "node:assert/strict";
-import { App } from "../../kit/app.ts";
 import { exists } from "../../kit/files.ts";
 import { writeFile } from "../../kit/installation.ts";
 import { agent, command } from "../../kit/steps.ts";
 import { lands } from "../landing/support.ts";
 import { filesInDiff, job } from "../night/support.ts";
-
-/** As `startApp`, once `prepare` has made the repository into the kind to be tested. */
-export async function startWith(options, prepare) {
-  const app = new App(options);
-  try {
-    await prepare(app);
-    await app.start();
-    app.project = await app.ok("POST", "/v1/projects", { path: app.repo });
-    return app;
-  } catch (error) {
-    await app[Symbol.asyncDispose]();
-    throw error;
-  }
-}
 
 export function sh(app, script, cwd = app.repo) {
   const options = { args: ["-ec", script], cwd, env: app.env, clearEnv: true };
