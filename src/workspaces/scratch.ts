@@ -7,7 +7,7 @@ import { isSparse } from "../git/sparse.ts";
 import { deleteWithRegistrations } from "../git/worktree.ts";
 import type { Workspace } from "../store/workspaces.ts";
 import { removeContainer } from "./place/container.ts";
-import { markRemoved, removeFiles } from "./remove.ts";
+import { discardFiles, markRemoved, removeFiles } from "./remove.ts";
 import { folderIn, provideRoot, worktreeAreas } from "./roots.ts";
 import { repoOf, type WorkspaceServices } from "./workspace.ts";
 
@@ -54,7 +54,10 @@ export async function recoverScratches(services: WorkspaceServices, kept: number
   const { store, log } = services;
   for (const scratch of store.workspaces.scratchesOnDisk()) {
     await removeContainer(services, scratch);
-    if (!kept.includes(scratch.task_id!)) markRemoved(store, scratch);
+    if (kept.includes(scratch.task_id!)) continue;
+    // One that was half made or half removed has no `.git` to lead to its registration.
+    await discardFiles(services, scratch, repoOf(services, scratch));
+    markRemoved(store, scratch);
   }
   for (const root of worktreeAreas(services, "landings")) {
     try {

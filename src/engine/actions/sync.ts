@@ -15,7 +15,8 @@ import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { checkedOf } from "../../task/checked.ts";
 import { beginWork, nextRound } from "../../task/extra-work.ts";
-import { writeSnapshot } from "../../workflow/snapshot.ts";
+import { readSnapshot, writeSnapshot } from "../../workflow/snapshot.ts";
+import { allSteps } from "../../workflow/walk.ts";
 import { saveCheckpoint } from "../../workspaces/checkpoints.ts";
 import { freshBase } from "../../workspaces/fresh-base.ts";
 import { rebuildIfMissing } from "../../workspaces/make.ts";
@@ -130,7 +131,7 @@ function conflictRefusal({ id, state, workspace }: TaskRecord, commit: string, p
   });
 }
 
-/** Its one step has the checks of the last agent step, as a revision's has. */
+/** Its one step has the checks of the last agent step, as a revision's has, or else a command's. */
 function beginSync(
   store: Store,
   task: TaskRecord,
@@ -138,7 +139,11 @@ function beginSync(
   resolve: boolean,
 ): TaskChange {
   const { workflow, fields, loop } = planRevision(store, task, FIX_THE_CHECK, {});
-  const steps = workflow.steps.map((step) => ({ ...step, id: RUN_IDS.sync }));
+  const steps = workflow.steps.map((step) => ({
+    ...step,
+    ...step.type === "agent" && !step.check && lastCommandCheck(store, task),
+    id: RUN_IDS.sync,
+  }));
   const work = beginWork(task, {
     ...{ kind: "sync", commit, resolve, fields, loop },
     round: nextRound(task),
@@ -148,4 +153,14 @@ function beginSync(
     returnTo: task.state === "done" ? "done" : "aborted",
   });
   return { ...work, lane_progress: null, edited_step: null };
+}
+
+/** An agent step's check cannot have a shell or variables of its own. */
+function lastCommandCheck(store: Store, { id, outline }: TaskRecord) {
+  const run = store.runs.standing(id)
+    .findLast(({ checked_by, step_index }) => checked_by === "step" && step_index < outline.length);
+  const steps = readSnapshot(store.tasks.snapshot(id)).workflow?.steps ?? [];
+  const step = allSteps(steps).find(({ step }) => step.id === run?.step_id)?.step;
+  if (step?.type !== "command" || step.shell || step.env || run?.iteration) return {};
+  return { check: step.check, check_timeout: step.check_timeout };
 }

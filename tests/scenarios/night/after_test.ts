@@ -3,6 +3,7 @@ import { startApp } from "../../kit/app.ts";
 import { writeFile } from "../../kit/installation.ts";
 import { commitFile, release, waitFor } from "../../kit/steps.ts";
 import { failsToLand, landed, lands, read, setCommands, tip } from "../landing/support.ts";
+import { editDatabase } from "../lifecycle/support.ts";
 import {
   doneJob,
   filesInDiff,
@@ -74,7 +75,17 @@ Deno.test("a task behind one that is blocked or cancelled says so, and goes on w
 
   app.writeWorkflow("copy", [{ id: "copy", type: "command", run: "cat a > c" }]);
   await app.json(["task", "edit", "3", "--after", "1", "--workflow", "copy", "--title", "Copy it"]);
-  await app.crashAndRestart();
+  await app.crash();
+  // As if it had died while it removed the worktree in which a start is merged.
+  app.git(["worktree", "add", "--detach", `${app.dataDir}/landings/3`]);
+  Deno.removeSync(`${app.dataDir}/landings/3/.git`);
+  editDatabase(
+    app,
+    `INSERT INTO workspaces (kind, project_id, task_id, state, folder, branch, base_branch)
+    VALUES ('scratch', 1, 3, 'made', 'landings/3', 'b', 'main')`,
+  );
+  await app.start();
+  assert.doesNotMatch(app.git(["worktree", "list"]), /landings/);
   await waitsFor(third, [first, "blocked"]);
   release(app, "fixed");
   await first.act("retry");
@@ -185,7 +196,7 @@ Deno.test("--onto moves a task and those after it to another base, with only the
   const first = await doneJob(app, "echo a > a");
   app.commit({ "only-on-main": "x\n" });
   await first.act("sync");
-  await first.reaches("done");
+  assert.equal((await first.reaches("done")).checked, "passed");
   const second = await doneJob(app, "cat a > b", { after: [first] });
   await app.refused(409, "POST", `${second.path}/land`, { onto: "release" });
   await app.refused(400, "POST", `${first.path}/land`, { onto: "nowhere" });
