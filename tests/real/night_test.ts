@@ -34,7 +34,10 @@ async function clearInTerminal(app) {
   await then(/Pick task 8 "Add tax"\?/, "y");
   await then(/❯ +8 +done, check passed/, "L", "y");
 
-  await then(/( \d +landed, check passed .*\n[^]*){7}/, ":", "Archive all", "Enter");
+  for (const id of [3, 4, 5, 6, 8]) {
+    await terminal.shows(new RegExp(` ${id} +landed, check passed`));
+  }
+  await terminal.press(":", "Archive all", "Enter");
   await then(/Archive 7 tasks\?/, "y");
   await then(/And their branches\?/, "Down", "Enter");
   await then(/✓ Archive: 7 tasks/, "A", "y");
