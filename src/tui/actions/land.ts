@@ -84,7 +84,8 @@ function confirm(ui: Ui, tasks: Some<Task>, plans: Plan[], how?: string, onto?: 
       waits_for.some(({ task_id }) => task_id === review.task.id)
     ).map(({ id }) => id);
     const why = needing.length > 0 && paint.dim(`, needed by ${tasksNamed(needing)}`);
-    return [[named([review.task]), why], ...own.map((line) => ["  ", line])];
+    const caution = review.task.state === "aborted" && paint.yellow(", which was cancelled");
+    return [[named([review.task]), caution, why], ...own.map((line) => ["  ", line])];
   });
   const question = `Land ${named(tasks)} on ${[...bases].join(" and ")}?`;
   return ui.ask.confirm(question, asParagraph([...lines, ...how ? [paint.dim(how)] : []]));
