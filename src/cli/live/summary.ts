@@ -24,7 +24,11 @@ export function printOpening(task: Task, projectName: string): void {
 }
 
 /** How a task stands, what it cost and changed, and what can be done with it. */
-export async function printSummary(client: Client, task: TaskDetail, warned: string[] = []) {
+export async function printSummary(client: Client, seen: TaskDetail, warned: string[] = []) {
+  // Until it is measured, a task whose work is all on its base would be offered for landing.
+  const task = seen.landed_sha && !seen.changes
+    ? await client.call("task_get", { id: seen.id, query: { measure: true } })
+    : seen;
   stdout.lines(["", paint.bold(`task ${task.id} is `, stateInSentence(task))]);
   stdout.lines(labelled(
     [

@@ -42,13 +42,10 @@ function towardsLanding({ base_branch, changes, waits_for }: Task): Suggestion[]
     "task sync ID",
     `bring in what is new on ${base_branch}, and check again`,
   ];
-  return [
-    REVIEW,
-    ...REVISE,
-    MORE,
-    ...changes?.behind ? [sync] : [],
-    [`task land ${first}ID`, `put the work on ${base_branch}`],
-  ];
+  const land: Suggestion = waits_for.some(({ reason }) => reason === "archived")
+    ? ["task edit ID --no-after", "let it land without the others"]
+    : [`task land ${first}ID`, `put the work on ${base_branch}`];
+  return [REVIEW, ...REVISE, MORE, ...changes?.behind ? [sync] : [], land];
 }
 
 function whileWaiting({ waits_for }: Task): Suggestion[] {

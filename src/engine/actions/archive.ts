@@ -85,7 +85,8 @@ async function vetForSuccessors(engine: Engine, task: TaskRecord, force: boolean
   if (waiting.length === 0 || !hasStarted(task)) return;
   throw conflict(`cannot archive task ${id}: ${tasksNamed(waiting)} cannot land without its work`, {
     details: { state, reason: "has_successors" },
-    hint: `Land it, or archive ${tasksNamed(waiting)} first, or add --force.`,
+    hint: `Land it, or archive ${tasksNamed(waiting)} first. ` +
+      "--force archives it anyway, and discards what it has not committed.",
   });
 }
 

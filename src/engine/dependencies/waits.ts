@@ -69,8 +69,9 @@ export function waitsToStart(store: Store, task: TaskRecord, known: Known = new 
 function whyNotReady(store: Store, task: TaskRecord): WaitReason | undefined {
   if (isUndecided(task)) {
     const tries = task.tries!.ids.flatMap((id) => store.tasks.get(id) ?? []);
+    // What a try that has started waits for holds up only its landing.
     const isMoving = (each: TaskRecord) =>
-      !isAtRest(each.state) && !each.waits_for.some(waitsOnPerson);
+      !isAtRest(each.state) && (hasStarted(each) || !each.waits_for.some(waitsOnPerson));
     return tries.some(isMoving) ? "unfinished" : "unpicked";
   }
   const holder = holderOf(task);

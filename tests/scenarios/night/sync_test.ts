@@ -33,6 +33,10 @@ Deno.test("a sync brings in the base and a revised predecessor, sets up and chec
   assert.equal(read(app, "numbers"), second.read("numbers"));
   assert.doesNotMatch(app.git(["log", "-p", "main"]), /draft/);
 
+  const landedAlready = await app.cli(["task", "sync", "1"]);
+  assert.match(landedAlready.stdout, /landed +on main/);
+  assert.doesNotMatch(landedAlready.stdout, /task land/);
+
   // Work that was squashed does not conflict with what the task has since done to it.
   await redo(first, setLine(2, "revised"));
   app.commit({ bad: "" });

@@ -4,7 +4,7 @@ import { exists } from "../../kit/files.ts";
 import { writeFile } from "../../kit/installation.ts";
 import { waitFor } from "../../kit/steps.ts";
 import { read, setCommands } from "../landing/support.ts";
-import { job, landsItself, waitsFor } from "./support.ts";
+import { doneJob, job, landsItself, waitsFor } from "./support.ts";
 
 Deno.test("of three tries one is picked, the rest are kept in checkpoints, and what waited goes on", async () => {
   const run = `echo "try $VINCENT_TASK_ID" > answer; [ $VINCENT_TASK_ID != 1 ] || ${
@@ -70,4 +70,26 @@ Deno.test("of three tries one is picked, the rest are kept in checkpoints, and w
   assert.match((await add(...agents, "--tries", "6")).stderr, /makes 12 tries, and the most is 10/);
   assert.match((await add(...agents)).stdout, /its tries are tasks 5 and 6/);
   assert.equal((await app.task(6).get()).agent_override, "codex");
+});
+
+Deno.test("nobody is asked to pick while a try runs, nor to land what cannot land", async () => {
+  await using app = await startApp();
+  const first = await doneJob(app, "echo a > a");
+  const tried = await job(app, waitFor("never"), { after: [first], tries: 2 });
+  const [, other] = (await tried.get()).tries.ids.map((id) => app.task(id));
+  const next = await job(app, "true", { after: [tried] });
+  await waitsFor(tried, [first, "unlanded"]);
+  await waitsFor(other, [first, "unlanded"]);
+  await other.act("cancel");
+  const idle = await doneJob(app, "true", { land: true });
+  assert.equal((await idle.get()).to_review, false);
+  assert.deepEqual((await next.get()).waits_for, [{ task_id: tried.id, reason: "unfinished" }]);
+
+  await tried.act("cancel");
+  const orphan = await doneJob(app, "cat a > b", { after: [first] });
+  assert.match((await app.refused(409, "POST", `${first.path}/archive`)).hint, /discards/);
+  await first.act("archive", { force: true });
+  const { stdout } = await app.cli(["task", "show", `${orphan.id}`]);
+  assert.match(stdout, /task edit \d+ --no-after/);
+  assert.doesNotMatch(stdout, /task land/);
 });

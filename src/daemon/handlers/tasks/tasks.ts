@@ -22,7 +22,7 @@ import { Pages } from "../../http/pages.ts";
 import { eventStream } from "../../http/sse.ts";
 import { archivedWindow, keyOf, transcriptResponse } from "../shared.ts";
 import { diffResponse } from "./diff.ts";
-import { listingRefresher, lookAtAll, lookAtFiles } from "../../../engine/tasks/looking.ts";
+import { listingRefresher, lookAtAll } from "../../../engine/tasks/looking.ts";
 import { isToReview } from "../../../task/standing.ts";
 
 /** A listing of up to this many tasks is of one moment. A longer one is read by the page. */
@@ -53,8 +53,12 @@ export function taskHandlers(daemon: Daemon) {
       return taskJson(task, warnings);
     },
     async task_get({ params, query }) {
-      if (query.measure) await lookAtFiles(engine, params.id);
-      else if (!holdsSlot(taskAt(params).state)) await refreshChecked(engine, params.id);
+      const { id, state, auto_land, changes, waits_for } = taskAt(params);
+      // Unmeasured, one that changed nothing would pass for one that cannot land by itself.
+      if (query.measure || (auto_land && !changes)) {
+        await lookAtAll(engine, [id, ...waits_for.map(({ task_id }) => task_id)]);
+      }
+      if (!query.measure && !holdsSlot(state)) await refreshChecked(engine, id);
       return taskDetail(engine, taskAt(params));
     },
     task_compare: ({ params }) => compareTries(engine, taskAt(params)),
