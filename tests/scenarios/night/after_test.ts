@@ -144,6 +144,13 @@ Deno.test("a task lands after the work that it has, wherever that went", async (
   assert.deepEqual(await filesInDiff(next), ["hand"]);
   await lands(next);
   assert.equal(read(app, "hand"), "hand\nmore\n");
+
+  const pulled = await doneJob(app, commitFile("pulled"));
+  const eager = await doneJob(app, "echo eager > eager", { after: [pulled], land: true });
+  await waitsFor(eager, [pulled, "unlanded"]);
+  app.git(["cherry-pick", (await pulled.get()).branch_name]);
+  const waited = await app.cli(["task", "wait", `${eager.id}`]);
+  assert.match(waited.stdout, /check passed \(landed\)/);
 });
 
 Deno.test("--land lands a chain whose checks pass, and nothing else", async () => {

@@ -3,6 +3,7 @@ import { startApp } from "../../kit/app.ts";
 import { exists } from "../../kit/files.ts";
 import { writeFile } from "../../kit/installation.ts";
 import { waitFor } from "../../kit/steps.ts";
+import { until } from "../../kit/wait.ts";
 import { read, setCommands } from "../landing/support.ts";
 import { doneJob, job, landsItself, waitsFor } from "./support.ts";
 
@@ -78,9 +79,9 @@ Deno.test("nobody is asked to pick while a try runs, nor to land what cannot lan
   const tried = await job(app, waitFor("never"), { after: [first], tries: 2 });
   const [, other] = (await tried.get()).tries.ids.map((id) => app.task(id));
   const next = await job(app, "true", { after: [tried] });
-  await waitsFor(tried, [first, "unlanded"]);
-  await waitsFor(other, [first, "unlanded"]);
+  await until("the try to start", async () => (await tried.get()).base_sha);
   await other.act("cancel");
+  await waitsFor(tried, [first, "unlanded"]);
   const idle = await doneJob(app, "true", { land: true });
   assert.equal((await idle.get()).to_review, false);
   assert.deepEqual((await next.get()).waits_for, [{ task_id: tried.id, reason: "unfinished" }]);

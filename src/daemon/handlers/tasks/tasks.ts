@@ -23,6 +23,7 @@ import { eventStream } from "../../http/sse.ts";
 import { archivedWindow, keyOf, transcriptResponse } from "../shared.ts";
 import { diffResponse } from "./diff.ts";
 import { listingRefresher, lookAtAll } from "../../../engine/tasks/looking.ts";
+import { updateWaits } from "../../../engine/dependencies/waits.ts";
 import { isToReview } from "../../../task/standing.ts";
 
 /** A listing of up to this many tasks is of one moment. A longer one is read by the page. */
@@ -53,12 +54,9 @@ export function taskHandlers(daemon: Daemon) {
       return taskJson(task, warnings);
     },
     async task_get({ params, query }) {
-      const { id, state, auto_land, changes, waits_for } = taskAt(params);
-      // Unmeasured, one that changed nothing would pass for one that cannot land by itself.
-      if (query.measure || (auto_land && !changes)) {
-        await lookAtAll(engine, [id, ...waits_for.map(({ task_id }) => task_id)]);
-      }
-      if (!query.measure && !holdsSlot(state)) await refreshChecked(engine, id);
+      const task = taskAt(params);
+      if (query.measure || isLandingInDoubt(task)) await lookAtWithWaits(engine, task);
+      else if (!holdsSlot(task.state)) await refreshChecked(engine, task.id);
       return taskDetail(engine, taskAt(params));
     },
     task_compare: ({ params }) => compareTries(engine, taskAt(params)),
@@ -109,4 +107,14 @@ async function listToReview(engine: Engine, { limit, offset = 0, ...filter }: Ta
   await lookAtAll(engine, done().map(({ id }) => id));
   return done().filter(isToReview).slice(offset, limit ? offset + limit : undefined)
     .map((task) => taskRow(engine, task));
+}
+
+/** It may have changed nothing, and what it waits for may have been merged by hand. */
+function isLandingInDoubt({ state, auto_land, changes, waits_for }: TaskRecord): boolean {
+  return auto_land && state === "done" && (!changes || waits_for.length > 0);
+}
+
+async function lookAtWithWaits(engine: Engine, { id, waits_for }: TaskRecord): Promise<void> {
+  await lookAtAll(engine, [id, ...waits_for.map(({ task_id }) => task_id)]);
+  if (waits_for.length > 0) updateWaits(engine.store);
 }
