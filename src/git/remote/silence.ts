@@ -7,6 +7,8 @@ import { type Repo, TIMEOUTS } from "../git.ts";
 
 /** A quicker failure costs nothing to repeat, and may be one task's alone. */
 const SLOW_MS = 3_000;
+/** The remote has answered, however slowly, and about one branch alone. */
+const NO_SUCH_BRANCH = /couldn't find remote ref/;
 /** A remote is left alone for this many times as long as it took to fail. */
 const PAUSE_FACTOR = 5;
 
@@ -33,7 +35,7 @@ export async function unlessSilent<T>(
     return await ask();
   } catch (error) {
     const took = Date.now() - start;
-    if (took >= SLOW_MS && !signal?.aborted) {
+    if (took >= SLOW_MS && !signal?.aborted && !NO_SUCH_BRANCH.test(messageOf(error))) {
       // A machine that slept meanwhile makes any fetch seem long.
       const until = Date.now() + PAUSE_FACTOR * Math.min(took, TIMEOUTS.remote);
       silent.set(key, { until, cause: messageOf(error) });
