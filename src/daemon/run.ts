@@ -12,7 +12,7 @@ import { LiveConfig } from "../config/live.ts";
 import { removeTree } from "../disk/tree.ts";
 import type { Engine } from "../engine/engine.ts";
 import { recoverTasks } from "../engine/recovery.ts";
-import { adoptRestoredDatabase } from "../maintenance/backup/adopt.ts";
+import { adoptNewDatabase, adoptRestoredDatabase } from "../maintenance/backup/adopt.ts";
 import { Backups } from "../maintenance/backup/backups.ts";
 import { Eraser } from "../maintenance/eraser.ts";
 import { logOrphans } from "../maintenance/gc/orphans.ts";
@@ -60,7 +60,9 @@ export async function runDaemon(dirs: Dirs): Promise<void> {
     await serve(dirs, opened, log);
     log.info("daemon stopped");
   } catch (cause) {
-    log.error("daemon failed", { error: messageOf(cause) });
+    // `daemon start` shows the end of the log, and has no other way to learn the fix.
+    const hint = cause instanceof VincentError ? cause.hint : undefined;
+    log.error("daemon failed", { error: messageOf(cause), ...hint && { hint } });
     if (cause instanceof VincentError) throw cause;
     throw conflict(`the daemon cannot run: ${messageOf(cause)}`, { cause });
   }
@@ -72,6 +74,7 @@ async function serve(dirs: Dirs, settings: LiveConfig, log: Logger): Promise<voi
   resources.use(watchProcess(log, stopRequest.resolve));
   const engine = assemble(dirs, settings, log, resources);
   await adoptRestoredDatabase(engine);
+  await adoptNewDatabase(engine);
   await using _notifying = startNotifying(engine);
 
   const drained = new AbortController();

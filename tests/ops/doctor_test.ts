@@ -199,7 +199,15 @@ Deno.test("doctor with a daemon", async (t) => {
     Deno.truncateSync(file);
     const emptied = /is empty, but this installation has been used \(worktrees, transcripts/;
     assert.match(await problem(), emptied);
-    assert.match((await app.cli(["daemon", "start"])).stderr, emptied);
+    const { stderr } = await app.cli(["daemon", "start"]);
+    assert.match(stderr, emptied);
+    assert.match(stderr, /Restore a backup.*delete that file/);
     assert.equal(Deno.statSync(file).size, 0);
+
+    Deno.removeSync(file);
+    Deno.mkdirSync(`${app.dataDir}/transcripts/5000`);
+    await app.start();
+    app.project = await app.ok("POST", "/v1/projects", { path: app.repo });
+    assert.equal((await app.addTask({ paused: true })).id, 5001);
   });
 });

@@ -26,8 +26,7 @@ export async function adoptRestoredDatabase(resources: Resources): Promise<void>
   const paused = store.transaction(() => {
     store.dropNotes();
     adoptRoots(resources);
-    store.tasks.skipPast(highest(names, (name) => /^\d{1,9}$/.test(name) ? Number(name) : 0));
-    store.chats.skipPast(highest(names, (name) => chatIdOf(name) ?? 0));
+    skipIdsOf(store, names);
     const paused = holdTasks(store);
     releaseAll(store);
     store.runs.forgetProcesses();
@@ -41,6 +40,19 @@ export async function adoptRestoredDatabase(resources: Resources): Promise<void>
   log.warn("paused the tasks that the backup caught at work; resume those still wanted", {
     tasks: paused.join(),
   });
+}
+
+/** One that takes a deleted database's place must not add to that one's transcripts and worktrees. */
+export async function adoptNewDatabase(resources: Resources): Promise<void> {
+  const { store } = resources;
+  if (store.projects.lastId() > 0) return;
+  const names = await namesOnDisk(resources);
+  store.transaction(() => skipIdsOf(store, names));
+}
+
+function skipIdsOf({ tasks, chats }: Store, names: string[]): void {
+  tasks.skipPast(highest(names, (name) => /^\d{1,9}$/.test(name) ? Number(name) : 0));
+  chats.skipPast(highest(names, (name) => chatIdOf(name) ?? 0));
 }
 
 /** They may have finished since the backup, and running them again would spend and push again. */
