@@ -1,7 +1,9 @@
-import { basename, dirname, isAbsolute, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { invalid, isRefusedShare, messageOf } from "../base/errors.ts";
-import { statOf } from "../disk/lookup.ts";
+import { shellWord } from "../base/text.ts";
+import { entriesIn, statOf } from "../disk/lookup.ts";
 import type { Git, Repo } from "./git.ts";
+import { pointerIn } from "./pointer.ts";
 import { gitDirOf } from "./progress.ts";
 import { branchName, currentBranch, findCommit } from "./refs.ts";
 import { commonDirOf } from "./registrations.ts";
@@ -33,6 +35,7 @@ export async function inspectCheckout(git: Git, path: string): Promise<string> {
 
   await git.at(real).assertGitIsRecent();
   const location = await locate(git.at(real));
+  if (location.kind === "none" || location.kind === "bare") await assertNotCutOff(real);
   if (location.kind === "none") {
     throw invalid(`${path} is not a git repository that can be used (${location.complaint})`, {
       hint: "Give the path of a checkout, or make one there with `git init`",
@@ -62,6 +65,21 @@ export async function inspectCheckout(git: Git, path: string): Promise<string> {
     });
   }
   return real;
+}
+
+/** A bare layout that has moved is of no use until git has been told where its worktrees are. */
+async function assertNotCutOff(directory: string): Promise<void> {
+  const inside = (await entriesIn(directory)).filter(({ isDirectory }) => isDirectory);
+  const cutOff = [];
+  for (const path of [directory, ...inside.map(({ name }) => join(directory, name))]) {
+    const gitDir = await pointerIn(path);
+    if (gitDir && !statOf(dirname(dirname(gitDir)))) cutOff.push(path);
+  }
+  if (cutOff.length === 0) return;
+  throw invalid(`The worktree ${cutOff[0]} looks for its repository where that no longer is`, {
+    hint: "Run this in the repository's new place, then try again: " +
+      `git worktree repair ${cutOff.map(shellWord).join(" ")}`,
+  });
 }
 
 /** The main checkout of the repository that `dir` is in, or the worktree that stands for that. */

@@ -34,7 +34,10 @@ async function chiefRemote(repo: Repo): Promise<string> {
   return [ORIGIN, "upstream"].find((name) => remotes.includes(name)) ?? remotes[0] ?? ORIGIN;
 }
 
-/** Only a branch that has been fetched counts. `git clone` records it, and `git remote add` does not. */
+/**
+ * Only a branch that has been fetched counts. `git clone` records the default once, and no fetch
+ * follows a change of it, so the remote's own word comes first.
+ */
 async function defaultOf(
   repo: Repo,
   remote: string,
@@ -42,18 +45,23 @@ async function defaultOf(
 ) {
   const prefix = `refs/remotes/${remote}/`;
   const { lines } = await repo.must(["for-each-ref", "--format=%(refname)", prefix]);
-  const refs = new Set(lines.map((line) => line.slice(prefix.length)));
+  const fetched = new Set(lines.map((line) => line.slice(prefix.length)));
+  fetched.delete("HEAD");
   const recorded = (await repo.ask(["symbolic-ref", "--quiet", `${prefix}HEAD`]))?.slice(
     prefix.length,
   );
-  if (recorded && (refs.has(recorded) || await findBranch(repo, recorded))) return recorded;
-  if (!mayAsk || refs.keys().every((name) => name === guess)) return undefined;
-  const answer = await repo.run(["ls-remote", "--symref", "--", remote, "HEAD"], {
-    timeoutMs: ASK_MS,
-  })
-    .catch(() => undefined);
+  const couldDiffer = fetched.keys().some((name) => name !== (recorded ?? guess));
+  const told = mayAsk && couldDiffer ? await askRemote(repo, remote) : undefined;
+  if (told && fetched.has(told)) return told;
+  const isUsable = recorded && (fetched.has(recorded) || await findBranch(repo, recorded));
+  return isUsable ? recorded : undefined;
+}
+
+async function askRemote(repo: Repo, remote: string): Promise<string | undefined> {
+  const args = ["ls-remote", "--symref", "--", remote, "HEAD"];
+  const answer = await repo.run(args, { timeoutMs: ASK_MS }).catch(() => undefined);
   const ref = /^ref: (\S+)\tHEAD$/m.exec(answer?.text ?? "")?.[1];
-  return ref && refs.has(branchName(ref)) ? branchName(ref) : undefined;
+  return ref && branchName(ref);
 }
 
 async function guessDefault(repo: Repo): Promise<DefaultBranch | undefined> {

@@ -4,6 +4,7 @@ import { entriesIn, entryAt } from "../disk/lookup.ts";
 import type { Repo, RunOptions } from "./git.ts";
 import { gitDirOf } from "./progress.ts";
 import { commonDirOf } from "./registrations.ts";
+import { heedHiddenAttributes } from "./sparse.ts";
 
 const FOLDER = "git-crypt";
 const HEADER = "\0GITCRYPT\0";
@@ -35,8 +36,12 @@ export async function addCheckout(
   const keys = await keysOf(repo);
   const all = [...flags, ...keys ? ["--no-checkout"] : []];
   await repo.must(["worktree", "add", "--quiet", ...all, "--", path, revision], options);
-  if (!keys) return;
   const worktree = repo.git.at(path);
+  if (keys) await checkOutDecrypted(worktree, keys, options);
+  await heedHiddenAttributes(worktree, options);
+}
+
+async function checkOutDecrypted(worktree: Repo, keys: string, options: RunOptions) {
   const gitDir = await gitDirOf(worktree);
   // A junction takes no privilege on Windows, but cannot be relative, which survives a move.
   const target = Deno.build.os === "windows" ? keys : relative(gitDir, keys);
@@ -47,7 +52,9 @@ export async function addCheckout(
 /** Those of `paths` that the worktree's attributes give to git-crypt, under any of its keys. */
 export async function meantToBeEncrypted(worktree: Repo, paths: readonly string[]) {
   const stdin = paths.map((path) => `./${path}\0`).join("");
-  const { text } = await worktree.must(["check-attr", "-z", "--stdin", "filter"], { stdin });
+  // An agent may have set a cone of its own, outside which git would read no attributes.
+  const options = { stdin, config: { "core.sparseCheckoutCone": "false" } };
+  const { text } = await worktree.must(["check-attr", "-z", "--stdin", "filter"], options);
   const filtered = [...text.matchAll(/\.\/([^\0]+)\0filter\0([^\0]*)\0/g)];
   return new Set(
     filtered.filter((match) => /^git-crypt(-|$)/.test(match[2]!)).map((match) => match[1]!),

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { entryAt } from "../disk/lookup.ts";
 import { changesBetween } from "./changes.ts";
-import { NO_HOOKS, type Repo, TIMEOUTS } from "./git.ts";
+import { NO_HOOKS, type Repo, type RunOptions, TIMEOUTS } from "./git.ts";
 import { withIndexCopy } from "./index-copy.ts";
 import { gitDirOf } from "./progress.ts";
 import { branchRef } from "./refs.ts";
@@ -12,6 +12,17 @@ import { branchRef } from "./refs.ts";
 export async function isSparse(worktree: Repo): Promise<boolean> {
   if (!await worktree.exists()) return false;
   return await entryAt(join(await gitDirOf(worktree), "info", "sparse-checkout")) !== undefined;
+}
+
+/**
+ * In cone mode git reads no `.gitattributes` outside the cone, and would store a file there without
+ * its filter: unencrypted, or outside LFS. Out of that mode, the same patterns select the same files.
+ */
+export async function heedHiddenAttributes(worktree: Repo, options: RunOptions): Promise<void> {
+  if (!await isSparse(worktree)) return;
+  const { entries } = await worktree.must(["ls-files", "-t", "-z", "*/.gitattributes"], options);
+  if (!entries.some((entry) => entry.startsWith("S "))) return;
+  await worktree.must(["sparse-checkout", "reapply", "--no-cone"], options);
 }
 
 /** Checks out those of `paths` that the cone hides, and gives them. No file is overwritten. */

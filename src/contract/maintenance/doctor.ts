@@ -121,6 +121,7 @@ const Report = z.object({
       skip: SkipReason.optional(),
     })),
     missing_worktrees: z.array(z.object({ path: Text, kind: z.enum(["task", "chat"]), id: Count })),
+    missing_repositories: z.array(z.object({ path: Text, name: Text, id: Count })),
     landed: LandedSpace.optional(),
     scan_error: Text.optional(),
   }),

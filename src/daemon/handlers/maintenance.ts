@@ -53,6 +53,7 @@ function diagnose(daemon: Daemon, probe: boolean, caller?: Environment): Promise
       [currentRoot(dirs, config), ...knownRoots(engine)],
       listOrphans,
       store.workspaces.onDisk(),
+      store.projects.list(),
       // The report has its own words for a database that cannot be read.
     ).then(async (found) => ({
       ...found,

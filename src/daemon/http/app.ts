@@ -1,9 +1,10 @@
 import { inOriginsEnvironment, originOf } from "../authority/environment.ts";
 import { type Context, Hono } from "hono";
-import { ERROR_STATUS, notFound, VincentError } from "../../base/errors.ts";
+import { conflict, ERROR_STATUS, notFound, VincentError } from "../../base/errors.ts";
 import type { Operation } from "../../contract/operation.ts";
 import { type ErrorEnvelope, OPERATIONS } from "../../contract/operations.ts";
 import { type OperationName, ROUTES } from "../../contract/routes.ts";
+import { RepositoryError } from "../../git/errors.ts";
 import { isDiskFull } from "../../store/file/reserve.ts";
 import {
   actorOf,
@@ -59,6 +60,10 @@ export function createApp(daemon: Served, handlers: Handlers, keys: Keys) {
   app.notFound(({ req }) => failure(notFound(`no such path: ${req.path}`)));
   app.onError((error, { req }) => {
     if (error instanceof VincentError) return failure(error);
+    if (error instanceof RepositoryError) {
+      const { message, hint, reason } = error;
+      return failure(conflict(message, { hint, details: { reason } }));
+    }
     log.error("request failed", { method: req.method, path: req.path, error: Deno.inspect(error) });
     return failure(new VincentError("internal", explain(error)));
   });

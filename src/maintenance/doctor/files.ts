@@ -10,6 +10,7 @@ import type { Report } from "../../contract/maintenance/doctor.ts";
 import type { Orphan } from "../../contract/maintenance/gc.ts";
 import { statOf } from "../../disk/lookup.ts";
 import { namesIn, treeBytes } from "../../disk/tree.ts";
+import type { ProjectRecord } from "../../store/projects.ts";
 import type { Workspace } from "../../store/workspaces.ts";
 import { readLogEnd } from "../log-file.ts";
 
@@ -64,6 +65,7 @@ export async function examineStorage(
   roots: string[],
   listOrphans?: () => Promise<Orphan[]>,
   workspaces: readonly Workspace[] = [],
+  projects: readonly ProjectRecord[] = [],
 ): Promise<Report["storage"]> {
   const areas = [...new Set(roots)].map((root) => join(root, "worktrees"));
   const root = areas[0]!;
@@ -75,6 +77,8 @@ export async function examineStorage(
     orphans_known: false,
     orphans: [],
     missing_worktrees: workspaces.flatMap(ifMissing),
+    missing_repositories: projects.filter(({ path }) => !statOf(join(path, ".git")))
+      .map(({ path, name, id }) => ({ path, name, id })),
   };
   try {
     storage.worktree_count = (await Promise.all(areas.map(namesIn))).flat().length;

@@ -48,6 +48,12 @@ export function findProblems(report: Omit<Report, "problems">): Problem[] {
       sandbox.mode === "strict" && !sandbox.applies && "no agent can run without a sandbox",
     ],
     ["storage", storage.orphans.length > 0 && orphansFound(storage.orphans)],
+    ...storage.missing_repositories.map(({ path, name, id }): [Problem["group"], string] => [
+      "storage",
+      `the repository of project ${id} (${name}) is missing: ${path}\n` +
+      `If it has moved: vincent project edit ${id} --path NEW_PLACE\n` +
+      `If it is no longer needed: vincent project rm ${id}`,
+    ]),
     ...storage.missing_worktrees.map((each): [Problem["group"], string] => ["storage", gone(each)]),
   ];
   return found.flatMap(([group, message]) => message ? { group, message } : []);

@@ -19,6 +19,12 @@ Deno.test("a project's repository", async (t) => {
     assert.match(await add("added"), /dev was chosen because it is the default branch of origin\n/);
     assert.match(await add("cloned"), /default branch dev.*a local dev was made/s);
     assert.equal(sh(app, "git rev-parse --abbrev-ref dev@{u}", `${app.root}/cloned`), "origin/dev");
+    sh(
+      app,
+      "git clone -q hub.git stale && git -C hub.git symbolic-ref HEAD refs/heads/main",
+      app.root,
+    );
+    assert.match(await add("stale"), /main was chosen because it is the default branch of origin/);
   });
 
   await t.step("keeps its included links leading somewhere", async () => {
@@ -42,6 +48,19 @@ Deno.test("a project's repository", async (t) => {
     const [{ result_summary }] = (await task.steps()).filter((run) => run.step_id === "__setup");
     assert.match(result_summary, /hooks do not run in this worktree.*make it absolute/);
     app.git(["config", "--unset", "core.hooksPath"]);
+  });
+
+  await t.step("has its ignored hooks copied, and an uncommitted one left in sight", async () => {
+    sh(
+      app,
+      `mkdir -p own/_ && cd own && echo '*' > _/.gitignore && touch _/h pre-commit pre-push
+      echo own/pre-commit >> ../.git/info/exclude && git config core.hooksPath own/_`,
+    );
+    const task = await taskThat(app, "ls own/_/h own/pre-commit && echo new > own/pre-push");
+    assert.deepEqual(await filesInDiff(task), ["own/pre-push"]);
+    assert.equal(app.git(["status", "--porcelain", "-uall", "own"]), "?? own/pre-push");
+    assert.match((await task.steps())[0].result_summary, /nor ignored: own\/pre-push$/);
+    sh(app, "rm -r own && git config --unset core.hooksPath");
   });
 
   await t.step("keeps its hooks, whatever is installed from a worktree", async () => {
@@ -80,6 +99,9 @@ Deno.test("a project's repository", async (t) => {
       await refusal(app, ["do", "Work"]),
       /looks like project 1 .*\n.*vincent project edit 1 --path '.*re named'/,
     );
+    assert.match(await refusal(app, ["task", "land", task.id]), /vincent project edit .* --path/);
+    const { problems } = await app.ok("GET", "/v1/doctor?probe=false");
+    assert.match(problems[0].message, /project 1 .* is missing.*vincent project edit 1 --path/s);
     const [, given] = /vincent (project edit .*)/.exec(
       await refusal(app, ["task", "diff", task.id]),
     );
