@@ -1,8 +1,9 @@
-import { type Comparison, hasChange, reversed } from "../apply-change.ts";
+import { type Comparison, hasChange } from "../apply-change.ts";
 import type { Repo } from "../git.ts";
 import { commitsLackedBy } from "../objects.ts";
 import { findCommit } from "../refs.ts";
 import { makeScaffold } from "./commit.ts";
+import { isUndone } from "./undone.ts";
 
 /** Whether the commit `base` has the whole of a change: merged, rebased or squashed, by anybody. */
 export async function isOnBase(repo: Repo, base: string, change: Comparison): Promise<boolean> {
@@ -12,5 +13,5 @@ export async function isOnBase(repo: Repo, base: string, change: Comparison): Pr
   if (!from) return false;
   const squashed = await makeScaffold(repo, change.to, [from], "A task's work");
   if ((await commitsLackedBy(repo, base, squashed, [from])).length > 0) return false;
-  return !await hasChange(repo, base, reversed(change));
+  return !await isUndone(repo, base, change, from);
 }

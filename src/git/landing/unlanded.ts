@@ -1,9 +1,11 @@
 // Which of a task's work its base has already, and so where what is still to land begins.
-import { applyChange, type Comparison, hasChange, reversed } from "../apply-change.ts";
+import { applyChange, type Comparison, reversed } from "../apply-change.ts";
 import { diffBase, type Origin } from "../diff-base.ts";
 import type { Repo } from "../git.ts";
 import { commitsBeyond } from "../objects.ts";
 import { findBranch, findCommit, isAncestor } from "../refs.ts";
+import { isOnBase } from "./merged.ts";
+import { isUndone } from "./undone.ts";
 
 /** The base went from `onto` to `to`, by taking in the task's commit `tip`. */
 export interface Arrival {
@@ -57,9 +59,9 @@ export async function findUnlanded(worktree: Repo, history: History): Promise<Un
 export async function fateOf(repo: Repo, { onto, to }: Arrival, base: string) {
   const change = { from: onto, to };
   if (!await isAncestor(repo, to, base)) {
-    return await hasChange(repo, base, change) ? "kept" : "dropped";
+    return await isOnBase(repo, base, change) ? "kept" : "dropped";
   }
-  return await hasChange(repo, base, reversed(change)) ? "undone" : "kept";
+  return await isUndone(repo, base, change, to) ? "undone" : "kept";
 }
 
 /** What arrivals put on the base, as one change. It leaves out one that others have built over. */

@@ -3,8 +3,9 @@ import { conflict } from "../../base/errors.ts";
 import { tasksNamed } from "../../display/task/waits.ts";
 import { waitsOf } from "../../engine/dependencies/waits.ts";
 import { requireTask } from "../../engine/lookup.ts";
+import type { Repo } from "../../git/git.ts";
 import { fateOf } from "../../git/landing/unlanded.ts";
-import { findCommit } from "../../git/refs.ts";
+import { findCommit, isAncestor } from "../../git/refs.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import type { Wait } from "../../task/dependencies.ts";
@@ -27,9 +28,11 @@ export async function assertHasPredecessors({ services, task, repo }: Landing, b
   const waits = waitsOf(store, task);
   if (waits.length > 0) throw unlanded(task, waits);
   const { base_branch } = task.workspace;
-  for (const id of Object.keys(task.builds_on).map(Number)) {
+  for (const id of new Set([...Object.keys(task.builds_on).map(Number), ...task.predecessors])) {
     const earlier = store.tasks.get(id);
-    const move = earlier?.landed?.moves.at(-1);
+    const stoodIn = id in task.builds_on;
+    const move = stoodIn ? earlier?.landed?.moves.at(-1) : await startedFrom(repo, task, earlier);
+    if (!stoodIn && !move) continue;
     const isElsewhere = earlier && earlier.workspace.base_branch !== base_branch;
     const isThere = move
       ? await findCommit(repo, move.to) && await fateOf(repo, move, base) === "kept"
@@ -37,6 +40,14 @@ export async function assertHasPredecessors({ services, task, repo }: Landing, b
     if (isThere) continue;
     const reason = earlier!.state === "archived" ? "archived" : "unlanded";
     throw unlanded(task, [{ task_id: id, reason }], isElsewhere ? ` --onto ${base_branch}` : "");
+  }
+}
+
+/** The last landing of `earlier` that the base had when the task started. */
+async function startedFrom(repo: Repo, { workspace }: TaskRecord, earlier?: TaskRecord) {
+  for (const move of earlier?.landed?.moves.toReversed() ?? []) {
+    if (!workspace.base_sha || !await findCommit(repo, move.to)) continue;
+    if (await isAncestor(repo, move.to, workspace.base_sha)) return move;
   }
 }
 

@@ -219,3 +219,25 @@ Deno.test("--onto moves a task and those after it to another base, with only the
   assert.deepEqual(landedFiles(app, start, "release"), ["a", "b"]);
   assert.deepEqual(landedFiles(app, start), ["only-on-main"]);
 });
+
+Deno.test("work that a later task moves or removes stays landed, and reverted work is waited for", async () => {
+  await using app = await startApp({ files: { numbers: NUMBERS } });
+  const start = tip(app);
+  const adds = await doneJob(app, "echo helper > helper");
+  const moves = await doneJob(app, "mv helper moved", { after: [adds] });
+  const removes = await doneJob(app, "rm moved", { after: [moves] });
+  const last = await doneJob(app, setLine(2, "last"), { after: [removes] });
+  await lands(adds);
+  await lands(moves, { strategy: "rebase" });
+  await lands(removes, { strategy: "merge" });
+  await lands(last);
+  assert.deepEqual(landedFiles(app, start), ["helper", "moved", "moved", "numbers"]);
+  assert.deepEqual(await app.ok("GET", "/v1/tasks?to_review=true"), []);
+
+  // It starts from a base that has that work, so nothing stands in for it.
+  const next = await doneJob(app, "echo next > next", { after: [last] });
+  app.commit({ numbers: NUMBERS });
+  await failsToLand(next, "dependency_unlanded");
+  await lands(last);
+  await lands(next);
+});
