@@ -103,6 +103,7 @@ const REASON_WORDS: Record<Reason, string> = {
   retry_backoff: "waiting after a failure",
   dependency: "waiting for other tasks",
   dependency_conflict: "the tasks before it conflict",
+  base_moved: "the base has moved since its check passed",
   dependency_unlanded: "a task before it has not landed",
   setup_failed: "the setup failed",
   invalid_snapshot: "its workflow cannot be read",

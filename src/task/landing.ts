@@ -19,6 +19,7 @@ export const LAND_FAILURES = [
   "checkout_dirty",
   "nothing_to_land",
   "dependency_unlanded",
+  "base_moved",
   "git_error",
   "setup_failed",
   "container_unavailable",

@@ -34,14 +34,18 @@ function goUnchecked({ services, task, say }: Landing, why: string): undefined {
   noteUnchecked(services.store, task.id, why);
 }
 
-/** Checks each commit that the base's own line is to gain. The last goes first: it matters most. */
+/**
+ * Checks each commit that the base's own line is to gain. The last goes first: it matters most. False
+ * if the check was a guess that cannot run.
+ */
 export async function checkMove(landing: Landing, commands: CheckCommands, move: LandingMove) {
   const { repo, services, task } = landing;
   const label = describeCommand(commands.check);
   const trial = await tryCommit(landing, commands, move.to);
   const base = isGuessAtFault(commands, trial) ? await tryBase(landing, commands, move) : {};
   if (commands.check.guessed && couldNotRun(trial) && couldNotRun(base)) {
-    return goUnchecked(landing, `${label} cannot run, with or without the task`);
+    goUnchecked(landing, `${label} cannot run, with or without the task`);
+    return false;
   }
   const judged = (each: Trial) => base.setup ? { check: each.check } : each;
   mustPass(landing, commands, judged(trial), {
@@ -62,6 +66,7 @@ export async function checkMove(landing: Landing, commands: CheckCommands, move:
     });
   }
   await noteVerdict(services, task.id, label, true, await treeOf(repo, move.tip));
+  return true;
 }
 
 /** Only the base can tell a wrong guess from a task that has broken the manifest. */

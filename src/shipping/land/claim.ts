@@ -14,8 +14,7 @@ import type { LandingClaim, LandingMove } from "../../task/landing.ts";
 import { Refusal } from "./refusal.ts";
 import { waitsOf } from "../../engine/dependencies/waits.ts";
 import type { Started } from "../../engine/tasks/create.ts";
-import { lookAtAll, lookAtFiles } from "../../engine/tasks/looking.ts";
-import { isDueToLand } from "../../task/standing.ts";
+import { lookAtAll } from "../../engine/tasks/looking.ts";
 import { projectFileOn } from "../../workspaces/project-file.ts";
 import { repoOf } from "../../workspaces/workspace.ts";
 import { planNewBase } from "./onto.ts";
@@ -44,20 +43,7 @@ export function claim(engine: Engine, id: number, request: Body<"task_land">): P
   });
 }
 
-/** The same for a task that was asked to land by itself, if its files are still those that passed. */
-export function claimIfDue(engine: Engine, id: number): Promise<void> {
-  const { store } = engine;
-  return withTreeLock(engine, id, async () => {
-    await lookAtFiles(engine, id);
-    const task = requireTask(store, id);
-    const isDue = isDueToLand({ ...task, waits_for: waitsOf(store, task) });
-    if (isDue && task.checked?.kind === "checked") {
-      enqueue(store, task, { checked: task.checked.tree });
-    }
-  });
-}
-
-function enqueue(store: Store, task: TaskRecord, terms: Partial<LandingClaim>): TaskRecord {
+export function enqueue(store: Store, task: TaskRecord, terms: Partial<LandingClaim>): TaskRecord {
   const { strategy = "squash", check = true, archive = false, resolve = false } = terms;
   return store.transaction(() => {
     store.events.append("task.landing_changed", { phase: "waiting" }, subjectOf(task));
@@ -106,6 +92,11 @@ export function release(store: Store, id: number, outcome: Outcome): TaskRecord 
   return store.transaction(() => {
     const task = requireTask(store, id);
     closeRuns(store, store.runs.open(id), INTERRUPTED);
+    if ("failure" in outcome && outcome.failure.reason === "base_moved") {
+      // It is due again, and is then synced first.
+      store.events.append("task.landing_changed", { phase: "waiting" }, subjectOf(task));
+      return amend(store, task, endWork(task));
+    }
     if ("failure" in outcome) {
       store.events.append("task.land_failed", outcome.failure, subjectOf(task));
       const auto_land = task.auto_land && outcome.failure.reason !== "canceled";

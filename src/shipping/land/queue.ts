@@ -9,12 +9,13 @@ import { requireTask } from "../../engine/lookup.ts";
 import { Halt } from "../../runs/clock.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { openWork } from "../../task/extra-work.ts";
-import { claim, claimIfDue, forgetArchive, noteOnClaim, type Outcome, release } from "./claim.ts";
+import { claim, forgetArchive, noteOnClaim, type Outcome, release } from "./claim.ts";
 import { withdrawn } from "./refusal.ts";
 import { runLanding } from "./run.ts";
 import { storeEdit } from "../../engine/actions/update.ts";
 import type { Started } from "../../engine/tasks/create.ts";
 import { isDueToLand } from "../../task/standing.ts";
+import { landIfDue } from "./unreviewed.ts";
 
 const RECOMMIT_MS = 1_000;
 
@@ -88,7 +89,7 @@ export class Landings implements Background {
     this.#claiming.add(task.id);
     this.#start(task, async () => {
       try {
-        await claimIfDue(this.engine, task.id);
+        await landIfDue(this.engine, task.id);
         this.#advance();
       } finally {
         this.#claiming.delete(task.id);

@@ -12,6 +12,7 @@ import { clearScratch } from "./scratch.ts";
 import { baseTip } from "./tip.ts";
 import { gatherWork, type Work } from "./work.ts";
 import { assertHasPredecessors } from "./order.ts";
+import { ifCheckedAlready } from "./unreviewed.ts";
 
 /** Each round may pay for a resolver, so a base that never holds still must not be chased. */
 const MAX_ROUNDS = 5;
@@ -58,11 +59,11 @@ async function proveMove(
   const { start, tip } = work;
   const to = await buildResult(landing, work, onto);
   const move = { from, onto, to, start, tip, ...exclusionsOf(landing) };
-  if (!commands) return move;
+  if (!commands) return await ifCheckedAlready(landing, move, { canSync: true });
   // Asked now as well, so that nobody waits for a check only to hear of a file in the way.
   if (!await locked(landing, () => isOpen(landing, move))) return undefined;
-  await checkMove(landing, commands, move);
-  return move;
+  const wasChecked = await checkMove(landing, commands, move);
+  return wasChecked ? move : await ifCheckedAlready(landing, move, { canSync: false });
 }
 
 function exclusionsOf({ task, claim }: Landing): Pick<LandingMove, "excluded"> {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { startApp } from "../../kit/app.ts";
 import { writeFile } from "../../kit/installation.ts";
-import { commitFile, release, waitFor } from "../../kit/steps.ts";
+import { command, commitFile, release, waitFor } from "../../kit/steps.ts";
 import { failsToLand, landed, lands, read, setCommands, tip } from "../landing/support.ts";
 import { editDatabase } from "../lifecycle/support.ts";
 import {
@@ -240,4 +240,23 @@ Deno.test("work that a later task moves or removes stays landed, and reverted wo
   await failsToLand(next, "dependency_unlanded");
   await lands(last);
   await lands(next);
+});
+
+Deno.test("--land with only a step's check never lands a result which that has not seen", async () => {
+  await using app = await startApp();
+  const start = tip(app);
+  const steps = (file) => [
+    command("work", `${waitFor("go")}; touch ${file}`, { check: "! { test -e a && test -e b; }" }),
+  ];
+  const tasks = [];
+  for (const file of ["a", "b", "c"]) {
+    tasks.push(await app.addTask({ steps: steps(file), land: true }));
+    await tasks.at(-1).runs("work");
+  }
+  release(app, "go");
+  assert.equal((await app.cli(["task", "wait", "1", "2", "3"])).code, 3);
+  const [a, b, c] = await Promise.all(tasks.map((task) => task.get()));
+  assert.ok(c.landed_sha);
+  assert.deepEqual([a, b].map(({ block_reason }) => block_reason).sort(), ["check_failed", null]);
+  assert.match(landedFiles(app, start).sort().join(""), /^[ab]c$/);
 });
