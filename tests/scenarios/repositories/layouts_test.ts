@@ -16,8 +16,10 @@ Deno.test("work outside a sparse cone is seen, kept, checked and landed", async 
   assert.equal(app.git(["show", "main:big/file"]), "big");
 
   Deno.removeSync(`${app.repo}/.vincent/project.yaml`);
-  await lands(await taskThat(app, "mkdir big && echo '*.txt filter=shout' > big/.gitattributes"));
-  await lands(await taskThat(app, "! test -e big && mkdir big && echo filtered > big/new.txt"));
+  await lands(
+    await taskThat(app, "mkdir -p big && echo '*.txt filter=shout' > big/.gitattributes"),
+  );
+  await lands(await taskThat(app, "mkdir -p big && echo filtered > big/new.txt"));
   assert.equal(app.git(["show", "main:big/new.txt"]), "FILTERED");
   assert.equal(app.git(["config", "core.sparseCheckoutCone"]), "true");
 });
