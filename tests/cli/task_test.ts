@@ -41,7 +41,7 @@ Deno.test("show and transcript tell what a task did and what it waits for", asyn
   });
   const steps = [agent("fix", "Mend it", { check: "echo looks fine >&2" }), gate("review")];
   const task = await app.addTask({ steps, description: "It breaks." });
-  const { base_sha, workflow_origin, steps: [run] } = await task.reaches("awaiting_gate");
+  const { base_sha, workflow_origin, port, steps: [run] } = await task.reaches("awaiting_gate");
 
   assert.equal(
     await output(app, ["task", "show", 1]),
@@ -71,6 +71,7 @@ Have a look.
   vincent task reject 1 --decision 1.2   block the task
 
 worktree  ${task.worktree}
+port      http://localhost:${port}
 
 description:
   It breaks.

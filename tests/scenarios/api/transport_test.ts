@@ -119,7 +119,7 @@ Deno.test("requests", async (t) => {
   await t.step("a body may fill its limit, and one byte more is a 413 that names it", async () => {
     const padded = (body, size) => JSON.stringify(body).padEnd(size);
     const cases = [
-      ["PATCH", task.path, { priority: 1 }, 64 * KIB, /64 KiB/],
+      ["PATCH", "/v1/projects/1", { max_parallel_tasks: 2 }, 64 * KIB, /64 KiB/],
       ["POST", "/v1/tasks", draft, 4 * MIB, /4 MiB/],
       ["POST", "/v1/resolve", { workflow: "adhoc" }, 4 * MIB, /4 MiB/],
     ];

@@ -47,7 +47,7 @@ export class MortalEngine {
   }
 
   async addTask(workflow) {
-    const project = await createProject(this.engine, { path: this.installation.repo });
+    const { project } = await createProject(this.engine, { path: this.installation.repo });
     const request = { project_id: project.id, title: "Root", workflow };
     return (await createTask(this.engine, request)).task;
   }
