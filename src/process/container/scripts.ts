@@ -50,7 +50,7 @@ send() {
   signal=$1 found=1
   if now=$(born "$pid") && [ "$now" != "$since" ]; then pid=; fi
   read -r known <"$list"
-  marked=$(echo $(grep -lsF "$marker" /proc/[0-9]*/environ))
+  marked=$(echo $(grep -ls "$marker" /proc/[0-9]*/environ))
   members= strays= grew=1
   while [ -n "$grew" ]; do
     grew=
