@@ -128,6 +128,14 @@
 #   network: true
 #   extra_mounts: []
 
+## For container.runtime: kubernetes, which runs each task in a pod. The context must be named.
+# kubernetes:
+#   context: ""
+#   namespace: ""
+#   pod_template: ""
+#   max_parallel: 20
+#   idle_timeout: 10m
+
 ## Issues and pull requests, through gh or GITHUB_TOKEN. An interval of 0 stops the polling only.
 # github:
 #   enabled: true

@@ -3,6 +3,7 @@ import type { Transcript } from "../process/transcript/transcript.ts";
 import type { Answer, InputRequest } from "../task/input.ts";
 import type { AttemptFailure } from "../task/reasons.ts";
 import type { InputPolicy } from "../workflow/model.ts";
+import type { TimeLimit } from "../process/supervision.ts";
 
 /** Null where the agent reported nothing. */
 export interface Usage {
@@ -70,6 +71,8 @@ export interface AgentRequest {
 export interface AgentIo {
   transcript: Transcript;
   signal: AbortSignal;
+  /** It aborts `signal` when it runs out. */
+  limit?: TimeLimit;
   onSpawn(pid: number): void;
   /** Called on any output. */
   onActivity(): void;

@@ -12,7 +12,7 @@ import type { ChatRecord } from "../store/chats.ts";
 import type { Store } from "../store/store.ts";
 import { madePath, type Workspace } from "../store/workspaces.ts";
 import { hasEnded } from "../task/chat-states.ts";
-import { hostWorkplace } from "../workspaces/place/workplace.ts";
+import { hostWorkplace, type Workplace } from "../workspaces/place/workplace.ts";
 import { makeReady, type Runner, tearDown } from "../workspaces/ready/ready.ts";
 import { removeFolder } from "../workspaces/remove.ts";
 import { chatFolder, repoOf } from "../workspaces/workspace.ts";
@@ -93,15 +93,19 @@ export async function missingWorktree(services: Services, workspaces: Workspace[
 /** At the start of every turn, and as part of it. Says why, if one cannot be made ready. */
 export async function prepareWorktrees(services: Services, chat: ChatRecord, job: Job) {
   for (const workspace of ownWorkspaces(chat)) {
-    const run: Runner = async (name, script, timeoutMs) => {
-      const workplace = hostWorkplace(services, workspace);
-      const { failure } = await runScript(job, workplace, { name, script, timeoutMs });
-      job.signal.throwIfAborted();
-      return failure;
-    };
+    const run = runnerIn(job, hostWorkplace(services, workspace));
     const failure = await makeReady(services, subjectOf(services, workspace, job.signal), run);
     if (failure) return failure;
   }
+}
+
+/** Runs the project's commands as part of a turn. */
+export function runnerIn(job: Job, workplace: Workplace): Runner {
+  return async (name, script, timeoutMs) => {
+    const { failure } = await runScript(job, workplace, { name, script, timeoutMs });
+    job.signal.throwIfAborted();
+    return failure;
+  };
 }
 
 /** By workspace id, those that ran a teardown. */

@@ -114,7 +114,10 @@ export class RunFeed {
 
   #showHold(task: TaskDetail): void {
     if (task.admit_not_before && task.admit_not_before !== this.#hold) {
-      this.#options.print([["  ", holdLine(task.queued_reason, task.admit_not_before)]]);
+      this.#options.print([[
+        "  ",
+        holdLine(task.queued_reason, task.admit_not_before, task.queued_detail),
+      ]]);
     }
     this.#hold = task.admit_not_before;
   }

@@ -26,9 +26,9 @@ export async function describeDaemon({ engine, startedAt, address }: Daemon): Pr
     describeAgents(engine),
     // The doctor's report says why, should they be unreadable.
     findOrphans(engine).catch(() => []),
-    probeContainer(engine.config().container),
+    probeContainer(engine.config()),
   ]);
-  const holders = engine.store.tasks.slotHolders();
+  const holders = engine.scheduler.slots.holders("local");
   const chatting = engine.store.chats.slotHolders();
   return {
     ...BUILD,

@@ -162,6 +162,7 @@ async function workUntil(stopRequest: Promise<void>, daemon: Daemon): Promise<vo
     landings,
     triggers,
     githubTick,
+    engine.pods,
   ];
   work.push(finishingPicks(engine));
   work.push(new LandedArchiver(engine));

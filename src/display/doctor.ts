@@ -67,6 +67,19 @@ const SECTIONS: Record<string, (report: Report) => Row[]> = {
     ["image", container.image],
     container.enabled ? warning(container.message) : ["note", container.message],
   ],
+  KUBERNETES: ({ kubernetes: cluster }) =>
+    cluster
+      ? [
+        ["context", cluster.context],
+        ["namespace", cluster.namespace],
+        ["rights", cluster.has_rights && "all that vincent needs"],
+        [
+          "image",
+          cluster.agents && `starts, with ${cluster.agents.join(", ") || "no known agent"}`,
+        ],
+        warning(cluster.fault),
+      ]
+      : [["context", "none is set"]],
   SKILLS: ({ skills }) => skills.flatMap(skillRows),
   UPDATE: ({ update }) => [
     ["version", update.binary_version],

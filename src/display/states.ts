@@ -100,6 +100,8 @@ const REASON_WORDS: Record<Reason, string> = {
   service_unavailable: "the agent's service is unavailable",
   usage_limit: "the agent's usage limit is reached",
   open_file_limit: "the daemon has too many files open",
+  cluster_busy: "waiting for the cluster",
+  pod_lost: "its pod was lost",
   retry_backoff: "waiting after a failure",
   dependency: "waiting for other tasks",
   dependency_conflict: "the tasks before it conflict",

@@ -8,6 +8,7 @@ import { GitHubTick } from "./github/tick.ts";
 import { Scheduler } from "./scheduler.ts";
 import type { Resources, Services } from "./services.ts";
 import { StatusBoard } from "./tasks/status.ts";
+import { Pods } from "../workspaces/cluster/pods.ts";
 
 /** What an operation works with. */
 export interface Engine extends Services {
@@ -32,11 +33,14 @@ export function createEngine(resources: Resources): Engine {
     mcp: new StepMcp(),
     temporaryFiles: new TemporaryFiles(resources),
     repoLock: new KeyedLock(),
+    pods: new Pods(resources),
   };
+  const statuses = new StatusBoard(store, services.live, log);
+  services.live.onStatus = (run, text) => statuses.setOf(run, text);
   return {
     ...services,
     scheduler: new Scheduler(services),
-    statuses: new StatusBoard(store, services.live, log),
+    statuses,
     github,
     githubTick: new GitHubTick({ ...resources, github }),
     treeLock: new KeyedLock(),

@@ -13,6 +13,7 @@ import { runAdmission } from "./run/admit.ts";
 import type { Services } from "./services.ts";
 import { transition } from "./transition.ts";
 import { updateWaits } from "./dependencies/waits.ts";
+import { Slots } from "./slots.ts";
 
 /** Timers stand still while a machine sleeps, so a long hold is checked against the clock. */
 const LONGEST_WAIT_MS = 60_000;
@@ -30,12 +31,17 @@ export class Scheduler implements Background {
   #capsMayHaveRisen = false;
   readonly #sweepTurn = paced(SWEEP_EVERY_MS);
 
-  constructor(private readonly services: Services) {}
+  readonly slots: Slots;
+
+  constructor(private readonly services: Services) {
+    this.slots = new Slots(services);
+  }
 
   start(): void {
     this.#admitting = true;
     this.#subscription = this.services.store.events.subscribe((event) => {
       if (event.type === "task.status_changed" || event.type === "task.step_advanced") return;
+      if (event.task_id) this.slots.forget(event.task_id);
       if (event.type === "task.state_changed" && isSettled(event.payload.to)) {
         this.#settled(event.task_id!);
       }
@@ -46,6 +52,7 @@ export class Scheduler implements Background {
 
   onConfigChange(): void {
     this.#capsMayHaveRisen = true;
+    this.slots.forget();
     this.wake();
   }
 
@@ -97,7 +104,7 @@ export class Scheduler implements Background {
       updateWaits(store);
       if (isShortOfFiles(log)) return this.wake(SHORTAGE_MS);
       const now = Date.now();
-      for (let task; (task = this.#next(now));) {
+      for (let task; (task = this.slots.next(now, this.#jobs.busy));) {
         // With no room to record how it ends, a task is better left in the queue.
         store.reserve.refill();
         const admitted = transition(store, task, "running");
@@ -109,20 +116,6 @@ export class Scheduler implements Background {
       log.error("cannot admit tasks; trying again", { error: messageOf(error) });
       this.wake(WAIT_AFTER_FAULT_MS);
     }
-  }
-
-  /** Looks only at the head of each project's queue, so a long queue costs nothing. */
-  #next(now: number): TaskRecord | undefined {
-    const { store, config } = this.services;
-    const holders = store.tasks.slotHolders();
-    if (holders.length >= config().max_parallel_tasks) return undefined;
-    const busy = this.#jobs.busy;
-    return store.projects.list()
-      .filter(({ id, max_parallel_tasks: cap }) =>
-        cap === null || holders.filter((task) => task.project_id === id).length < cap
-      )
-      .flatMap(({ id }) => store.tasks.nextInQueue(id, now, busy) ?? [])
-      .sort((a, b) => b.priority - a.priority || a.id - b.id)[0];
   }
 
   /** A task that settles under a live admission was cancelled. */

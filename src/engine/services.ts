@@ -7,4 +7,7 @@ export interface Services extends RunServices {
 }
 
 /** The part of it that the daemon hands to the engine. */
-export type Resources = Omit<Services, "live" | "quotas" | "mcp" | "temporaryFiles" | "repoLock">;
+export type Resources = Omit<
+  Services,
+  "live" | "quotas" | "mcp" | "temporaryFiles" | "repoLock" | "pods"
+>;

@@ -78,6 +78,7 @@ function onEntering(task: TaskRecord, to: TaskState): TaskChange {
     queued_reason: to === "queued" && !hasStarted(task) && task.waits_for.length > 0
       ? "dependency"
       : null,
+    queued_detail: null,
     admit_not_before: null,
     pending_input: null,
     land_failure: null,

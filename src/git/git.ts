@@ -72,7 +72,7 @@ export interface RunOptions {
   timeoutMs?: number;
   config?: Record<string, string>;
   env?: Record<string, string>;
-  stdin?: string;
+  stdin?: string | Uint8Array;
   signal?: AbortSignal;
 }
 

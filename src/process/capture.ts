@@ -13,7 +13,7 @@ export interface CaptureOptions {
   env: Record<string, string>;
   /** Past this the tree is ended, and the exit is `ended`. */
   timeoutMs: number;
-  stdin?: string;
+  stdin?: string | Uint8Array;
   /** May be shared among calls: ending one leaves the others running. */
   marker?: string;
   signal?: AbortSignal;

@@ -8,6 +8,8 @@ import { type Invocation, shellInvocation } from "./shell.ts";
 import { type Exit, type Launch, supervise } from "./supervise.ts";
 import { OutputRecorder } from "./transcript/output.ts";
 import type { Transcript } from "./transcript/transcript.ts";
+import type { TimeLimit } from "./supervision.ts";
+import { PodLost } from "./cluster/errors.ts";
 
 interface CommandRequest extends Omit<Launch, "argv"> {
   script: string;
@@ -22,6 +24,7 @@ interface CommandRequest extends Omit<Launch, "argv"> {
   /** A fault in it ends the command, as `signal` does. */
   transcript: Transcript;
   signal: AbortSignal;
+  limit?: TimeLimit;
   onSpawn(pid: number): void;
 }
 
@@ -47,6 +50,7 @@ export async function runCommand(request: CommandRequest): Promise<CommandResult
     (argv) =>
       supervise({ argv, cwd, env, marker, place }, {
         signal: AbortSignal.any([request.signal, transcript.signal]),
+        limit: request.limit,
         isSwept: true,
         onSpawn: ({ pid }) => request.onSpawn(pid),
         onOutput: (stream, chunk) => output.write(stream, chunk),
@@ -68,6 +72,7 @@ async function withArgv(
   try {
     path = cleanup.use(await place.stage(file.suffix, file.text)).path;
   } catch (error) {
+    if (error instanceof PodLost) throw error;
     const message = `Cannot write the command to a script file: ${messageOf(error)}`;
     return { kind: "unstartable", missing: false, message };
   }

@@ -6,6 +6,7 @@ import { system } from "./system/current.ts";
 import { endTree } from "./system/end.ts";
 import type { ProcessInfo } from "./system/system.ts";
 import { isPath, which } from "./which.ts";
+import type { Exit, Supervision } from "./supervision.ts";
 
 export interface Program {
   argv: readonly string[];
@@ -48,16 +49,27 @@ export interface Running {
   isReaped(): boolean;
 }
 
-/** Somewhere that programs run. The supervisor only ever spawns on the host; a place says what. */
-export interface Place {
+/** Somewhere that programs run. */
+export type Place = LocalPlace | RemotePlace;
+
+/** The supervisor spawns on the host, and the place says what. */
+export interface LocalPlace extends AnyPlace {
+  command(program: Program): HostCommand | Unstartable;
+  /** Ends the program and all that it started. */
+  end(running: Running, graceMs: number): Promise<void>;
+}
+
+/** Its programs outlive any one process of the host's, so it supervises them itself. */
+export interface RemotePlace extends AnyPlace {
+  run(program: Program, supervision: Supervision): Promise<Exit>;
+}
+
+interface AnyPlace {
   /** Its files and programs are not the host's. */
   readonly contained: boolean;
   /** Its programs cannot start a sandbox of their own. */
   readonly forbidsSandboxes?: boolean;
-  command(program: Program): HostCommand | Unstartable;
-  entrance(visit: Visit): Entrance;
-  /** Ends the program and all that it started. */
-  end(running: Running, graceMs: number): Promise<void>;
+  entrance(visit: Visit): Entrance | Promise<Entrance>;
   /** Ends what a program that has exited left running. */
   endLeftovers(marker: string): Promise<void>;
   /** A file that only its programs can read, until disposed. */
@@ -70,7 +82,7 @@ export function environmentOf({ cwd, env, marker }: Omit<Program, "argv">): Reco
   return { ...kept, PWD: cwd, [MARKER_VARIABLE]: marker };
 }
 
-export const HOST_PLACE: Place = {
+export const HOST_PLACE: LocalPlace = {
   contained: false,
 
   command({ argv: [name = "", ...args], cwd, env, marker }) {

@@ -1,11 +1,10 @@
 import { messageOf } from "../base/errors.ts";
-import type { Stream } from "../contract/records.ts";
-import type { Unstartable } from "./batch.ts";
 import { isOutOfFiles } from "./open-files.ts";
 import { noteExit } from "./orphans.ts";
 import { Pipes } from "./pipes.ts";
-import { HOST_PLACE, type Place, type Program } from "./place.ts";
+import { HOST_PLACE, type LocalPlace, type Place, type Program } from "./place.ts";
 import { spawn } from "./spawn.ts";
+import type { Exit, Spawned, Supervision } from "./supervision.ts";
 
 const DEFAULT_GRACE = 10_000;
 
@@ -21,29 +20,12 @@ export interface Launch extends Program {
   sharesGroup?: boolean;
 }
 
-export interface Spawned {
-  pid: number;
-  /** Queues text for stdin. It never blocks or throws, whatever the process does. */
-  write(data: string): void;
-  closeStdin(): void;
-}
+export type { Exit, Spawned, Supervision };
 
-interface Supervision {
-  signal: AbortSignal;
-  /** Give the process a pipe to read; otherwise its stdin is empty. */
-  stdin?: boolean;
-  /** `endLeftovers` will be called for its marker. */
-  isSwept?: boolean;
-  onSpawn?(process: Spawned): void;
-  onOutput(stream: Stream, chunk: Uint8Array): void;
+/** The time from SIGTERM to SIGKILL, for a signal that has aborted. */
+export function graceOf({ reason }: AbortSignal): number {
+  return reason instanceof Stop ? reason.graceMs : DEFAULT_GRACE;
 }
-
-export type Exit =
-  /** `code` is 128 + n after signal n. */
-  | { kind: "exited"; code: number }
-  /** By the abort signal. The whole tree is gone. */
-  | { kind: "ended" }
-  | Unstartable;
 
 /** For the record. In a container, an exit that we caused is -1. */
 export function exitCode(exit: Exit, place?: Place): number | null {
@@ -59,6 +41,7 @@ export async function supervise(launch: Launch, supervision: Supervision): Promi
   const { signal } = supervision;
   if (signal.aborted) return { kind: "ended" };
   const place = launch.place ?? HOST_PLACE;
+  if ("run" in place) return await place.run(launch, supervision);
   const child = await start(place, launch, supervision);
   if ("kind" in child) return child;
   const { pid } = child;
@@ -90,8 +73,7 @@ export async function supervise(launch: Launch, supervision: Supervision): Promi
   const status = await Promise.race([exited, interruption.promise]);
   signal.removeEventListener("abort", interrupt);
   if (!status) {
-    const grace = signal.reason instanceof Stop ? signal.reason.graceMs : DEFAULT_GRACE;
-    await place.end({ pid, marker: launch.marker, isReaped: () => reaped }, grace);
+    await place.end({ pid, marker: launch.marker, isReaped: () => reaped }, graceOf(signal));
   }
   input?.abort().catch(() => {});
   await pipes.finish();
@@ -102,7 +84,7 @@ export async function supervise(launch: Launch, supervision: Supervision): Promi
 }
 
 async function start(
-  place: Place,
+  place: LocalPlace,
   launch: Launch,
   { stdin, signal }: Supervision,
 ): Promise<Deno.ChildProcess | Exit> {
@@ -131,7 +113,10 @@ function handle(pid: number, input?: WritableStreamDefaultWriter<Uint8Array>): S
   // A process is free not to read its stdin, so a broken pipe is nobody's fault.
   return {
     pid,
-    write: (data) => void input?.write(new TextEncoder().encode(data)).catch(() => {}),
+    write: (data) =>
+      void input?.write(typeof data === "string" ? new TextEncoder().encode(data) : data).catch(
+        () => {},
+      ),
     closeStdin: () => void input?.close().catch(() => {}),
   };
 }

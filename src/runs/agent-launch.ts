@@ -27,7 +27,7 @@ export async function launchAgentIn(
   const launch = { ...launchIn(job, workplace), ...cwd && { cwd } };
   const { container, workspace } = workplace;
   if (container) {
-    job.save({ sandbox: "container" });
+    job.save({ sandbox: workplace.pod ? "pod" : "container" });
     return launch;
   }
   const { chat_id } = workspace;

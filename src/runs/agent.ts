@@ -68,7 +68,7 @@ export async function runAgent(job: Job, workplace: Workplace, session: Session)
   const meter = new Meter(job);
   const request = { ...session, ...launch, ...wiring, ...meter.terms(session.resume), fork };
   const outcome = await agents.run({ ...request, debug, timeout: formatDuration(timeoutMs) }, {
-    ...{ transcript, onSpawn, signal: clock.signal },
+    ...{ transcript, onSpawn, signal: clock.signal, limit: timeout },
     onSteerable: session.onSteerable,
     onHeard: (id) => saveIfAble(job, () => session.onHeard?.(id)),
     onActivity: () => idle?.rewind(),

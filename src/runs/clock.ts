@@ -2,6 +2,7 @@ import { formatDuration } from "../base/duration.ts";
 import { conflict } from "../base/errors.ts";
 import { deadline } from "../base/timer.ts";
 import { Stop } from "../process/supervise.ts";
+import type { TimeLimit } from "../process/supervision.ts";
 
 /** Ends work from outside: it was cancelled, or the daemon is stopping. */
 export class Halt extends Stop {
@@ -53,14 +54,26 @@ export class Clock implements Disposable {
   }
 }
 
-export class Countdown implements Disposable {
+export class Countdown implements TimeLimit, Disposable {
+  onChange?: () => void;
+  #isHeld = false;
+  #hasRunOut = false;
   #left: number;
   #disposed = false;
   #running?: { since: number; timer: Disposable };
 
-  constructor(readonly ms: number, private readonly expire: () => void) {
+  constructor(readonly ms: number, readonly expire: () => void) {
     this.#left = ms;
     this.resume();
+  }
+
+  get leftMs(): number {
+    return this.#running ? this.#left - (performance.now() - this.#running.since) : Infinity;
+  }
+
+  hold(isHeld: boolean): void {
+    this.#isHeld = isHeld;
+    if (!isHeld && this.#hasRunOut) this.expire();
   }
 
   pause(): void {
@@ -68,11 +81,18 @@ export class Countdown implements Disposable {
     this.#left -= performance.now() - this.#running.since;
     this.#running.timer[Symbol.dispose]();
     this.#running = undefined;
+    this.#hasRunOut = false;
+    this.onChange?.();
   }
 
   resume(): void {
-    if (this.#disposed) return;
-    this.#running ??= { since: performance.now(), timer: deadline(this.#left, this.expire) };
+    if (this.#disposed || this.#running) return;
+    const timer = deadline(this.#left, () => {
+      this.#hasRunOut = true;
+      this.hold(this.#isHeld);
+    });
+    this.#running = { since: performance.now(), timer };
+    this.onChange?.();
   }
 
   /** Gives back the full time, running or paused as before. */

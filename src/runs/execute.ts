@@ -20,6 +20,7 @@ import { StepMcp } from "./mcp/endpoints.ts";
 import { TemporaryFiles } from "./mcp/temporary-files.ts";
 import { Quotas } from "./quotas.ts";
 import { finishRun, saveRun, track } from "./record.ts";
+import { PodLost } from "../process/cluster/errors.ts";
 
 export const SUMMARY_BYTES = 4 * KIB;
 
@@ -149,8 +150,8 @@ async function guardingHooks(body: (job: Job) => Promise<Report>, job: Job): Pro
 
 /**
  * As `execute`, for a body that runs in `workplace`. A container that has died fails every run, which
- * must not pass for the work's own failure, so that throws `ContainerError`. A `SandboxError` too is
- * thrown once the run is on record.
+ * must not pass for the work's own failure, so that throws `ContainerError`. A `SandboxError` or
+ * `PodLost` too is thrown once the run is on record.
  */
 export async function executeIn(
   services: RunServices,
@@ -161,13 +162,14 @@ export async function executeIn(
 ): Promise<RunRecord> {
   const reason = "container_unavailable";
   const finished = await execute(services, run, execution, async (job) => {
-    const report = await body(job).catch(unsandboxed);
+    const report = await body(job).catch(unplaced);
     const cause = report.verdict.kind === "failed" && await workplace.outage?.(job.signal);
     if (!cause || job.signal.aborted) return report;
     const detail = `It lost its container: ${cause}\n` +
       "If that has stopped or been removed, a retry makes a new one.";
     return { ...report, verdict: { kind: "failed", reason, detail } };
   });
+  if (finished.failure_reason === "pod_lost") throw new PodLost(finished.failure_detail!);
   if (finished.failure_reason === reason) throw new ContainerError(finished.failure_detail!);
   if (finished.failure_reason === "sandbox_unavailable") {
     throw new SandboxError(finished.failure_detail!);
@@ -175,8 +177,11 @@ export async function executeIn(
   return finished;
 }
 
-function unsandboxed(error: unknown): Report {
-  if (!(error instanceof SandboxError)) throw error;
+function unplaced(error: unknown): Report {
+  if (error instanceof PodLost) {
+    return { verdict: { kind: "limited", reason: "pod_lost", detail: error.message } };
+  }
+  if (!(error instanceof SandboxError || error instanceof ContainerError)) throw error;
   return { verdict: { kind: "failed", reason: error.reason, detail: error.message } };
 }
 
@@ -186,7 +191,11 @@ export function launchIn(job: Job, workplace: Workplace) {
   if (container && container.id !== job.run.container_id) job.save({ container_id: container.id });
   // A setup, or the agent itself, may have written a `.env` file since the run began.
   job.transcript.mask.add(envFileSecrets(job.services.store, workspace));
-  const place = workplace.place(processKey(job.run));
+  job.transcript.mask.add(secretsIn(workplace.pod?.variables ?? {}));
+  const place = workplace.place(
+    processKey(job.run),
+    (text) => job.services.live.onStatus?.(job.run, text),
+  );
   return {
     cwd: workspace.path,
     env: workplace.environment(job.variables),

@@ -31,6 +31,8 @@ export class LiveRuns {
   readonly output = new LiveOutput();
   /** Set once the daemon is to stop as soon as they have ended. No other is then begun. */
   draining = false;
+  /** Hears the status messages of programs that cannot reach the daemon themselves. */
+  onStatus?: (run: RunRecord, text: string) => void;
   readonly #byId = new Map<number, LiveRun>();
   /** By owner, which shows one question at a time. */
   readonly #asking = new KeyedLock<string>();

@@ -68,6 +68,8 @@ async function endInContainer(services: WorkspaceServices, run: RunRecord): Prom
   if (!run.container_id) return;
   const { workspaces, chats } = services.store;
   const workspace = workspaces.ofTask(run.task_id ?? chats.get(run.chat_id!)!.linked_task_id!)!;
+  // A cluster may be slow to answer, so `Pods` sees to this once the daemon is up.
+  if (workspace.container?.pod) return;
   // What a run that starts again did to its container is unknown, so it gets a new one.
   if (run.state === "running" && STARTS_AGAIN.includes(run.kind)) {
     return await removeContainer(services, workspace);

@@ -52,9 +52,9 @@ export async function runScript(
   }
   using clock = new Clock(job.signal);
   const expiry = timeoutOf(`The ${name}`, timeoutMs);
-  clock.limit(timeoutMs, expiry);
+  const limit = clock.limit(timeoutMs, expiry);
   const result = await runCommand({
-    ...{ ...launch, ...rest, script, display, phase, transcript, onSpawn },
+    ...{ ...launch, ...rest, script, display, phase, transcript, onSpawn, limit },
     stopsAtFailure: STOPS_AT_FAILURE[name],
     signal: clock.signal,
   });

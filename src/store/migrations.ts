@@ -23,6 +23,7 @@ import checkpoints from "../../embedded/migrations/022-checkpoints.sql" with { t
 import messages from "../../embedded/migrations/023-messages.sql" with { type: "text" };
 import dependencies from "../../embedded/migrations/024-dependencies.sql" with { type: "text" };
 import search from "../../embedded/migrations/025-search.sql" with { type: "text" };
+import cluster from "../../embedded/migrations/026-cluster.sql" with { type: "text" };
 
 /** Append only: a database's `user_version` is the number of these that it has had. */
 export const MIGRATIONS: readonly string[] = [
@@ -51,4 +52,5 @@ export const MIGRATIONS: readonly string[] = [
   messages,
   dependencies,
   search,
+  cluster,
 ];

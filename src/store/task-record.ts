@@ -55,12 +55,15 @@ export interface TaskRecord {
   block_reason: BlockReason | null;
   block_detail: string | null;
   queued_reason: HoldReason | null;
+  queued_detail: string | null;
   admit_not_before: number | null;
   pending_input: InputRequest | null;
   /** Counts up whenever it may have come to wait on something new. */
   decision: number;
   /** The command that it was given in place of the project's check; false for none at all. */
   own_check: string | false | null;
+  /** Its snapshot has these too. They are kept for a change of workflow. */
+  container_override: { runtime?: string; image?: string } | null;
   checked: CheckResult | null;
 
   /** As last measured, with the trees that it lies between. Null once it has changed state since. */

@@ -19,6 +19,12 @@ const NEEDS_PROCESS = `runs.state = 'running' AND step_type <> 'fan_out'
 
 const IS_LANDING = "extra_work ->> '$.open[0].kind' = 'landing'";
 
+const ADMISSIBLE = `INDEXED BY tasks_in_queue WHERE state = 'queued' AND project_id = ?
+  AND coalesce(admit_not_before, 0) <= ? AND queued_reason IS NOT 'dependency'
+  AND id NOT IN (SELECT value FROM json_each(?))
+  AND NOT EXISTS (SELECT 1 FROM runs WHERE task_id = tasks.id AND ${NEEDS_PROCESS})
+  ORDER BY priority DESC, id`;
+
 export class Tasks extends Table<TaskRecord> {
   constructor(db: Database, workspaces: Workspaces) {
     super(db, "tasks", {
@@ -29,6 +35,7 @@ export class Tasks extends Table<TaskRecord> {
       pending_input: "json",
       lane_progress: "json",
       own_check: "json",
+      container_override: "json",
       checked: "json",
       landed: "json",
       land_failure: "json",
@@ -160,9 +167,9 @@ export class Tasks extends Table<TaskRecord> {
     );
   }
 
-  slotHolders(): Pick<TaskRecord, "project_id" | "state" | "parent_task_id">[] {
+  slotHolders(): Pick<TaskRecord, "id" | "project_id" | "state" | "parent_task_id">[] {
     return this.db.all(
-      `SELECT project_id, state, parent_task_id FROM tasks
+      `SELECT id, project_id, state, parent_task_id FROM tasks
        WHERE state IN ('running', 'awaiting_input')`,
     );
   }
@@ -228,16 +235,21 @@ export class Tasks extends Table<TaskRecord> {
   /** The first of a project's queue that is not held, `busy`, or left with a process's run open. */
   nextInQueue(projectId: number, now: number, busy: readonly number[]): TaskRecord | undefined {
     return this.select(
-      `INDEXED BY tasks_in_queue WHERE state = 'queued' AND project_id = ?
-         AND coalesce(admit_not_before, 0) <= ? AND queued_reason IS NOT 'dependency'
-         AND id NOT IN (SELECT value FROM json_each(?))
-         AND NOT EXISTS (SELECT 1 FROM runs
-           WHERE task_id = tasks.id AND ${NEEDS_PROCESS})
-       ORDER BY priority DESC, id LIMIT 1`,
+      `${ADMISSIBLE} LIMIT 1`,
       projectId,
       now,
       JSON.stringify(busy),
     )[0];
+  }
+
+  /** The ids of all that `nextInQueue` would give in turn. */
+  queue(projectId: number, now: number, busy: readonly number[]): number[] {
+    return this.db.column(
+      `SELECT id FROM tasks ${ADMISSIBLE}`,
+      projectId,
+      now,
+      JSON.stringify(busy),
+    );
   }
 
   onHold(): TaskRecord[] {

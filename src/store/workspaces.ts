@@ -30,7 +30,11 @@ export interface Workspace {
   /** The first of its ten. */
   port: number | null;
   /** Set while it may have a container. Only one with a `recipe`, what it was made from, is reused. */
-  container: { runtime: string; recipe?: string } | null;
+  container: {
+    runtime: string;
+    recipe?: string;
+    pod?: { name: string; context: string; namespace: string };
+  } | null;
   /** Leads to its newest checkpoint, and from there to all others. */
   checkpoint_ref: string | null;
   /** Set until its files and branch have gone from one checkpoint to the other. */
@@ -67,6 +71,10 @@ export class Workspaces extends Table<Workspace> {
   /** Those that have files, even if they are only half made. */
   onDisk(): Workspace[] {
     return this.select(`${ON_DISK} ORDER BY id`);
+  }
+
+  withPods(): Workspace[] {
+    return this.select(`${ON_DISK} AND container ->> 'pod' NOTNULL ORDER BY id`);
   }
 
   scratchesOnDisk(): Workspace[] {

@@ -67,6 +67,8 @@ export const HOLD_REASONS = [
   "service_unavailable",
   "dependency",
   "open_file_limit",
+  "cluster_busy",
+  "pod_lost",
 ] as const;
 /** The caps that only a person can lift. */
 export const TASK_CAPS = ["cost_limit", "tree_cost_limit", "token_limit"] as const;
@@ -77,7 +79,7 @@ export type BlockReason = typeof BLOCK_REASONS[number];
 export type HoldReason = typeof HOLD_REASONS[number];
 export type CapReason = typeof TASK_CAPS[number] | "daily_cost_limit";
 /** What stops an agent through no fault of its work. */
-export type Limit = CapReason | "usage_limit" | "service_unavailable";
+export type Limit = CapReason | "usage_limit" | "service_unavailable" | "pod_lost";
 export type Interruption = "interrupted" | "canceled" | Limit;
 
 const ALLOWABLE: readonly string[] = [

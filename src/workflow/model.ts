@@ -95,6 +95,7 @@ export interface CommandStep extends StepBase, WorkOptions {
   type: "command";
   run: string;
   shell?: Shell;
+  where?: "host";
   env?: Record<string, string>;
 }
 

@@ -61,8 +61,10 @@ async function suspectChanges(checkout: Repo, worktree: Repo, head: string, file
 }
 
 /** Makes the change that the workspace's `restoring` names, if it does. */
-export async function finishRestoring({ store, git }: WorkspaceServices, { id }: Workspace) {
-  const { restoring, path, branch } = store.workspaces.get(id)!;
+export async function finishRestoring({ store, git, pods }: WorkspaceServices, { id }: Workspace) {
+  const workspace = store.workspaces.get(id)!;
+  const { restoring, path, branch } = workspace;
+  if (restoring) await pods.removeUnsettled(workspace);
   const worktree = git.at(path);
   const to = restoring && await findCheckpoint(worktree, restoring.to);
   if (to) await goToCheckpoint(worktree, branch, restoring.from, to);

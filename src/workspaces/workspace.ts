@@ -6,6 +6,7 @@ import type { Config } from "../config/settings.ts";
 import { Git, Repo } from "../git/git.ts";
 import type { Store } from "../store/store.ts";
 import type { Workspace } from "../store/workspaces.ts";
+import type { Pods } from "./cluster/pods.ts";
 
 /** What a workspace's life takes. */
 export interface WorkspaceServices {
@@ -18,6 +19,7 @@ export interface WorkspaceServices {
   log: Logger;
   store: Store;
   git: Git;
+  pods: Pods;
   /** By project id. Git cannot add or remove two worktrees of one repository at once. */
   repoLock: KeyedLock<number>;
 }

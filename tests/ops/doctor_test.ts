@@ -10,7 +10,7 @@ import { until } from "../kit/wait.ts";
 import { standIns } from "./stand-ins.ts";
 
 const TITLES =
-  "PATHS DAEMON LOG DATABASE AGENTS GITHUB SANDBOX CONTAINER SKILLS UPDATE BACKUP STORAGE TASKS";
+  "PATHS DAEMON LOG DATABASE AGENTS GITHUB SANDBOX CONTAINER KUBERNETES SKILLS UPDATE BACKUP STORAGE TASKS";
 
 const groups = ({ problems }) => problems.map(({ group }) => group);
 

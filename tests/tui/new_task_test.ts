@@ -37,6 +37,8 @@ Deno.test("the New task view", async (t) => {
         "  Base         main",
         "  Branch       vincent/<id>-fix-quick-access",
         "  Check        the project's",
+        "  Image        as in the settings",
+        "  Runtime      as in the settings",
         "  Paused       no",
         "  Restricted   no",
         "  Cost cap     as in the settings",
@@ -46,6 +48,18 @@ Deno.test("the New task view", async (t) => {
       );
     });
   }
+
+  await t.step("sends the image and the runtime that are chosen", async () => {
+    await using tui = await openTui(app);
+    fill(tui);
+    tui.press("up", "up", "up", "up", "up", "enter");
+    tui.type("node:22\r");
+    tui.press("down", "enter");
+    tui.type("kubernetes\r");
+    await tui.shows("Runtime      kubernetes");
+    tui.press("end", "enter");
+    await tui.shows("container.runtime is kubernetes");
+  });
 
   await t.step("takes another repository by its path", async () => {
     await using tui = await openTui(app);
@@ -79,8 +93,8 @@ Deno.test("the New task view", async (t) => {
     change(1, "2.50\r");
     change(2);
     change(3);
-    change(6, "nowhere\r");
-    change(11, "my-model\r");
+    change(8, "nowhere\r");
+    change(13, "my-model\r");
     tui.press("a");
     await tui.shows(/Title +Fix quick access.*✗ .*nowhere/s);
     tui.press(...Array(5).fill("down"), "d", "a");

@@ -5,6 +5,7 @@ import { LOOK_UP } from "../../process/container/scripts.ts";
 import type { Identity, Program } from "../adapter.ts";
 import { type Agent, listAgents } from "../registry.ts";
 import type { AgentFailure, AgentRequest } from "../run-types.ts";
+import { PodLost } from "../../process/cluster/errors.ts";
 
 const TIMEOUT_MS = 60_000;
 
@@ -40,7 +41,11 @@ export async function findInContainer(
     },
     call: () => Promise.reject(new Error("only its version is asked in a container")),
   };
-  return { agent, identity: await adapter.probes.identify(program).catch(() => undefined) };
+  return { agent, identity: await adapter.probes.identify(program).catch(unlessPodLost) };
+}
+
+function unlessPodLost(error: unknown): undefined {
+  if (error instanceof PodLost) throw error;
 }
 
 function missing(cause: string, hint?: string): Sighting {

@@ -119,6 +119,7 @@ export class AgentRun {
     }
     return supervise({ argv, cwd, env, marker, place }, {
       signal: this.#stop.signal,
+      limit: io.limit,
       stdin: true,
       isSwept: true,
       onSpawn: (process) => {

@@ -3,7 +3,7 @@ import { SandboxError } from "../../process/sandbox/sandbox.ts";
 import { messageOf } from "../../base/errors.ts";
 import { announceTurn, moveChat } from "../../engine/chat-transition.ts";
 import type { Services } from "../../engine/services.ts";
-import { taskWorkplace } from "../../engine/tasks/container.ts";
+import { readyWorkplace } from "../../engine/run/setup.ts";
 import type { QuestionRecord, Session } from "../../runs/agent.ts";
 import { runConversation } from "../../runs/conversation.ts";
 import { execute, type Job, type Report, type Verdict } from "../../runs/execute.ts";
@@ -13,7 +13,7 @@ import type { Store } from "../../store/store.ts";
 import { hostWorkplace } from "../../workspaces/place/workplace.ts";
 import { type Inspection, settleTurn } from "../delegation/report.ts";
 import { subagentTerms, watchWorktrees } from "../delegation/turn.ts";
-import { directoryOf, hostOf, missingWorktree, prepareWorktrees } from "../worktrees.ts";
+import { directoryOf, hostOf, missingWorktree, prepareWorktrees, runnerIn } from "../worktrees.ts";
 
 const LOST = "It no longer has this conversation; start a new chat.";
 const NEVER_SAVED = "It kept nothing of the earlier turns, which ended before it answered. " +
@@ -54,7 +54,12 @@ async function runAgentOf(services: Services, chat: ChatRecord, job: Job): Promi
   const task = chat.linked_task_id === null ? undefined : store.tasks.get(chat.linked_task_id);
   const host = hostOf(store, chat);
   const workplace = task
-    ? await taskWorkplace(services, task, { create: false })
+    ? await readyWorkplace(
+      services,
+      task,
+      { create: false, signal: job.signal },
+      (at) => runnerIn(job, at),
+    )
     : hostWorkplace(services, host.workspaces[0]);
   const missing = await missingWorktree(services, task ? [task.workspace] : host.workspaces);
   if (missing) return failed("agent_error", missing);

@@ -9,7 +9,7 @@ import type { CliCommand } from "../command.ts";
 import { advise, JSON_FLAG, type JsonOption, printJson } from "../output/messages.ts";
 
 export default {
-  summary: "Remove worktrees and transcripts that belong to no task or chat",
+  summary: "Remove worktrees, transcripts and pods that belong to no task or chat",
   details: "It changes no task and deletes no branch.",
   declare: (command) =>
     command

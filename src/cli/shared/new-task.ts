@@ -63,6 +63,8 @@ export interface PlacementOptions {
   branch?: string;
   after?: number[];
   land?: boolean;
+  runtime?: string;
+  image?: string;
 }
 
 export const AFTER_FLAG = [
@@ -83,15 +85,19 @@ export function withPlacement(command: Command): Command {
     .option(PROJECT_FLAG, `${A_PROJECT} (default: the current directory's)`)
     .option(...BASE_BRANCH_FLAG)
     .option("--branch <name>", "the name of the task's own branch")
+    .option("--runtime <name>", "where its image runs: kubernetes, or a program such as docker")
+    .option("--image <image>", "run it in a container or a pod of this image")
     .option(...AFTER_FLAG)
     .option(...LAND_FLAG);
 }
 
 export function placementOf(options: PlacementOptions) {
-  const { githubIssue, githubPull, baseBranch, branch, after, land } = options;
+  const { githubIssue, githubPull, baseBranch, branch, after, land, runtime, image } = options;
   return {
     after,
     land,
+    runtime,
+    image,
     github_issue: githubIssue,
     github_pull: githubPull,
     base_branch: baseBranch,

@@ -90,6 +90,7 @@ function facts(task: TaskDetail): [string, Text][] {
       "hold",
       task.queued_reason !== "dependency" && joined(", ", reasonWords(task.queued_reason), until),
     ],
+    ["cluster", task.queued_detail],
     ...planFacts(task),
     ["lanes", stateCounts(task.children?.by_state ?? {})],
     ["chat", task.open_chat_id && `${chatRef(task.open_chat_id)}, which locks the task`],

@@ -124,6 +124,13 @@ export const KEYS = {
     network: key(boolean, true),
     extra_mounts: key(many.listOf(withRule(text, rules.mount)), []),
   },
+  kubernetes: {
+    context: key(trimmed(text, ""), ""),
+    namespace: key(trimmed(text, ""), ""),
+    pod_template: key(trimmed(text, ""), ""),
+    max_parallel: key(count, 20),
+    idle_timeout: key(timeout, "10m"),
+  },
   tui: {
     board: {
       group_by: key(many.distinctListOf(oneOf(["project", "workflow"])), ["project", "workflow"]),

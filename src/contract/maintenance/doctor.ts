@@ -29,7 +29,16 @@ export type SkillStatus = z.infer<typeof SkillStatus>;
 const Report = z.object({
   generated_at: Time,
   problems: z.array(z.object({
-    group: z.enum(["paths", "daemon", "database", "tasks", "backup", "storage", "sandbox"]),
+    group: z.enum([
+      "paths",
+      "daemon",
+      "database",
+      "tasks",
+      "backup",
+      "storage",
+      "sandbox",
+      "kubernetes",
+    ]),
     message: Text,
   })),
   paths: z.object({
@@ -101,6 +110,14 @@ const Report = z.object({
     supported: Flag,
     message: Text.optional(),
   }),
+  kubernetes: z.object({
+    context: Text,
+    namespace: Text,
+    image: Text.optional(),
+    has_rights: Flag,
+    agents: z.array(Text).optional().meta({ description: "Those in the image, if it was tried" }),
+    fault: Text.optional(),
+  }).optional(),
   skills: z.array(SkillStatus),
   update: UpdateReport,
   backup: BackupStatus,

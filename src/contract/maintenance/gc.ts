@@ -3,12 +3,12 @@ import { TASK_STATES } from "../../task/states.ts";
 import type { Operation } from "../operation.ts";
 import { Count } from "../values.ts";
 
-export const OrphanKind = z.enum(["worktree", "transcript"]);
+export const OrphanKind = z.enum(["worktree", "transcript", "pod"]);
 export const SkipReason = z.enum(["worktree_dirty", "dirty_unknown", "not_a_directory"]);
 export type SkipReason = z.infer<typeof SkipReason>;
 
 const Orphan = z.object({
-  path: z.string(),
+  path: z.string().describe("For a pod, its name"),
   kind: OrphanKind,
   task_id: Count.nullable(),
   bytes: Count,

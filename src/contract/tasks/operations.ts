@@ -85,6 +85,9 @@ export const taskOperations = {
       project_id: Count,
       ...job,
       files: Files.optional(),
+      runtime: Name.optional()
+        .describe("`kubernetes`, or a program such as docker. Only a person may choose one"),
+      image: text(KIB).optional().describe("The image to run in. Only a person may choose one"),
       from_checkout: z.string().optional()
         .describe("The path of a checkout whose branch and uncommitted edits it starts from"),
       agents: z.array(Name).max(MAX_TRIES).optional()

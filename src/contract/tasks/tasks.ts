@@ -187,6 +187,7 @@ export const Task = z.object({
   block_reason: z.enum(BLOCK_REASONS).nullable(),
   block_detail: maybe,
   queued_reason: z.enum(HOLD_REASONS).nullable(),
+  queued_detail: optional.describe("The cluster's own words for why it is on hold"),
   admit_not_before: Time.nullable(),
   pending_input: PendingInput.optional(),
   open_chat_id: Count.optional(),

@@ -6,7 +6,7 @@ import { assertMayCoordinate } from "../../chats/delegation/refusals.ts";
 import type { OperationName } from "../../contract/routes.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { heldByCap } from "../../engine/run/spending.ts";
-import { containerOf, governingWorkflows } from "../../engine/tasks/container.ts";
+import { governingWorkflows, isWhollyContained } from "../../engine/tasks/container.ts";
 import { currentStep } from "../../engine/tasks/position.ts";
 import type { Caller } from "../../runs/credential.ts";
 import type { Store } from "../../store/store.ts";
@@ -113,7 +113,9 @@ function taskObjection(
     if (!creator || task.created_by_task_id !== creator.id) return `task ${task.id} is not yours`;
   } else if (!STARTS_WORK.includes(name)) return undefined;
   if (task.auto_land) return `task ${task.id} lands with no review`;
-  if (caller.contained && !containerOf(engine, task)) return `task ${task.id} runs on the host`;
+  if (caller.contained && !isWhollyContained(engine, task)) {
+    return `task ${task.id} runs on the host`;
+  }
   const sandbox = sandboxSettings(engine, governingWorkflows(engine, task));
   const excess = excessOver(caller.sandbox, sandbox);
   if (excess) return `the agent of task ${task.id} would ${excess}`;

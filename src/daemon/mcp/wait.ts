@@ -80,7 +80,11 @@ async function watch(id: number, ms: number, { daemon, principal, signal, report
 }
 
 /** A waiting step keeps its slot, which may be the very one that the task is queued for. */
-function assertNoDeadlock({ store, config }: Engine, caller: Caller, target: TaskRecord): void {
+function assertNoDeadlock(
+  { store, scheduler: { slots } }: Engine,
+  caller: Caller,
+  target: TaskRecord,
+): void {
   if (target.state !== "queued" || target.id === caller.run.task_id) return;
   const own = taskOf(store, caller);
   const root = own && store.tasks.rootOf(own);
@@ -93,7 +97,7 @@ function assertNoDeadlock({ store, config }: Engine, caller: Caller, target: Tas
   const holders = store.tasks.slotHolders();
   const inProject = holders.filter((task) => task.project_id === target.project_id).length;
   const projectCap = requireProject(store, target.project_id).max_parallel_tasks ?? Infinity;
-  const globalFull = holders.length >= config().max_parallel_tasks;
+  const globalFull = slots.poolOf(target.id) === "local" && slots.isLocalFull();
   if (!globalFull && inProject < projectCap) return;
   const cap = globalFull ? "max_parallel_tasks" : "its project's max_parallel_tasks";
   const message =

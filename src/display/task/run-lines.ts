@@ -54,9 +54,9 @@ export function runOutcome(run: StepRun): Text {
   return [inStateColour(run.state, verdict), spent && paint.dim(`  ${spent}`)];
 }
 
-export function holdLine(reason: HoldReason | null, until: string): Text {
-  const cause = reasonWords(reason);
-  return paint.yellow(`${cause}; trying again at ${localTime(until)}`);
+export function holdLine(reason: HoldReason | null, until: string, detail?: string): Text {
+  const line = `${reasonWords(reason)}; trying again at ${localTime(until)}`;
+  return paint.yellow(detail ? `${line}. ${detail}` : line);
 }
 
 /** What is going on while nothing is printed. */

@@ -5,6 +5,7 @@ export const SANDBOX_WORDS: Record<Confinement, string> = {
   auto: "auto: agents cannot write to your checkouts or vincent's files",
   strict: "strict: agents and checks can write to little but the worktree",
   container: "the task's container",
+  pod: "the task's pod",
   off: "none: sandbox.mode is off",
   unavailable: "none on this machine; `vincent doctor` says how to get one",
 };

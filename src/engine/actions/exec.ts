@@ -20,6 +20,7 @@ import { taskWorkplace } from "../tasks/container.ts";
 import { currentStep, editTarget } from "../tasks/position.ts";
 import { noWorktree } from "../tasks/work-product.ts";
 import { withTreeLock } from "./allowed.ts";
+import { readyWorkplace } from "../run/setup.ts";
 
 /** Says how to start the program. The task is not held, and the program is no run of it. */
 export function entranceTo(
@@ -41,7 +42,7 @@ export function entranceTo(
     const own = { ...taskVariables(task, task.workflow), ...stepVariables(store, task) };
     const [cwd, env] = [task.workspace.path, workplace.environment(own)];
     const place = workplace.place(`exec-${crypto.randomUUID()}`);
-    return place.entrance({ argv, tty, cwd, env, marker: newMarker() });
+    return await place.entrance({ argv, tty, cwd, env, marker: newMarker() });
   });
 }
 
@@ -51,7 +52,8 @@ async function openWorkplace(engine: Engine, task: TaskRecord): Promise<Workplac
   const open = async (create: boolean, signal?: AbortSignal) => {
     if (create) await rebuildIfMissing(engine, task.workspace);
     await assertPresent(git.at(task.workspace.path));
-    return await taskWorkplace(engine, task, { create, signal });
+    if (!signal) return await taskWorkplace(engine, task, { create, waits: false });
+    return await readyWorkplace(engine, task, { create, signal, waits: false });
   };
   if (holdsSlot(task.state) || holderOf(task)) return await open(false);
   return await scheduler.occupy(task.id, (signal) => open(true, signal));

@@ -81,7 +81,7 @@ export function followUp(
     assertCapInReach(engine, finished, request);
     const limits = limitsAfter(store, finished, request, caller);
     const restricted = limits.restricted === true;
-    assertContainedLike(caller, await vetContainer(engine, workflow, finished));
+    assertContainedLike(caller, workflow, await vetContainer(engine, workflow, finished));
     assertSandboxedLike(engine, caller, [...governingWorkflows(engine, finished), workflow]);
     warnings.push(...await vetAgents(engine, workflow, { ...selection, restricted }));
 
@@ -111,7 +111,7 @@ function planRound(engine: Engine, task: TaskRecord, request: FollowUpRequest) {
   const asked = selectionIn(request);
   if (name.trim()) {
     const project = requireProject(engine.store, task.project_id);
-    const plan = planWorkflow(engine, name.trim(), project, task);
+    const plan = planWorkflow(engine, name.trim(), project, { task });
     const agent = plan.workflow.defaults.agent ?? DEFAULT_AGENT;
     return { ...plan, selection: overlay(overridesOf(task), asked, agent) };
   }

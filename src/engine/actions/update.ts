@@ -97,7 +97,9 @@ async function planJob(engine: Engine, task: TaskRecord, request: Request, calle
   const { store } = engine;
   const project = requireProject(store, task.project_id);
   const name = request.workflow?.trim();
-  const plan = name ? planWorkflow(engine, name, project) : undefined;
+  const plan = name
+    ? planWorkflow(engine, name, project, { override: task.container_override })
+    : undefined;
   const workflow = plan?.workflow ?? workflowOf(store, task);
   const agent = workflow.defaults.agent ?? DEFAULT_AGENT;
   const selection = selectionIn(overlay(overridesOf(task), givenSelection(request), agent));
@@ -122,7 +124,7 @@ async function planJob(engine: Engine, task: TaskRecord, request: Request, calle
   const facts = { ...task, ...change, base_branch: links().base_branch };
   const branch = branchAfter(engine, task, { ...facts, branch_name: request.branch_name?.trim() });
 
-  assertContainedLike(caller, await vetContainer(engine, workflow));
+  assertContainedLike(caller, workflow, await vetContainer(engine, workflow));
   assertSandboxedLike(engine, caller, [workflow]);
   const warnings = await vetAgents(engine, workflow, { ...selection, ...change });
   const isRenamed = branch !== task.workspace.branch;

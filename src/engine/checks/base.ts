@@ -11,6 +11,7 @@ import type { Site } from "../run/site.ts";
 import { taskWorkplace } from "../tasks/container.ts";
 import type { CheckCommands } from "./project.ts";
 import { couldNotRun, tryCommands } from "./trial.ts";
+import { PodLost } from "../../process/cluster/errors.ts";
 
 /** What came of the project's setup and check on the commit that a task started from. */
 export type BaseVerdict = "passes" | "fails" | "cannot_run";
@@ -29,6 +30,8 @@ export function checkBase(site: Site, job: Job, commands: CheckCommands): Promis
       await checkOutScratch(services, scratch, task.workspace.base_sha!, job.signal);
       return await checkIn(scratch, site, { ...job, marker: newMarker(job.marker) }, commands);
     } catch (error) {
+      // It says nothing about the base, and the attempt is made again.
+      if (error instanceof PodLost) throw error;
       tell(messageOf(error));
       return "cannot_run";
     } finally {

@@ -21,7 +21,7 @@ import { makeWorkspace, rebuildIfMissing } from "../../workspaces/make.ts";
 import { prepareWorkplace } from "../../workspaces/place/workplace.ts";
 import { projectCommands } from "../checks/project.ts";
 import { refreshChecked } from "../checks/result.ts";
-import { requeue, waitForFiles } from "../recovery.ts";
+import { requeue, waitForCluster, waitForFiles } from "../recovery.ts";
 import type { Services } from "../services.ts";
 import { blockDetail, onFullDisk } from "../tasks/advice.ts";
 import { containerOf, taskWorkplace } from "../tasks/container.ts";
@@ -46,6 +46,8 @@ export async function runAdmission(services: Services, task: TaskRecord, signal:
   const { store, log } = services;
   const fail = (error: unknown) => {
     if (!signal.aborted && isOutOfFiles(error)) return waitForFiles(store, task);
+    const wait = !signal.aborted && waitForCluster(store, task, error);
+    if (wait) return wait;
     const expected = [Halt, RepositoryError, ContainerError, SandboxError];
     if (!expected.some((known) => error instanceof known)) {
       log.error("task failed unexpectedly", { task: task.id, error: Deno.inspect(error) });
@@ -87,7 +89,7 @@ async function work(
   }
 
   const task = await withWorktree(services, admitted, signal);
-  const workplace = await taskWorkplace(services, task, { signal });
+  const workplace = await taskWorkplace(services, task, { signal, waits: false });
   // Hooks commonly run the project's code, and our merges and commits are made on the host.
   const worktree = (workplace.container ? git.withoutHooks() : git).at(task.workspace.path);
   const [repair, revision] = [openWork(task, "repair"), openWork(task, "revision")];
@@ -166,7 +168,7 @@ function conclude(services: Services, taskId: number, outcome: Outcome | undefin
   store.transaction(() => {
     if (outcome.kind === "delay") {
       const wait = { queued_reason: outcome.reason, admit_not_before: outcome.until };
-      return transition(store, task, "queued", wait);
+      return transition(store, task, "queued", { ...wait, queued_detail: outcome.detail });
     }
     if (outcome.kind === "park") {
       const change = outcome.commit?.() ?? {};

@@ -15,6 +15,7 @@ export interface Delay {
   kind: "delay";
   reason: HoldReason;
   until: number;
+  detail?: string;
 }
 
 export interface Block {

@@ -13,14 +13,15 @@ import { reservePorts } from "../../workspaces/ready/ports.ts";
 import { makeReady, type Runner, tearDown } from "../../workspaces/ready/ready.ts";
 import { guessedSetupFile } from "../../workspaces/ready/stage.ts";
 import { repoOf } from "../../workspaces/workspace.ts";
-import { projectBase } from "../checks/project.ts";
+import { projectBase, projectCommands } from "../checks/project.ts";
 import { setupFor } from "../checks/trial.ts";
 import type { Services } from "../services.ts";
 import { taskWorkplace } from "../tasks/container.ts";
-import { cursorOf, indexOfRound, runIndex } from "../tasks/position.ts";
+import { currentWorkflow, cursorOf, indexOfRound, runIndex } from "../tasks/position.ts";
 import { type Block, block } from "./outcome.ts";
 import { addOwnRun, type Occasion, projectRunner } from "./own.ts";
 import type { Admission } from "./site.ts";
+import type { Workplace } from "../../workspaces/place/workplace.ts";
 
 /**
  * A setup such as `npm ci` runs the branch's own scripts. On a fork's pull request those are a
@@ -48,6 +49,30 @@ export async function prepareTask(
   const failure = await makeReady(services, { ...subject, signal, tell }, run);
   if (failure !== undefined) return block("setup_failed", failure);
   await runGuessedSetup(preparation, run);
+}
+
+/**
+ * Where a task's programs run, for work outside an admission. A pod that is new has none of what
+ * the setup installed. `run` runs that, and a failure is left for the work itself to meet.
+ */
+export async function readyWorkplace(
+  services: Services,
+  task: TaskRecord,
+  options: { signal: AbortSignal; create?: boolean; waits?: boolean },
+  runIn = (workplace: Workplace): Runner =>
+    projectRunner({ services, task, signal: options.signal, index: runIndex(task) }, workplace),
+): Promise<Workplace> {
+  const { store, git } = services;
+  const workplace = await taskWorkplace(services, task, options);
+  const { workflow } = currentWorkflow(store, task);
+  if (!workplace.pod || !workflow || store.tasks.isFromFork(task)) return workplace;
+  const { workspace } = task;
+  const worktree = git.withoutHooks().at(workspace.path);
+  const subject = { workspace, base: projectBase(store, task), worktree, signal: options.signal };
+  if (await makeReady(services, subject, runIn(workplace)) !== undefined) return workplace;
+  const commands = await projectCommands(services, task, "agent").catch(() => undefined);
+  await runGuessedSetup({ services, workflow, worktree, workplace, commands }, runIn(workplace));
+  return workplace;
 }
 
 /** Only for a workflow that will run the guessed check. A guess that fails stops nothing. */

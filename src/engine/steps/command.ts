@@ -8,12 +8,22 @@ import { attempt, type Body } from "../run/attempt.ts";
 import type { Outcome } from "../run/outcome.ts";
 import { withRetries } from "../run/retries.ts";
 import type { Site } from "../run/site.ts";
+import { hostWorkplace, type Workplace } from "../../workspaces/place/workplace.ts";
 
-export function runCommandStep(step: CommandStep, site: Site): Promise<Outcome> {
+export function runCommandStep(step: CommandStep, given: Site): Promise<Outcome> {
+  const site = step.where === "host" && given.workplace.container ? onHost(given) : given;
   return withRetries(step, site, async () => {
     await attempt(step, site, commandBody(step, site));
     return undefined;
   });
+}
+
+/** Its git runs no hook, as one can be a file that was written in the container, or run such. */
+function onHost(site: Site): Site {
+  const host = hostWorkplace(site.services, site.workplace.workspace);
+  const unhooked = { GIT_CONFIG_PARAMETERS: "'core.hooksPath=/dev/null'" };
+  const environment: Workplace["environment"] = (own) => host.environment({ ...unhooked, ...own });
+  return { ...site, workplace: { ...host, environment, sandbox: site.workplace.sandbox } };
 }
 
 function commandBody(step: CommandStep, { workflow, services, workplace, task }: Site): Body {

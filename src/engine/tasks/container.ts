@@ -12,6 +12,8 @@ import { allSteps } from "../../workflow/walk.ts";
 import type { ContainerSettings } from "../../workspaces/place/blueprint.ts";
 import { type Workplace, workplaceOf } from "../../workspaces/place/workplace.ts";
 import type { Resources, Services } from "../services.ts";
+import { Kubectl, KUBERNETES } from "../../process/cluster/kubectl.ts";
+import { readTemplate } from "../../workspaces/cluster/order.ts";
 
 /** Lays each workflow's block over the configured one, key by key. Nothing means the host. */
 export function containerSettings(
@@ -59,7 +61,7 @@ export function containerOf(resources: Resources, task: TaskRecord): ContainerSe
 export async function taskWorkplace(
   services: Services,
   task: TaskRecord,
-  options: { signal?: AbortSignal; create?: boolean },
+  options: { signal?: AbortSignal; create?: boolean; waits?: boolean },
   workspace = task.workspace,
 ): Promise<Workplace> {
   const workplace = await workplaceOf(services, workspace, containerOf(services, task), options);
@@ -96,19 +98,23 @@ export function vetBorrowed(
 /** Why this expanded workflow cannot run in a container, whatever the runtime says. */
 export function containerRefusal(
   workflow: Workflow,
-  { network }: ContainerSettings,
+  { network, runtime }: ContainerSettings,
   { os, wireSteps }: { os: string; wireSteps: boolean },
 ): string | undefined {
   if (os === "windows") {
     return "container.image is set, but a Windows daemon cannot run containers. " +
       "Run vincent under WSL, or clear the setting to run on the host.";
   }
+  if (!network && runtime === KUBERNETES) {
+    return "container.network is false, which vincent cannot enforce in a cluster. " +
+      "Turn it on, and limit the pods with a NetworkPolicy.";
+  }
   if (!network && wireSteps && agentSteps(workflow).length > 0) {
     return "container.network is false, so an agent step could not reach the MCP endpoint that " +
       "mcp.wire_steps gives it. Turn container.network on, or mcp.wire_steps off.";
   }
   for (const { step } of allSteps(workflow.steps)) {
-    if (step.type !== "command" || (step.shell ?? "sh") === "sh") continue;
+    if (step.type !== "command" || step.where === "host" || (step.shell ?? "sh") === "sh") continue;
     return `step "${step.id}" asks for ${step.shell}, but commands in a container run in sh. ` +
       'Remove its shell, or set defaults.container.image to "" to run on the host.';
   }
@@ -120,7 +126,7 @@ export async function vetContainer(
   workflow: Workflow,
   task?: TaskRecord,
 ): Promise<ContainerSettings | undefined> {
-  const { container, mcp } = resources.config();
+  const { container, kubernetes, mcp } = resources.config();
   try {
     const earlier = task ? governingWorkflows(resources, task) : [];
     const settings = containerSettings(container, [...earlier, workflow]);
@@ -128,24 +134,71 @@ export async function vetContainer(
     const facts = { os: Deno.build.os, wireSteps: mcp.wire_steps };
     const refusal = containerRefusal(workflow, settings, facts);
     if (refusal) throw invalid(refusal);
-    await new Runtime(settings.runtime).probe();
+    if (settings.runtime === KUBERNETES) {
+      readTemplate(resources.dirs, kubernetes);
+      await new Kubectl(kubernetes).probe();
+    } else await new Runtime(settings.runtime).probe();
     return settings;
   } catch (cause) {
     throw cause instanceof ContainerError ? invalid(cause.message, { cause }) : cause;
   }
 }
 
+export function hasHostSteps({ steps }: Workflow): boolean {
+  return allSteps(steps).some(({ step }) => step.type === "command" && step.where === "host");
+}
+
+/** Whether all that the task runs is in a container or a pod. */
+export function isWhollyContained(resources: Resources, task: TaskRecord): boolean {
+  const { store } = resources;
+  const own = [store.tasks.snapshot(task.id), openRound(task)?.snapshot]
+    .flatMap((source) => source && readSnapshot(source).workflow || []);
+  return !!containerOf(resources, task) && !own.some(hasHostSteps);
+}
+
+/** The runtime and image in a request, where a blank value is none. A runtime is any program. */
+export function containerOverride(
+  request: { runtime?: string; image?: string },
+  caller: Caller | undefined,
+): TaskRecord["container_override"] {
+  const [runtime, image] = [request.runtime?.trim(), request.image?.trim()];
+  if (!runtime && !image) return null;
+  if (caller) {
+    throw new VincentError("person_required", "an agent cannot choose a runtime or an image");
+  }
+  if (/\s/.test(runtime ?? "")) {
+    throw invalid("runtime must be kubernetes, or one program such as docker or podman");
+  }
+  return { ...runtime && { runtime }, ...image && { image } };
+}
+
+/** Lays a task's own runtime and image over its workflow's. */
+export function withOverride(
+  configured: ContainerSettings,
+  workflow: Workflow,
+  override: TaskRecord["container_override"],
+): Workflow {
+  if (!override) return workflow;
+  const container = { ...workflow.defaults.container, ...override };
+  const placed = { ...workflow, defaults: { ...workflow.defaults, container } };
+  if (containerSettings(configured, [placed])) return placed;
+  throw invalid(`the runtime ${override.runtime} needs an image`, {
+    hint: "Give one with --image, or set container.image.",
+  });
+}
+
 /** Work that an agent in a container asks for must not be its way out. */
 export function assertContainedLike(
   caller: Caller | undefined,
+  workflow: Workflow,
   settings: ContainerSettings | undefined,
 ) {
-  if (!caller?.contained || settings) return;
+  if (!caller?.contained || (settings && !hasHostSteps(workflow))) return;
   throw new VincentError(
     "person_required",
     "an agent in a container cannot start work on the host",
     {
-      hint: "Choose a workflow that has an image, or leave it to the user.",
+      hint: "Choose a workflow that has an image and no `where: host`, or leave it to the user.",
     },
   );
 }

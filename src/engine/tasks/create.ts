@@ -18,7 +18,7 @@ import { fillFromGitHub } from "../github/source.ts";
 import { askingGit } from "../lookup.ts";
 import { assertLegalName, assertUnusedName, type BranchFacts, nameBranch } from "./branch.ts";
 import { assertChainHasRoom } from "./chain.ts";
-import { assertContainedLike, vetContainer } from "./container.ts";
+import { assertContainedLike, containerOverride, vetContainer } from "./container.ts";
 import { branchAt, startFrom } from "./from-checkout.ts";
 import { insertTask } from "./insert.ts";
 import { capsOfNew, taskOf } from "./limits.ts";
@@ -84,7 +84,10 @@ async function create(
   const { store } = engine;
   const project = projectOf(engine, asked);
   const name = asked.workflow?.trim() || project.default_workflow || "adhoc";
-  const { workflow, snapshot, origin, warnings } = planWorkflow(engine, name, project);
+  const override = containerOverride(asked, caller);
+  const { workflow, snapshot, origin, warnings } = planWorkflow(engine, name, project, {
+    override,
+  });
   const { request, source } = await fillFromGitHub(engine, project, asked, workflow.fields);
   const selections = selectionsOfTries(request);
   const { checkout, links } = await placeOf(engine, project, request, adopted);
@@ -104,12 +107,13 @@ async function create(
     priority: request.priority ?? 0,
     restricted: request.restricted ?? false,
     own_check: ownCheck(request.check, workflow),
+    container_override: override,
     auto_land: request.land ?? false,
     ...capsOfNew(request, creator),
   };
   const { restricted } = values;
   assertCanLandItself(values, workflow);
-  assertContainedLike(caller, await vetContainer(engine, workflow));
+  assertContainedLike(caller, workflow, await vetContainer(engine, workflow));
   assertSandboxedLike(engine, caller, [workflow]);
   const tries: { selection: Selection; start?: Partial<Workspace> }[] = [];
   if (!adopted) await askingGit(invalid, () => vetBranches(engine, project, values));

@@ -17,7 +17,7 @@ import {
 } from "../../workflow/selection.ts";
 import { writeSnapshot } from "../../workflow/snapshot.ts";
 import type { Resources } from "../services.ts";
-import { containerSettings, governingWorkflows, vetBorrowed } from "./container.ts";
+import { containerSettings, governingWorkflows, vetBorrowed, withOverride } from "./container.ts";
 
 /** A registry workflow, expanded so that a task need never read the registry again. */
 interface Plan {
@@ -31,12 +31,13 @@ export function workflowRules({ agents, config }: Pick<Resources, "agents" | "co
   return { agents: agents.catalogs(), maxIterations: config().loop.max_iterations };
 }
 
-/** `task` is given for a follow-up. */
+/** `task` is given for a follow-up, and `override` for a task with its own runtime or image. */
 export function planWorkflow(
   resources: Resources,
   name: string,
   project: ProjectRecord,
-  task?: TaskRecord,
+  { task, override = null }: { task?: TaskRecord; override?: TaskRecord["container_override"] } =
+    {},
 ): Plan {
   const { registry, config } = resources;
   const root = registry.usable(name, project);
@@ -59,7 +60,8 @@ export function planWorkflow(
     fanOutDepth: config().fan_out.max_depth,
     fanOutTasks: config().fan_out.max_tasks,
   });
-  const workflow = borrowed.reduce(withBorrowedSandbox, expanded);
+  const whole = borrowed.reduce(withBorrowedSandbox, expanded);
+  const workflow = withOverride(config().container, whole, override);
   for (const part of borrowed.filter(({ defaults }) => defaults.container)) {
     const governing = [...task ? governingWorkflows(resources, task) : [], workflow];
     for (const warning of vetBorrowed(config().container, governing, part)) warnings.add(warning);

@@ -6,6 +6,7 @@ import { after } from "../../base/timer.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { openAttempts, subjectOf } from "../transition.ts";
+import type { RunRecord } from "../../store/runs.ts";
 
 const MAX_BYTES = 256;
 const WINDOW_MS = 1_000;
@@ -35,6 +36,16 @@ export class StatusBoard {
         details: { state: task.state },
       });
     }
+    return this.#set(task, run, text);
+  }
+
+  /** For a message that came with a run's output. A chat's turn has none. */
+  setOf(run: RunRecord, text: string): void {
+    const task = run.task_id !== null && this.store.tasks.get(run.task_id);
+    if (task) this.#set(task, run, text);
+  }
+
+  #set(task: TaskRecord, run: RunRecord, text: string): string {
     const message = oneLine(this.live.get(run.id)?.mask.text(text) ?? text);
     const window = this.#windows.get(run.id);
     if (window) window.latest = message;

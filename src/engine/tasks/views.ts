@@ -73,6 +73,7 @@ export function taskJson(task: TaskRecord, ofRequest: string[] = []): Task {
     block_reason: task.block_reason,
     block_detail: task.block_detail,
     queued_reason: task.queued_reason,
+    queued_detail: task.queued_detail ?? undefined,
     admit_not_before: time(task.admit_not_before),
     ...task.pending_input && { pending_input: task.pending_input },
     open_chat_id: task.open_chat_id ?? undefined,

@@ -47,6 +47,7 @@ export function findProblems(report: Omit<Report, "problems">): Problem[] {
       "sandbox",
       sandbox.mode === "strict" && !sandbox.applies && "no agent can run without a sandbox",
     ],
+    ["kubernetes", report.kubernetes?.fault],
     ["storage", storage.orphans.length > 0 && orphansFound(storage.orphans)],
     ...storage.missing_repositories.map(({ path, name, id }): [Problem["group"], string] => [
       "storage",

@@ -10,6 +10,7 @@ import { detectSkills } from "../../skills/detect.ts";
 import { examineLog, examinePaths } from "./files.ts";
 import { findProblems } from "./problems.ts";
 import { examineContainer, examineGitHub, examineSandbox } from "./tools.ts";
+import { examineCluster } from "./cluster.ts";
 
 const AgentBase = AgentSummary.omit({ quota: true });
 
@@ -43,7 +44,8 @@ export async function compileReport(patient: Patient, groups: Groups): Promise<R
     ),
     github: examineGitHub(config.github, github),
     sandbox: examineSandbox(config.sandbox),
-    container: examineContainer(config.container),
+    container: examineContainer(config),
+    kubernetes: examineCluster(dirs, config, probe),
     // With no home there is nowhere for a skill to be.
     skills: Promise.try(homeDirectory).then(detectSkills, () => []),
     ...groups,

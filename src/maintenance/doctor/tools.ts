@@ -11,6 +11,7 @@ import { GitHubError } from "../../github/errors.ts";
 import type { GitHub } from "../../github/github.ts";
 import { Runtime } from "../../process/container/runtime.ts";
 import { userEnvironment } from "../../process/self.ts";
+import { Kubectl, KUBERNETES } from "../../process/cluster/kubectl.ts";
 
 /** By runtime. Clients poll the daemon's info, and each poll must not start a process. */
 const runtimeFaults = new Map<string, Memo<string | undefined>>();
@@ -40,18 +41,22 @@ export async function examineGitHub(
 }
 
 export async function probeContainer(
-  { image, runtime }: Config["container"],
+  { container: { image, runtime }, kubernetes }: Config,
   refresh = false,
 ): Promise<Info["container"]> {
   const memo = runtimeFaults.get(runtime) ?? new Memo({ valueMs: 60_000, errorMs: 0 });
   runtimeFaults.set(runtime, memo);
-  const reading = await memo.read(() => new Runtime(runtime).fault(), refresh);
+  const fault = () =>
+    runtime === KUBERNETES
+      ? new Kubectl(kubernetes).probe().then(() => undefined)
+      : new Runtime(runtime).fault();
+  const reading = await memo.read(fault, refresh);
   const error = "value" in reading ? reading.value : reading.error;
   return { enabled: image !== "", image, runtime, available: error === undefined, error };
 }
 
 export async function examineContainer(
-  settings: Config["container"],
+  settings: Config,
 ): Promise<Report["container"]> {
   const { image, error, ...found } = await probeContainer(settings, true);
   const supported = Deno.build.os !== "windows";

@@ -8,6 +8,7 @@ import type { Git } from "../../git/git.ts";
 import { describeLoss } from "../../git/loss.ts";
 import { deleteWithRegistrations } from "../../git/worktree.ts";
 import { findMismatches, findOrphans, type Stray } from "./orphans.ts";
+import { collectPods } from "./pods.ts";
 
 interface GcOptions {
   force?: boolean;
@@ -15,10 +16,12 @@ interface GcOptions {
 }
 
 /** Removes the orphans that can go, or in a dry run only judges them. */
-export function collectGarbage(services: Services, options: GcOptions): Promise<Orphans> {
+export async function collectGarbage(services: Services, options: GcOptions): Promise<Orphans> {
   const { force = false, dry_run = false } = options;
+  // Outside the lock, which a slow cluster must not hold.
+  const pods = await collectPods(services, dry_run);
   const sweep = async (): Promise<Orphans> => {
-    const orphans: Orphan[] = [];
+    const orphans = [...pods];
     for (const stray of await findOrphans(services)) {
       const orphan = await judge(services.git, stray, force);
       if (!orphan) continue;
@@ -36,7 +39,7 @@ export function collectGarbage(services: Services, options: GcOptions): Promise<
     };
   };
   // No task may make its worktree at a path that is about to be cleared.
-  return dry_run ? sweep() : services.repoLock.runAlone(sweep);
+  return await (dry_run ? sweep() : services.repoLock.runAlone(sweep));
 }
 
 /** Undefined if it has gone meanwhile, as the worktree of a task that was being archived has. */

@@ -6,7 +6,7 @@ import {
   type Entrance,
   environmentOf,
   HOST_PLACE,
-  type Place,
+  type LocalPlace,
   type Program,
   type Running,
   type Visit,
@@ -31,14 +31,14 @@ interface Options {
 }
 
 /** A running container, for programs that follow one another under one key. */
-export class ContainerPlace implements Place {
+export class ContainerPlace implements LocalPlace {
   readonly contained = true;
   /** Names the stop file. Each program has its own, or ending one would forbid the key's next. */
   #program = crypto.randomUUID();
 
   constructor(private readonly options: Options) {}
 
-  command(program: Program): ReturnType<Place["command"]> {
+  command(program: Program): ReturnType<LocalPlace["command"]> {
     return HOST_PLACE.command({ ...this.#client(program), marker: program.marker });
   }
 

@@ -1,6 +1,6 @@
 // A place on the host whose programs see the files by a set of rules.
 import { ask } from "../ask.ts";
-import { HOST_PLACE, type Place } from "../place.ts";
+import { HOST_PLACE, type LocalPlace } from "../place.ts";
 import { userEnvironment } from "../self.ts";
 import { which } from "../which.ts";
 import { bubblewrapArgs } from "./bubblewrap.ts";
@@ -67,7 +67,7 @@ export async function sandboxPlace(
   { kind, program }: Sandbox,
   layout: Layout,
   folder: string,
-): Promise<Place> {
+): Promise<LocalPlace> {
   const own = kind === "seatbelt" ? seatbeltArgs(layout) : await bubblewrapArgs(layout, folder);
   return {
     // Its processes are the host's, in the group of the one that we start, and end as any do.

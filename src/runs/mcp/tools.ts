@@ -10,11 +10,13 @@ type Wiring = Pick<AgentRequest, "mcp"> | { failure: AgentFailure };
 /** Gives a task's agent its endpoint, which lasts as long as `stack`. */
 export async function giveTools(
   { services: { agents, config, mcp, temporaryFiles }, run }: Job,
-  { container, workspace, environment }: Workplace,
+  { container, pod, workspace, environment }: Workplace,
   { agent, restricted, fork }: Pick<AgentRequest, "agent" | "restricted" | "fork">,
   credential: Credential,
   stack: AsyncDisposableStack,
 ): Promise<Wiring> {
+  // A pod has no way to the daemon.
+  if (pod) return {};
   const support = agents.mcpOf(agent);
   if (run.task_id === null || !support || !mcp.origin || !config().mcp.wire_steps) return {};
   try {

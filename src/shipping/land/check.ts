@@ -14,6 +14,7 @@ import { addUntrackedParts } from "../../workspaces/ready/ready.ts";
 import { type Landing, short } from "./landing.ts";
 import { Refusal } from "./refusal.ts";
 import { clearScratch, scratchAt, tearDownScratch, workplaceFor } from "./scratch.ts";
+import { againIfPodLost } from "../../process/cluster/errors.ts";
 
 /** The project's commands, unless this landing is to run none. */
 export async function readCommands(landing: Landing): Promise<CheckCommands | undefined> {
@@ -82,8 +83,12 @@ async function tryBase(landing: Landing, commands: CheckCommands, { onto }: Land
   return await tryCommit(landing, commands, onto);
 }
 
+function tryCommit(landing: Landing, commands: CheckCommands, commit: string): Promise<Trial> {
+  return againIfPodLost(() => tryOnce(landing, commands, commit), landing.signal);
+}
+
 /** Readies the scratch worktree at `commit` as a task's would be, and runs the check there. */
-async function tryCommit(
+async function tryOnce(
   landing: Landing,
   commands: CheckCommands,
   commit: string,

@@ -3,6 +3,7 @@ import { listPaths } from "../../git/errors.ts";
 import type { Landing } from "./landing.ts";
 import { Refusal } from "./refusal.ts";
 import { workplaceFor } from "./scratch.ts";
+import { againIfPodLost } from "../../process/cluster/errors.ts";
 
 const SITUATION = `The work of the task below is being merged into its base branch, and the merge \
 that is open in this worktree has conflicts. HEAD is the base; the other side is the task.`;
@@ -24,8 +25,10 @@ export async function resolveConflict(landing: Landing, commit: string, paths: s
   const cause = refusal.message;
   landing.say(cause);
   landing.note({ phase: "resolving" });
-  await using workplace = await workplaceFor(landing, signal);
-  const fault = await runResolver(landing, workplace, { situation: SITUATION, commit, paths });
+  const fault = await againIfPodLost(async () => {
+    await using workplace = await workplaceFor(landing, signal);
+    return await runResolver(landing, workplace, { situation: SITUATION, commit, paths });
+  }, signal);
   if (fault === undefined) return landing.note({ phase: "merging" });
   const hint = `Resolve it on the task's branch: vincent task sync ${task.id} --resolve`;
   throw new Refusal("merge_conflict", `${cause}\n${fault}`, hint, paths);

@@ -73,6 +73,7 @@ function checkStep({ step, path, place }: StepAt, { defaults }: Workflow, report
           "give the agent steps there on_input: wait or deny",
       );
     case "command":
+      if (step.where === "host") return;
       if (!step.shell || step.shell === "sh" || !defaults.container?.image?.trim()) return;
       return report.error(
         `${path}.shell`,

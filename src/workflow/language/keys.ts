@@ -47,7 +47,7 @@ export const CONTAINER: Shape = {
       kind: "string",
       keepEmpty: true,
       syntax: { pattern: /^\S*$/, rule: "name one program, such as docker or podman" },
-      help: "The docker-compatible program that runs the container",
+      help: "The docker-compatible program that runs the container, or kubernetes",
     },
     mount_agent_config: { kind: "bool", help: "Whether the agents' logins are mounted inside" },
     network: { kind: "bool", help: "Whether the container has a network" },

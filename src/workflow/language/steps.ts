@@ -93,6 +93,11 @@ export const STEP_TYPES: Readonly<Record<Step["type"], StepType>> = {
       ...GUARDED,
       run: { kind: "command", required: true, help: "The shell command to run" },
       shell: { kind: "enum", values: ["sh", "pwsh", "cmd"], help: "The shell that runs it" },
+      where: {
+        kind: "enum",
+        values: ["host"],
+        help: "Runs it and its check outside the task's container or pod",
+      },
       env: {
         kind: "map",
         of: { kind: "string" },

@@ -14,7 +14,7 @@ import {
   type Labelled,
 } from "./blueprint.ts";
 
-type Services = Pick<WorkspaceServices, "store" | "log" | "dirs">;
+type Services = Pick<WorkspaceServices, "store" | "log" | "dirs" | "pods">;
 
 interface Order {
   settings: ContainerSettings;
@@ -61,7 +61,7 @@ export async function provideContainer(
 /** The workspace's container, if it has one that is running. */
 export async function runningContainer(services: Services, workspace: Workspace) {
   const known = services.store.workspaces.get(workspace.id)?.container;
-  if (!known) return undefined;
+  if (!known || known.pod) return undefined;
   const found = await new Runtime(known.runtime).find(containerName(workspace));
   const isUsable = found?.running && isOwnedBy(ownerOf(services, workspace), found.labels);
   return isUsable ? { ...found, runtime: known.runtime } : undefined;
@@ -73,6 +73,7 @@ export async function removeContainer(services: Services, workspace: Workspace):
   // The row is gone already when a project is removed.
   const known = (workspaces.get(workspace.id) ?? workspace).container;
   if (!known) return;
+  if (known.pod) return await services.pods.remove(workspace);
   const runtime = new Runtime(known.runtime);
   workspaces.update(workspace.id, { container: { runtime: known.runtime } });
   try {

@@ -13,19 +13,30 @@ import type { Workspace } from "../../store/workspaces.ts";
 import { repoOf, type WorkspaceServices, workspaceVariables } from "../workspace.ts";
 import { containerEnvironment, type ContainerSettings } from "./blueprint.ts";
 import { provideContainer, removeContainer, runningContainer } from "./container.ts";
+import { KUBERNETES } from "../../process/cluster/kubectl.ts";
+import { PodPlace } from "../../process/cluster/place.ts";
+import type { WorkspacePod } from "../cluster/pods.ts";
 
 type Environment = Record<string, string>;
 
 /** Where a workspace's processes run. Disposal removes the container of a scratch one. */
 export interface Workplace extends AsyncDisposable {
   workspace: Workspace;
-  container?: Found;
+  /** Set for a pod too. */
+  container?: Pick<Found, "id" | "gateway">;
+  /** Set if it is a pod, which shares no files with the host and cannot reach the daemon. */
+  pod?: {
+    /** Has a file or folder of ours be there at the path `to`, from the next program on. */
+    carry(from: string, to: string): void;
+    /** What its programs have without being given it. */
+    variables: Record<string, string>;
+  };
   /** Why its container can run nothing any more, if that is so. */
   outage?(signal: AbortSignal): Promise<string | undefined>;
   /** What the settings and its task's workflows ask for now. A container has no use for it. */
   sandbox(): SandboxSettings;
   /** For the processes of one run, which `key` names in a container. */
-  place(key: string): Place;
+  place(key: string, onStatus?: (message: string) => void): Place;
   /** The whole environment of a process that has these variables of its own. */
   environment(own: Environment): Environment;
 }
@@ -34,6 +45,8 @@ interface Options {
   signal?: AbortSignal;
   /** False to fail if the container is gone, rather than make another. */
   create?: boolean;
+  /** False to throw `ClusterBusy`, rather than wait for room. */
+  waits?: boolean;
 }
 
 /** The logs that have been told, which is once for each run of the daemon. */
@@ -47,8 +60,20 @@ export async function workplaceOf(
   services: WorkspaceServices,
   workspace: Workspace,
   settings: ContainerSettings | undefined,
-  { signal, create = true }: Options = {},
+  { signal, create = true, waits }: Options = {},
 ): Promise<Workplace> {
+  if (settings?.runtime === KUBERNETES) {
+    await assertPresent(services.git.at(workspace.path));
+    const { container } = services.store.workspaces.get(workspace.id)!;
+    if (container && !container.pod) await removeContainer(services, workspace);
+    const request = { signal, waits, replaces: create };
+    return inPod(
+      services,
+      workspace,
+      await services.pods.provide(workspace, settings.image, request),
+    );
+  }
+  if (create) await services.pods.remove(workspace);
   if (!settings) return hostWorkplace(services, workspace);
   if (!create) {
     const found = await runningContainer(services, workspace);
@@ -78,7 +103,7 @@ export async function prepareWorkplace(
   signal: AbortSignal,
 ): Promise<void> {
   await removeContainer(services, workspace);
-  if (!settings) return;
+  if (!settings || settings.runtime === KUBERNETES) return;
   const runtime = new Runtime(settings.runtime, signal);
   await runtime.probe();
   await runtime.provideImage(settings.image);
@@ -118,6 +143,29 @@ export function hostWorkplace(
       return withFirstOnPath(env, paths(dirs).bin);
     },
     async [Symbol.asyncDispose]() {},
+  };
+}
+
+function inPod(
+  { config, pods, store }: WorkspaceServices,
+  workspace: Workspace,
+  { pod, mirror }: WorkspacePod,
+): Workplace {
+  return {
+    workspace,
+    container: { id: pod.name },
+    pod: { carry: (from, to) => mirror.carry(from, to), variables: mirror.variables },
+    sandbox: () => config().sandbox,
+    place: (_key, onStatus) =>
+      new PodPlace({ pod, files: mirror, unset: config().environment.unset, onStatus }),
+    environment: (own) => ({
+      ...config().environment.set,
+      ...workspaceVariables(store, workspace),
+      ...own,
+    }),
+    async [Symbol.asyncDispose]() {
+      if (workspace.kind === "scratch") await pods.remove(workspace);
+    },
   };
 }
 

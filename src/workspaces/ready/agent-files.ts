@@ -20,6 +20,8 @@ const AT_THE_TOP = Object.entries({
   ".qwen/": "settings.json",
 }).flatMap(([folder, names]) => names.split(" ").map((name) => folder + name));
 
+const DONE = "VINCENT_AGENT_FILES";
+
 /** By worktree, since the steps of a parallel group share one. */
 const copying = new KeyedLock<string>();
 
@@ -44,9 +46,14 @@ export async function agentFilesOf(checkout: Repo, signal?: AbortSignal): Promis
 /** Once for each worktree, so that what an agent makes of its copies stands. */
 export function copyAgentFiles(checkout: Repo, worktree: Repo, signal: AbortSignal) {
   return copying.run(worktree.path, async () => {
-    const done = join(await gitDirOf(worktree), "VINCENT_AGENT_FILES");
+    const done = join(await gitDirOf(worktree), DONE);
     if (await entryAt(done)) return;
     await copyIgnored(checkout, worktree, await agentFilesOf(checkout, signal), signal);
     await Deno.writeTextFile(done, "");
   });
+}
+
+/** Those that a worktree has, once it has been given any. */
+export async function copiedAgentFiles(worktree: Repo): Promise<string[]> {
+  return await entryAt(join(await gitDirOf(worktree), DONE)) ? await agentFilesOf(worktree) : [];
 }

@@ -3,6 +3,7 @@ import { textAt } from "../../disk/lookup.ts";
 import { writeAtomically } from "../../disk/write.ts";
 import type { Repo } from "../../git/git.ts";
 import { gitDirOf } from "../../git/progress.ts";
+import { removeTree } from "../../disk/tree.ts";
 
 /**
  * How far a worktree has come. It is kept in the worktree's own git directory, so one that is made
@@ -25,4 +26,10 @@ export async function reach(worktree: Repo, stage: Stage): Promise<void> {
 /** A guessed setup is apart from the stages, as it may first be wanted by a follow-up. */
 export async function guessedSetupFile(worktree: Repo): Promise<string> {
   return join(await gitDirOf(worktree), "VINCENT_GUESSED_SETUP");
+}
+
+/** For when what the setup installed is gone, though the worktree is not. */
+export async function forgetSetup(worktree: Repo): Promise<void> {
+  if (await stageOf(worktree) === "ready") await reach(worktree, "cloned");
+  await removeTree(await guessedSetupFile(worktree));
 }

@@ -85,7 +85,7 @@ Deno.test("the pages of a busy installation", async (t) => {
     await page.keyboard.press("n");
     await page.getByLabel("Title").fill("Check the ticket");
     await page.visit("/new?workflow=feature");
-    await page.getByText("Branch, priority and limits").click();
+    await page.getByText("Branch, priority, image and limits").click();
     await page.shows("in parallel");
     await page.assertAccessible();
     page.assertClean();

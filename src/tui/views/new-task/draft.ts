@@ -35,6 +35,8 @@ export interface Draft extends Selection {
   land: boolean;
   base_branch?: string;
   branch_name?: string;
+  runtime?: string;
+  image?: string;
   /** A command in place of the project's check, or false for none. */
   check?: string | false;
   paused: boolean;

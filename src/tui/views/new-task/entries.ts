@@ -41,6 +41,7 @@ export function entriesOf(form: Form): Entry[] {
     ...orderEntries(draft),
     ...branchEntries(form),
     checkEntry(draft),
+    ...draft.chat || draft.edited ? [] : containerEntries(draft),
     ...restraintEntries(draft),
   ];
 }
@@ -154,6 +155,23 @@ function branchEntries({ draft, resolution }: Form): Entry[] {
     ];
   }
   return [base, fixed("Branch", head, "A pull request's task works on its branch")];
+}
+
+function containerEntries(draft: Draft): Entry[] {
+  const entry = (label: string, key: "image" | "runtime", placeholder: string): Entry => ({
+    label,
+    value: draft[key],
+    otherwise: "as in the settings",
+    async edit(ui) {
+      const text = await ui.ask.text({ label, initial: draft[key], placeholder });
+      draft[key] = text.trim() || undefined;
+    },
+    clear: () => draft[key] = undefined,
+  });
+  return [
+    entry("Image", "image", "node:22"),
+    entry("Runtime", "runtime", "docker, podman or kubernetes"),
+  ];
 }
 
 function checkEntry(draft: Draft): Entry {

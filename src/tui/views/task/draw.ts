@@ -111,7 +111,7 @@ function wants(task: TaskDetail, frame: Frame): Text[] {
     return gate?.result_summary ? [paint.yellow(gate.result_summary.trimEnd())] : [];
   }
   if (task.state === "queued" && task.admit_not_before) {
-    return [holdLine(task.queued_reason, task.admit_not_before)];
+    return [holdLine(task.queued_reason, task.admit_not_before, task.queued_detail)];
   }
   if (task.state === "awaiting_children" && children) {
     return [`${plural(children.total, "lane")}: ${stateCounts(children.by_state)}`];

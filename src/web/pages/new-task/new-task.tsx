@@ -83,6 +83,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
 
   const [title, description] = [useKeptText("title"), useKeptText("description")];
   const place = useDraft({ base_branch: "", branch_name: "", priority: "" });
+  const container = useDraft({ image: "", runtime: "" });
   const check = useDraft(PROJECT_CHECK);
   const attachments = useAttachments();
   const [selection, restraints] = [useDraft(NO_SELECTION), useDraft(NO_RESTRAINTS)];
@@ -108,6 +109,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
     ...resolvable,
     description: description.value,
     check: checkOf(check),
+    ...filled(container.values),
     ...priority && { priority: Number(priority) },
     ...source && { [`github_${source.kind}`]: source.number },
     ...restraintsOf(restraints),
@@ -199,7 +201,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
         />
         <TriesFields draft={tries} />
         <details class="more-options">
-          <summary>Branch, priority and limits</summary>
+          <summary>Branch, priority, image and limits</summary>
           <div class="stack">
             <div class="field-row">
               <TextField
@@ -219,6 +221,20 @@ function TaskForm({ projects }: { projects: Project[] }) {
                 label="Priority"
                 placeholder="0"
                 {...place.text("priority")}
+              />
+            </div>
+            <div class="field-row">
+              <TextField
+                mono
+                label="Image"
+                placeholder="As in the settings"
+                {...container.text("image")}
+              />
+              <TextField
+                mono
+                label="Runtime"
+                placeholder="docker, podman or kubernetes"
+                {...container.text("runtime")}
               />
             </div>
             <RestraintFields draft={restraints} />

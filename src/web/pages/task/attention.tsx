@@ -59,7 +59,9 @@ export function Attention({ task }: { task: TaskDetail }) {
             On hold: {reasonWords(queued_reason)}; trying again <Ago time={admit_not_before} />
           </>
         }
-      />
+      >
+        {task.queued_detail && <p class="prose">{task.queued_detail}</p>}
+      </Notice>
     );
   }
   if (state === "awaiting_children" && stuck.length > 0) {

@@ -1,0 +1,125 @@
+// From a pod to its worktree. Whatever ran there may have written the reply, so it is trusted for
+// no more than the worktree's files, index and HEAD, and the workspace's own branch.
+import { join } from "node:path";
+import type { Repo } from "../../git/git.ts";
+import { gitDirOf } from "../../git/progress.ts";
+import { branchRef } from "../../git/refs.ts";
+import { ContainerError } from "../../process/container/runtime.ts";
+import { applyChanges, fileChanges, isSameCheckout, NONE, type State, WRITING } from "./state.ts";
+
+export interface Reply {
+  state: State;
+  pack: Uint8Array;
+  /** Included files that have been edited, by path. */
+  edited: Map<string, Uint8Array>;
+  /** Kept as it is for the next pod, and never unpacked here. */
+  sessions?: { tree: string; bytes: Uint8Array };
+}
+
+const ID = "[0-9a-f]{40}(?:[0-9a-f]{24})?";
+const STATE = new RegExp(`^(${ID}) (${ID}) ([01]) (${ID}|-) (${ID}) (${ID}|-)$`);
+/** A header and a checksum of either length. */
+const EMPTY_PACK_BYTES = 44;
+
+export function parseReply(reply: Uint8Array): Reply {
+  const parts = new Map<string, Uint8Array>();
+  const edited = new Map<string, Uint8Array>();
+  for (let rest = reply; rest.length > 0;) {
+    const [header, body] = firstLine(rest);
+    const [, name, size] = /^(state|pack|file|sessions) (\d+)$/.exec(header) ?? [];
+    if (!name || Number(size) > body.length) throw refused("it cannot be read");
+    const bytes = body.subarray(0, Number(size));
+    if (name === "file") edited.set(...firstLine(bytes));
+    else parts.set(name, bytes);
+    rest = body.subarray(bytes.length);
+  }
+  const [pack, kept] = [parts.get("pack"), parts.get("sessions")];
+  const found = STATE.exec(firstLine(parts.get("state") ?? new Uint8Array())[0]);
+  if (!found || !pack) throw refused("it is incomplete");
+  const [, head = "", tip = "", on, staged = "", files = "", merging = ""] = found;
+  const tree = kept && firstLine(kept)[0];
+  return {
+    ...{ pack, edited, state: { head, tip, isOnBranch: on === "1", staged, files, merging } },
+    ...tree && new RegExp(`^${ID}$`).test(tree) && { sessions: { tree, bytes: kept } },
+  };
+}
+
+function firstLine(bytes: Uint8Array): [string, Uint8Array] {
+  const end = Math.max(0, bytes.subarray(0, 4096).indexOf(10));
+  return [new TextDecoder().decode(bytes.subarray(0, end)), bytes.subarray(end + 1)];
+}
+
+/** Git checks each object as it does a push's, and refuses a tree that names `.git` or `..`. */
+export async function takeObjects(worktree: Repo, { state, pack }: Reply, base: State) {
+  const must = async (args: string[], stdin: string | Uint8Array) => {
+    const result = await worktree.run(args, { ...WRITING, stdin });
+    if (result.code !== 0) throw refused(result.complaint);
+    return result;
+  };
+  if (pack.length > EMPTY_PACK_BYTES) await must(["unpack-objects", "-q", "--strict"], pack);
+  const { head, tip, merging, staged, files } = state;
+  const expected = [
+    ...[head, tip, merging].map((id) => [id, "commit"]),
+    ...[staged, files].map((id) => [id, "tree"]),
+  ].filter(([id]) => id !== NONE);
+  const ids = expected.map(([id]) => `${id}\n`).join("");
+  const { lines: types } = await must(["cat-file", "--batch-check=%(objecttype)"], ids);
+  if (expected.some(([, type], at) => types[at] !== type)) throw refused("it lacks an object");
+  const known = [base.head, base.tip, base.files].map((id) => `^${id}\n`).join("");
+  await must(["rev-list", "--objects", "--quiet", "--stdin"], ids + known);
+}
+
+interface Sides {
+  /** What both had before. */
+  base: State;
+  here: State;
+  there: State;
+}
+
+/** Where both sides have changed a file, the worktree's stays. Gives a note for each such. */
+export async function takeFiles(worktree: Repo, { base, here, there }: Sides): Promise<string[]> {
+  const ours = await fileChanges(worktree, base.files, here.files);
+  const edited = new Map(ours.map(({ path, after }) => [path, after]));
+  const theirs = await fileChanges(worktree, base.files, there.files);
+  await applyChanges(worktree, theirs.filter(({ path }) => !edited.has(path)));
+  return theirs.filter(({ path, after }) => edited.has(path) && edited.get(path) !== after)
+    .map(({ path, after }) =>
+      `${path} was also changed in the local worktree, whose version stays. ` +
+      (after ? `To see the pod's: git show ${after.split(" ")[1]}` : "The pod had deleted it.")
+    );
+}
+
+/** With no `branch`, none may be moved. If both sides have moved HEAD, the worktree's stays. */
+export async function takeCheckout(worktree: Repo, branch: string | undefined, sides: Sides) {
+  const { base, here, there } = sides;
+  const git = (...args: string[]) => worktree.must(args, WRITING);
+  const isMoved = !isSameCheckout(base, there);
+  if (!isSameCheckout(base, here) && here.tip !== there.tip) {
+    if (!isMoved) return [];
+    return [
+      "The local worktree got other commits meanwhile, so the pod's work is there uncommitted. " +
+      `To see the pod's commits: git log ${there.head}`,
+    ];
+  }
+  if (isMoved) {
+    if (branch && there.tip !== here.tip) {
+      await git("update-ref", "-m", "vincent: from a pod", branchRef(branch), there.tip, here.tip);
+    }
+    if (branch && there.isOnBranch) await git("symbolic-ref", "HEAD", branchRef(branch));
+    else await git("update-ref", "--no-deref", "HEAD", there.head);
+  }
+  if (there.staged !== base.staged || (isMoved && there.staged === NONE)) {
+    await git("read-tree", "--reset", there.staged === NONE ? there.head : there.staged);
+    await worktree.run(["update-index", "-q", "--refresh"], WRITING);
+  }
+  if (there.merging === base.merging) return [];
+  if (there.merging === NONE) await git("merge", "--quit");
+  else await Deno.writeTextFile(join(await gitDirOf(worktree), "MERGE_HEAD"), `${there.merging}\n`);
+  return [];
+}
+
+function refused(cause: string): ContainerError {
+  return new ContainerError(
+    `What came back from the pod was refused, and the worktree is as it was: ${cause}`,
+  );
+}
