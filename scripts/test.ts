@@ -10,7 +10,7 @@ const extra = Deno.args.filter((arg) => arg !== "--real");
 const hasPaths = extra.some((arg, i) => extra[i - 1] !== "--filter" && existsSync(arg));
 const everything = real
   ? ["tests/real"]
-  : ["tests", "--ignore=tests/real,tests/windows,tests/fixtures"];
+  : ["tests", "--ignore=tests/real,tests/cluster,tests/windows,tests/fixtures"];
 
 await buildExecutable();
 if (real) {

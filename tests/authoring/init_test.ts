@@ -122,7 +122,9 @@ Deno.test("a project's new workflow runs with that repository's check", async ()
 });
 
 Deno.test("every example file is offered, and named in the help", () => {
-  const files = [...Deno.readDirSync(`${ROOT}/examples`)].map(({ name }) => name);
+  const files = [...Deno.readDirSync(`${ROOT}/examples`)].filter(({ isFile }) => isFile).map((
+    { name },
+  ) => name);
   const names = files.flatMap((file) => /^(.*)\.yaml$/.exec(file)?.[1] ?? []).sort();
   assert.deepEqual([...EXAMPLES.keys()], names);
   assert.deepEqual(workflowCommand.subcommands.init.details.match(/(?<=^ {2})\S+/gm), names);

@@ -8,7 +8,7 @@ export const TITLE = 'Fix "sum" for $5 $(touch hacked) `id` it\'s';
 
 /** Each example's text, by name. */
 export const EXAMPLES = Object.fromEntries(
-  [...Deno.readDirSync(`${ROOT}/examples`)].map(({ name }) => [
+  [...Deno.readDirSync(`${ROOT}/examples`)].filter(({ isFile }) => isFile).map(({ name }) => [
     name.replace(/\.yaml$/, ""),
     Deno.readTextFileSync(`${ROOT}/examples/${name}`),
   ]),

@@ -10,7 +10,7 @@ import { EXAMPLES } from "./support.ts";
 
 /** Validates and renders every file of a directory, and returns how many there were. */
 async function assertClean(app, directory) {
-  const files = [...Deno.readDirSync(directory)];
+  const files = [...Deno.readDirSync(directory)].filter(({ isFile }) => isFile);
   // Named one by one, since two pages may show workflows of the same name.
   const paths = files.map(({ name }) => `${directory}/${name}`);
   const validated = await app.cli(["workflow", "validate", "--strict", ...paths]);

@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { exists } from "./files.ts";
 
 /** Windows is slow to start a program, and Wine far slower. */
-const PATIENCE_MS = Deno.build.os === "windows" ? 240_000 : 60_000;
+const PATIENCE_MS = Number(
+  Deno.env.get("VINCENT_TEST_PATIENCE_MS") ?? (Deno.build.os === "windows" ? 240_000 : 60_000),
+);
 
 /** Polls until `probe` gives something truthy, and returns it. */
 export async function until(what, probe) {

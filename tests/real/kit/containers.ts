@@ -6,6 +6,7 @@ import { exists } from "../../kit/files.ts";
 import { writeFile } from "../../kit/installation.ts";
 import { agent, command, commitFile } from "../../kit/steps.ts";
 import { until } from "../../kit/wait.ts";
+import { holdToContract, SH_AGENT } from "../../places/contract.ts";
 import { lands, setCommands } from "../../scenarios/landing/support.ts";
 import { IMAGE, startPodman } from "./podman.ts";
 
@@ -14,8 +15,9 @@ const running = (script) => `RUN(${script})RUN`;
 Deno.test("under real podman", async (t) => {
   using podman = startPodman();
   await using app = await startApp({
-    config: { container: { image: IMAGE, runtime: podman.program } },
+    config: { agents: SH_AGENT, container: { image: IMAGE, runtime: podman.program } },
     files: {
+      "README.md": "# Scratch\n",
       "status.json": '{"name":"step_status","arguments":{"body":{"message":"from inside"}}}',
     },
   });
@@ -111,6 +113,8 @@ Deno.test("under real podman", async (t) => {
     assert.ok(exists(`${task.worktree}/started`));
     assert.doesNotMatch(podman.run("exec", nameOf(task), "ps"), /sleep 605/);
   });
+
+  await holdToContract(t, app, "container");
 
   await t.step("after a crash, the step runs again in a new container", async () => {
     const run = "if [ -e first ]; then hostname > second; else hostname > first; sleep 600; fi";

@@ -11,11 +11,12 @@ export class ModelServer {
   #script = [];
   #closing = Promise.withResolvers();
   #conversations = new Map();
-  #server = Deno.serve(
-    { hostname: "127.0.0.1", port: 0, onListen() {} },
-    (request) => this.#answer(request),
-  );
-  url = `http://127.0.0.1:${this.#server.addr.port}`;
+  #server;
+
+  constructor(hostname = "127.0.0.1") {
+    this.#server = Deno.serve({ hostname, port: 0, onListen() {} }, (asked) => this.#answer(asked));
+    this.url = `http://${hostname}:${this.#server.addr.port}`;
+  }
 
   script(...replies) {
     this.#script = replies;
