@@ -5,6 +5,8 @@ import type { Stream } from "../contract/records.ts";
 // counted in turns of the event loop, so that a stalled daemon still reads what the pipes hold.
 const LINGER_TURNS = 10;
 const LINGER_TURN_MS = 50;
+/** For a program that starts no other, whose pipes are open only because we are behind in reading. */
+const LONE_TURNS = 600;
 
 /** A read from a full pipe resolves without a turn of the event loop, so a flood must give way. */
 const MAX_BUSY_MS = 3;
@@ -32,10 +34,11 @@ export class Pipes {
   }
 
   /** Once the child has exited: passes on what it wrote, then stops listening. */
-  async finish(): Promise<void> {
+  async finish({ isAlone = false } = {}): Promise<void> {
+    const most = isAlone ? LONE_TURNS : LINGER_TURNS;
     const expiry = Promise.withResolvers<void>();
     let turns = 0;
-    const timer = setInterval(() => ++turns >= LINGER_TURNS && expiry.resolve(), LINGER_TURN_MS);
+    const timer = setInterval(() => ++turns >= most && expiry.resolve(), LINGER_TURN_MS);
     await Promise.race([this.#closed, expiry.promise]);
     clearInterval(timer);
     this.#listener = undefined;

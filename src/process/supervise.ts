@@ -76,7 +76,7 @@ export async function supervise(launch: Launch, supervision: Supervision): Promi
     await place.end({ pid, marker: launch.marker, isReaped: () => reaped }, graceOf(signal));
   }
   input?.abort().catch(() => {});
-  await pipes.finish();
+  await pipes.finish({ isAlone: !!status && launch.sharesGroup });
   child.unref();
 
   if (failure) throw failure.error;
