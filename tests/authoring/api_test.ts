@@ -113,6 +113,7 @@ Deno.test("workflows are created and edited through the API", async (t) => {
       run: "template",
       shell: "enum",
       env: "map",
+      where: "enum",
     });
     assert.deepEqual(step("include").common, ["id", "type", "name"]);
     assert.deepEqual(step("break").contexts, ["loop"]);

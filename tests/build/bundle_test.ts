@@ -27,7 +27,8 @@ Deno.test("the bundle", async (t) => {
     // The bundler heads each module that it keeps with its path.
     const code = Object.values(filesOf(program)).join("\n");
     const folders = ["embedded", "examples", "skills"].filter((f) => existsSync(`${ROOT}/${f}`));
-    const assets = folders.flatMap(filesUnder);
+    // Those for Kubernetes are no workflows, and are given to kubectl and an image builder.
+    const assets = folders.flatMap(filesUnder).filter((file) => !file.includes("/kubernetes/"));
     assert.ok(assets.includes("embedded/config.yaml"));
     assert.deepEqual(assets.filter((asset) => !code.includes(`// ${asset}`)), []);
   });

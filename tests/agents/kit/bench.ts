@@ -30,7 +30,11 @@ export class Bench {
   /** Makes a shell script the agent's program; one that is not built in needs a `protocol`. */
   install(name, script, protocol) {
     const path = `${this.root}/${name}`;
-    Deno.writeTextFileSync(path, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+    Deno.writeTextFileSync(`${path}.text`, `#!/bin/sh\n${script}\n`);
+    // Copied by another process. A file that we write is "busy", and cannot be run, for as long as
+    // a child that another test has forked meanwhile holds it open.
+    const args = ["-m", "755", `${path}.text`, path];
+    if (!new Deno.Command("install", { args }).outputSync().success) throw new Error(`no ${path}`);
     this.settings[name] = protocol ? { command: [path], protocol } : { path };
     return path;
   }
