@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
 import config from "../../deno.json" with { type: "json" };
-import { readFileSync } from "node:fs";
 import { bundle, filesOf } from "../../scripts/build/bundle.ts";
 import { compile } from "../../scripts/build/compile.ts";
 import { pack } from "../../scripts/build/pack.ts";
@@ -43,7 +43,11 @@ Deno.test("the bundle", async (t) => {
 
   if (Deno.build.os === "windows") return;
   const packed = `${scratch.path}/vincent`;
-  pack(program, packed);
+  const written = `${scratch.path}/written`;
+  // What this process writes stays open in the forks of parallel tests, and so cannot be run.
+  const install = () => execFileSync("install", ["-m", "755", written, packed]);
+  pack(program, written);
+  install();
   const version = (file, env) => launch([file, "version"], { cwd: scratch.path, env }).exited;
 
   await t.step("unpacks once and privately, however many first runs race", async () => {
@@ -68,7 +72,8 @@ Deno.test("the bundle", async (t) => {
   });
 
   await t.step("says so when its file was cut short, and keeps nothing of it", async () => {
-    Deno.truncateSync(packed, 5_000_000);
+    Deno.truncateSync(written, 5_000_000);
+    install();
     const { code, stderr } = await version(packed, { XDG_CACHE_HOME: `${scratch.path}/cache` });
     assert.equal(code, 1);
     assert.match(stderr, /cannot unpack.*damaged/s);
