@@ -8,10 +8,14 @@ import { until } from "./wait.ts";
 import { IS_WINDOWS } from "./windows.ts";
 
 /** An installation with its daemon running and its repository registered, after any `prepare`. */
-export async function startApp(options, prepare) {
-  const app = new App(options);
+export function startApp(options, prepare) {
+  return bringUp(new App(options), prepare);
+}
+
+/** As `startApp`, for an `App` of any kind, which is disposed of if it does not come up. */
+export async function bringUp(app, prepare) {
   try {
-    prepare?.(app);
+    await prepare?.(app);
     await app.start();
     app.project = await app.ok("POST", "/v1/projects", { path: app.repo });
     return app;

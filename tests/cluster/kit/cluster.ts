@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { dirname } from "node:path";
 import { parse, stringify } from "yaml";
-import { App } from "../../kit/app.ts";
+import { App, bringUp } from "../../kit/app.ts";
 import { writeFile } from "../../kit/installation.ts";
 import { launch, ROOT } from "../../kit/program.ts";
 import { until } from "../../kit/wait.ts";
@@ -23,20 +23,13 @@ TEMPLATE.spec.containers[0].resources.requests.cpu = "10m";
  * It has a namespace of its own, which enforces the restricted Pod Security Standard, and only the
  * example's Role there. `secrets` are variables for its pods, and `spec` is added to its template.
  */
-export async function startOnCluster({ secrets = {}, spec, config = {}, ...options } = {}) {
+export function startOnCluster({ secrets = {}, spec, config = {}, ...options } = {}) {
   assert.ok(KUBECTL && KUBECONFIG, "these tests are run by: deno task test:cluster");
-  const app = new ClusterApp(options);
-  try {
+  return bringUp(new ClusterApp(options), async (app) => {
     await app.makeNamespace(secrets);
     app.useTemplate(spec);
     app.configureCluster(config);
-    await app.start();
-    app.project = await app.ok("POST", "/v1/projects", { path: app.repo });
-    return app;
-  } catch (error) {
-    await app[Symbol.asyncDispose]();
-    throw error;
-  }
+  });
 }
 
 class ClusterApp extends App {

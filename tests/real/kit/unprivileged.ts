@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { App } from "../../kit/app.ts";
+import { App, bringUp } from "../../kit/app.ts";
 import { launch, PROGRAM } from "../../kit/program.ts";
 import { setUpCli } from "./setup.ts";
 
@@ -12,19 +12,12 @@ export const AS_USER = Deno.uid() === 0
   : [];
 
 /** As `startApp`, but never as root. `prepare` may add files first; `more` are folders to own too. */
-export async function startAsUser({ prepare, more = [], ...options }) {
+export function startAsUser({ prepare, more = [], ...options }) {
   const isRoot = Deno.uid() === 0;
-  const app = new (isRoot ? UsersApp : App)(options);
-  try {
+  return bringUp(new (isRoot ? UsersApp : App)(options), async (app) => {
     await prepare?.(app);
     if (isRoot) await app.handOver(more);
-    await app.start();
-    app.project = await app.ok("POST", "/v1/projects", { path: app.repo });
-    return app;
-  } catch (error) {
-    await app[Symbol.asyncDispose]();
-    throw error;
-  }
+  });
 }
 
 /**
