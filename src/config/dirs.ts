@@ -24,6 +24,13 @@ export function homeDirectory(): string {
   throw invalid(`cannot locate your home directory: ${variable} is not set`);
 }
 
+/** `path` as a shell would pass it on. Any other than `~` and `~/…` stays as it is. */
+export function expandHome(path: string): string {
+  return /^~($|\/)/.test(path) || (WINDOWS && path.startsWith("~\\"))
+    ? homeDirectory() + path.slice(1)
+    : path;
+}
+
 /** The variables that give another process these same directories. */
 export function dirsEnvironment(dirs: Dirs): Record<string, string> {
   return { [OVERRIDES.config]: dirs.config, [OVERRIDES.data]: dirs.data };

@@ -14,7 +14,7 @@ import { watchDirectory } from "./watch.ts";
 const ESSENTIAL_VARIABLES = Deno.build.os === "windows" ? ["PATH", "SystemRoot"] : ["PATH"];
 
 /** Settings that are valid, but will not do what their author expects. */
-function configWarnings(config: Config, own: Record<string, string>): string[] {
+export function configWarnings(config: Config, own: Record<string, string>): string[] {
   const { notify } = config;
   const [hasStates, hasCommand] = [notify.on.length > 0, notify.command.length > 0];
   const passed = Object.keys(childEnvironment(config.environment, own));
@@ -55,7 +55,7 @@ export class LiveConfig implements Disposable {
     return new LiveConfig(file, log);
   }
 
-  private constructor(private readonly file: string, private readonly log: Logger) {
+  private constructor(readonly file: string, private readonly log: Logger) {
     this.#current = loadStrictly(file, readConfigFile(file));
     this.#watch();
     this.#logEnvironment();
@@ -64,6 +64,15 @@ export class LiveConfig implements Disposable {
 
   get current(): Config {
     return this.#current;
+  }
+
+  /** What the file says at this moment or, if it does not load, what is in force. */
+  get saved(): Config {
+    try {
+      return loadConfig(this.file, readConfigFile(this.file)).config;
+    } catch {
+      return this.#current;
+    }
   }
 
   /** Why the file, as it is now, cannot be put in force. */

@@ -32,7 +32,7 @@ export function patchFor(key: string, text: string): Record<string, unknown> {
   }
 }
 
-function findSetting(key: string): Setting {
+export function findSetting(key: string): Setting {
   const hint = "`vincent config get` lists every key";
   let member: Setting | Section | undefined = KEYS;
   for (const name of pathOf(key)) {

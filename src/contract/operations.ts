@@ -14,6 +14,7 @@ import type { Media, Operation } from "./operation.ts";
 import { projectOperations } from "./projects.ts";
 import type { OperationName } from "./routes.ts";
 import { searchOperations } from "./search.ts";
+import { settingOperations } from "./settings.ts";
 import { statsOperations } from "./stats.ts";
 import { subagentOperations } from "./chats/subagents.ts";
 import { actionOperations } from "./tasks/actions.ts";
@@ -26,6 +27,7 @@ import { workflowOperations } from "./workflows.ts";
 
 export const OPERATIONS = {
   ...daemonOperations,
+  ...settingOperations,
   ...webOperations,
   ...updateOperations,
   ...doctorOperations,

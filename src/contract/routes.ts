@@ -5,6 +5,8 @@ export const ROUTES = {
   openapi: ["GET", "/v1/openapi.json"],
   config_get: ["GET", "/v1/config"],
   config_patch: ["PATCH", "/v1/config"],
+  setting_list: ["GET", "/v1/settings"],
+  setting_set: ["PUT", "/v1/settings/{key}"],
   daemon_stop: ["POST", "/v1/daemon/stop"],
   update_status: ["GET", "/v1/update"],
   daemon_backup: ["POST", "/v1/daemon/backup"],

@@ -15,6 +15,12 @@ export async function sizesOf(repo: Repo, blobs: readonly string[]): Promise<Map
   return new Map(blobs.map((blob, index) => [blob, Number(lines[index])]));
 }
 
+export async function hasAnyCommit(repo: Repo, commits: readonly string[]): Promise<boolean> {
+  const stdin = commits.map((commit) => `${commit}\n`).join("");
+  const { lines } = await repo.must(["cat-file", "--batch-check=%(objecttype)"], { stdin });
+  return lines.includes("commit");
+}
+
 export async function textOf(repo: Repo, blob: string): Promise<string> {
   return (await repo.must(["cat-file", "blob", blob])).text;
 }

@@ -102,6 +102,13 @@ export class Workspaces extends Table<Workspace> {
     return this.db.column<string>(`${sql} ORDER BY id DESC LIMIT 1`, projectId)[0];
   }
 
+  /** Every commit that a branch of the project started from. */
+  starts(projectId: number): string[] {
+    const sql =
+      "SELECT DISTINCT base_sha FROM workspaces WHERE project_id = ? AND base_sha NOTNULL";
+    return this.db.column(sql, projectId);
+  }
+
   ports(): number[] {
     return this.db.column("SELECT port FROM workspaces WHERE port NOTNULL");
   }

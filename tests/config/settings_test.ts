@@ -1,10 +1,13 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import defaultFile from "../../embedded/config.yaml" with { type: "text" };
+import { homeDirectory } from "../../src/config/dirs.ts";
 import { childEnvironment } from "../../src/config/environment.ts";
+import { patchFromForm, settingRows } from "../../src/config/form.ts";
 import { loadStrictly } from "../../src/config/load.ts";
 import { configToJson, settingsIn } from "../../src/config/settings.ts";
 import { configEntries, patchFor } from "../../src/config/text.ts";
-import { toData } from "../../src/yaml/data.ts";
+import { fromData, toData } from "../../src/yaml/data.ts";
 import { parseYaml } from "../../src/yaml/parse.ts";
 
 const load = (text) => loadStrictly("config.yaml", new TextEncoder().encode(text));
@@ -16,6 +19,50 @@ Deno.test("the default file shows every key with its true default", () => {
   assert.deepEqual(load(uncommented), load(""));
   const listed = [...settingsIn(toData(parseYaml(uncommented).root))];
   assert.deepEqual(listed.map(({ path }) => path.join(".")).sort(), Object.keys(shown("")).sort());
+});
+
+Deno.test("a path or a program may start with ~/, and an argument stays as it is", () => {
+  const config = load(`
+    worktree_dir: ~/my trees
+    backup: {dir: ~/backups}
+    agents: {claude: {path: ~/claude}, own: {command: [~/own, ~/x], protocol: text}}
+    notify: {command: [~/tell]}
+    container: {runtime: ~/podman}
+  `);
+  const { worktree_dir, backup, agents, notify, container } = config;
+  assert.deepEqual(
+    [worktree_dir, backup.dir, agents.claude.path, notify.command[0], container.runtime],
+    ["my trees", "backups", "claude", "tell", "podman"].map((name) => join(homeDirectory(), name)),
+  );
+  assert.deepEqual(agents.own.command, [join(homeDirectory(), "own"), "~/x"]);
+  assert.throws(() => load("worktree_dir: ~ann/trees"), /start with ~\//);
+});
+
+Deno.test("a form has every key with a meaning, shows no secret, and changes only what is edited", () => {
+  const config = load(`
+    environment: {inherit: [PATH], set: {TOKEN: hunter2, KEY: "a b"}}
+    notify: {command: [curl, hunter2]}
+    agents: {my.own: {command: [sh, -c, "a\\nb", "two words", ""], protocol: text}}
+  `);
+  const rows = settingRows(config, config);
+  assert.equal(rows.length, [...settingsIn(config)].length);
+  assert.deepEqual(rows.filter(({ meaning }) => !meaning), []);
+  assert.doesNotMatch(JSON.stringify(rows), /hunter2/);
+  const saving = (key, text, { version } = rows.find((row) => row.key === key)) =>
+    [...settingsIn(patchFromForm(config, key, text, version))][0];
+  for (const { path, value } of settingsIn(config)) {
+    const { key, text } = rows.find(({ key }) => key === path.join("."));
+    const sent = saving(key, text);
+    assert.deepEqual(sent.setting.kind.read(fromData(sent.value)), value, key);
+  }
+  assert.deepEqual(
+    saving("environment.set", "TOKEN=(hidden)\r\n\r\nNEW = x=y z ").value,
+    { TOKEN: "hunter2", NEW: "x=y z" },
+  );
+  assert.deepEqual(saving("notify.command", "wget\n(hidden 2)").value, ["wget", "hunter2"]);
+  assert.throws(() => saving("environment.set", "RENAMED=(hidden)"), /stands for nothing/);
+  assert.throws(() => saving("notify.command", "(hidden 1) -s"), /stands for nothing/);
+  assert.throws(() => saving("debug", "true", { version: "old" }), /has been changed since/);
 });
 
 Deno.test("the manual names every key", () => {

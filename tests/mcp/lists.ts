@@ -88,6 +88,8 @@ export const STREAMS = { events: RESTRICTED, task_events: RESTRICTED, chat_event
 export const NEVER = [
   ...each("POST /", "daemon/stop maintenance/gc doctor/fix tasks/import"),
   "* /daemon/backup",
+  "GET /settings",
+  "PUT /settings/{}",
   ...each("DELETE /", "projects/{} tasks/{} triggers/{}"),
   ...each("PATCH /", "config workflows triggers/{}"),
   ...each("POST /", "workflows agents/{}/quota triggers triggers/{}/events"),

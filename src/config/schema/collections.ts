@@ -1,3 +1,4 @@
+import { expandHome } from "../dirs.ts";
 import { BadValue, type Kind, mustBe, type Rule, text, withRule } from "./kinds.ts";
 
 function words(text: string, separator = /\s+/): string[] {
@@ -6,6 +7,8 @@ function words(text: string, separator = /\s+/): string[] {
 
 export function listOf<T extends string>(item: Kind<T>): Kind<T[]> {
   return {
+    form: "list",
+    choices: item.choices,
     read(node) {
       if (node.kind !== "list") throw mustBe("a list such as [a, b]", node);
       return node.items.map((each, i) => within(`item ${i + 1}`, () => item.read(each)));
@@ -14,6 +17,12 @@ export function listOf<T extends string>(item: Kind<T>): Kind<T[]> {
     show: (items) => items.join(" "),
     fromText: (text) => words(text),
   };
+}
+
+/** A program and its arguments, which are taken literally. */
+export function commandOf(word: Kind<string>): Kind<string[]> {
+  const list = listOf(word);
+  return { ...list, read: (node) => list.read(node).map((each, i) => i ? each : expandHome(each)) };
 }
 
 export function distinctListOf<T extends string>(item: Kind<T>): Kind<T[]> {
@@ -26,6 +35,7 @@ export function distinctListOf<T extends string>(item: Kind<T>): Kind<T[]> {
 /** Its values may be secrets, so no message quotes one. */
 export function textMap(nameRule?: Rule<string>): Kind<Record<string, string>> {
   return {
+    form: "map",
     read(node) {
       if (node.kind !== "map") throw new BadValue("must be a map of NAME: VALUE", node.line);
       return Object.fromEntries(node.entries.map(({ key, line, value }, i) => {

@@ -11,6 +11,7 @@ import {
   integer,
   type Kind,
   oneOf,
+  path,
   size,
   text,
   withRule,
@@ -20,7 +21,7 @@ import * as rules from "./rules.ts";
 
 /** One key. With no default it is required. */
 export class Setting<T = unknown> {
-  constructor(readonly kind: Kind<T>, readonly fallback?: T) {}
+  constructor(readonly kind: Kind<T>, readonly fallback?: T, readonly isSecret = false) {}
 }
 
 /** Under this symbol a section describes the members that the user names. */
@@ -40,12 +41,17 @@ function key<T>(kind: Kind<T>, fallback: Data): Setting<T> {
   return new Setting(kind, kind.read(fromData(fallback)));
 }
 
+/** One in which people keep credentials. */
+function secret<T>({ kind, fallback }: Setting<T>): Setting<T> {
+  return new Setting(kind, fallback, true);
+}
+
 const count = integer(1);
 const timeout = withRule(duration, rules.positive);
 const optionalDuration = withRule(duration, rules.notNegative);
 
 const OWN_AGENT = {
-  command: new Setting(withRule(many.listOf(text), rules.namesProgram)),
+  command: new Setting(withRule(many.commandOf(text), rules.namesProgram)),
   protocol: new Setting(oneOf(["acp", "text"])),
 };
 
@@ -65,7 +71,7 @@ export const KEYS = {
   delete_remote_branch_on_archive: key(boolean, false),
   archive_landed_after: key(optionalDuration, 0),
   fetch_base_branch: key(boolean, true),
-  worktree_dir: key(withRule(text, rules.emptyOrAbsolute), ""),
+  worktree_dir: key(withRule(path, rules.emptyOrAbsolute), ""),
   transcript_retention_days: key(integer(0), 90),
   transcript_max_bytes: key(size, "512MB"),
   max_task_cost_usd: key(dollars, 0),
@@ -80,13 +86,13 @@ export const KEYS = {
   environment: {
     inherit: key(many.inheritance, "all"),
     unset: key(many.variableNames, []),
-    set: key(many.textMap(many.variableNameRule), {}),
+    set: secret(key(many.textMap(many.variableNameRule), {})),
   },
   agents: {
     ...Object.fromEntries(
       Object.entries(CAPABILITIES).map((
         [name, agent],
-      ) => [name, { path: key(text, ""), ...agent === ACP && OWN_AGENT }]),
+      ) => [name, { path: key(path, ""), ...agent === ACP && OWN_AGENT }]),
     ),
     [USER_NAMED]: OWN_AGENT,
   },
@@ -105,11 +111,11 @@ export const KEYS = {
   backup: {
     interval: key(withRule(duration, rules.offOrHourly), 0),
     keep: key(integer(0), 7),
-    dir: key(withRule(text, rules.emptyOrAbsolute), ""),
+    dir: key(withRule(path, rules.emptyOrAbsolute), ""),
   },
   notify: {
     on: key(many.distinctListOf(oneOf([...TASK_STATES, "land_failed" as const])), []),
-    command: key(many.listOf(withRule(text, rules.notBlank)), []),
+    command: secret(key(many.commandOf(withRule(text, rules.notBlank)), [])),
   },
   triggers: { enabled: key(boolean, false) },
   sandbox: {
@@ -119,10 +125,10 @@ export const KEYS = {
   },
   container: {
     image: key(trimmed(text, ""), ""),
-    runtime: key(trimmed(withRule(text, rules.oneWord), "docker"), "docker"),
+    runtime: key(trimmed(withRule(path, rules.oneWord), "docker"), "docker"),
     mount_agent_config: key(boolean, true),
     network: key(boolean, true),
-    extra_mounts: key(many.listOf(withRule(text, rules.mount)), []),
+    extra_mounts: key(many.listOf(withRule(path, rules.mount)), []),
   },
   kubernetes: {
     context: key(trimmed(text, ""), ""),

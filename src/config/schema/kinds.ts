@@ -2,6 +2,7 @@ import { DURATION_SYNTAX, formatDuration, parseDuration } from "../../base/durat
 import { didYouMean } from "../../base/suggest.ts";
 import type { Data } from "../../yaml/data.ts";
 import type { Node } from "../../yaml/tree.ts";
+import { expandHome } from "../dirs.ts";
 
 /** A type of setting, in each of the forms that it takes: in the file, in JSON, in a terminal. */
 export interface Kind<T> {
@@ -12,6 +13,10 @@ export interface Kind<T> {
   show(value: T): string;
   /** The JSON for what `config set` was given. Nonsense passes through, for `read` to refuse. */
   fromText(text: string): Data;
+  /** Absent for a single value. */
+  form?: "list" | "map";
+  /** All that it, or an item of it, may be. */
+  choices?: readonly string[];
 }
 
 /** Its message completes a sentence that starts with the key. */
@@ -68,7 +73,11 @@ export const text: Kind<string> = withRule(
   (value) => value.includes("\0") ? "must not hold a NUL character" : undefined,
 );
 
+/** No shell reads the file, so `~/` is expanded here. */
+export const path: Kind<string> = { ...text, read: (node) => expandHome(text.read(node)) };
+
 export const boolean: Kind<boolean> = {
+  choices: ["true", "false"],
   ...scalar("true or false", (_, value) => typeof value === "boolean" ? value : undefined),
   fromText: (text) =>
     /^(true|t|1)$/i.test(text) ? true : /^(false|f|0)$/i.test(text) ? false : text,
@@ -92,6 +101,7 @@ export const dollars = numeric("a number of at least 0", (n) => Number.isFinite(
 
 export function oneOf<const Word extends string>(words: readonly Word[]): Kind<Word> {
   return {
+    choices: words,
     read(node) {
       const given = node.kind === "scalar" ? node.text : "";
       const word = words.find((candidate) => candidate === given);

@@ -34,7 +34,7 @@ export const oneWord: Rule<string> = (text) =>
 export const emptyOrAbsolute: Rule<string> = (path) => {
   const absolute = Deno.build.os === "windows" ? /^([a-z]:[\\/]|\\\\)/i : /^\//;
   if (path === "" || absolute.test(path)) return undefined;
-  return `must be an absolute path, or empty for the default, not "${path}"`;
+  return `must be an absolute path, start with ~/, or be empty for the default, not "${path}"`;
 };
 
 export const mount: Rule<string> = (text) =>

@@ -1,6 +1,8 @@
 import { notFound } from "../../base/errors.ts";
 import { delay } from "../../base/timer.ts";
 import { BUILD } from "../../base/version.ts";
+import { patchFromForm, settingRows } from "../../config/form.ts";
+import { configWarnings, type LiveConfig } from "../../config/live.ts";
 import { type Config, configToJson } from "../../config/settings.ts";
 import { openApiDocument } from "../../contract/openapi.ts";
 import { labelOf } from "../../engine/tasks/history.ts";
@@ -21,6 +23,11 @@ export function daemonHandlers(daemon: Daemon) {
     config_get: ({ principal }) =>
       configToJson(principal.kind === "person" ? settings.current : maskSecrets(settings.current)),
     config_patch: ({ body }) => configToJson(settings.patch(body)),
+    setting_list: () => describeSettings(settings),
+    setting_set({ params: { key }, body: { text, version } }) {
+      settings.patch(patchFromForm(settings.saved, key, text, version));
+      return describeSettings(settings);
+    },
     daemon_stop({ body }) {
       const running = engine.live.all().map(({ run }) => describeRun(engine.store, run));
       if (body.drain) drain(engine.live).then(daemon.stop);
@@ -48,6 +55,12 @@ export function daemonHandlers(daemon: Daemon) {
       });
     },
   } satisfies Partial<Handlers>;
+}
+
+function describeSettings(settings: LiveConfig) {
+  const { file, saved, current } = settings;
+  const warnings = configWarnings(saved, Deno.env.toObject());
+  return { file, fault: settings.fault(), warnings, settings: settingRows(saved, current) };
 }
 
 const MASK = "[redacted]";

@@ -1,3 +1,4 @@
+import { expandHome } from "../../config/dirs.ts";
 import type { Environment } from "../../config/environment.ts";
 import { timestamp } from "../../base/time.ts";
 import { BUILD } from "../../base/version.ts";
@@ -69,8 +70,8 @@ export function updateHandlers({ updates }: Daemon) {
 
 export function backupHandlers({ backups }: Daemon) {
   return {
-    daemon_backup: ({ body }) => backups.create(body.path),
+    daemon_backup: ({ body }) => backups.create(expandHome(body.path)),
     backup_status: async () => ({ schedule: await backups.status(), progress: backups.progress }),
-    task_import: ({ body }) => backups.import(body),
+    task_import: ({ body }) => backups.import({ ...body, path: expandHome(body.path) }),
   } satisfies Partial<Handlers>;
 }

@@ -1,11 +1,14 @@
 // Whether a repository is one that is registered already, there or where it used to be.
 import { basename } from "node:path";
 import { invalid } from "../../base/errors.ts";
-import { shellWord } from "../../base/text.ts";
+import { plural, shellWord } from "../../base/text.ts";
+import { entryAt } from "../../disk/lookup.ts";
 import type { Repo } from "../../git/git.ts";
+import { hasAnyCommit } from "../../git/objects.ts";
+import { pointerIn } from "../../git/pointer.ts";
 import { gitDirOf } from "../../git/progress.ts";
 import { findCommit } from "../../git/refs.ts";
-import { commonDirOf } from "../../git/registrations.ts";
+import { commonDirOf, isWithin } from "../../git/registrations.ts";
 import type { ProjectRecord } from "../../store/projects.ts";
 import type { Resources } from "../services.ts";
 
@@ -39,6 +42,42 @@ export async function assertNotMoved(resources: Resources, repo: Repo): Promise<
       },
     );
   }
+}
+
+/** Throws unless the project's tasks and chats can go on in `repo`, as it is the one that they know. */
+export async function assertSameRepository(
+  { store }: Resources,
+  repo: Repo,
+  { id, name, path }: ProjectRecord,
+): Promise<void> {
+  const starts = store.workspaces.starts(id);
+  if (starts.length > 0 && !await hasAnyCommit(repo, starts)) {
+    throw invalid(
+      `${repo.path} is not the repository of project ${name}: ` +
+        "it has none of the commits that its tasks and chats started from",
+      {
+        details: { reason: "unrelated_repository" },
+        hint: "Give the place that it has moved to, or add this one as a new project.",
+      },
+    );
+  }
+  const shared = await Deno.realPath(await commonDirOf(await gitDirOf(repo)));
+  let stranded = 0;
+  for (const workspace of store.workspaces.onDisk().filter((each) => each.project_id === id)) {
+    const gitDir = await pointerIn(workspace.path);
+    if (gitDir && await entryAt(gitDir) && !isWithin(shared, await Deno.realPath(gitDir))) {
+      stranded++;
+    }
+  }
+  if (stranded === 0) return;
+  throw invalid(
+    `${repo.path} is a copy, and ${path} still holds the work of ` +
+      `${plural(stranded, "worktree")} of project ${name}`,
+    {
+      details: { reason: "copied_repository" },
+      hint: "Move the repository instead, or archive the project's tasks and chats first.",
+    },
+  );
 }
 
 /** It has the commit that the project's newest work started from or, with no work, its folder's name. */

@@ -1,6 +1,7 @@
 import { isAbsolute } from "node:path";
 import { invalid } from "../../base/errors.ts";
 import { timestamp } from "../../base/time.ts";
+import { expandHome } from "../../config/dirs.ts";
 import { worktreeAreas } from "../../workspaces/roots.ts";
 import type { Project, ProjectSettings } from "../../contract/projects.ts";
 import { branchCommit } from "../../git/branches.ts";
@@ -13,7 +14,7 @@ import type { Store } from "../../store/store.ts";
 import { branchTemplateFault } from "../../template/branch.ts";
 import { askingGit, requireProject } from "../lookup.ts";
 import type { Resources } from "../services.ts";
-import { alreadyRegistered, assertNotMoved, assertNoTwin } from "./known.ts";
+import { alreadyRegistered, assertNotMoved, assertNoTwin, assertSameRepository } from "./known.ts";
 
 type Settings = Omit<ProjectRecord, "id" | "created_at" | "updated_at">;
 
@@ -70,7 +71,6 @@ async function vet(
 ): Promise<{ settings: Settings; detected?: DefaultBranch }> {
   const { git, config } = resources;
   const asked = { ...current, ...request };
-  if (!isAbsolute(asked.path ?? "")) throw invalid(`path must be absolute, not "${asked.path}"`);
   const path = request.path === undefined
     ? asked.path!
     : await vetPath(resources, request.path, current);
@@ -109,10 +109,16 @@ async function vet(
 }
 
 async function vetPath(resources: Resources, given: string, current?: ProjectRecord) {
-  const path = await inspectCheckout(resources.git, given);
+  if (!isAbsolute(expandHome(given))) {
+    throw invalid(`path must be absolute or start with ~/, not "${given}"`);
+  }
+  const path = await inspectCheckout(resources.git, expandHome(given));
   await assertNoTwin(resources, resources.git.at(path), current?.id);
   if (worktreeAreas(resources).some((area) => isWithin(area, path))) {
     throw invalid(`${path} is one of vincent's own worktrees`, { hint: "Give one of yours." });
+  }
+  if (current && path !== current.path) {
+    await assertSameRepository(resources, resources.git.at(path), current);
   }
   return path;
 }

@@ -46,6 +46,23 @@ Deno.test("trouble in the repository blocks, spends no retry, and can be mended"
     }
   });
 
+  await t.step(
+    "a project is not pointed at a stranger, nor at a copy that lacks its work",
+    async () => {
+      const [stranger, clone] = [`${app.root}/stranger`, `${app.root}/clone`];
+      app.git(["init", "-qb", "main", stranger]);
+      app.git(["commit", "-qm", "Another history", "--allow-empty"], stranger);
+      app.git(["clone", "-q", app.repo, clone]);
+      const url = `/v1/projects/${app.project.id}`;
+      for (
+        const [path, reason] of [[stranger, "unrelated_repository"], [clone, "copied_repository"]]
+      ) {
+        assert.equal((await app.refused(400, "PATCH", url, { path })).details.reason, reason);
+      }
+      assert.equal((await app.ok("GET", url)).path, app.repo);
+    },
+  );
+
   await t.step("base_branch_missing", async () => {
     app.git(["branch", "release"]);
     const drop = () => app.git(["branch", "-D", "release"]);
