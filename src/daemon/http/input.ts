@@ -72,7 +72,8 @@ function check(schema: z.ZodType, value: unknown, prefix: string): unknown {
   const faults = result.error.issues.slice(0, MAX_FAULTS_SHOWN).map(({ path, message }) =>
     path.length > 0 ? `${prefix}${path.join(".").slice(0, 300)} ${message}` : message
   );
-  throw invalid(faults.join("; "));
+  const field = result.error.issues[0]?.path.join(".").slice(0, 300);
+  throw invalid(faults.join("; "), field ? { details: { field } } : {});
 }
 
 /** Finishes a sentence that begins with the field's name. */

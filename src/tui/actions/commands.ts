@@ -35,6 +35,7 @@ export function bulkCommands(ui: Ui, marked: ShownTask[], unmark: Unmark): Comma
 export async function act(ui: Ui, action: TaskAction, chosen: ShownTask[], unmark?: Unmark) {
   const able = chosen.filter((task) => applies(action, task));
   const tasks = await action.gather?.(ui, able) ?? able;
+  ui.ask.about(`${action.label} ${tasks.map(({ id }) => id)}`);
   const perform = await action.prepare(ui, tasks as unknown as Some<ShownTask>);
   if (!unmark && tasks.length === 1) return ui.say(succeeded(await perform(tasks[0]!)));
 

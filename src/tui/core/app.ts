@@ -1,6 +1,7 @@
 import type { Client } from "../../client/client.ts";
 import { type Notice, subscribe } from "../../client/events.ts";
 import { paint, type Text } from "../../display/text.ts";
+import { Drafts } from "../prompts/drafts.ts";
 import { Questions } from "../prompts/questions.ts";
 import type { Device } from "../terminal/device.ts";
 import { openBrowser, runEditor, throughFile } from "../terminal/programs.ts";
@@ -47,20 +48,19 @@ export class App implements Ui {
   readonly #parts: Parts;
   readonly #ended = new AbortController();
   readonly #stack = new Stack(() => this.#painter.redraw());
+  readonly #drafts = new Drafts(() => this.#stack.top?.view.subject);
   readonly #keyTiming = new KeyTiming(() => this.#parts.device.now());
   readonly #keyboard = new Keyboard({
     commands: () => this.commands(),
     scene: () => this.#stack.top,
     pressed: () => this.#message = undefined,
     tooSoon: () => this.say(TOO_SOON),
-    finished: () => {
-      this.ask.commandEnded(false);
+    finished: (wasDone) => {
+      // With a prompt open, what ended was one of its keys.
+      if (!this.ask.isOpen) this.#drafts.commandEnded(wasDone);
       return this.reload();
     },
-    failed: (error) => {
-      this.ask.commandEnded(true);
-      this.say(errorText(error));
-    },
+    failed: (error) => this.say(errorText(error)),
     changed: () => this.#painter.redraw(),
   }, this.#keyTiming);
   readonly #painter: Painter;
@@ -75,7 +75,7 @@ export class App implements Ui {
     ({ client: this.client, memory: this.memory, here: this.here } = parts);
     this.settings = parts.settings;
     this.client.onWarning = (warning) => this.print(warningLines([warning]));
-    this.ask = new Questions((create) => this.#keyboard.ask(create), this);
+    this.ask = new Questions((create) => this.#keyboard.ask(create), this, this.#drafts);
     this.session = new Session(parts.device, {
       input: (input) => {
         if ("key" in input && input.key === "ctrl+c") this.quit();

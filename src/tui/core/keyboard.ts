@@ -11,8 +11,8 @@ interface Owner {
   pressed(): void;
   /** A key was dropped, as what it would decide had only just appeared. */
   tooSoon(): void;
-  /** A command that did work of its own has ended. */
-  finished(): Promise<void>;
+  /** A command that did work of its own has ended: done, or else cancelled or failed. */
+  finished(wasDone: boolean): Promise<void>;
   failed(error: unknown): void;
   changed(): void;
 }
@@ -63,10 +63,12 @@ export class Keyboard {
   async run(work: () => unknown): Promise<void> {
     this.#running++;
     let isSlow = false;
+    let wasDone = false;
     try {
       const result = work();
       isSlow = result instanceof Promise;
       if (isSlow) await result;
+      wasDone = true;
     } catch (error) {
       if (!(error instanceof Cancelled)) {
         // They were typed for what would have followed.
@@ -74,7 +76,7 @@ export class Keyboard {
         this.#owner.failed(error);
       }
     }
-    if (isSlow) await this.#owner.finished();
+    if (isSlow) await this.#owner.finished(wasDone);
     this.#running--;
     if (isSlow) this.#drain();
   }

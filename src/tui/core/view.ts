@@ -29,6 +29,8 @@ export interface Command {
 }
 
 export interface View {
+  /** What it shows, such as `task 7`. Text left in a prompt comes back only for the same. */
+  readonly subject?: string;
   draw(frame: Frame): Text[];
   commands(): Command[];
   /** Fetches what it shows. Never called twice at once, nor while another view covers it. */

@@ -1,6 +1,7 @@
 import { paint, type Text } from "../../display/text.ts";
 import type { Screen } from "../core/frame.ts";
 import { clip, wrap } from "../layout/fit.ts";
+import type { Drafts } from "./drafts.ts";
 import { pickPrompt, type PickQuestion } from "./pick.ts";
 import { ASKING, Cancelled, type Finish, hintLine, keyOf, type Prompt } from "./prompt.ts";
 import { textPrompt, type TextQuestion } from "./text.ts";
@@ -14,48 +15,43 @@ const CHROME_LINES = 3;
 export class Questions {
   readonly #show: Show;
   readonly #ui: Screen;
-  readonly #answers = new Map<string, string>();
-  readonly #kept = new Map<string, string>();
+  readonly #drafts: Drafts;
   #open = 0;
 
-  constructor(show: Show, ui: Screen) {
+  constructor(show: Show, ui: Screen, drafts: Drafts) {
     this.#show = (create) => {
       this.#open++;
       return show(create).finally(() => this.#open--);
     };
     this.#ui = ui;
+    this.#drafts = drafts;
   }
 
   get isOpen(): boolean {
     return this.#open > 0;
   }
 
+  /** Says whose drafts the rest of this command writes, if not those of the view's `subject`. */
+  about(subject: string): void {
+    this.#drafts.about(subject);
+  }
+
+  /** If the command is left with `esc` or fails, the text is there when the same is next asked. */
   text(question: TextQuestion): Promise<string> {
     const edit = (text: string) => this.#ui.edit(text, "text.md");
-    return this.#written(
-      question.name ?? question.label,
-      question.initial ?? "",
-      (initial) => this.#show((finish) => textPrompt({ ...question, initial }, finish, edit)),
-    );
+    const { label, name = label, initial = "", typed } = question;
+    // A filter acts as it is typed, and `esc` is how it is taken back.
+    const { kept, keep } = typed
+      ? { kept: undefined, keep: typed }
+      : this.#drafts.open(name, initial);
+    return this.#show((finish) => textPrompt({ ...question, typed: keep }, finish, edit, kept));
   }
 
-  /** The text as the user leaves it in `$EDITOR`, in a file called `name`. */
-  edit(text: string, name: string): Promise<string> {
-    return this.#written(name, text, (initial) => this.#ui.edit(initial, name));
-  }
-
-  /** What was written for a command that failed is there again when the same is next asked. */
-  commandEnded(failed: boolean): void {
-    if (failed) { for (const [key, text] of this.#answers) this.#kept.set(key, text); }
-    this.#answers.clear();
-  }
-
-  async #written(name: string, initial: string, ask: (initial: string) => Promise<string>) {
-    const key = JSON.stringify([name, initial]);
-    const kept = this.#kept.get(key);
-    this.#kept.delete(key);
-    const text = await ask(kept ?? initial);
-    this.#answers.set(key, text);
+  /** The text as the user leaves it in `$EDITOR`, in a file called `name`. Blank keeps no draft. */
+  async edit(initial: string, name: string): Promise<string> {
+    const { kept, keep } = this.#drafts.open(name, initial);
+    const text = await this.#ui.edit(kept ?? initial, name);
+    keep(text);
     return text;
   }
 

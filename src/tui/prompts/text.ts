@@ -2,13 +2,13 @@ import { oneLine, paint, type Text } from "../../display/text.ts";
 import { widthOf, wrap } from "../layout/fit.ts";
 import { visible } from "../layout/list.ts";
 import { toSpans } from "../layout/spans.ts";
-import { edited, lineOf, textOf, withCaret } from "./line.ts";
+import { edited, type Line, lineOf, textOf, withCaret } from "./line.ts";
 import { ASKING, Cancelled, type Finish, hintLine, keyOf, type Prompt } from "./prompt.ts";
 
 export interface TextQuestion {
   label: string;
   initial?: string;
-  /** After a failure, the text comes back to the next prompt with this name. Default: the label. */
+  /** Tells its draft from others of the same subject (see `Questions.about`). Default: the label. */
   name?: string;
   /** Shown dim while nothing is typed. */
   placeholder?: string;
@@ -28,10 +28,18 @@ export function textPrompt(
   question: TextQuestion,
   finish: Finish<string>,
   edit: (text: string) => Promise<string>,
+  kept?: string,
 ): Prompt {
-  const { label, placeholder, long } = question;
-  let line = lineOf(question.initial ?? "");
+  const { label, initial = "", placeholder, long } = question;
+  let line = lineOf(kept ?? initial);
+  let isRestored = kept !== undefined;
   let fault: string | undefined;
+
+  function change(to: Line) {
+    line = to;
+    fault = undefined;
+    question.typed?.(textOf(line));
+  }
 
   function submit() {
     const text = textOf(line);
@@ -53,21 +61,28 @@ export function textPrompt(
         ...shown,
         ...more,
         ...fault ? wrap(paint.red(fault), width, "  ") : [],
-        hintLine([["enter", "accept"], !!long && ["ctrl+g", "editor"], ["esc", "cancel"]]),
+        hintLine([
+          ["enter", "accept"],
+          !!long && ["ctrl+g", "editor"],
+          isRestored && ["ctrl+x", "discard draft"],
+          ["esc", "cancel"],
+        ]),
       ];
     },
     hear(input) {
       const key = keyOf(input);
       if (key === "esc") return finish(new Cancelled());
       if (key === "enter") return submit();
+      if (isRestored && key === "ctrl+x") {
+        isRestored = false;
+        return change(lineOf(initial));
+      }
       if (long && key === "ctrl+g") {
-        return edit(textOf(line)).then((text) => void (line = lineOf(text.trimEnd())));
+        return edit(textOf(line)).then((text) => change(lineOf(text.trimEnd())));
       }
       if (long && key === "alt+enter") input = { paste: "\n" };
       if (!long && "paste" in input) input = { paste: oneLine(input.paste) };
-      line = edited(line, input);
-      fault = undefined;
-      question.typed?.(textOf(line));
+      change(edited(line, input));
     },
   };
 }

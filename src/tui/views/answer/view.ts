@@ -125,6 +125,7 @@ export class AnswerView implements View {
   async #write(page: Page): Promise<void> {
     const isVerdict = page.takes === "verdict";
     const label = isVerdict ? "Deny, saying" : "Answer";
+    this.#ui.ask.about(`${this.#asker.name} ${this.#decision} ${this.#state.at}`);
     const text = await this.#ui.ask.text({ label, long: true, required: true });
     if (isVerdict) await this.#send({ allow: false, reason: text });
     else await this.#give(page, [...this.#ticked(page), text]);

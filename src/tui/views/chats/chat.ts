@@ -22,6 +22,7 @@ const BUSY_MS = 250;
 export class ChatView implements View {
   readonly #ui: Ui;
   readonly id: number;
+  readonly subject: string;
   readonly #feed: TurnFeed;
   #chat?: Chat;
   #turns: Turn[] = [];
@@ -32,6 +33,7 @@ export class ChatView implements View {
   constructor(ui: Ui, id: number) {
     this.#ui = ui;
     this.id = id;
+    this.subject = `chat ${id}`;
     this.#feed = new TurnFeed(ui);
   }
 

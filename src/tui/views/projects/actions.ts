@@ -29,6 +29,7 @@ export async function editProject(ui: Ui, project: Project): Promise<void> {
     { value, label: value.label, note: project[value.key] ?? value.otherwise }
   ));
   const { key, label, otherwise, ask } = await ui.ask.pick({ label: "Change", choices });
+  ui.ask.about(`project ${project.id}`);
   const initial = String(project[key] ?? "");
   const question = { label, initial, placeholder: otherwise, required: !otherwise };
   const value = ask ? await ask(ui, project) : (await ui.ask.text(question)).trim() || null;

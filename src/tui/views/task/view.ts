@@ -27,6 +27,7 @@ const LIMITS = { tailBytes: 16_384, mostRecords: 5000 };
 
 export class TaskView implements View {
   readonly id: number;
+  readonly subject: string;
   readonly #ui: Ui;
   readonly #panes: Pane[];
   #shown = 0;
@@ -39,6 +40,7 @@ export class TaskView implements View {
   constructor(ui: Ui, id: number) {
     this.#ui = ui;
     this.id = id;
+    this.subject = `task ${id}`;
     this.#panes = [new StepsPane(ui), new DiffPane(ui), new PullPane(ui)];
   }
 

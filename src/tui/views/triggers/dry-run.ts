@@ -26,6 +26,7 @@ export async function pollDry(ui: Ui, id: string): Promise<void> {
 export async function judgeSample(ui: Ui, id: string): Promise<void> {
   const text = await ui.ask.text({
     label: "Event",
+    name: `event for ${id}`,
     placeholder: 'JSON, such as {"id": "1"}',
     long: true,
     check: (text) => objectIn(text) ? undefined : "Give one JSON object",

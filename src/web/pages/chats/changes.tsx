@@ -54,7 +54,7 @@ type LandProps = EndingProps & Pick<Query<Diff>, "reload"> & { diff: Diff };
 
 function Land({ chat: { id, base_branch, worktrees = [] }, diff, reload, onClose }: LandProps) {
   const strategy = "squash" as keyof typeof STRATEGIES;
-  const draft = useDraft({ strategy, message: "", check: true, archive: false });
+  const draft = useDraft(`chat-land.${id}`, { strategy, message: "", check: true, archive: false });
   const takesMessage = draft.values.strategy !== "rebase";
   async function land() {
     const message = takesMessage && draft.values.message || undefined;
@@ -70,6 +70,7 @@ function Land({ chat: { id, base_branch, worktrees = [] }, diff, reload, onClose
     <FormDialog
       title={`Land on ${worktrees.length > 1 ? "each repository's base" : base_branch}`}
       submit="Land"
+      draft={draft}
       onSubmit={land}
       onClose={onClose}
     >

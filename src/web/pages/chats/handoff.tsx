@@ -1,8 +1,7 @@
-import { useState } from "preact/hooks";
 import type { Chat } from "../../../contract/chats/chats.ts";
 import { api } from "../../api/session.ts";
 import { href, navigate } from "../../shell/router.ts";
-import { filled, useDraft } from "../../ui/controls/draft.ts";
+import { useDraft } from "../../ui/controls/draft.ts";
 import { Select, TextField } from "../../ui/controls/fields.tsx";
 import { showWarnings } from "../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../ui/layout/dialog.tsx";
@@ -16,11 +15,16 @@ export interface EndingProps {
 }
 
 export function HandOff({ chat: { id, title, project_id }, onClose }: EndingProps) {
-  const draft = useDraft({ title, description: "", workflow: "" });
-  const selection = useDraft(options.NO_SELECTION);
-  const check = useDraft(options.PROJECT_CHECK);
-  const restraints = useDraft(options.NO_RESTRAINTS);
-  const [entered, setEntered] = useState<Record<string, string>>({});
+  const draft = useDraft(`hand-off.${id}`, {
+    title,
+    description: "",
+    workflow: "",
+    fields: {},
+    ...options.NO_SELECTION,
+    ...options.PROJECT_CHECK,
+    ...options.NO_RESTRAINTS,
+  });
+  const { fields: entered } = draft.values;
   const project = useProjects().data?.find((each) => each.id === project_id);
   const workflows = useWorkflows(project_id).data ?? [];
   const workflow = draft.values.workflow || project?.default_workflow || "adhoc";
@@ -28,12 +32,13 @@ export function HandOff({ chat: { id, title, project_id }, onClose }: EndingProp
 
   async function handOff() {
     const body = {
-      ...draft.values,
+      title: draft.values.title,
+      description: draft.values.description,
       workflow,
       fields: fieldValues(fields, entered),
-      check: options.checkOf(check),
-      ...filled(selection.values),
-      ...options.restraintsOf(restraints),
+      check: options.checkOf(draft),
+      ...options.selectionOf(draft),
+      ...options.restraintsOf(draft),
     };
     const { task } = await api.call("chat_handoff", { id, body });
     showWarnings(task);
@@ -43,6 +48,7 @@ export function HandOff({ chat: { id, title, project_id }, onClose }: EndingProp
     <FormDialog
       title="Hand off to a task"
       submit="Start the task"
+      draft={draft}
       disabled={!project}
       onSubmit={handOff}
       onClose={onClose}
@@ -64,11 +70,11 @@ export function HandOff({ chat: { id, title, project_id }, onClose }: EndingProp
       <WorkflowFields
         fields={fields}
         values={entered}
-        onChange={(changed) => setEntered({ ...entered, ...changed })}
+        onChange={(changed) => draft.set({ fields: { ...entered, ...changed } })}
       />
-      <options.SelectionFields draft={selection} />
-      <options.CheckFields draft={check} />
-      <options.RestraintFields draft={restraints} />
+      <options.SelectionFields draft={draft} />
+      <options.CheckFields draft={draft} />
+      <options.RestraintFields draft={draft} />
     </FormDialog>
   );
 }

@@ -4,13 +4,17 @@ import { filled, useDraft } from "../../ui/controls/draft.ts";
 import { Select, TextField } from "../../ui/controls/fields.tsx";
 import { Empty, Loaded } from "../../ui/feedback/states.tsx";
 import { Dialog, FormDialog } from "../../ui/layout/dialog.tsx";
-import { NO_SELECTION, SelectionFields } from "../../ui/task/options.tsx";
+import { NO_SELECTION, SelectionFields, selectionOf } from "../../ui/task/options.tsx";
 import { useProjects } from "../../ui/task/queries.ts";
 
 export function StartChat({ project: wanted, onClose }: { project?: number; onClose(): void }) {
   const projects = useProjects();
-  const draft = useDraft({ project: String(wanted), title: "", base_branch: "" });
-  const selection = useDraft(NO_SELECTION);
+  const draft = useDraft(`new-chat.${wanted ?? ""}`, {
+    project: String(wanted),
+    title: "",
+    base_branch: "",
+    ...NO_SELECTION,
+  });
   const { project: picked, title, base_branch } = draft.values;
   const all = projects.data ?? [];
   const project = all.find(({ id }) => String(id) === picked) ?? all[0];
@@ -27,11 +31,17 @@ export function StartChat({ project: wanted, onClose }: { project?: number; onCl
       </Dialog>
     );
   }
-  const body = { project_id: project.id, title, ...filled({ base_branch, ...selection.values }) };
+  const body = { project_id: project.id, title, ...filled({ base_branch }), ...selectionOf(draft) };
   const start = async () =>
     navigate(href(`/chats/${(await api.call("chat_create", { body })).id}`));
   return (
-    <FormDialog title="New chat" submit="Start the chat" onSubmit={start} onClose={onClose}>
+    <FormDialog
+      title="New chat"
+      submit="Start the chat"
+      draft={draft}
+      onSubmit={start}
+      onClose={onClose}
+    >
       <TextField
         required
         autofocus
@@ -53,7 +63,7 @@ export function StartChat({ project: wanted, onClose }: { project?: number; onCl
           {...draft.text("base_branch")}
         />
       </div>
-      <SelectionFields draft={selection} />
+      <SelectionFields draft={draft} />
       <p class="hint">The agent runs full-auto: it can do whatever you can.</p>
     </FormDialog>
   );

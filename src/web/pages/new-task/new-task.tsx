@@ -1,9 +1,9 @@
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Project } from "../../../contract/projects.ts";
 import { api } from "../../api/session.ts";
 import { useLiveTasks } from "../../shell/live-tasks.tsx";
 import { href, navigate, useSearchParam } from "../../shell/router.ts";
-import { filled, useDraft, useKeptText } from "../../ui/controls/draft.ts";
+import { filled, useDraft } from "../../ui/controls/draft.ts";
 import { Select, TextField } from "../../ui/controls/fields.tsx";
 import { Form } from "../../ui/controls/form.tsx";
 import { Failure, Loaded } from "../../ui/feedback/states.tsx";
@@ -19,6 +19,7 @@ import {
   RestraintFields,
   restraintsOf,
   SelectionFields,
+  selectionOf,
 } from "../../ui/task/options.tsx";
 import {
   AfterField,
@@ -46,12 +47,13 @@ export function NewTaskPage() {
 }
 
 function FirstProject() {
-  const [path, setPath] = useState("");
+  const draft = useDraft("first-project", { path: "" });
   return (
     <Panel title="First, add a repository">
       <Form
         submit="Add the project"
-        onSubmit={() => api.call("project_create", { body: { path } })}
+        onSubmit={() => api.call("project_create", { body: draft.values })}
+        draft={draft}
       >
         <TextField
           required
@@ -59,8 +61,7 @@ function FirstProject() {
           mono
           label="Path"
           hint="The absolute path of its checkout, on the machine where vincent runs"
-          value={path}
-          onChange={setPath}
+          {...draft.text("path")}
         />
       </Form>
     </Panel>
@@ -81,41 +82,50 @@ function TaskForm({ projects }: { projects: Project[] }) {
   const named = (name: string | null) => workflows.data?.find((each) => each.name === name);
   const workflow = named(askedWorkflow) ?? named(project.default_workflow) ?? named("adhoc");
 
-  const [title, description] = [useKeptText("title"), useKeptText("description")];
-  const place = useDraft({ base_branch: "", branch_name: "", priority: "" });
-  const container = useDraft({ image: "", runtime: "" });
-  const check = useDraft(PROJECT_CHECK);
+  const draft = useDraft("new-task", {
+    title: "",
+    description: "",
+    fields: {},
+    base_branch: "",
+    branch_name: "",
+    priority: "",
+    image: "",
+    runtime: "",
+    land: false,
+    ...NO_SELECTION,
+    ...PROJECT_CHECK,
+    ...NO_RESTRAINTS,
+    ...ONE_TRY,
+    after: useAskedPredecessors(),
+    source: null as Source | null,
+  });
   const attachments = useAttachments();
-  const [selection, restraints] = [useDraft(NO_SELECTION), useDraft(NO_RESTRAINTS)];
-  const [entered, setEntered] = useState<Record<string, string>>({});
-  const plan = useDraft({ after: useAskedPredecessors(), land: false });
-  const tries = useDraft(ONE_TRY);
-  const { agents } = tries.values;
-  const count = countOfTries(tries);
-  const { after, land } = plan.values;
+  const { title, description, agents, land, priority, image, runtime } = draft.values;
+  const { base_branch, branch_name, fields: entered, after } = draft.values;
+  const source = draft.values.source ?? undefined;
+  const count = countOfTries(draft);
   const predecessor = useLiveTasks().data?.find(({ id }) => id === after[0]);
-  const [source, setSource] = useState<Source>();
   const fields = { ...usePrefilledFields(project.id, source, workflow?.name), ...entered };
 
-  const { priority, ...branches } = place.values;
   const resolvable = {
     project_id: project.id,
     workflow: workflow?.name ?? "",
-    title: title.value,
+    title,
     fields: fieldValues(workflow?.fields ?? [], fields),
-    ...filled({ ...agents.length > 0 ? { agent: agents[0] } : selection.values, ...branches }),
+    ...agents.length > 0 ? { agent: agents[0] } : selectionOf(draft),
+    ...filled({ base_branch, branch_name }),
   };
   const body = {
     ...resolvable,
-    description: description.value,
-    check: checkOf(check),
-    ...filled(container.values),
+    description,
+    check: checkOf(draft),
+    ...filled({ image, runtime }),
     ...priority && { priority: Number(priority) },
     ...source && { [`github_${source.kind}`]: source.number },
-    ...restraintsOf(restraints),
+    ...restraintsOf(draft),
     ...after.length > 0 && { after },
     ...land && { land },
-    ...triesOf(tries),
+    ...triesOf(draft),
   };
   // Sending the same form again, after an answer was lost, must not start a second task.
   const sending = useMemo<{ key: string; files?: string[] }>(
@@ -129,8 +139,6 @@ function TaskForm({ projects }: { projects: Project[] }) {
       headers: { "idempotency-key": sending.key },
     });
     localStorage.setItem(LAST_PROJECT, String(project.id));
-    title.forget();
-    description.forget();
     showWarnings(task);
     navigate(href(`/tasks/${task.id}${task.tries ? "/compare" : ""}`));
   }
@@ -139,6 +147,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
     <Form
       submit={count > 1 ? `Start ${count} tries` : "Start the task"}
       disabled={!workflow}
+      draft={draft}
       onSubmit={create}
     >
       <div class="panel panel-body stack">
@@ -149,8 +158,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
             value={String(project.id)}
             onChange={(id) => {
               setProject(id);
-              setSource(undefined);
-              plan.set({ after: [] });
+              draft.set({ source: null, after: [] });
             }}
           />
           <Select
@@ -168,38 +176,37 @@ function TaskForm({ projects }: { projects: Project[] }) {
           projectId={project.id}
           workflow={workflow?.name}
           source={source}
-          onChange={(source, prefill) => {
-            setSource(source);
-            if (!prefill) return;
-            title.onChange(prefill.title);
-            description.onChange(prefill.description);
-          }}
+          onChange={(source, prefill) =>
+            draft.set({
+              source: source ?? null,
+              ...prefill && { title: prefill.title, description: prefill.description },
+            })}
         />
         <TextField
           required
           autofocus
           label="Title"
           placeholder="What should be done?"
-          {...title}
+          {...draft.text("title")}
         />
         <Attachable to={attachments}>
-          <TextField label="Description (optional)" rows={5} {...description} />
+          <TextField label="Description (optional)" rows={5} {...draft.text("description")} />
         </Attachable>
         <WorkflowFields
           fields={workflow?.fields ?? []}
           values={fields}
-          onChange={(changed) => setEntered({ ...entered, ...changed })}
+          onChange={(changed) => draft.set({ fields: { ...entered, ...changed } })}
         />
-        {agents.length === 0 && <SelectionFields draft={selection} />}
-        <CheckFields draft={check} />
-        <LandField {...plan.flag("land")} />
+        {agents.length === 0 && <SelectionFields draft={draft} />}
+        <CheckFields draft={draft} />
+        <LandField {...draft.flag("land")} />
         <AfterField
           key={project.id}
           projectId={project.id}
           value={after}
-          onChange={(after) => plan.set({ after })}
+          onChange={(after) => draft.set({ after })}
         />
-        <TriesFields draft={tries} />
+        <TriesFields draft={draft} />
         <details class="more-options">
           <summary>Branch, priority, image and limits</summary>
           <div class="stack">
@@ -208,19 +215,19 @@ function TaskForm({ projects }: { projects: Project[] }) {
                 mono
                 label="Base branch"
                 placeholder={predecessor?.base_branch ?? project.default_branch}
-                {...place.text("base_branch")}
+                {...draft.text("base_branch")}
               />
               <TextField
                 mono
                 label="Branch name"
                 placeholder="From the title"
-                {...place.text("branch_name")}
+                {...draft.text("branch_name")}
               />
               <TextField
                 type="number"
                 label="Priority"
                 placeholder="0"
-                {...place.text("priority")}
+                {...draft.text("priority")}
               />
             </div>
             <div class="field-row">
@@ -228,16 +235,16 @@ function TaskForm({ projects }: { projects: Project[] }) {
                 mono
                 label="Image"
                 placeholder="As in the settings"
-                {...container.text("image")}
+                {...draft.text("image")}
               />
               <TextField
                 mono
                 label="Runtime"
                 placeholder="docker, podman or kubernetes"
-                {...container.text("runtime")}
+                {...draft.text("runtime")}
               />
             </div>
-            <RestraintFields draft={restraints} />
+            <RestraintFields draft={draft} />
           </div>
         </details>
       </div>

@@ -1,7 +1,16 @@
 import type { ComponentChildren } from "preact";
-import { useId } from "preact/hooks";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { FieldFault, reveal, useFault } from "./fault.tsx";
 
-interface FieldProps {
+/** `useDraft` gives both. */
+interface Named {
+  /** The field of the request that it fills. An error about that is shown here. */
+  name?: string;
+  /** Opens a collapsed section around it, so that nothing is sent unseen. */
+  edited?: boolean;
+}
+
+interface FieldProps extends Named {
   label: string;
   hint?: ComponentChildren;
   /** Keeps the label for screen readers alone, as in a toolbar. */
@@ -27,7 +36,7 @@ interface TextProps extends FieldProps {
 export function TextField(props: TextProps) {
   const { rows, type, step, min, suggestions, placeholder, mono } = props;
   const id = useId();
-  const shared = { ...controlOf(id, props), placeholder, class: mono ? "input mono" : "input" };
+  const shared = { ...useControl(id, props), placeholder, class: mono ? "input mono" : "input" };
   const list = suggestions && `${id}-list`;
   return (
     <Labelled id={id} {...props}>
@@ -48,11 +57,16 @@ export function TextField(props: TextProps) {
 export type Option = readonly [value: string, label: string, disabled?: boolean];
 
 export function Select(props: FieldProps & { options: readonly Option[] }) {
+  const { options, value } = props;
   const id = useId();
+  // A kept choice may no longer be on offer, and would be sent with nothing on show.
+  const stray: Option[] = !value || options.some(([each]) => each === value)
+    ? []
+    : [[value, value]];
   return (
     <Labelled id={id} {...props}>
-      <select class="input" {...controlOf(id, props)}>
-        {props.options.map(([value, label, disabled]) => (
+      <select class="input" {...useControl(id, props)}>
+        {[...options, ...stray].map(([value, label, disabled]) => (
           <option key={value} value={value} disabled={disabled}>{label}</option>
         ))}
       </select>
@@ -60,7 +74,7 @@ export function Select(props: FieldProps & { options: readonly Option[] }) {
   );
 }
 
-interface CheckProps {
+interface CheckProps extends Named {
   label: ComponentChildren;
   hint?: string;
   /** Makes it one of the radio buttons of that name. */
@@ -69,26 +83,38 @@ interface CheckProps {
   onChange(checked: boolean): void;
 }
 
-export function Check({ label, hint, group, checked, onChange }: CheckProps) {
+export function Check({ label, name, edited, hint, group, checked, onChange }: CheckProps) {
   return (
-    <label class="check">
+    <label class="check" data-field={name} ref={useRevealed<HTMLLabelElement>(edited)}>
       <input
         type={(group ? "radio" : "checkbox") as "checkbox"}
         name={group}
         checked={checked}
         onChange={({ currentTarget }) => onChange(currentTarget.checked)}
       />
-      <span>{label}{hint && <span class="hint">{hint}</span>}</span>
+      <span>
+        {label}
+        {hint && <span class="hint">{hint}</span>}
+        <FieldFault name={name} />
+      </span>
     </label>
   );
 }
 
-function controlOf(id: string, { value, required, autofocus, hint, onChange }: FieldProps) {
+function useRevealed<Field extends HTMLElement>(edited?: boolean) {
+  const field = useRef<Field>(null);
+  useLayoutEffect(() => void (edited && reveal(field.current)), [edited]);
+  return field;
+}
+
+function useControl(id: string, { name, value, required, autofocus, hint, onChange }: FieldProps) {
+  const isFaulty = useFault(name) && true;
   const onInput = ({ currentTarget }: { currentTarget: { value: string } }) =>
     onChange(currentTarget.value);
-  const describedBy = hint ? `${id}-hint` : undefined;
+  const describedBy = isFaulty ? `${id}-fault` : hint ? `${id}-hint` : undefined;
+  const aria = { "aria-describedby": describedBy, "aria-invalid": isFaulty };
   const ref = autofocus ? focusOnMount : undefined;
-  return { id, value, required, autofocus, ref, onInput, "aria-describedby": describedBy };
+  return { id, value, required, autofocus, ref, onInput, ...aria };
 }
 
 /** The `autofocus` attribute works only for a page's first field, and in dialogs. */
@@ -97,11 +123,12 @@ function focusOnMount(element: HTMLElement | null): void {
 }
 
 function Labelled(props: FieldProps & { id: string; children: ComponentChildren }) {
-  const { id, label, hint, bare, children } = props;
+  const { id, label, name, edited, hint, bare, children } = props;
   return (
-    <div class="field">
+    <div class="field" data-field={name} ref={useRevealed<HTMLDivElement>(edited)}>
       <label for={id} class={bare ? "sr-only" : undefined}>{label}</label>
       {children}
+      <FieldFault name={name} id={`${id}-fault`} />
       {hint && <p class="hint" id={`${id}-hint`}>{hint}</p>}
     </div>
   );

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
-import { Form, type FormProps, isSubmitKey } from "../controls/form.tsx";
+import { Form, type FormProps, isSubmitKey, KEEP_DRAFT } from "../controls/form.tsx";
 import { IconButton } from "../controls/icon.tsx";
 
 interface DialogProps {
@@ -45,9 +45,14 @@ export function Dialog({ title, onClose, children }: DialogProps) {
 
 /** A form, or with no fields a confirmation, that closes once it has succeeded. */
 export function FormDialog({ title, onClose, onSubmit, ...form }: DialogProps & FormProps) {
+  async function submit() {
+    const outcome = await onSubmit();
+    if (outcome !== KEEP_DRAFT) onClose();
+    return outcome;
+  }
   return (
     <Dialog title={title} onClose={onClose}>
-      <Form {...form} onCancel={onClose} onSubmit={() => onSubmit().then(onClose)} />
+      <Form {...form} onCancel={onClose} onSubmit={submit} />
     </Dialog>
   );
 }

@@ -7,7 +7,7 @@ import { fileNames, messageState } from "../../../display/task/messages.ts";
 import { harmless } from "../../../display/text.ts";
 import type { Message } from "../../../contract/messages.ts";
 import { Button } from "../controls/button.tsx";
-import { useKeptText } from "../controls/draft.ts";
+import { useDraft } from "../controls/draft.ts";
 import { TextField } from "../controls/fields.tsx";
 import { Form } from "../controls/form.tsx";
 import { useShortcut } from "../controls/shortcuts.tsx";
@@ -30,11 +30,11 @@ interface BoxProps {
 /** Where a person writes to the agent of a task or a chat. */
 export function MessageBox(props: BoxProps) {
   const { name, autofocus, isBusy, submit = "Send", hint, takesFiles = true, children } = props;
-  const draft = useKeptText(name);
+  const draft = useDraft(name, { text: "" });
   const attachments = useAttachments();
   const box = useRef<HTMLDivElement>(null);
   const isUrgent = useRef(false);
-  const text = draft.value;
+  const { text } = draft.values;
   // Sending it again, after an answer was lost, must not say it twice.
   const key = useMemo(() => crypto.randomUUID(), [text]);
   async function send() {
@@ -42,7 +42,6 @@ export function MessageBox(props: BoxProps) {
     isUrgent.current = false;
     const body = { text, now, files: await attachments.upload() };
     await props.send({ body, headers: { "idempotency-key": key } });
-    draft.forget();
     attachments.set([]);
   }
   function interrupt() {
@@ -58,12 +57,12 @@ export function MessageBox(props: BoxProps) {
       rows={3}
       label="Message"
       placeholder="Write to the agent"
-      {...draft}
+      {...draft.text("text")}
     />
   );
   return (
     <div ref={box} class="composer">
-      <Form submit={submit} disabled={!text.trim()} onSubmit={send}>
+      <Form submit={submit} draft={draft} disabled={!text.trim()} onSubmit={send}>
         {takesFiles ? <Attachable to={attachments}>{field}</Attachable> : field}
         <div class="row composer-status">
           {children}

@@ -1,12 +1,11 @@
-import { useState } from "preact/hooks";
 import { Check, type Option, Select, TextField } from "../controls/fields.tsx";
-import { type Draft, filled } from "../controls/draft.ts";
+import { type BoundText, type Draft, filled } from "../controls/draft.ts";
 import { Ago } from "../layout/time.tsx";
 import { useAgents } from "./queries.ts";
 
 export const NO_SELECTION = { agent: "", model: "", effort: "" };
 
-/** Agent, model and effort, each blank for the default. Send `filled(draft.values)`. */
+/** Agent, model and effort, each blank for the default. Send `selectionOf(draft)`. */
 export function SelectionFields({ draft }: { draft: Draft<typeof NO_SELECTION> }) {
   const agents = useAgents().data ?? [];
   const chosen = agents.find(({ name }) => name === draft.values.agent);
@@ -27,7 +26,7 @@ export function SelectionFields({ draft }: { draft: Draft<typeof NO_SELECTION> }
             Out of quota; resets <Ago time={chosen.quota.resets_at} />
           </>
         )}
-        value={draft.values.agent}
+        {...draft.text("agent")}
         onChange={(agent) => draft.set({ ...NO_SELECTION, agent })}
       />
       <TextField
@@ -44,6 +43,10 @@ export function SelectionFields({ draft }: { draft: Draft<typeof NO_SELECTION> }
       />
     </div>
   );
+}
+
+export function selectionOf({ values: { agent, model, effort } }: Draft<typeof NO_SELECTION>) {
+  return filled({ agent, model, effort });
 }
 
 export const NO_RESTRAINTS = { paused: false, restricted: false, cap: "" };
@@ -67,28 +70,41 @@ export function RestraintFields({ draft }: { draft: Draft<typeof NO_RESTRAINTS> 
   );
 }
 
-export function CapField(props: { value: string; onChange(value: string): void }) {
+export function CapField(props: BoundText) {
   const label = "Cost cap, in dollars";
   return (
-    <TextField label={label} type="number" step="any" min={0} placeholder="Default" {...props} />
+    <TextField
+      label={label}
+      type="number"
+      step="any"
+      min={0}
+      placeholder="Default"
+      {...props}
+      name="max_task_cost_usd"
+    />
   );
 }
 
-export function restraintsOf({ values: { cap, ...flags } }: Draft<typeof NO_RESTRAINTS>) {
-  return { ...filled(flags), ...cap !== "" && { max_task_cost_usd: Number(cap) } };
+export function restraintsOf({ values: { cap, paused, restricted } }: Draft<typeof NO_RESTRAINTS>) {
+  return { ...filled({ paused, restricted }), ...cap !== "" && { max_task_cost_usd: Number(cap) } };
 }
 
 const CHECKS = { project: "The project's", own: "A command of my own", none: "None" };
 
-export const PROJECT_CHECK = { kind: "project" as keyof typeof CHECKS | "same", command: "" };
+export const PROJECT_CHECK = { check_kind: "project" as keyof typeof CHECKS | "same", check: "" };
 
 /** For a task that exists already. */
-export const SAME_CHECK: typeof PROJECT_CHECK = { kind: "same", command: "" };
+export const SAME_CHECK: typeof PROJECT_CHECK = { check_kind: "same", check: "" };
+
+interface CheckProps {
+  draft: Draft<typeof PROJECT_CHECK>;
+  /** It began as `SAME_CHECK`. */
+  canStay?: boolean;
+}
 
 /** What judges the agent's work. Send `checkOf(draft)` as `check`. */
-export function CheckFields({ draft }: { draft: Draft<typeof PROJECT_CHECK> }) {
-  const { kind } = draft.values;
-  const [canStay] = useState(kind === "same");
+export function CheckFields({ draft, canStay }: CheckProps) {
+  const { check_kind: kind } = draft.values;
   return (
     <div class="field-row">
       <Select
@@ -97,17 +113,16 @@ export function CheckFields({ draft }: { draft: Draft<typeof PROJECT_CHECK> }) {
         hint={kind === "none"
           ? "Checks in the workflow still run"
           : "A failure goes back to the agent"}
-        {...draft.text("kind")}
+        {...draft.text("check_kind")}
+        name={kind === "own" ? undefined : "check"}
       />
-      {kind === "own" && (
-        <TextField required mono label="Check command" {...draft.text("command")} />
-      )}
+      {kind === "own" && <TextField required mono label="Check command" {...draft.text("check")} />}
     </div>
   );
 }
 
-export function checkOf({ values: { kind, command } }: Draft<typeof PROJECT_CHECK>) {
-  return ({ same: undefined, project: undefined, own: command, none: false } as const)[kind];
+export function checkOf({ values: { check_kind, check } }: Draft<typeof PROJECT_CHECK>) {
+  return ({ same: undefined, project: undefined, own: check, none: false } as const)[check_kind];
 }
 
 export const SAME_SESSION = { fresh: false };

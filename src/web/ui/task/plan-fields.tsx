@@ -5,7 +5,7 @@ import { isLanded } from "../../../display/task/landing.ts";
 import { tasksNamed } from "../../../display/task/waits.ts";
 import { isUndecided } from "../../../task/tries.ts";
 import { useLiveTasks } from "../../shell/live-tasks.tsx";
-import type { Draft } from "../controls/draft.ts";
+import type { BoundFlag, Draft } from "../controls/draft.ts";
 import { Check, TextField } from "../controls/fields.tsx";
 import { useAgents } from "./queries.ts";
 import { TaskBadge } from "./standing.tsx";
@@ -87,7 +87,7 @@ function Choice({ id, task }: { id: number; task?: TaskRow }) {
   return <>#{id} {task.title} {standing}</>;
 }
 
-export function LandField(props: { checked: boolean; onChange(checked: boolean): void }) {
+export function LandField(props: BoundFlag) {
   const hint = "Once it is done and its check has passed, and never otherwise";
   return <Check label="Land it without a review" hint={hint} {...props} />;
 }
@@ -126,6 +126,7 @@ export function TriesFields({ draft }: { draft: Draft<typeof ONE_TRY> }) {
                   <Check
                     key={name}
                     label={name}
+                    edited={agents.includes(name)}
                     checked={agents.includes(name)}
                     onChange={(on) => draft.set({ agents: toggled(agents, name, on) })}
                   />

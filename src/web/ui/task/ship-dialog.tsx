@@ -3,7 +3,8 @@ import { useId, useState } from "preact/hooks";
 import type { Task } from "../../../contract/tasks/tasks.ts";
 import { Button } from "../controls/button.tsx";
 import { Check } from "../controls/fields.tsx";
-import { Form } from "../controls/form.tsx";
+import type { Kept } from "../controls/draft.ts";
+import { Form, KEEP_DRAFT } from "../controls/form.tsx";
 import { isRefusal } from "../feedback/explain.ts";
 import { Loaded, Notice } from "../feedback/states.tsx";
 import { Dialog } from "../layout/dialog.tsx";
@@ -27,6 +28,7 @@ interface ShipProps {
   task: Task;
   title: string;
   submit: string;
+  draft?: Kept;
   disabled?: boolean;
   /** Those known already. A refusal adds the ones that it names. */
   suspects?: Suspects;
@@ -37,7 +39,7 @@ interface ShipProps {
 
 /** A dialog that lands, pushes or merges a task's work: the work that the person was shown. */
 export function ShipDialog(props: ShipProps) {
-  const { task, title, submit, disabled, onSubmit, onClose, children } = props;
+  const { task, title, submit, draft, disabled, onSubmit, onClose, children } = props;
   const query = useReviewed([task.id]);
   const reviewed = query.data?.[0];
   const [suspects, setSuspects] = useState<Suspects>(props.suspects ?? new Map());
@@ -49,7 +51,10 @@ export function ShipDialog(props: ShipProps) {
       await onSubmit({ tree: treeOf(reviewed!), ...chosen(suspects) }, suspects);
       onClose();
     } catch (error) {
-      if (isRefusal(error, "stale_tree")) return setStale(true);
+      if (isRefusal(error, "stale_tree")) {
+        setStale(true);
+        return KEEP_DRAFT;
+      }
       if (isRefusal(error, "suspect_files")) {
         setSuspects(withSuspects(suspects, JSON.parse(error.details!.paths!)));
       }
@@ -65,6 +70,7 @@ export function ShipDialog(props: ShipProps) {
     <Dialog title={title} onClose={onClose}>
       <Form
         submit={submit}
+        draft={draft}
         disabled={disabled || !reviewed || hasChanged}
         onSubmit={ship}
         onCancel={onClose}

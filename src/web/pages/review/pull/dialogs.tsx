@@ -3,7 +3,7 @@ import type { MergeMethod, Pull } from "../../../../contract/github/github.ts";
 import type { Task } from "../../../../contract/tasks/tasks.ts";
 import { api } from "../../../api/session.ts";
 import { Button, OutsideLink, Segmented } from "../../../ui/controls/button.tsx";
-import { useKeptText } from "../../../ui/controls/draft.ts";
+import { useDraft } from "../../../ui/controls/draft.ts";
 import { Check, TextField } from "../../../ui/controls/fields.tsx";
 import { isRefusal } from "../../../ui/feedback/explain.ts";
 import { toast } from "../../../ui/feedback/toast.tsx";
@@ -44,18 +44,16 @@ function Open({ task, compareUrl, onClose }: Props & { compareUrl: string }) {
   const { id } = task;
   // GitHub's own form is filled in from the same address.
   const suggested = new URL(compareUrl).searchParams;
-  const title = useKeptText(`pull-title.${id}`, suggested.get("title") ?? "");
-  const description = useKeptText(`pull-body.${id}`, suggested.get("body") ?? "");
-  const [draft, setDraft] = useState(false);
+  const draft = useDraft(`pull.${id}`, {
+    title: suggested.get("title") ?? "",
+    body: suggested.get("body") ?? "",
+    draft: false,
+  });
   const [fallback, setFallback] = useState<string>();
   async function open(shipment: Shipment) {
-    const body = { title: title.value, body: description.value, draft, ...shipment };
+    const body = { ...draft.values, ...shipment };
     const outcome = await api.call("task_github_pull_create", { id, body });
-    if (outcome.created) {
-      title.forget();
-      description.forget();
-      return toast(`Opened pull request #${outcome.pull.number}`);
-    }
+    if (outcome.created) return toast(`Opened pull request #${outcome.pull.number}`);
     setFallback(outcome.compare_url);
     throw new Error(`The branch was pushed, but no pull request was opened: ${outcome.message}`);
   }
@@ -64,12 +62,13 @@ function Open({ task, compareUrl, onClose }: Props & { compareUrl: string }) {
       task={task}
       title="Open a pull request"
       submit="Push and open"
+      draft={draft}
       onSubmit={open}
       onClose={onClose}
     >
-      <TextField required autofocus label="Title" {...title} />
-      <TextField label="Description" rows={6} {...description} />
-      <Check label="As a draft" checked={draft} onChange={setDraft} />
+      <TextField required autofocus label="Title" {...draft.text("title")} />
+      <TextField label="Description" rows={6} {...draft.text("body")} />
+      <Check label="As a draft" {...draft.flag("draft")} />
       {fallback && (
         <p>
           <OutsideLink url={fallback}>Open it on GitHub instead</OutsideLink>
@@ -132,38 +131,44 @@ function Merge({ task, pull, ask, onClose }: Props & { pull: Pull }) {
 }
 
 function Link({ task: { id }, onClose }: Props) {
-  const [number, setNumber] = useState("");
+  const draft = useDraft(`pull-link.${id}`, { number: "" });
+  const { number } = draft.values;
   const link = () => api.call("task_github_pull_link", { id, body: { number: Number(number) } });
   return (
-    <FormDialog title="Link a pull request" submit="Link" onSubmit={link} onClose={onClose}>
+    <FormDialog
+      title="Link a pull request"
+      submit="Link"
+      draft={draft}
+      onSubmit={link}
+      onClose={onClose}
+    >
       <TextField
         required
         autofocus
         type="number"
         min={1}
         label="Its number"
-        value={number}
-        onChange={setNumber}
+        {...draft.text("number")}
       />
     </FormDialog>
   );
 }
 
 function Comment({ task: { id }, onClose }: Props) {
-  const text = useKeptText(`pull-comment.${id}`);
+  const draft = useDraft(`pull-comment.${id}`, { body: "" });
   async function post() {
-    await api.call("task_github_pull_comment", { id, body: { body: text.value } });
-    text.forget();
+    await api.call("task_github_pull_comment", { id, body: draft.values });
     toast("Commented");
   }
   return (
     <FormDialog
       title="Comment on the pull request"
       submit="Post on GitHub"
+      draft={draft}
       onSubmit={post}
       onClose={onClose}
     >
-      <TextField required autofocus label="Comment" rows={5} {...text} />
+      <TextField required autofocus label="Comment" rows={5} {...draft.text("body")} />
     </FormDialog>
   );
 }

@@ -1,10 +1,9 @@
-import { useState } from "preact/hooks";
 import { plural } from "../../../../base/text.ts";
 import type { Task } from "../../../../contract/tasks/tasks.ts";
 import { api } from "../../../api/session.ts";
 import { href, navigate } from "../../../shell/router.ts";
 import { Segmented } from "../../../ui/controls/button.tsx";
-import { filled, useDraft, useKeptText } from "../../../ui/controls/draft.ts";
+import { filled, useDraft } from "../../../ui/controls/draft.ts";
 import { Select, TextField } from "../../../ui/controls/fields.tsx";
 import { showWarnings } from "../../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
@@ -18,6 +17,7 @@ import {
   restraintsOf,
   SAME_SESSION,
   SelectionFields,
+  selectionOf,
 } from "../../../ui/task/options.tsx";
 import { useWorkflows } from "../../../ui/task/queries.ts";
 import { showNewestDiff } from "../../../ui/task/seen-diff.ts";
@@ -39,18 +39,19 @@ export function useStarted(): (task: Task) => void {
   };
 }
 
+const INSTRUCTIONS = { prompt: "", ...NO_SELECTION, ...SAME_SESSION };
+
 export function Revise({ task: { id }, openComments, onClose }: ActionProps) {
   const started = useStarted();
-  const prompt = useKeptText(`revise.${id}`);
-  const selection = useDraft(NO_SELECTION);
-  const session = useDraft(SAME_SESSION);
-  const body = filled({ prompt: prompt.value, ...selection.values, ...session.values });
+  const draft = useDraft(`revise.${id}`, INSTRUCTIONS);
+  const body = filled(draft.values);
   const given = openComments > 0 ? plural(openComments, "open comment") : "your instructions";
   return (
     <FormDialog
       title="Revise"
       submit="Send to the agent"
-      onSubmit={() => api.call("task_revise", { id, body }).then(started).then(prompt.forget)}
+      draft={draft}
+      onSubmit={() => api.call("task_revise", { id, body }).then(started)}
       onClose={onClose}
     >
       <p>An agent gets {given}. What it changes is committed, and the task comes back to you.</p>
@@ -59,25 +60,24 @@ export function Revise({ task: { id }, openComments, onClose }: ActionProps) {
         label={openComments > 0 ? "Further instructions (optional)" : "Instructions"}
         required={openComments === 0}
         rows={4}
-        {...prompt}
+        {...draft.text("prompt")}
       />
-      <SelectionFields draft={selection} />
-      <FreshField draft={session} />
+      <SelectionFields draft={draft} />
+      <FreshField draft={draft} />
     </FormDialog>
   );
 }
 
 export function Repair({ task: { id }, onClose }: ActionProps) {
   const started = useStarted();
-  const prompt = useKeptText(`repair.${id}`);
-  const selection = useDraft(NO_SELECTION);
-  const session = useDraft(SAME_SESSION);
-  const body = { prompt: prompt.value, ...filled({ ...selection.values, ...session.values }) };
+  const draft = useDraft(`repair.${id}`, INSTRUCTIONS);
+  const body = { ...filled(draft.values), prompt: draft.values.prompt };
   return (
     <FormDialog
       title="Repair"
       submit="Send to the agent"
-      onSubmit={() => api.call("task_repair", { id, body }).then(started).then(prompt.forget)}
+      draft={draft}
+      onSubmit={() => api.call("task_repair", { id, body }).then(started)}
       onClose={onClose}
     >
       <p>An agent works on the files. The task then blocks as before, for you to retry.</p>
@@ -86,10 +86,10 @@ export function Repair({ task: { id }, onClose }: ActionProps) {
         required
         label="What to mend"
         rows={4}
-        {...prompt}
+        {...draft.text("prompt")}
       />
-      <SelectionFields draft={selection} />
-      <FreshField draft={session} />
+      <SelectionFields draft={draft} />
+      <FreshField draft={draft} />
     </FormDialog>
   );
 }
@@ -98,25 +98,29 @@ const KINDS = { prompt: "Prompt", run: "Command", workflow: "Workflow" };
 
 export function FollowUp({ task: { id, project_id }, onClose }: ActionProps) {
   const started = useStarted();
-  const [kind, setKind] = useState<keyof typeof KINDS>("prompt");
-  const texts = { prompt: useKeptText(`follow-up.${id}`), run: useKeptText(`command.${id}`) };
-  const text = kind === "workflow" ? undefined : texts[kind];
-  const draft = useDraft({ workflow: "", fields: {} });
-  const [selection, restraints] = [useDraft(NO_SELECTION), useDraft(NO_RESTRAINTS)];
-  const [session, attachments] = [useDraft(SAME_SESSION), useAttachments()];
+  const draft = useDraft(`follow-up.${id}`, {
+    kind: "prompt" as keyof typeof KINDS,
+    run: "",
+    workflow: "",
+    fields: {},
+    ...INSTRUCTIONS,
+    ...NO_RESTRAINTS,
+  });
+  const { kind, fresh } = draft.values;
+  const text = kind === "workflow" ? undefined : draft.text(kind);
+  const attachments = useAttachments();
   const workflows = useWorkflows(project_id).data ?? [];
   const fields = workflows.find(({ name }) => name === draft.values.workflow)?.fields ?? [];
   const body = {
-    [kind]: text?.value ?? draft.values.workflow,
+    [kind]: draft.values[kind],
     ...kind === "workflow" && { fields: fieldValues(fields, draft.values.fields) },
-    ...kind !== "run" && filled(selection.values),
-    ...kind === "prompt" && filled(session.values),
-    ...restraintsOf(restraints),
+    ...kind !== "run" && selectionOf(draft),
+    ...kind === "prompt" && filled({ fresh }),
+    ...restraintsOf(draft),
   };
   async function run() {
     const files = kind === "prompt" ? await attachments.upload() : undefined;
     started(await api.call("task_follow_up", { id, body: { ...body, files } }));
-    text?.forget();
   }
   const field = text &&
     <TextField autofocus required label={KINDS[kind]} rows={4} mono={kind === "run"} {...text} />;
@@ -124,10 +128,16 @@ export function FollowUp({ task: { id, project_id }, onClose }: ActionProps) {
     <FormDialog
       title="Follow up"
       submit="Run it"
+      draft={draft}
       onSubmit={run}
       onClose={onClose}
     >
-      <Segmented label="What to run" options={KINDS} value={kind} onChange={setKind} />
+      <Segmented
+        label="What to run"
+        options={KINDS}
+        value={kind}
+        onChange={(kind) => draft.set({ kind })}
+      />
       {!text
         ? (
           <>
@@ -147,28 +157,29 @@ export function FollowUp({ task: { id, project_id }, onClose }: ActionProps) {
         : kind === "prompt"
         ? <Attachable to={attachments}>{field}</Attachable>
         : field}
-      {kind !== "run" && <SelectionFields draft={selection} />}
-      {kind === "prompt" && <FreshField draft={session} />}
-      <RestraintFields draft={restraints} />
+      {kind !== "run" && <SelectionFields draft={draft} />}
+      {kind === "prompt" && <FreshField draft={draft} />}
+      <RestraintFields draft={draft} />
     </FormDialog>
   );
 }
 
 export function Chat({ task: { id }, onClose }: ActionProps) {
-  const selection = useDraft(NO_SELECTION);
+  const draft = useDraft(`task-chat.${id}`, NO_SELECTION);
   async function start() {
-    const chat = await api.call("task_chat", { id, body: filled(selection.values) });
+    const chat = await api.call("task_chat", { id, body: selectionOf(draft) });
     navigate(href(`/chats/${chat.id}`));
   }
   return (
     <FormDialog
       title="Chat in the worktree"
       submit="Start the chat"
+      draft={draft}
       onSubmit={start}
       onClose={onClose}
     >
       <p>The task is held until you close the chat.</p>
-      <SelectionFields draft={selection} />
+      <SelectionFields draft={draft} />
     </FormDialog>
   );
 }

@@ -2,7 +2,7 @@ import type { Body } from "../../../../contract/operations.ts";
 import type { Task } from "../../../../contract/tasks/tasks.ts";
 import { isAtRest } from "../../../../task/states.ts";
 import { api } from "../../../api/session.ts";
-import { type Draft, useDraft, useKeptText } from "../../../ui/controls/draft.ts";
+import { type Draft, useDraft } from "../../../ui/controls/draft.ts";
 import { Check, Select, TextField } from "../../../ui/controls/fields.tsx";
 import { showWarnings, toast } from "../../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
@@ -48,40 +48,45 @@ function changed<Values extends object>(before: Values, now: Values): Partial<Va
 /** All of a task that has not started; later, what it comes after and whether it lands itself. */
 export function Edit({ task, onClose }: ActionProps) {
   const { id, project_id, tries } = task;
-  const job = useDraft(jobOf(task));
-  const description = useKeptText(`edit.${id}`, task.description);
-  const selection = useDraft(selectionOf(task));
-  const check = useDraft(SAME_CHECK);
   const isUntouched = can(task, "edit");
+  const before = { ...jobOf(task), ...selectionOf(task), ...SAME_CHECK };
+  const job = useDraft(`edit.${id}`, before);
   async function save() {
-    const { cap, ...rest } = changed(jobOf(task), {
-      ...job.values,
-      ...isUntouched && { description: description.value },
-    });
-    const { kind } = check.values;
+    const { land, after } = job.values;
+    // A draft from before the task started holds fields that are no longer on show.
+    const shown = isUntouched
+      ? job.values
+      : { ...before, land, ...isAtRest(task.state) && { after } };
+    const { cap, check_kind, check: _, agent, model, effort, ...rest } = changed(before, shown);
     const body: Body<"task_patch"> = {
       ...rest,
       // Another agent drops a model that is not named with it.
-      ...Object.keys(changed(selectionOf(task), selection.values)).length > 0 && selection.values,
+      ...(agent ?? model ?? effort) !== undefined &&
+        { agent: shown.agent, model: shown.model, effort: shown.effort },
       ...cap !== undefined && { max_task_cost_usd: Number(cap) },
-      ...kind !== "same" && { check: checkOf(check) ?? "" },
+      ...check_kind && { check: checkOf(job) ?? "" },
     };
     if (Object.keys(body).length === 0) return;
     showWarnings(await api.call("task_patch", { id, body }));
-    description.forget();
     const needsSync = body.after?.some((each) => !task.after.includes(each)) && can(task, "sync");
     toast(`Task ${id} changed${needsSync ? ". “Sync” brings their work in" : ""}`);
   }
   return (
-    <FormDialog title={`Edit: task ${id}`} submit="Save" onSubmit={save} onClose={onClose}>
+    <FormDialog
+      title={`Edit: task ${id}`}
+      submit="Save"
+      draft={job}
+      onSubmit={save}
+      onClose={onClose}
+    >
       {isUntouched
         ? (
           <>
             <TextField required autofocus label="Title" {...job.text("title")} />
-            <TextField label="Description (optional)" rows={4} {...description} />
+            <TextField label="Description (optional)" rows={4} {...job.text("description")} />
             <WorkflowChoice projectId={project_id} job={job} />
-            <SelectionFields draft={selection} />
-            <CheckFields draft={check} />
+            <SelectionFields draft={job} />
+            <CheckFields canStay draft={job} />
           </>
         )
         : <p>It has started, so what it was asked stays as it is.</p>}

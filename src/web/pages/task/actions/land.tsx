@@ -3,7 +3,7 @@ import { joined } from "../../../../display/format.ts";
 import { tasksNamed } from "../../../../display/task/waits.ts";
 import { api } from "../../../api/session.ts";
 import { Segmented } from "../../../ui/controls/button.tsx";
-import { useDraft, useKeptText } from "../../../ui/controls/draft.ts";
+import { useDraft } from "../../../ui/controls/draft.ts";
 import { Check, TextField } from "../../../ui/controls/fields.tsx";
 import { explain } from "../../../ui/feedback/explain.ts";
 import { Loaded, Notice } from "../../../ui/feedback/states.tsx";
@@ -45,20 +45,23 @@ type LandProps = Omit<ActionProps, "openComments"> & { resolve?: true };
 export function Land({ task, resolve, onClose }: LandProps) {
   const { id, base_branch, land_failure: failure } = task;
   const last = (failure && LAST_ASKED.get(id)) ?? USUAL;
-  const draft = useDraft({ ...last.options, ...resolve && { resolve }, onto: "" });
-  const message = useKeptText(`land.${id}`, last.message);
-  const { onto: typed, ...options } = draft.values;
+  const draft = useDraft(`land.${id}`, {
+    ...last.options,
+    ...resolve && { resolve },
+    message: last.message,
+    onto: "",
+  });
+  const { onto: typed, message, ...options } = draft.values;
   const onto = typed.trim() || undefined;
   const takesMessage = options.strategy !== "rebase";
   const earlier = useEarlier(task);
   const decided = useDecided();
   async function land(shipment: Shipment, suspects: Suspects) {
     await earlier.land({ ...options, onto });
-    const text = takesMessage && message.value ? message.value : undefined;
+    const text = takesMessage && message ? message : undefined;
     const body = { ...options, ...shipment, onto, message: text };
     showWarnings(await api.call("task_land", { id, body }));
-    LAST_ASKED.set(id, { options, message: message.value, suspects });
-    message.forget();
+    LAST_ASKED.set(id, { options, message, suspects });
     decided(id, ...earlier.ids);
   }
   // Earlier choices last only while suspects remain: one for a file that has gone is refused.
@@ -67,6 +70,7 @@ export function Land({ task, resolve, onClose }: LandProps) {
   return (
     <ShipDialog
       task={task}
+      draft={draft}
       title={`Land on ${onto ?? base_branch}`}
       submit={isAlone ? "Land" : `Land ${tasksNamed([...earlier.ids, id])}`}
       disabled={!earlier.isReady}
@@ -91,7 +95,7 @@ export function Land({ task, resolve, onClose }: LandProps) {
           label={isAlone ? "Commit message" : `Commit message of task ${id}`}
           rows={3}
           placeholder="From the task's title and commits"
-          {...message}
+          {...draft.text("message")}
         />
       )}
       <TextField

@@ -1,7 +1,6 @@
-import { useState } from "preact/hooks";
 import { REWIND_WARNING, rewindNotice } from "../../../../display/task/rewind.ts";
 import { api } from "../../../api/session.ts";
-import { useKeptText } from "../../../ui/controls/draft.ts";
+import { useDraft } from "../../../ui/controls/draft.ts";
 import { Check, Select, TextField } from "../../../ui/controls/fields.tsx";
 import { toast } from "../../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
@@ -12,16 +11,18 @@ const UNDO = "";
 
 export function Rewind({ task, onClose }: ActionProps) {
   const { id, decision, rewind_points: points = [], can_undo_rewind } = task;
-  const [step, setStep] = useState(points.at(-1)?.step ?? UNDO);
-  const [paused, setPaused] = useState(false);
-  const prompt = useKeptText(`rewind.${id}`);
+  const draft = useDraft(`rewind.${id}.${decision}`, {
+    to: points.at(-1)?.step ?? UNDO,
+    prompt: "",
+    paused: false,
+  });
+  const { to: step, prompt, paused } = draft.values;
   const point = points.find((each) => each.step === step);
   async function submit() {
     const body = point
-      ? { to: step, paused, prompt: point.takes_prompt && prompt.value.trim() || undefined }
+      ? { to: step, paused, prompt: point.takes_prompt && prompt.trim() || undefined }
       : { undo: true };
     const { commands_run } = await api.call("task_rewind", { id, body: { ...body, decision } });
-    if (body.prompt) prompt.forget();
     showNewestDiff();
     toast(rewindNotice(id, body.to, commands_run));
   }
@@ -29,25 +30,28 @@ export function Rewind({ task, onClose }: ActionProps) {
     <FormDialog
       title={`Rewind task ${id}`}
       submit={point ? "Rewind" : "Undo"}
+      draft={draft}
       onSubmit={submit}
       onClose={onClose}
     >
       <p>{REWIND_WARNING}</p>
       <Select
         label="Go back to"
-        value={step}
-        onChange={setStep}
+        {...draft.text("to")}
         options={[
           ...points.map(({ step }) => [step, `Before ${step}`] as const),
           ...can_undo_rewind ? [[UNDO, "Before the last rewind"] as const] : [],
         ]}
       />
       {point?.takes_prompt && (
-        <TextField rows={4} label="Another prompt" placeholder="The same again" {...prompt} />
+        <TextField
+          rows={4}
+          label="Another prompt"
+          placeholder="The same again"
+          {...draft.text("prompt")}
+        />
       )}
-      {point && (
-        <Check label="Wait, paused, before running on" checked={paused} onChange={setPaused} />
-      )}
+      {point && <Check label="Wait, paused, before running on" {...draft.flag("paused")} />}
     </FormDialog>
   );
 }

@@ -1,6 +1,5 @@
-import { useState } from "preact/hooks";
 import { api } from "../../../api/session.ts";
-import { filled, useDraft, useKeptText } from "../../../ui/controls/draft.ts";
+import { filled, useDraft } from "../../../ui/controls/draft.ts";
 import { TextField } from "../../../ui/controls/fields.tsx";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
 import { NO_RESTRAINTS, RestraintFields, restraintsOf } from "../../../ui/task/options.tsx";
@@ -9,12 +8,13 @@ import { type ActionProps, taskAtStep } from "./dialog.ts";
 
 export function RaiseCap({ task: { id, decision, max_task_cost_usd: cap }, onClose }: ActionProps) {
   const started = useStarted();
-  const draft = useDraft({ cap: cap ? String(cap) : "" });
+  const draft = useDraft(`raise-cap.${id}`, { cap: cap ? String(cap) : "" });
   const body = { decision, max_task_cost_usd: Number(draft.values.cap) };
   return (
     <FormDialog
       title="Raise the cost cap"
       submit="Retry"
+      draft={draft}
       onSubmit={() => api.call("task_retry", { id, body }).then(started)}
       onClose={onClose}
     >
@@ -27,6 +27,7 @@ export function RaiseCap({ task: { id, decision, max_task_cost_usd: cap }, onClo
         step="any"
         min={0}
         {...draft.text("cap")}
+        name="max_task_cost_usd"
       />
     </FormDialog>
   );
@@ -36,25 +37,27 @@ export function RetryChanged({ task, onClose }: ActionProps) {
   const started = useStarted();
   const step = task.editable_step;
   const { type, text: written = "" } = step ?? {};
-  const edited = useKeptText(`retry.${task.id}.${step?.id}.${type}`, written);
-  const text = edited.value;
-  const draft = useDraft({ branch: "", lanes: "" });
-  const restraints = useDraft(NO_RESTRAINTS);
-  const { branch, lanes } = draft.values;
+  const draft = useDraft(`retry.${task.id}.${task.current_step}.${step?.id}.${type}`, {
+    text: written,
+    branch: "",
+    lanes: "",
+    ...NO_RESTRAINTS,
+  });
+  const { text, branch, lanes } = draft.values;
   const body = {
     decision: task.decision,
     ...text !== written &&
       filled({ [type === "agent" ? "prompt_override" : "run_override"]: text }),
-    ...filled({ branch_override: branch }),
+    ...task.state === "blocked" && filled({ branch_override: branch }),
     ...lanes && { drop_lanes: lanes.split(/[\s,]+/).filter(Boolean) },
-    ...restraintsOf(restraints),
+    ...restraintsOf(draft),
   };
   return (
     <FormDialog
       title={`Retry with changes: ${taskAtStep(task)}`}
       submit="Retry"
-      onSubmit={() =>
-        api.call("task_retry", { id: task.id, body }).then(started).then(edited.forget)}
+      draft={draft}
+      onSubmit={() => api.call("task_retry", { id: task.id, body }).then(started)}
       onClose={onClose}
     >
       {step && (
@@ -64,7 +67,8 @@ export function RetryChanged({ task, onClose }: ActionProps) {
           label={type === "agent" ? "Prompt" : "Command"}
           hint="A template, as in the workflow. It changes for this task alone."
           placeholder="Unchanged"
-          {...edited}
+          {...draft.text("text")}
+          name={type === "agent" ? "prompt_override" : "run_override"}
         />
       )}
       {task.workflow_steps?.[task.current_step]?.type === "fan_out" && (
@@ -72,23 +76,32 @@ export function RetryChanged({ task, onClose }: ActionProps) {
           label="Lanes to give up"
           hint="Their names, with commas between"
           {...draft.text("lanes")}
+          name="drop_lanes"
         />
       )}
       {task.state === "blocked" && (
-        <TextField mono label="Branch" placeholder={task.branch_name} {...draft.text("branch")} />
+        <TextField
+          mono
+          label="Branch"
+          placeholder={task.branch_name}
+          {...draft.text("branch")}
+          name="branch_override"
+        />
       )}
-      <RestraintFields draft={restraints} />
+      <RestraintFields draft={draft} />
     </FormDialog>
   );
 }
 
 export function Priority({ task: { id, priority }, onClose }: ActionProps) {
-  const [value, setValue] = useState(String(priority));
+  const draft = useDraft(`priority.${id}`, { priority: String(priority) });
   return (
     <FormDialog
       title="Set priority"
       submit="Save"
-      onSubmit={() => api.call("task_patch", { id, body: { priority: Number(value) } })}
+      draft={draft}
+      onSubmit={() =>
+        api.call("task_patch", { id, body: { priority: Number(draft.values.priority) } })}
       onClose={onClose}
     >
       <TextField
@@ -97,8 +110,7 @@ export function Priority({ task: { id, priority }, onClose }: ActionProps) {
         type="number"
         label="Priority"
         hint="Higher runs sooner"
-        value={value}
-        onChange={setValue}
+        {...draft.text("priority")}
       />
     </FormDialog>
   );
