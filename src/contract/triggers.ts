@@ -19,6 +19,20 @@ const Outcome = z.enum([
 ]);
 export type Outcome = z.infer<typeof Outcome>;
 
+const Refusal = z.object({
+  code: z.string(),
+  details: z.record(z.string(), z.string()).optional(),
+  hint: z.string().optional(),
+}).meta({ id: "Refusal", description: "A refused request's error, but for its message" });
+export type Refusal = z.infer<typeof Refusal>;
+
+const Trouble = z.object({
+  kind: z.enum(["no_secret", "cannot_fire", "refusing"]),
+  message: z.string(),
+  hint: z.string().optional(),
+}).meta({ description: "What keeps a valid trigger from starting work" });
+export type Trouble = z.infer<typeof Trouble>;
+
 const TriggerRow = z.object({
   id: z.string(),
   file: z.string(),
@@ -28,6 +42,7 @@ const TriggerRow = z.object({
   enabled: z.boolean(),
   armed: z.boolean(),
   disarmed_reason: z.string().optional(),
+  trouble: Trouble.optional(),
   source_type: z.string().optional(),
   action_type: ActionType.optional(),
   project_id: Count.optional(),
@@ -53,7 +68,10 @@ const Delivery = z.object({
   task_id: Count.nullable(),
   superseded_task_id: Count.nullable(),
   detail: z.string().optional(),
+  refusal: Refusal.optional(),
+  count: Count.describe("How often this befell the event, from `created_at` to `last_at`"),
   created_at: Time,
+  last_at: Time,
 }).meta({ id: "Delivery" });
 export type Delivery = z.infer<typeof Delivery>;
 
@@ -84,6 +102,7 @@ const Judgement = z.object({
   action: TriggerRequest.optional(),
   outcome: Outcome,
   error: z.string().optional(),
+  refusal: Refusal.optional(),
 }).meta({ id: "Judgement" });
 export type Judgement = z.infer<typeof Judgement>;
 
@@ -155,7 +174,11 @@ export const triggerOperations = {
   trigger_get: {
     description: "Read one trigger in full. `definition` is null if its file is broken.",
     agents: "restricted",
-    output: TriggerRow.extend({ source: z.string(), definition: JsonObject.nullable() }),
+    output: TriggerRow.extend({
+      source: z.string(),
+      definition: JsonObject.nullable(),
+      sample: JsonObject.describe("An event that fits it, to start a dry run from").optional(),
+    }),
   },
   trigger_patch: {
     description: "Edit a trigger file in place, if it is still at `version` and stays valid.",
@@ -170,13 +193,17 @@ export const triggerOperations = {
     query: z.object({ version }),
   },
   trigger_deliveries: {
-    description: "List what became of a trigger's events, newest first.",
+    description: "List what became of a trigger's events, newest first. Repeats are counted.",
     agents: "restricted",
-    query: z.object({ limit: query.integer(1).pipe(z.int().max(1000)).optional() }),
-    output: z.object({ deliveries: z.array(Delivery) }),
+    query: z.object({
+      outcome: Outcome.optional(),
+      limit: query.integer(1).pipe(z.int().max(1000)).optional(),
+      before: query.integer(1).describe("The `next_before` of the page before").optional(),
+    }),
+    output: z.object({ deliveries: z.array(Delivery), next_before: Count.nullable() }),
   },
   trigger_test: {
-    description: "Judge a sample event. Nothing is sent or stored.",
+    description: "Judge a sample event, and validate its request. Nothing is sent or stored.",
     agents: "restricted",
     body: z.strictObject({ event: JsonObject }),
     largeBody: true,

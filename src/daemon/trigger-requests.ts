@@ -3,7 +3,7 @@ import { followUp } from "../engine/actions/extra-work.ts";
 import { retry } from "../engine/actions/retry.ts";
 import type { Engine } from "../engine/engine.ts";
 import { createTask } from "../engine/tasks/create.ts";
-import type { Send } from "../triggers/run/deliver.ts";
+import type { Send } from "../triggers/run/request.ts";
 import { checkBody } from "./http/input.ts";
 
 /** Gives triggers the operations behind the task routes, each behind its route's schema. */

@@ -24,6 +24,9 @@ import messages from "../../embedded/migrations/023-messages.sql" with { type: "
 import dependencies from "../../embedded/migrations/024-dependencies.sql" with { type: "text" };
 import search from "../../embedded/migrations/025-search.sql" with { type: "text" };
 import cluster from "../../embedded/migrations/026-cluster.sql" with { type: "text" };
+import triggerRepeats from "../../embedded/migrations/027-trigger-repeats.sql" with {
+  type: "text",
+};
 
 /** Append only: a database's `user_version` is the number of these that it has had. */
 export const MIGRATIONS: readonly string[] = [
@@ -53,4 +56,5 @@ export const MIGRATIONS: readonly string[] = [
   dependencies,
   search,
   cluster,
+  triggerRepeats,
 ];

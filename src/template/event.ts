@@ -4,12 +4,17 @@ import { parse } from "./language/parser.ts";
 import { joinPieces, renderPieces } from "./language/render.ts";
 import { dict, fromJson, int, is, list, struct, type Value } from "./language/value.ts";
 
+interface Event {
+  id: string;
+  data: Record<string, unknown>;
+}
+
 /**
  * Renders a trigger's template over `.Event`. JSON knows only floats, so `integers` says that its
  * whole numbers stand for integers. Throws `TemplateError`.
  */
-export function renderEvent(source: string, event: object, integers: boolean): string {
-  const value = fromJson(event);
+export function renderEvent(source: string, event: Event, integers: boolean): string {
+  const value = withExactId(fromJson(event.data), event);
   const data = struct("Trigger", { Event: integers ? withIntegers(value) : value });
   return joinPieces(renderPieces(source, data, FUNCTIONS));
 }
@@ -22,6 +27,12 @@ export function eventTemplateFault(source: string): string | undefined {
     if (error instanceof TemplateError) return error.message;
     throw error;
   }
+}
+
+/** A number that is the event's id prints digit for digit, never as `1.2e+07`. */
+function withExactId(value: Value, { id, data }: Event): Value {
+  if (!is(value, "dict") || !/^\d+$/.test(id) || Number(id) !== data.id) return value;
+  return dict(new Map(value.members).set("id", int(BigInt(id), "id")), null);
 }
 
 function withIntegers(value: Value): Value {

@@ -3,6 +3,7 @@ import { conflict, invalid, VincentError } from "../base/errors.ts";
 import { parseRecord } from "../base/json.ts";
 import type { Output } from "../contract/operations.ts";
 import type { TriggerEvent } from "./file/model.ts";
+import { idOf } from "./sources/event.ts";
 import type { Triggers } from "./triggers.ts";
 import { disarmedReason } from "./view.ts";
 
@@ -29,9 +30,10 @@ export async function acceptPush(
   const delivered = await armed.deliver(event);
   // The file changed while the event waited its turn, so it meets the new version.
   if (!delivered) return await acceptPush(triggers, id, body, headers);
-  const { judgement, row } = delivered;
+  const row = delivered.row!;
   return {
-    ...judgement,
+    ...delivered.judgement,
+    refusal: row.refusal ?? undefined,
     delivery_id: row.id,
     task_id: row.task_id ?? undefined,
     superseded_task_id: row.superseded_task_id ?? undefined,
@@ -46,10 +48,13 @@ function pushedEvent(body: Uint8Array, headers: Headers, secret?: string): Trigg
       hint: "Sign the body with the secret that the daemon has in the trigger's secret_env.",
     });
   }
-  const data = parseRecord(new TextDecoder().decode(body));
+  const json = new TextDecoder().decode(body);
+  const data = parseRecord(json);
   if (!data) throw invalid("the body must be a JSON object");
-  const id = typeof data.id === "string" && data.id || headers.get("x-github-delivery");
-  if (!id) throw invalid('the event needs a string "id", or an X-GitHub-Delivery header');
+  // A number there often names the thing that the event is about, which the header does not.
+  const id = typeof data.id === "string" && data.id || headers.get("x-github-delivery") ||
+    idOf(data, json);
+  if (!id) throw invalid('the event needs an "id", or an X-GitHub-Delivery header');
   return { id, data: { id, ...data } };
 }
 

@@ -9,28 +9,54 @@ import { judge } from "./judge/judge.ts";
 import { PASS_CAP, passFault } from "./run/armed.ts";
 import { listItems } from "./run/github-pass.ts";
 import { historyOf } from "./run/history.ts";
+import { failureOf, rehearse, type Send } from "./run/request.ts";
 import { pollCommand } from "./sources/command.ts";
+import { idOf } from "./sources/event.ts";
 import { changesSince, reachOf, type Snapshot } from "./sources/github-snapshot.ts";
 
 type Polled = Output<"trigger_poll">;
 
-export function testEvent({ store }: Engine, file: TriggerFile, data: Record<string, unknown>) {
+interface Workplace {
+  engine: Engine;
+  send: Send;
+}
+
+export function testEvent(
+  { engine, send }: Workplace,
+  file: TriggerFile,
+  data: TriggerEvent["data"],
+) {
   const trigger = validTrigger(file);
-  const id = typeof data.id === "string" ? data.id : "";
-  return judge(trigger, { id, data }, historyOf(store, trigger)).judgement;
+  const event = { id: idOf(data), data };
+  return vetted(send, judge(trigger, event, historyOf(engine.store, trigger)).judgement);
+}
+
+/** An event that would be sent, now or after its wait, meets the checks of its request. */
+async function vetted(send: Send, judgement: Judgement): Promise<Judgement> {
+  const { outcome, action } = judgement;
+  // A request for a task that is busy can be judged only once that has finished.
+  if (outcome !== "fired" && !(outcome === "queued" && !action?.task_id)) return judgement;
+  try {
+    await rehearse(send, judgement);
+    return judgement;
+  } catch (error) {
+    const { detail, ...failure } = failureOf(error);
+    return { ...judgement, ...failure, error: detail };
+  }
 }
 
 /** What the next pass would find and make of it. */
 export async function dryPoll(
-  engine: Engine,
+  workplace: Workplace,
   file: TriggerFile,
   signal: AbortSignal,
 ): Promise<Polled> {
+  const { engine } = workplace;
   const trigger = validTrigger(file);
   const { type } = trigger.source;
   if (type === "http" || type === "schedule") {
     throw invalid(`a trigger with the source ${type} has nothing to poll`, {
-      hint: `Judge a sample event instead: vincent trigger test ${trigger.id} --event FILE`,
+      hint: `Judge a sample event instead: vincent trigger test ${trigger.id}`,
     });
   }
   const stored = engine.store.triggerStates.cursor(cursorOwner(trigger));
@@ -39,7 +65,7 @@ export async function dryPoll(
   if (typeof found === "string") {
     return { seed, events: [], truncated: 0, refused: 0, error: found };
   }
-  const events = judgeAll(engine, trigger, found.events, seed ? Infinity : PASS_CAP);
+  const events = await judgeAll(workplace, trigger, found.events);
   return { seed, ...found, events, truncated: found.events.length - events.length };
 }
 
@@ -58,8 +84,8 @@ async function look(engine: Engine, { id, source }: Trigger, stored: unknown, si
 }
 
 /** As in a real pass, an event that would fire uses its key and its share of the hour. */
-function judgeAll({ store }: Engine, trigger: Trigger, events: TriggerEvent[], cap: number) {
-  const past = historyOf(store, trigger);
+async function judgeAll({ engine, send }: Workplace, trigger: Trigger, events: TriggerEvent[]) {
+  const past = historyOf(engine.store, trigger);
   const fired = new Set<string | undefined>();
   const history = {
     ...past,
@@ -67,9 +93,12 @@ function judgeAll({ store }: Engine, trigger: Trigger, events: TriggerEvent[], c
     firedInLastHour: () => fired.size + past.firedInLastHour(),
   };
   const judgements: Judgement[] = [];
+  let requests = 0;
   for (const event of events) {
-    if (fired.size === cap) break;
-    const { judgement } = judge(trigger, event, history);
+    if (requests === PASS_CAP) break;
+    const { judgement: heard } = judge(trigger, event, history);
+    if (heard.outcome === "fired" || heard.outcome === "queued") requests++;
+    const judgement = await vetted(send, heard);
     if (judgement.outcome === "fired") fired.add(judgement.dedupe_key);
     judgements.push(judgement);
   }

@@ -44,8 +44,7 @@ export function patchTrigger(
   id: string,
   { version, ops }: Body<"trigger_patch">,
 ) {
-  const entry = triggerFiles.require(id);
-  if (version !== entry.version) throw stale(entry);
+  const entry = fileToChange(triggerFiles, id, version);
   const read = readUserFile(entry.file);
   const decoded = read.ok ? decodeText(read.bytes) : undefined;
   if (!decoded?.ok) throw faulty(`${entry.file} cannot be edited`, entry.errors);
@@ -63,9 +62,16 @@ export function patchTrigger(
 }
 
 export function deleteTrigger(triggerFiles: TriggerFiles, id: string, version: string): void {
+  const { file } = fileToChange(triggerFiles, id, version);
+  changing(file, () => Deno.removeSync(file));
+}
+
+function fileToChange(triggerFiles: TriggerFiles, id: string, version: string): TriggerFile {
   const entry = triggerFiles.require(id);
   if (version !== entry.version) throw stale(entry);
-  changing(entry.file, () => Deno.removeSync(entry.file));
+  // Deleting one would set the other going, unseen.
+  if (entry.twins) throw faulty(`trigger "${id}" cannot be changed`, entry.errors.slice(0, 1));
+  return entry;
 }
 
 /** A refusal that carries its findings for programs too. */

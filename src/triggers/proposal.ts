@@ -4,8 +4,8 @@ import { parseRecord } from "../base/json.ts";
 import { readUserFile } from "../disk/user-file.ts";
 import { formatFinding } from "../workflow/finding.ts";
 import { decodeText } from "../yaml/encoding.ts";
-import { EXTENSION, type ParsedTrigger, parseTrigger, projectOf } from "./file/parse.ts";
-import type { TriggerFile, TriggerFiles } from "./files.ts";
+import { idOfFile, type ParsedTrigger, parseTrigger, projectOf } from "./file/parse.ts";
+import { type TriggerFile, type TriggerFiles, twinFault } from "./files.ts";
 
 const MANIFEST = "manifest.json";
 const ABSENT = "absent";
@@ -15,22 +15,25 @@ const ARMING = { enabled: true, on_fire: "create", permission: "workflow" };
 
 interface Staged extends ParsedTrigger {
   id: string;
+  name: string;
   bytes: Uint8Array;
 }
 
 /** Installs the trigger files staged in `dir`, or none of them, and gives the paths written. */
 export function applyProposal(dir: string, triggerFiles: TriggerFiles, project: number): string[] {
   const names = namesIn(dir);
-  const staged = names.filter((name) => name.endsWith(EXTENSION)).map((name) => stage(dir, name));
+  const staged = names.filter(idOfFile).map((name) => stage(dir, name));
   const manifest = names.length === 0 ? {} : readManifest(dir);
   const installed = new Map(triggerFiles.list().map((file) => [file.id, file]));
   const faults = [
-    ...names.filter((name) => name !== MANIFEST && !name.endsWith(EXTENSION))
-      .map((name) => `${name}: a proposal holds only ID${EXTENSION} files and ${MANIFEST}`),
+    ...names.filter((name) => name !== MANIFEST && !idOfFile(name))
+      .map((name) => `${name}: a proposal holds only ID.yaml files and ${MANIFEST}`),
+    ...[...Map.groupBy(staged, ({ id }) => id).values()].filter((files) => files.length > 1)
+      .map((files) => twinFault(files.map(({ name }) => name)).message),
     ...typeof manifest === "string" ? [manifest] : manifestFaults(manifest, staged, installed),
     ...staged.flatMap((file) =>
       fileFaults(file, installed.get(file.id), project)
-        .map((fault) => `${file.id}${EXTENSION}: ${fault}`)
+        .map((fault) => `${file.name}: ${fault}`)
     ),
   ];
   if (faults.length > 0) {
@@ -54,10 +57,10 @@ function namesIn(dir: string): string[] {
 
 /** The bytes are read once, so those that are checked are those that are installed. */
 function stage(dir: string, name: string): Staged {
-  const id = name.slice(0, -EXTENSION.length);
+  const id = idOfFile(name)!;
   const read = readUserFile(join(dir, name));
-  if (read.ok) return { id, bytes: read.bytes, ...parseTrigger(read.bytes, name) };
-  return { id, bytes: new Uint8Array(), errors: [{ message: read.message }], written: {} };
+  if (read.ok) return { id, name, bytes: read.bytes, ...parseTrigger(read.bytes, name) };
+  return { id, name, bytes: new Uint8Array(), errors: [{ message: read.message }], written: {} };
 }
 
 /** The manifest, or what is wrong with it. */
@@ -76,7 +79,8 @@ function manifestFaults(
 ): string[] {
   const ids = staged.map(({ id }) => id);
   return [...new Set([...ids, ...Object.keys(manifest)])].flatMap((id) => {
-    const say = (fault: string) => [`${id}${EXTENSION}: ${fault}`];
+    const name = staged.find((file) => file.id === id)?.name ?? `${id}.yaml`;
+    const say = (fault: string) => [`${name}: ${fault}`];
     if (!ids.includes(id)) return say(`${MANIFEST} lists it, but it is not staged`);
     if (!Object.hasOwn(manifest, id)) return say(`it has no entry in ${MANIFEST}`);
     const version = installed.get(id)?.version ?? ABSENT;
@@ -88,6 +92,7 @@ function manifestFaults(
 
 function fileFaults(file: Staged, installed: TriggerFile | undefined, project: number): string[] {
   const faults = file.errors.map(formatFinding);
+  if (installed?.twins) faults.push(installed.errors[0]!.message);
   for (const [which, version] of [["it", file], ["the installed file", installed]] as const) {
     const owner = version && projectOf(version);
     if (owner && owner !== project) {

@@ -13,9 +13,9 @@ import { isGitHub } from "./file/model.ts";
 import { type TriggerFile, TriggerFiles } from "./files.ts";
 import { Armed, type Workplace } from "./run/armed.ts";
 import { commandPass } from "./run/command-pass.ts";
-import type { Send } from "./run/deliver.ts";
 import { githubPasses } from "./run/github-pass.ts";
 import { supersede } from "./run/holding.ts";
+import type { Send } from "./run/request.ts";
 import { schedulePass } from "./run/schedule-pass.ts";
 import { disarmedReason } from "./view.ts";
 
@@ -35,7 +35,7 @@ export class Triggers implements Background {
   /** The version of each file at the last look; undefined before the first. */
   #versions?: Map<string, string>;
 
-  constructor(readonly engine: Engine, send: Send) {
+  constructor(readonly engine: Engine, readonly send: Send) {
     this.triggerFiles = new TriggerFiles(paths(engine.dirs).triggers, engine.log);
     this.#workplace = { engine, send, deliveries: new KeyedLock(), warned: new Set() };
   }

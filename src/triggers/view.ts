@@ -1,10 +1,12 @@
 import { timestamp } from "../base/time.ts";
 import type { Delivery, TriggerRow } from "../contract/triggers.ts";
+import type { Engine } from "../engine/engine.ts";
 import type { Store } from "../store/store.ts";
 import type { DeliveryRecord } from "../store/triggers/ledger.ts";
 import { cursorOwner } from "./file/model.ts";
 import { projectOf } from "./file/parse.ts";
 import type { TriggerFile } from "./files.ts";
+import { troubleOf } from "./trouble.ts";
 
 /** Why a trigger does not run, if it does not. `enabled` is the switch in config.yaml. */
 export function disarmedReason({ trigger }: TriggerFile, enabled: boolean): string | undefined {
@@ -13,9 +15,9 @@ export function disarmedReason({ trigger }: TriggerFile, enabled: boolean): stri
   if (!enabled) return "triggers.enabled is off in config.yaml";
 }
 
-export function triggerRow(store: Store, entry: TriggerFile, enabled: boolean): TriggerRow {
+export function triggerRow(engine: Engine, entry: TriggerFile): TriggerRow {
   const { id, file, version, errors, trigger } = entry;
-  const disarmed_reason = disarmedReason(entry, enabled);
+  const disarmed_reason = disarmedReason(entry, engine.config().triggers.enabled);
   return {
     id,
     file,
@@ -25,12 +27,13 @@ export function triggerRow(store: Store, entry: TriggerFile, enabled: boolean): 
     enabled: trigger?.enabled ?? false,
     armed: !disarmed_reason,
     disarmed_reason,
+    trouble: trigger && troubleOf(engine, trigger),
     source_type: trigger?.source.type,
     action_type: trigger?.action.type,
     project_id: projectOf(entry),
     on_fire: trigger?.on_fire,
     permission: trigger?.action.type === "create_task" ? trigger.permission : undefined,
-    poll: pollOf(store, entry),
+    poll: pollOf(engine.store, entry),
   };
 }
 
@@ -51,6 +54,8 @@ export function deliveryJson(row: DeliveryRecord): Delivery {
     ...row,
     concurrency_key: row.concurrency_key ?? undefined,
     detail: row.detail ?? undefined,
+    refusal: row.refusal ?? undefined,
     created_at: timestamp(row.created_at),
+    last_at: timestamp(row.last_at),
   };
 }

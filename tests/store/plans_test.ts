@@ -46,6 +46,10 @@ const HOT = {
     ({ spend }) => spend.inSession("s", 1, [1]),
     "spend_of_sessions",
   ],
+  "a page of a trigger's firings": [
+    ({ ledger }) => ledger.page("t", { limit: 5, outcome: "fired" }),
+    "trigger_deliveries_by_outcome",
+  ],
   "the tasks on hold": [({ tasks }) => tasks.onHold(), "tasks_on_hold"],
 };
 

@@ -150,6 +150,35 @@ Deno.test("writing triggers", async (t) => {
     },
   );
 
+  await t.step("a .yml file is a trigger too, unless a .yaml file has its id", async () => {
+    const file = writeFile(`${dir}/42.yml`, draft(42));
+    assert.match(await output(app, ["trigger", "validate", file]), /ok — trigger 42/);
+    assert.match(await output(app, ["trigger", "enable", "42"]), /^Enabled 42\nenabled: true/);
+    const { armed, version } = await app.ok("GET", "/v1/triggers/42");
+    assert.ok(armed);
+    await app.refused(409, "POST", "/v1/triggers", { id: "42", project_id: 1 });
+    stage(`${app.dataDir}/trigger-proposals/92`, { 42: draft(42, { if: "true" }) }, {
+      42: version,
+    });
+    await output(app, ["trigger", "apply", "--proposal", 92, "--project", 1]);
+    assert.equal(Deno.readTextFileSync(file), draft(42, { if: "true" }));
+
+    const twin = writeFile(`${dir}/42.yaml`, draft(42, { enabled: true }));
+    const { triggers } = await app.ok("GET", "/v1/triggers");
+    const message = "42.yaml and 42.yml have the same id; remove or rename all but one";
+    assert.deepEqual(
+      triggers.filter(({ id }) => id === "42").map((row) => [row.armed, row.errors]),
+      [
+        [false, [{ message }]],
+      ],
+    );
+    assert.match(await refusal(app, ["trigger", "rm", "42"]), /have the same id/);
+    Deno.removeSync(twin);
+    assert.equal(await output(app, ["trigger", "disable", "42"]), lines("Disabled 42"));
+    assert.equal(await output(app, ["trigger", "rm", "42"]), lines(`Deleted ${file}`));
+    assert.ok(!exists(file));
+  });
+
   await t.step("an invalid file stays listed, and validate says where it is wrong", async () => {
     const file = writeFile(`${dir}/bad.yaml`, `enabeld: true\n${draft("bad")}`);
     const row = await app.ok("GET", "/v1/triggers/bad");

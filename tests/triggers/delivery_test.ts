@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { startApp } from "../kit/app.ts";
-import { CREATE, ON, reaction, sign, TriggerHandle } from "./support.ts";
+import { CREATE, HTTP, ON, reaction, sign, TriggerHandle } from "./support.ts";
 
 Deno.test("pushed events", async (t) => {
   await using app = await startApp(ON);
@@ -60,7 +60,7 @@ Deno.test("pushed events", async (t) => {
     door.edit({ enabled: true });
     const unsigned = await refused(401, "not JSON", "");
     assert.deepEqual(await refused(401, "{}", sign("{}", "another")), unsigned);
-    for (const body of ["[]", "{", '{"id": 5}']) await refused(400, body);
+    for (const body of ["[]", "{", '{"id": true}']) await refused(400, body);
     assert.deepEqual(await door.ledger(), []);
     assert.equal((await door.push({}, { "x-github-delivery": "d-1" })).action.body.title, "d-1");
     const signature = { ...door.keys.source.signature, secret_env: "UNSET" };
@@ -93,7 +93,7 @@ Deno.test("pushed events", async (t) => {
       [{ key: " " }, "error", /dedupe_key/],
       [{ title: undefined }, "error", /action\.title.*no key "title"/],
       [{ issue: "#0" }, "error", /positive integer/],
-      [{ title: "x".repeat(2000) }, "refused", /"validation_failed".*title is over the limit/],
+      [{ title: "x".repeat(2000) }, "refused", /^title is over the limit/],
       [{}, "fired"],
       [{}, "deduped"],
       [{ key: "second", a: { n: "true" } }, "fired"],
@@ -120,9 +120,19 @@ Deno.test("pushed events", async (t) => {
     assert.deepEqual([miss.outcome, /branch don$/.test(miss.detail)], ["refused", true]);
     assert.equal((await more.push({ id: "1", branch: "done", why: "it" })).task_id, done.id);
     assert.equal((await done.get()).state, "paused");
-    assert.match((await more.push({ id: "2", branch: "done", why: "it" })).detail, /invalid_state/);
+    const early = { id: "2", branch: "done", why: "it" };
+    const { detail, refusal } = await more.push(early);
+    assert.deepEqual([detail, refusal.code], [
+      `cannot follow-up task ${done.id}: it is paused`,
+      "invalid_state",
+    ]);
+    const dry = await more.test(early);
+    assert.deepEqual([dry.outcome, dry.error, dry.refusal], ["refused", detail, refusal]);
 
     const again = trigger("again", { action: reaction("retry", { prompt }), on_fire: "create" });
+    assert.equal((await again.test({ id: "1", branch: "red", why: "it" })).outcome, "fired");
+    assert.equal((await blocked.get()).state, "blocked");
+    again.edit({ overrun: "cancel_previous" });
     await again.push({ id: "1", branch: "red", why: "{{ .Task.ID }}" });
     await blocked.reaches("done");
     assert.match(app.agentCalls()[0].prompt, /^Mend \{\{ \.Task\.ID \}\}/);
@@ -148,6 +158,81 @@ Deno.test("pushed events", async (t) => {
     const [first, second] = [await latest.push({ id: "1" }), await latest.push({ id: "2" })];
     assert.equal(second.superseded_task_id, first.task_id);
     assert.equal((await app.task(first.task_id).get()).state, "aborted");
+    latest.edit({ action: { ...CREATE, workflow: "absent" } });
+    const third = await latest.push({ id: "3" });
+    assert.deepEqual([third.outcome, third.superseded_task_id], ["refused", undefined]);
+    assert.equal((await app.task(second.task_id).get()).state, "paused");
+  });
+
+  await t.step("meet in a dry run every refusal that they really would", async () => {
+    const state = async () => [
+      (await app.ok("GET", "/v1/tasks")).map(({ id, state }) => ({ id, state })),
+      app.git(["branch", "--list"]),
+    ];
+    const before = await state();
+    app.writeWorkflow("asks", {
+      fields: [{ name: "n", required: true }],
+      steps: ON.workflows.quick,
+    });
+    const cases = {
+      "no-workflow": [{ action: { ...CREATE, workflow: "absent" } }, /"absent" not/, "cannot_fire"],
+      "no-project": [{ source: { ...HTTP, project: 9 } }, /project 9 not found/, "cannot_fire"],
+      "no-title": [{ action: { ...CREATE, title: "{{ .Event.t }}" } }, /not be blank/, "refusing"],
+      "no-field": [{ action: { ...CREATE, workflow: "asks" } }, /required/, "refusing"],
+    };
+    for (const [id, [keys, message, kind]] of Object.entries(cases)) {
+      const each = trigger(id, keys);
+      const [dry, real] = [await each.test({ id: 1, t: " " }), await each.push({ id: 1, t: " " })];
+      assert.match(real.detail, message);
+      assert.deepEqual([dry.outcome, dry.error, dry.refusal], [
+        "refused",
+        real.detail,
+        real.refusal,
+      ]);
+      assert.equal((await each.get()).trouble.kind, kind);
+    }
+    const titled = trigger("no-title", cases["no-title"][0]);
+    assert.equal((await titled.test({ id: 1, t: "T" })).outcome, "fired");
+    assert.deepEqual(await state(), before);
+    assert.equal((await titled.push({ id: 1, t: "T" })).task_id, before[0][0].id + 1);
+    assert.equal((await titled.get()).trouble, undefined);
+
+    const { code, stdout } = await app.cli(["trigger", "test", "no-workflow"]);
+    assert.equal(code, 1);
+    assert.match(stdout, /^sample: \{"id":"sample"\}\n[^]*^outcome: refused — workflow "absent"/m);
+    const status = (await app.cli(["trigger", "status"])).stdout;
+    assert.match(status, /^door +no secret .*The daemon has no secret in UNSET/m);
+    assert.match(status, /^no-field +refusing .*Its last request was refused: /m);
+    assert.match(status, /^no-project +cannot fire .*Project 9 not found\.$/m);
+    assert.match(status, /^no-title +armed /m);
+  });
+
+  await t.step("have a sample that fits each source", async () => {
+    const github = (type, match, title) => (
+      { source: { type, project: 1 }, match, allowed_actors: ["me"], action: { ...CREATE, title } }
+    );
+    const cases = [
+      [
+        github("github_issues", { action: "labeled", labels: "go" }, "{{ .Event.Issue.Labels }}"),
+        /^\[go\]$/,
+      ],
+      [github("github_prs", { "Pull.BaseRef": "next" }, "{{ .Event.Pull.BaseRef }}"), /^next$/],
+      [{
+        source: { type: "schedule", project: 1, cron: "30 2 * * 1" },
+        action: { ...CREATE, title: "{{ .Event.weekday }} {{ .Event.hour }}" },
+      }, /^Monday 2$/],
+      [{
+        match: { "a.b": 3 },
+        if: '{{ and (eq .Event.state "red") (eq .Event.kind "ci") }}',
+        action: { ...CREATE, title: '{{ .Event.run.url }} {{ printf "%.0f" .Event.n }}' },
+      }, /^sample 1$/],
+    ];
+    for (const [keys, title] of cases) {
+      const each = trigger("sampled", { enabled: false, ...keys });
+      const judgement = await each.test((await each.get()).sample);
+      assert.equal(judgement.outcome, "fired", JSON.stringify(judgement));
+      assert.match(judgement.action.body.title, title);
+    }
   });
 
   await t.step("wait their turn across a crash, one by one or as the latest", async () => {

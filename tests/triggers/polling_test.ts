@@ -80,6 +80,42 @@ Deno.test("polled and scheduled events", async (t) => {
     assert.deepEqual(await near.ledger(), ["here seeded"]);
   });
 
+  await t.step("old lines are counted on their rows, which filter and page", async () => {
+    const path = `${app.scratch}/repeats`;
+    const old = Array.from({ length: 50 }, (_, n) => `{"id": ${12345600 + n}}\n`).join("");
+    writeFile(path, old);
+    const action = { ...CREATE, title: '{{ .Event.id }} {{ printf "%.0f" .Event.id }}' };
+    const repeats = new TriggerHandle(app, "repeats", { ...running("cat", path), action });
+    await repeats.polled();
+    // As floats, these two are equal.
+    writeFile(path, `${old}{"id": 9007199254740992}\n{"id": 9007199254740993}\n`);
+    for (let poll = 1; poll <= 4; poll++) {
+      repeats.edit({ limits: { max_per_hour: 100 + poll } });
+      await repeats.get();
+      await until(`poll ${poll}`, async () => {
+        const rows = await repeats.deliveries("deduped");
+        return rows[0]?.count === poll && rows.length === (poll > 1 ? 52 : 50);
+      });
+    }
+    const page = (query) => app.ok("GET", `${repeats.path}/deliveries?${query}`);
+    const first = await page("outcome=fired&limit=1");
+    const second = await page(`outcome=fired&limit=1&before=${first.next_before}`);
+    assert.deepEqual(
+      [first.deliveries[0].event_id, second.deliveries[0].event_id, second.next_before],
+      ["9007199254740993", "9007199254740992", null],
+    );
+    const { title } = await app.task(first.deliveries[0].task_id).get();
+    assert.equal(title, "9007199254740993 9007199254740993");
+    assert.equal((await repeats.deliveries()).length, 50 + 2 + 52);
+    await app.refused(400, "GET", `${repeats.path}/deliveries?outcome=fried`);
+
+    const args = ["trigger", "ledger", "repeats", "--outcome", "deduped", "--limit", 3];
+    const { stdout, stderr } = await app.cli(args);
+    assert.match(stdout, /deduped +3 .*\n.*deduped +4 +\S+ +- +12345649 +Its key was used already/);
+    assert.match(stderr, /--before \d+/);
+    assert.match((await app.cli(["trigger", "poll", "repeats"])).stdout, /^0 of 52 events would/m);
+  });
+
   await t.step("a burst of 200 loses none, behind refusals and across a kill", async () => {
     const action = { ...CREATE, title: "{{ .Event.title }}" };
     const burst = new PolledTrigger(app, "burst", { action });
@@ -112,7 +148,7 @@ Deno.test("polled and scheduled events", async (t) => {
         `UPDATE trigger_state SET cursor = CAST(cursor - ${
           7.5 * DAY_MS
         } AS INTEGER) WHERE trigger_id = 'daily';
-      UPDATE trigger_deliveries SET created_at = created_at - ${31 * DAY_MS}`,
+      UPDATE trigger_deliveries SET created_at = 1, last_at = last_at - ${31 * DAY_MS}`,
       );
       db.close();
       feed.feed({ id: "new" }, { id: "old" });

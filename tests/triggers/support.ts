@@ -67,6 +67,10 @@ export class TriggerHandle {
     return this.app.ok("POST", `${this.path}/events`, body, signed);
   }
 
+  test(event) {
+    return this.app.ok("POST", `${this.path}/test`, { event });
+  }
+
   /** Oldest first, and only those with `outcome` if it is given. */
   async deliveries(outcome) {
     const { deliveries } = await this.app.ok("GET", `${this.path}/deliveries?limit=1000`);

@@ -5,6 +5,7 @@ import { createTrigger, deleteTrigger, patchTrigger } from "../../triggers/edit.
 import { EXTENSION, parseTrigger } from "../../triggers/file/parse.ts";
 import { triggerSchema } from "../../triggers/file/schema.ts";
 import type { TriggerFile } from "../../triggers/files.ts";
+import { sampleEvent } from "../../triggers/sample.ts";
 import { deliveryJson, triggerRow } from "../../triggers/view.ts";
 import type { Daemon } from "../daemon.ts";
 import { readBytes } from "../http/body.ts";
@@ -15,7 +16,7 @@ const DELIVERIES_SHOWN = 100;
 export function triggerHandlers({ engine, triggers, drained }: Daemon) {
   const { store, config } = engine;
   const { triggerFiles } = triggers;
-  const row = (file: TriggerFile) => triggerRow(store, file, config().triggers.enabled);
+  const row = (file: TriggerFile) => triggerRow(engine, file);
   const current = (id: string) => {
     triggers.refresh();
     return triggerFiles.require(id);
@@ -29,7 +30,9 @@ export function triggerHandlers({ engine, triggers, drained }: Daemon) {
     }),
     trigger_get({ params }) {
       const file = current(params.id);
-      return { ...row(file), source: file.text, definition: file.trigger ? file.written : null };
+      const { text: source, trigger, written } = file;
+      const sample = trigger && sampleEvent(store, trigger);
+      return { ...row(file), source, definition: trigger ? written : null, sample };
     },
     trigger_create({ body }) {
       requireProject(store, body.project_id);
@@ -49,11 +52,14 @@ export function triggerHandlers({ engine, triggers, drained }: Daemon) {
       return { valid: errors.length === 0, errors };
     },
     trigger_schema: triggerSchema,
-    trigger_test: ({ params, body }) => testEvent(engine, current(params.id), body.event),
-    trigger_poll: ({ params }) => dryPoll(engine, current(params.id), drained),
-    trigger_deliveries: ({ params, query }) => ({
-      deliveries: store.ledger.newest(params.id, query.limit ?? DELIVERIES_SHOWN).map(deliveryJson),
-    }),
+    trigger_test: ({ params, body }) => testEvent(triggers, current(params.id), body.event),
+    trigger_poll: ({ params }) => dryPoll(triggers, current(params.id), drained),
+    trigger_deliveries({ params, query }) {
+      const { limit = DELIVERIES_SHOWN } = query;
+      const rows = store.ledger.page(params.id, { ...query, limit: limit + 1 });
+      const deliveries = rows.slice(0, limit).map(deliveryJson);
+      return { deliveries, next_before: rows.length > limit ? deliveries.at(-1)!.id : null };
+    },
     async trigger_push({ params, request }) {
       triggerFiles.require(params.id);
       return await acceptPush(triggers, params.id, await readBytes(request, true), request.headers);

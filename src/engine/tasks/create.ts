@@ -22,7 +22,7 @@ import { assertContainedLike, containerOverride, vetContainer } from "./containe
 import { branchAt, startFrom } from "./from-checkout.ts";
 import { insertTask } from "./insert.ts";
 import { capsOfNew, taskOf } from "./limits.ts";
-import { planWorkflow, vetAgents } from "./plan.ts";
+import { planWorkflow, vetAgents, workflowNameFor } from "./plan.ts";
 import { readLinks } from "../dependencies/links.ts";
 import { updateWaits } from "../dependencies/waits.ts";
 import { assertCanLandItself, whyNeverLands } from "./auto-land.ts";
@@ -83,7 +83,7 @@ async function create(
 ) {
   const { store } = engine;
   const project = projectOf(engine, asked);
-  const name = asked.workflow?.trim() || project.default_workflow || "adhoc";
+  const name = workflowNameFor(project, asked.workflow);
   const override = containerOverride(asked, caller);
   const { workflow, snapshot, origin, warnings } = planWorkflow(engine, name, project, {
     override,

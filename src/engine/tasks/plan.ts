@@ -31,6 +31,10 @@ export function workflowRules({ agents, config }: Pick<Resources, "agents" | "co
   return { agents: agents.catalogs(), maxIterations: config().loop.max_iterations };
 }
 
+export function workflowNameFor(project: ProjectRecord, asked?: string): string {
+  return asked?.trim() || project.default_workflow || "adhoc";
+}
+
 /** `task` is given for a follow-up, and `override` for a task with its own runtime or image. */
 export function planWorkflow(
   resources: Resources,

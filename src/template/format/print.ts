@@ -44,7 +44,11 @@ function formatByType(value: Value, directive: Directive): string | undefined {
   if (typeof value === "boolean") {
     return verb === "v" || verb === "t" ? pad(String(value), directive) : undefined;
   }
-  if (value.kind === "int") return formatInteger(value.value, directive);
+  if (value.kind === "int") {
+    const isWhole = value.type === "id" && verb === "f";
+    const asked = isWhole ? { ...directive, verb: "d", precision: undefined } : directive;
+    return formatInteger(value.value, asked);
+  }
 
   const goSyntax = verb === "v" && flags.includes("#");
   const separator = goSyntax ? ", " : " ";

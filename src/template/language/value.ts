@@ -10,7 +10,8 @@ export type Value = null | string | boolean | number | Int | List | Dict | Struc
 
 interface Int {
   kind: "int";
-  type: "int" | "int64" | "uint8";
+  /** An `id` is a trigger event's. It also takes `%f`, as the floats beside it do. */
+  type: "int" | "int64" | "uint8" | "id";
   value: bigint;
 }
 

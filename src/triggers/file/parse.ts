@@ -8,7 +8,13 @@ import { checkTrigger } from "./checks.ts";
 import type { Trigger } from "./model.ts";
 import { readTrigger } from "./read.ts";
 
+/** That of a new file. */
 export const EXTENSION = ".yaml";
+
+/** The id of the trigger that a file of this name holds, if it is a trigger's file. */
+export function idOfFile(name: string): string | undefined {
+  return /^([^.].*)\.ya?ml$/is.exec(name)?.[1];
+}
 
 export interface ParsedTrigger {
   /** Only if there are no errors. */
@@ -27,7 +33,7 @@ export function parseTrigger(source: Uint8Array | string, fileName?: string): Pa
   const report = new Report();
   const draft = readTrigger(parsed.root, report) as Partial<Trigger>;
   checkTrigger(draft, written, report);
-  if (draft.id && fileName !== undefined && fileName !== draft.id + EXTENSION) {
+  if (draft.id && fileName !== undefined && idOfFile(fileName) !== draft.id) {
     const wanted = draft.id + EXTENSION;
     report.error("id", `${quoted(draft.id)} belongs in a file named ${wanted}, not ${fileName}`);
   }

@@ -12,7 +12,7 @@ export class Rendering {
   text(path: string, source: string): string {
     const isForeign = ["command", "http"].includes(this.trigger.source.type);
     try {
-      return renderEvent(source, this.event.data, !isForeign);
+      return renderEvent(source, this.event, !isForeign);
     } catch (cause) {
       if (!(cause instanceof TemplateError)) throw cause;
       throw new TemplateError(`${path}: ${cause.message}`, { cause });
@@ -31,7 +31,7 @@ export class Rendering {
     if (dedupe_key) return this.name("dedupe_key", dedupe_key);
     const id = this.event.id.trim();
     if (id) return id;
-    throw new TemplateError('dedupe_key: none is set, and the event has no string "id"');
+    throw new TemplateError('dedupe_key: none is set, and the event has no "id"');
   }
 
   /** A reaction's path holds `{id}` until its task is found. */

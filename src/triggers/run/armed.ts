@@ -5,11 +5,13 @@ import type { Engine } from "../../engine/engine.ts";
 import { GitHubError } from "../../github/errors.ts";
 import { Stop } from "../../process/supervise.ts";
 import { cursorOwner, type Trigger, type TriggerEvent } from "../file/model.ts";
-import { deliver, type Delivered, type DeliveryOptions, type Send } from "./deliver.ts";
+import { deliver, type Delivered, type DeliveryOptions, writeDeferred } from "./deliver.ts";
 import { nextRelease } from "./holding.ts";
+import type { Send } from "./request.ts";
 
 /** The most requests that one pass over a command or GitHub sends. */
 export const PASS_CAP = 20;
+const EVENTS_PER_COMMIT = 500;
 const OUTAGE_RECHECK_MS = 60_000;
 
 /** What all armed triggers share. */
@@ -62,7 +64,7 @@ export class Armed {
   /** Undefined if the trigger was disarmed while the event waited its turn. */
   async deliver(event: TriggerEvent, options?: DeliveryOptions): Promise<Delivered | undefined> {
     const delivered = await this.#inTurn(() => deliver(this.#post, this.trigger, event, options));
-    if (delivered?.row.outcome === "queued") this.release();
+    if (delivered?.judgement.outcome === "queued") this.release();
     return delivered;
   }
 
@@ -74,21 +76,25 @@ export class Armed {
     entries: readonly Entry[],
     settle: (entry: Entry) => void,
   ): Promise<boolean> {
+    const deferred: (() => void)[] = [];
     let sent = 0;
-    for (const [index, entry] of entries.entries()) {
-      if (sent === PASS_CAP) {
-        this.#warnOfBacklog(entries.length - index);
-        return false;
+    try {
+      for (const [index, entry] of entries.entries()) {
+        if (sent === PASS_CAP) {
+          this.#warnOfBacklog(entries.length - index);
+          return false;
+        }
+        const options = { settle: () => settle(entry), canWait: true, deferred };
+        const delivered = await this.deliver(entry.event, options);
+        if (!delivered) return false;
+        if (delivered.outage) throw delivered.outage;
+        if (delivered.sent) sent++;
+        if (deferred.length === EVENTS_PER_COMMIT) writeDeferred(this.engine.store, deferred);
+        // Judging never waits, so a long feed would otherwise keep the daemon from answering.
+        if (index % 50 === 49) await delay(0);
       }
-      const delivered = await this.deliver(entry.event, {
-        settle: () => settle(entry),
-        canWait: true,
-      });
-      if (!delivered) return false;
-      if (delivered.outage) throw delivered.outage;
-      if (delivered.sent) sent++;
-      // Judging never waits, so a long feed would otherwise keep the daemon from answering.
-      if (index % 50 === 49) await delay(0);
+    } finally {
+      writeDeferred(this.engine.store, deferred);
     }
     return !this.signal.aborted;
   }

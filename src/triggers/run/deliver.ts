@@ -1,5 +1,4 @@
-import { ERROR_STATUS, messageOf, VincentError } from "../../base/errors.ts";
-import type { Judgement, TriggerRequest } from "../../contract/triggers.ts";
+import type { Judgement, Outcome } from "../../contract/triggers.ts";
 import { sha256 } from "../../disk/sha256.ts";
 import { GitHubError } from "../../github/errors.ts";
 import type { Store } from "../../store/store.ts";
@@ -8,15 +7,7 @@ import type { Trigger, TriggerEvent } from "../file/model.ts";
 import { judge, type Verdict } from "../judge/judge.ts";
 import { historyOf } from "./history.ts";
 import { hold } from "./holding.ts";
-
-/**
- * Performs a request as its route would, and throws what that would answer. `alongside` is called
- * inside the transaction that makes the change.
- */
-export type Send = (
-  request: Pick<TriggerRequest, "type" | "task_id" | "body"> & { idempotencyKey?: string },
-  alongside: (taskId: number) => void,
-) => Promise<void>;
+import { failureOf, isRefusal, rehearse, type Send, toCancel } from "./request.ts";
 
 interface Post {
   store: Store;
@@ -30,18 +21,24 @@ export interface DeliveryOptions {
   settle?(): void;
   /** The event will be offered again unless it is settled, so it can outwait an outage. */
   canWait?: boolean;
+  /**
+   * Takes the writes on which no later verdict depends, to spare each a commit of its own. A crash
+   * before `writeDeferred` leaves their events unsettled, so they come again.
+   */
+  deferred?: (() => void)[];
 }
 
 export interface Delivered {
   judgement: Judgement;
-  row: DeliveryRecord;
+  /** Absent if its writing was deferred. */
+  row?: DeliveryRecord;
   /** Whether a request was sent, whatever its answer. */
   sent: boolean;
   /** The trouble for which the event was left unsettled. */
   outage?: GitHubError;
 }
 
-type Recorded = Pick<Delivered, "row" | "outage">;
+type Recorded = Pick<Delivered, "row" | "outage"> & { outcome: Outcome };
 type Recorder = (facts: Partial<NewDelivery>, failure?: unknown) => Recorded;
 
 /**
@@ -55,23 +52,39 @@ export async function deliver(
   options: DeliveryOptions = {},
 ): Promise<Delivered> {
   const { store } = post;
+  const { deferred } = options;
   const verdict = judge(trigger, event, historyOf(store, trigger), options.releasedFrom);
   const { judgement } = verdict;
-  const record: Recorder = (facts, failure) =>
-    store.transaction(() => {
-      const draft = { ...draftOf(trigger, verdict, options), ...facts };
+  const record: Recorder = (facts, failure) => {
+    const draft = { ...draftOf(trigger, verdict, options), ...facts };
+    const { outcome } = draft;
+    const outage = options.canWait ? outageBehind(failure) : undefined;
+    const write = () => {
       const row = store.ledger.record(draft, verdict.group);
-      if (row.outcome === "queued") hold(store, row, event, judgement.action?.task_id);
-      if (row.outcome === "fired") announce(store, trigger, row);
-      const outage = options.canWait ? outageBehind(failure) : undefined;
+      if (outcome === "queued") hold(store, row, event, judgement.action?.task_id);
+      if (outcome === "fired") announce(store, trigger, row);
       if (!outage) options.settle?.();
-      return { row, outage };
+      return row;
+    };
+    if (deferred && outcome !== "fired" && outcome !== "queued") {
+      deferred.push(write);
+      return { outcome, outage };
+    }
+    return store.transaction(() => {
+      writeDeferred(store, deferred);
+      return { outcome, outage, row: write() };
     });
+  };
   const sent = judgement.outcome === "fired";
-  const { row, outage } = sent
+  const { outcome, ...recorded } = sent
     ? await store.events.by(`trigger:${trigger.id}`, () => fire(post, trigger, judgement, record))
     : record({});
-  return { judgement: { ...judgement, outcome: row.outcome }, row, sent, outage };
+  return { judgement: { ...judgement, outcome }, sent, ...recorded };
+}
+
+/** In order, and in one commit. */
+export function writeDeferred(store: Store, deferred: (() => void)[] = []): void {
+  if (deferred.length > 0) store.transaction(() => deferred.splice(0).forEach((write) => write()));
 }
 
 function draftOf(trigger: Trigger, verdict: Verdict, options: DeliveryOptions): NewDelivery {
@@ -82,13 +95,16 @@ function draftOf(trigger: Trigger, verdict: Verdict, options: DeliveryOptions): 
 }
 
 async function fire({ send }: Post, trigger: Trigger, judgement: Judgement, record: Recorder) {
-  const superseded = judgement.would_cancel ? judgement.in_flight! : [];
-  const superseded_task_id = superseded.at(-1);
+  const superseded = toCancel(judgement);
+  let superseded_task_id: number | undefined;
   const digest = sha256(judgement.dedupe_key!);
   const idempotencyKey = `trigger:${trigger.id}:${digest.slice(0, 32)}`;
   let recorded: Recorded | undefined;
   let accepted = false;
   try {
+    // Earlier work must not be thrown away for a request that is then refused.
+    if (superseded.length > 0) await rehearse(send, judgement);
+    superseded_task_id = superseded.at(-1);
     for (const task_id of superseded) await cancelIfAllowed(send, task_id);
     await send({ ...judgement.action!, idempotencyKey }, (task_id) => {
       accepted = true;
@@ -108,22 +124,9 @@ async function cancelIfAllowed(send: Send, task_id: number): Promise<void> {
   });
 }
 
-function failureOf(error: unknown): Pick<NewDelivery, "outcome" | "detail"> {
-  if (!isRefusal(error)) return { outcome: "error", detail: messageOf(error) };
-  const { code, message, details, hint } = error;
-  return {
-    outcome: "refused",
-    detail: JSON.stringify({ error: { code, message, details, hint } }),
-  };
-}
-
 function outageBehind(failure: unknown): GitHubError | undefined {
   const cause = failure instanceof Error && failure.cause;
   return cause instanceof GitHubError && cause.isTransient ? cause : undefined;
-}
-
-function isRefusal(error: unknown): error is VincentError {
-  return error instanceof VincentError && ERROR_STATUS[error.code] < 500;
 }
 
 function announce(store: Store, { id, action, source }: Trigger, row: DeliveryRecord): void {

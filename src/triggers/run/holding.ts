@@ -14,14 +14,14 @@ interface Release {
 
 /** Keeps the event of a `queued` row until its group is free. */
 export function hold(store: Store, row: DeliveryRecord, event: TriggerEvent, target?: number) {
-  const { trigger_id, event_id, dedupe_key, created_at } = row;
+  const { trigger_id, event_id, dedupe_key, last_at } = row;
   store.held.insert({
     trigger_id,
     event_id,
     dedupe_key,
     concurrency_key: row.concurrency_key!,
     target_task_id: target,
-    created_at,
+    created_at: last_at,
     event: event.data,
   });
   const excess = store.held.of(trigger_id).slice(0, -MAX_HELD);

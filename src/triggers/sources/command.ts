@@ -8,6 +8,7 @@ import type { Resources } from "../../engine/services.ts";
 import { newMarker } from "../../process/marker.ts";
 import { Stop, supervise } from "../../process/supervise.ts";
 import type { TriggerEvent } from "../file/model.ts";
+import { idOf } from "./event.ts";
 
 const TIMEOUT_MS = 60_000;
 const MAX_STDOUT = 8 * MIB;
@@ -28,7 +29,7 @@ export async function pollCommand(resources: Resources, poll: Poll): Promise<Fee
   const { trigger } = poll;
   for (const line of feed.refused.slice(0, REFUSALS_LOGGED)) {
     const fields = { trigger, line: headBytes(line, 200), skipped: feed.refused.length };
-    resources.log.warn("skipped a line that is not a JSON object with a string id", fields);
+    resources.log.warn("skipped a line that is not a JSON object with an id", fields);
   }
   return feed;
 }
@@ -80,9 +81,10 @@ export function parseFeed(stdout: string): Feed {
   const lines = stdout.split("\n").map((line) => line.trim()).filter(Boolean);
   for (const [index, line] of lines.entries()) {
     const data = parseRecord(line) ?? {};
-    const { id, cursor } = data;
+    const { cursor } = data;
+    const id = idOf(data, line);
     const closes = index === lines.length - 1 && Object.keys(data).length === 1;
-    if (typeof id === "string" && id !== "") feed.events.push({ id, data, line });
+    if (id) feed.events.push({ id, data, line });
     else if (closes && typeof cursor === "string") feed.cursor = cursor;
     else feed.refused.push(line);
   }

@@ -69,7 +69,7 @@ function pullSteps(before: Seen, now: Seen): Step[] {
   return steps.filter((step) => step !== false);
 }
 
-function eventOf(item: Item, action: string, extra?: object): TriggerEvent {
+export function eventOf(item: Item, action: string, extra?: object): TriggerEvent {
   const { number, state, author = "" } = item;
   const seconds = Math.floor(Date.parse(item.updated_at) / 1000);
   const id = `github:${isPull(item) ? "pull" : "issue"}:${number}:${action}:${seconds}`;

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { startApp } from "../../kit/app.ts";
 import { writeFile } from "../../kit/installation.ts";
 import { agent, command } from "../../kit/steps.ts";
-import { HTTP, ON, PolledTrigger, TriggerHandle } from "../../triggers/support.ts";
+import { CREATE, HTTP, ON, PolledTrigger, TriggerHandle } from "../../triggers/support.ts";
 import { launchBrowser } from "../kit/browser.ts";
 import { assertInert, MARKUP } from "../kit/markup.ts";
 
@@ -81,7 +81,18 @@ Deno.test("workflows and triggers in the browser", async (t) => {
     });
     new TriggerHandle(app, "hook", { source: HTTP, match: { action: "opened" } });
     new PolledTrigger(app, "feed", { enabled: false, on_fire: "create" }, [{ id: "a" }]);
-    for (const name of [/^typo.*Invalid/, /^tracker.*Failing/, /^hook.*Armed/, /^feed.*Disabled/]) {
+    new TriggerHandle(app, "lost", { action: { ...CREATE, workflow: "absent" } });
+    const signature = { ...HTTP.signature, secret_env: "UNSET" };
+    new TriggerHandle(app, "shut", { source: { ...HTTP, signature } });
+    const blank = new TriggerHandle(app, "blank", {
+      action: { ...CREATE, title: "{{ .Event.t }}" },
+    });
+    await blank.push({ id: "1", t: "" });
+    const rows = [
+      ...[/^typo.*Invalid/, /^tracker.*Failing/, /^hook.*Armed/, /^feed.*Disabled/],
+      ...[/^lost.*Cannot fire/, /^shut.*No secret/, /^blank.*title must not be blank.*Refusing/],
+    ];
+    for (const name of rows) {
       await page.getByRole("link", { name }).waitFor();
     }
     await page.assertAccessible();
@@ -108,8 +119,51 @@ Deno.test("workflows and triggers in the browser", async (t) => {
     assert.equal(await page.locator(".ledger li").count(), 1);
   });
 
-  await t.step("a dry run says what would happen, and nothing does", async () => {
+  await t.step(
+    "a repeat is a count, a refusal a sentence, and older rows a click away",
+    async () => {
+      await hook.push({ id: "pull-41", action: "closed" });
+      await page.shows("2 times, last");
+      await page.visit("/triggers/blank");
+      await page.locator(".ledger").getByText("Title must not be blank.", { exact: true })
+        .waitFor();
+      const long = new PolledTrigger(
+        app,
+        "long",
+        {},
+        Array.from({ length: 130 }, (_, id) => ({ id })),
+      );
+      await long.polled();
+      await page.visit("/triggers/long");
+      await page.push("Show older");
+      await page.locator(".ledger li").nth(129).getByText("0", { exact: true }).waitFor();
+      assert.equal(await page.getByRole("button", { name: "Show older" }).count(), 0);
+      await page.push("Delete");
+      await page.push("Delete");
+      await page.waitForURL(/triggers$/);
+      await app.refused(404, "GET", long.path);
+    },
+  );
+
+  await t.step("a dry run starts from a fitting sample, and keeps what is typed", async () => {
+    await page.visit("/triggers/lost?tab=dry-run");
+    await page.push("Judge the event");
+    await page.shows("Would be refused");
+    await page.locator(".stages").getByText('Workflow "absent" not found.').waitFor();
+    await page.visit("/triggers/hook?tab=dry-run");
+    const typed = () => page.getByLabel("Event").inputValue();
+    assert.deepEqual(JSON.parse(await typed()), { id: "sample", action: "opened" });
+    await page.getByLabel("Event").fill('{"id": "half');
+    await follow("File");
+    await page.reload();
     await follow("Dry run");
+    assert.equal(await typed(), '{"id": "half');
+    await page.push("Start over");
+    await page.push("Judge the event");
+    await page.shows("Would fire");
+  });
+
+  await t.step("a dry run says what would happen, and nothing does", async () => {
     const answers = {
       "{ id: 1 }": "The event is not JSON",
       "[]": "The event is not a JSON object",
@@ -124,7 +178,7 @@ Deno.test("workflows and triggers in the browser", async (t) => {
     await page.assertAccessible();
     await page.visit("/triggers/feed?tab=dry-run");
     await page.push("Poll now");
-    await page.shows("Found 1 event.");
+    await page.shows("1 of 1 event would fire.");
     assert.equal((await hook.deliveries()).length, 2);
     assert.equal((await app.ok("GET", "/v1/tasks")).length, 1);
   });

@@ -3,15 +3,15 @@ import { startApp } from "../../kit/app.ts";
 import { exists } from "../../kit/files.ts";
 import { writeFile } from "../../kit/installation.ts";
 import { openTui } from "../../kit/tui.ts";
-import { ON, TriggerHandle } from "../../triggers/support.ts";
+import { CREATE, ON, TriggerHandle } from "../../triggers/support.ts";
 
 const polling = (script) => (
   { source: { type: "command", project: 1, poll_interval: "1h", command: ["sh", "-c", script] } }
 );
 
 const SCREENS = {
-  60: /ID +STATE +SOURCE +POLL +FIRED\n❯ dying +armed +command +failing \d+[sm] ago\n/,
-  140: /❯ dying +armed +command +create_task +repo +failing \d+[sm] ago\n/,
+  60: /ID +STATE +SOURCE +POLL +FIRED\n❯ dying +failing +command +failed \d+[sm] ago\n/,
+  140: /❯ dying +failing +command +create_task +repo +failed \d+[sm] ago\n/,
 };
 
 Deno.test("the Triggers view", async (t) => {
@@ -27,8 +27,7 @@ Deno.test("the Triggers view", async (t) => {
   const feed = new TriggerHandle(app, "feed", { enabled: false, ...polling(`echo '{"id":"a"}'`) });
   const hook = new TriggerHandle(app, "hook");
   await dying.polled((poll) => poll.error);
-  await hook.push({ id: "e1" });
-  await hook.push({ id: "e1" });
+  for (let time = 0; time < 3; time++) await hook.push({ id: "e1" });
 
   for (const [columns, screen] of Object.entries(SCREENS)) {
     await t.step(`shows poll health and the ledger in ${columns} columns`, async () => {
@@ -38,23 +37,44 @@ Deno.test("the Triggers view", async (t) => {
       await tui.shows("The last poll failed: exit status 3: no token");
       tui.press("end", "enter");
       await tui.shows(
-        /AGE +OUTCOME +TASK +EVENT\n❯ +\d+[sm] +deduped +e1\n +\d+[sm] +fired +1 +e1\n/,
+        /AGE +OUTCOME +TIMES +TASK +EVENT.*\n❯ +\d+[sm] +deduped +2 +e1.*\n +\d+[sm] +fired +1 +e1\n/,
       );
-      tui.press("down", "enter");
+      tui.type("sFired\r");
+      await tui.shows(/only fired\n\n.*\n❯ +\d+[sm] +fired +1 +e1\n/);
+      tui.press("enter");
       await tui.shows("task 1  e1  paused");
     });
   }
 
   await t.step("makes dry runs, which store nothing", async () => {
     tui.press("R", "end", "r");
-    tui.type('{"id": "e2"\r');
+    await tui.shows('{"id":"sample"}');
+    tui.type('\x15{"id": "e2"\r');
     await tui.shows("Give one JSON object");
+    tui.press("esc");
+    await tui.hides("Give one JSON object");
+    tui.press("r");
     tui.type("}\r");
     await tui.shows(/hook {2}event e2\n.*outcome: fired — a dry run/s);
     tui.press("up", "r");
     await tui.shows("Dry run: 1 of 1 event would fire.");
     assert.deepEqual(await hook.ledger(), ["e1 fired", "e1 deduped"]);
     assert.deepEqual(await feed.ledger(), []);
+  });
+
+  await t.step("shows a trigger that cannot fire as such, in its dry run and ledger", async () => {
+    const lost = new TriggerHandle(app, "lost", { action: { ...CREATE, workflow: "absent" } });
+    await lost.push({ id: "e1" });
+    tui.press("R", "end");
+    await tui.shows(/❯ lost +cannot fire.*Workflow "absent" not found\. Workflows go by/s);
+    tui.press("r", "enter");
+    await tui.shows('outcome: refused — workflow "absent" not found');
+    tui.press("enter");
+    await tui.shows(/refused +e1 +Workflow "absent" not found\./);
+    Deno.removeSync(lost.file);
+    tui.press("esc");
+    await tui.hides("cannot fire");
+    tui.press("up");
   });
 
   await t.step("writes no edit that is invalid or unconfirmed, and loses none", async () => {

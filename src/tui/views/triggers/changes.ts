@@ -2,21 +2,13 @@ import { conflict, invalid } from "../../../base/errors.ts";
 import type { Output } from "../../../contract/operations.ts";
 import type { TriggerRow } from "../../../contract/triggers.ts";
 import { indented } from "../../../display/text.ts";
+import { dangersOf } from "../../../display/trigger.ts";
 import { replaceKeepingMode } from "../../../disk/write.ts";
 import { formatFindings } from "../../../workflow/finding.ts";
 import { succeeded } from "../../core/commands.ts";
 import type { Ui } from "../../core/view.ts";
 
-type Values = Record<string, unknown>;
 type Key = Output<"trigger_schema">["top_level"][number];
-
-/** The dangerous values that `after` has and `before` had not, each with its warning. */
-function dangersOf(keys: Key[], before: Values, after: Values): string[] {
-  return keys.flatMap(({ name, dangerous = [] }) =>
-    dangerous.filter(({ value }) => String(after[name]) === value && String(before[name]) !== value)
-      .map(({ value, warning }) => `${name}: ${value}. ${warning}`)
-  );
-}
 
 async function topLevelKeys(ui: Ui): Promise<Key[]> {
   return (await ui.client.call("trigger_schema")).top_level;

@@ -1,7 +1,9 @@
 import type { Project } from "../../../contract/projects.ts";
 import type { Delivery, Outcome, TriggerRow } from "../../../contract/triggers.ts";
-import { joined } from "../../../display/format.ts";
-import { paint, type Style, type Text } from "../../../display/text.ts";
+import { inTone, joined } from "../../../display/format.ts";
+import type { Tone } from "../../../display/states.ts";
+import { paint, type Text } from "../../../display/text.ts";
+import { healthOf, OUTCOMES, reasonFor, sentence } from "../../../display/trigger.ts";
 import type { Frame } from "../../core/frame.ts";
 import type { Column } from "../../layout/columns.ts";
 import { age } from "../../layout/figures.ts";
@@ -34,7 +36,7 @@ export function drawTriggers({ rows, enabled, projects }: TriggersState, frame: 
     rows,
     cells: (row) => [
       row.id,
-      stateWord(row),
+      inWords(healthOf(row)),
       row.source_type,
       row.action_type,
       paint.dim(projects.find(({ id }) => id === row.project_id)?.name),
@@ -44,6 +46,7 @@ export function drawTriggers({ rows, enabled, projects }: TriggersState, frame: 
     about: (row) => [
       ...findingLines(row),
       row.poll.error && [paint.red("The last poll failed: "), row.poll.error],
+      row.trouble && [paint.red(sentence(row.trouble.message)), " ", row.trouble.hint],
       row.valid && conduct(row),
       pathLine(row.file, width),
     ],
@@ -52,17 +55,15 @@ export function drawTriggers({ rows, enabled, projects }: TriggersState, frame: 
   }, frame);
 }
 
-function stateWord({ valid, enabled, armed }: TriggerRow): Text {
-  if (!valid) return paint.red("invalid");
-  if (armed) return paint.green("armed");
-  return enabled ? paint.yellow("disarmed") : paint.dim("disabled");
+function inWords({ tone, label }: { tone: Tone; label: string }): Text {
+  return inTone(tone, label.toLowerCase());
 }
 
 function health({ armed, source_type, poll }: TriggerRow, now: number): Text {
   if (!armed || source_type === "http") return "";
   if (!poll.last_poll_at) return paint.dim("not yet");
   const when = paint.dim(` ${age(poll.last_poll_at, now)} ago`);
-  return [poll.ok ? paint.green("ok") : paint.red("failing"), when];
+  return [poll.ok ? paint.green("ok") : paint.red("failed"), when];
 }
 
 function conduct({ action_type, on_fire, permission }: TriggerRow): string {
@@ -75,36 +76,40 @@ function conduct({ action_type, on_fire, permission }: TriggerRow): string {
 const LEDGER: Column[] = [
   { title: "AGE", side: "right" },
   { title: "OUTCOME" },
+  { title: "TIMES", side: "right" },
   { title: "TASK", side: "right" },
   { title: "EVENT", max: 40, min: 16 },
-  { title: "DETAIL", min: 20, optional: 1 },
+  { title: "WHY", min: 20, optional: 1 },
 ];
 
-const OUTCOME_STYLES: Partial<Record<Outcome, Style>> = {
-  fired: "green",
-  queued: "cyan",
-  rate_limited: "yellow",
-  refused: "red",
-  error: "red",
-};
+export interface LedgerState {
+  id: string;
+  rows: Rows<Delivery>;
+  outcome?: Outcome;
+  hasOlder: boolean;
+}
 
-export function drawLedger(id: string, rows: Rows<Delivery>, frame: Frame): Text[] {
+export function drawLedger({ id, rows, outcome, hasOlder }: LedgerState, frame: Frame): Text[] {
+  const shown = outcome ? ["only ", inWords(OUTCOMES[outcome])] : "what became of its events";
+  const older = hasOlder ? [paint.dim("older ones load at the end")] : [];
   return listing({
-    head: heading(`Trigger ${id}`, [paint.dim("what became of its events")], frame.width),
+    head: heading(`Trigger ${id}`, [paint.dim(shown), ...older], frame.width),
     columns: LEDGER,
     rows,
-    cells: ({ created_at, outcome, task_id, event_id, detail }) => [
-      paint.dim(age(created_at, frame.now)),
-      paint[OUTCOME_STYLES[outcome] ?? "dim"](outcome),
-      task_id,
-      event_id,
-      paint.dim(detail),
+    cells: (row) => [
+      paint.dim(age(row.created_at, frame.now)),
+      inWords(OUTCOMES[row.outcome]),
+      row.count > 1 && row.count,
+      row.task_id,
+      row.event_id,
+      paint.dim(reasonFor(row)),
     ],
-    about: ({ detail, dedupe_key, superseded_task_id }) => [
-      detail,
-      superseded_task_id && `It took the place of task ${superseded_task_id}`,
-      dedupe_key && paint.dim(`Dedupe key: ${dedupe_key}`),
+    about: (row) => [
+      joined(" ", reasonFor(row), row.refusal?.hint),
+      row.count > 1 && `${row.count} times, last ${age(row.last_at, frame.now)} ago`,
+      row.superseded_task_id && `It took the place of task ${row.superseded_task_id}`,
+      row.dedupe_key && paint.dim(`Dedupe key: ${row.dedupe_key}`),
     ],
-    empty: "No events yet.",
+    empty: outcome ? "No event has this outcome." : "No events yet.",
   }, frame);
 }

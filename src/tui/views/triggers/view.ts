@@ -17,6 +17,7 @@ export class TriggersView implements View {
   readonly everyMs = 2000;
   readonly #ui: Ui;
   readonly #rows = new Cursor<TriggerRow>(({ id }) => id);
+  readonly #samples = new Map<string, string>();
   #enabled = false;
   #projects: Project[] = [];
 
@@ -78,7 +79,7 @@ export class TriggersView implements View {
         key: "retry",
         label: "Dry run: judge a sample event",
         hint: "dry run",
-        run: () => judgeSample(ui, id),
+        run: () => judgeSample(ui, id, this.#samples),
       },
       valid && { label: "Change how its work starts", run: () => changeConduct(ui, id) },
       { key: "delete", label: "Delete the trigger", run: () => deleteTrigger(ui, row) },

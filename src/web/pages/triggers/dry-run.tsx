@@ -1,10 +1,12 @@
 import { useState } from "preact/hooks";
 import { invalid, messageOf } from "../../../base/errors.ts";
-import { plural } from "../../../base/text.ts";
 import type { Output } from "../../../contract/operations.ts";
-import type { Judgement, TriggerRow } from "../../../contract/triggers.ts";
+import type { Judgement } from "../../../contract/triggers.ts";
 import { joined } from "../../../display/format.ts";
+import { pollSummary } from "../../../display/judgement.ts";
 import { api } from "../../api/session.ts";
+import { Button } from "../../ui/controls/button.tsx";
+import { useDraft } from "../../ui/controls/draft.ts";
 import { TextField } from "../../ui/controls/fields.tsx";
 import { Form } from "../../ui/controls/form.tsx";
 import { Empty, Notice } from "../../ui/feedback/states.tsx";
@@ -13,18 +15,23 @@ import { Stages } from "./stages.tsx";
 
 const MOST_SHOWN = 50;
 
-export function DryRun({ trigger: { id, valid, source_type, version } }: { trigger: TriggerRow }) {
-  if (!valid) return <Empty title="Mend the file first">Only a valid trigger can be tried.</Empty>;
+type Trigger = Output<"trigger_get">;
+
+export function DryRun({ trigger }: { trigger: Trigger }) {
+  const { id, valid, source_type, version } = trigger;
+  if (!valid) return <Empty title="Fix the file first">Only a valid trigger can be tried.</Empty>;
   return (
     <div class="stack">
-      <Sample id={id} version={version} />
+      <Sample trigger={trigger} />
       {source_type !== "http" && source_type !== "schedule" && <Poll key={version} id={id} />}
     </div>
   );
 }
 
-function Sample({ id, version }: { id: string; version: string }) {
-  const [text, setText] = useState('{ "id": "sample" }');
+function Sample({ trigger: { id, version, sample } }: { trigger: Trigger }) {
+  const fitting = JSON.stringify(sample, null, 2);
+  const draft = useDraft(`trigger-sample.${id}`, { event: fitting });
+  const text = draft.values.event;
   const [judged, setJudged] = useState<{ version: string; judgement: Judgement }>();
   async function judge() {
     setJudged(undefined);
@@ -32,15 +39,24 @@ function Sample({ id, version }: { id: string; version: string }) {
     setJudged({ version, judgement });
   }
   return (
-    <Panel title="Try a sample event">
+    <Panel
+      title="Try a sample event"
+      actions={text !== fitting && (
+        <Button
+          kind="quiet"
+          onClick={draft.forget}
+        >
+          Start over
+        </Button>
+      )}
+    >
       <Form submit="Judge the event" onSubmit={judge}>
         <TextField
           mono
-          rows={4}
+          rows={Math.min(Math.max(4, fitting.split("\n").length), 14)}
           label="Event"
           hint="A JSON object, which templates see as .Event. Nothing is sent or stored."
-          value={text}
-          onChange={setText}
+          {...draft.text("event")}
         />
       </Form>
       <div role="status" class="dry-result">
@@ -52,14 +68,15 @@ function Sample({ id, version }: { id: string; version: string }) {
 
 function eventIn(text: string): Record<string, unknown> {
   const hint = 'Write one such as { "id": "42", "action": "opened" }';
+  const details = { field: "event" };
   let event;
   try {
     event = JSON.parse(text);
   } catch (error) {
-    throw invalid(`the event is not JSON: ${messageOf(error)}`, { hint });
+    throw invalid(`the event is not JSON: ${messageOf(error)}`, { hint, details });
   }
   if (event && typeof event === "object" && !Array.isArray(event)) return event;
-  throw invalid("the event is not a JSON object", { hint });
+  throw invalid("the event is not a JSON object", { hint, details });
 }
 
 function Poll({ id }: { id: string }) {
@@ -81,14 +98,11 @@ function Poll({ id }: { id: string }) {
 }
 
 function Found({ polled }: { polled: Output<"trigger_poll"> }) {
-  const { error, events, seed, truncated, refused } = polled;
+  const { error, events } = polled;
   if (error !== undefined) return <Notice tone="bad" title={error} />;
   const summary = joined(
     " ",
-    `Found ${plural(events.length + truncated, "event")}.`,
-    seed && "The first real poll only notes where the source stands, and fires nothing.",
-    truncated && `${truncated} would wait for a later poll.`,
-    refused && `Skipped ${plural(refused, "line")} that held no event.`,
+    pollSummary(polled),
     events.length > MOST_SHOWN && `These are the first ${MOST_SHOWN}.`,
   );
   return (

@@ -1,20 +1,13 @@
 import type { Outcome, TriggerRow } from "../../../contract/triggers.ts";
-import type { Tone } from "../../../display/states.ts";
+import { healthOf, OUTCOMES } from "../../../display/trigger.ts";
 import { Badge, ToneIcon } from "../../ui/feedback/badge.tsx";
 import { Notice } from "../../ui/feedback/states.tsx";
 
 /** Most polls and deliveries announce nothing. */
 export const REFRESH_MS = 3_000;
 
-function healthOf({ valid, enabled, armed, poll }: TriggerRow): [Tone, string] {
-  if (!valid) return ["bad", "Invalid"];
-  if (!enabled) return ["quiet", "Disabled"];
-  if (!armed) return ["attention", "Not armed"];
-  return poll.error === undefined ? ["good", "Armed"] : ["bad", "Failing"];
-}
-
 export function HealthBadge({ trigger }: { trigger: TriggerRow }) {
-  const [tone, label] = healthOf(trigger);
+  const { tone, label } = healthOf(trigger);
   return (
     <Badge tone={tone}>
       <ToneIcon tone={tone} />
@@ -23,25 +16,8 @@ export function HealthBadge({ trigger }: { trigger: TriggerRow }) {
   );
 }
 
-export const OUTCOMES: Record<Outcome, { tone: Tone; label: string }> = {
-  fired: { tone: "good", label: "Fired" },
-  queued: { tone: "active", label: "Queued" },
-  seeded: { tone: "quiet", label: "Seeded" },
-  filtered: { tone: "quiet", label: "Filtered" },
-  deduped: { tone: "quiet", label: "Deduped" },
-  superseded: { tone: "quiet", label: "Superseded" },
-  rate_limited: { tone: "attention", label: "Rate limited" },
-  refused: { tone: "bad", label: "Refused" },
-  error: { tone: "bad", label: "Error" },
-};
-
 export function OutcomeBadge({ outcome }: { outcome: Outcome }) {
   return <Badge tone={OUTCOMES[outcome].tone}>{OUTCOMES[outcome].label}</Badge>;
-}
-
-/** `schedule → create task`. */
-export function wiring({ source_type, action_type }: TriggerRow): string | undefined {
-  return source_type && action_type && `${source_type} → ${action_type}`.replaceAll("_", " ");
 }
 
 export function SwitchedOff() {

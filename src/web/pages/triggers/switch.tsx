@@ -1,7 +1,9 @@
 import { useState } from "preact/hooks";
 import type { Output } from "../../../contract/operations.ts";
+import { dangersOf } from "../../../display/trigger.ts";
 import { useQuery } from "../../api/query.ts";
 import { api } from "../../api/session.ts";
+import { href, navigate } from "../../shell/router.ts";
 import { Button } from "../../ui/controls/button.tsx";
 import { Loaded } from "../../ui/feedback/states.tsx";
 import { FormDialog } from "../../ui/layout/dialog.tsx";
@@ -37,13 +39,35 @@ export function Switch({ trigger, onDone }: { trigger: Trigger; onDone(): void }
   );
 }
 
+export function Delete({ trigger }: { trigger: Trigger }) {
+  const [asked, setAsked] = useState<Trigger>();
+  async function remove({ id, version }: Trigger) {
+    await api.call("trigger_delete", { id, query: { version } });
+    navigate(href("/triggers"), { replace: true });
+  }
+  return (
+    <>
+      <Button onClick={() => setAsked(trigger)}>Delete</Button>
+      {asked && (
+        <FormDialog
+          danger
+          title={`Delete ${asked.id}`}
+          submit="Delete"
+          onSubmit={() => remove(asked)}
+          onClose={() => setAsked(undefined)}
+        >
+          <p>Its file goes for good. Its tasks stay.</p>
+        </FormDialog>
+      )}
+    </>
+  );
+}
+
 function Warnings({ definition }: { definition: Record<string, unknown> }) {
   return (
     <Loaded query={useQuery((signal) => api.call("trigger_schema", { signal }), [])}>
       {({ top_level }) =>
-        top_level.flatMap(({ name, dangerous = [] }) =>
-          dangerous.filter(({ value }) => value === String(definition[name]))
-        ).map(({ warning }) => <p key={warning}>{warning}</p>)}
+        dangersOf(top_level, {}, definition).map((warning) => <p key={warning}>{warning}</p>)}
     </Loaded>
   );
 }

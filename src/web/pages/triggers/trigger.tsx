@@ -1,9 +1,12 @@
 import type { Output } from "../../../contract/operations.ts";
+import type { Trouble } from "../../../contract/triggers.ts";
 import { render } from "../../../display/text.ts";
+import { sentence, wiring } from "../../../display/trigger.ts";
 import { eventsOf, usePolling, useQuery } from "../../api/query.ts";
 import { api } from "../../api/session.ts";
 import { href, type PageProps } from "../../shell/router.ts";
 import { useChoice } from "../../ui/controls/draft.ts";
+import { withControlsNamed } from "../../ui/feedback/controls-named.ts";
 import { Findings } from "../../ui/feedback/findings.tsx";
 import { Notice } from "../../ui/feedback/states.tsx";
 import { Detail } from "../../ui/layout/detail.tsx";
@@ -11,9 +14,9 @@ import { Facts, Page, Panel, Tabs } from "../../ui/layout/page.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
 import { useProjectNames } from "../../ui/task/project-filter.tsx";
 import { DryRun } from "./dry-run.tsx";
-import { HealthBadge, REFRESH_MS, SwitchedOff, wiring } from "./health.tsx";
+import { HealthBadge, REFRESH_MS, SwitchedOff } from "./health.tsx";
 import { Ledger } from "./ledger.tsx";
-import { Switch } from "./switch.tsx";
+import { Delete, Switch } from "./switch.tsx";
 
 type Trigger = Output<"trigger_get">;
 
@@ -39,7 +42,12 @@ export function TriggerPage({ params: { id = "" } }: PageProps) {
               <span>{wiring(trigger)}</span>
             </>
           }
-          actions={trigger.valid && <Switch trigger={trigger} onDone={query.reload} />}
+          actions={
+            <>
+              {trigger.valid && <Switch trigger={trigger} onDone={query.reload} />}
+              <Delete trigger={trigger} />
+            </>
+          }
         >
           <Findings kind="error" findings={trigger.errors} file={trigger.file} />
           {trigger.enabled && !trigger.armed && <SwitchedOff />}
@@ -48,10 +56,19 @@ export function TriggerPage({ params: { id = "" } }: PageProps) {
               <pre>{render(trigger.poll.error, false)}</pre>
             </Notice>
           )}
+          {trigger.trouble && <TroubleNotice {...trigger.trouble} />}
           <Views trigger={trigger} />
         </Page>
       )}
     </Detail>
+  );
+}
+
+function TroubleNotice({ kind, message, hint }: Trouble) {
+  return (
+    <Notice tone={kind === "refusing" ? "attention" : "bad"} title={sentence(message)}>
+      {hint && <p class="prose">{withControlsNamed(hint)}</p>}
+    </Notice>
   );
 }
 
@@ -66,8 +83,8 @@ function Views({ trigger }: { trigger: Trigger }) {
     <>
       <Tabs label="Views of the trigger" tabs={tabs} />
       <div class="with-aside">
-        {shown === "ledger" && <Ledger id={trigger.id} />}
-        {shown === "dry-run" && <DryRun trigger={trigger} />}
+        {shown === "ledger" && <Ledger key={trigger.id} id={trigger.id} />}
+        {shown === "dry-run" && <DryRun key={trigger.id} trigger={trigger} />}
         {shown === "file" && <Source trigger={trigger} />}
         <About trigger={trigger} />
       </div>
@@ -75,10 +92,10 @@ function Views({ trigger }: { trigger: Trigger }) {
   );
 }
 
-function Source({ trigger: { id, source, errors } }: { trigger: Trigger }) {
+function Source({ trigger: { file, source, errors } }: { trigger: Trigger }) {
   const isFaulty = (number: number) => errors.some(({ line }) => line === number);
   return (
-    <Panel flush title={`${id}.yaml`}>
+    <Panel flush title={file.split(/[\\/]/).at(-1)}>
       <ol class="source-lines">
         {render(source.trimEnd(), false).split("\n").map((line, at) => (
           <li key={at} class={isFaulty(at + 1) ? "tone-bad" : undefined}>{line}</li>

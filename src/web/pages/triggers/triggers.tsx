@@ -1,5 +1,6 @@
 import type { TriggerRow } from "../../../contract/triggers.ts";
 import { joined } from "../../../display/format.ts";
+import { faultOf, wiring } from "../../../display/trigger.ts";
 import { eventsOf, usePolling, useQuery } from "../../api/query.ts";
 import { api } from "../../api/session.ts";
 import { href } from "../../shell/router.ts";
@@ -8,7 +9,7 @@ import { Entry, useEntryKeys } from "../../ui/layout/entry.tsx";
 import { Page } from "../../ui/layout/page.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
 import { useProjectNames } from "../../ui/task/project-filter.tsx";
-import { HealthBadge, REFRESH_MS, SwitchedOff, wiring } from "./health.tsx";
+import { HealthBadge, REFRESH_MS, SwitchedOff } from "./health.tsx";
 
 export function TriggersPage() {
   const query = useQuery(
@@ -39,14 +40,13 @@ export function TriggersPage() {
 }
 
 function Row({ trigger, project }: { trigger: TriggerRow; project?: string }) {
-  const { id, errors, armed, poll } = trigger;
-  const fault = errors[0]?.message ?? (armed && poll.error);
+  const { id, poll } = trigger;
   return (
     <li>
       <Entry
         href={href(`/triggers/${encodeURIComponent(id)}`)}
         title={id}
-        about={joined(" · ", project, wiring(trigger), fault)}
+        about={joined(" · ", project, wiring(trigger), faultOf(trigger))}
       >
         <span class="wide-only">
           {poll.last_fire_at && (
