@@ -68,7 +68,7 @@ export class Client {
     const [method, route] = ROUTES[name];
     const transport = this.#transport ??= await this.#locate();
     const environment = name in ENVIRONMENT_FOR ? await this.#environment?.() : undefined;
-    const response = await transport(fillRoute(route, request ?? {}) + queryString(query ?? {}), {
+    const response = await transport(addressOf(route, request ?? {}, query ?? {}), {
       method,
       signal,
       headers: {
@@ -106,6 +106,10 @@ export class Client {
     this.forgetDaemon();
     throw new DaemonUnreachable("the daemon stopped answering", { cause });
   }
+}
+
+export function addressOf(route: string, params: object, query: object): string {
+  return fillRoute(route, params) + queryString(query);
 }
 
 function fillRoute(route: string, params: object): string {

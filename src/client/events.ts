@@ -1,5 +1,5 @@
 import { delay } from "../base/timer.ts";
-import { type DurableEvent, STREAM_START_HEADER } from "../contract/events.ts";
+import { type DurableEvent, RUNS_CHANGED, STREAM_START_HEADER } from "../contract/events.ts";
 import type { LiveRecord } from "../contract/records.ts";
 import { type Client, DaemonUnreachable } from "./client.ts";
 import { lineBatches } from "./lines.ts";
@@ -13,6 +13,8 @@ export interface Subscription {
   chatId?: number;
   /** Only durable events of these types. */
   types?: readonly string[];
+  /** When following every task, also hear that one's runs have changed. */
+  runs?: boolean;
   /** Replay the stored events above this id first. */
   since?: number;
   signal?: AbortSignal;
@@ -22,6 +24,7 @@ export type Notice =
   | { kind: "connected" }
   | { kind: "disconnected" }
   | { kind: "event"; event: DurableEvent }
+  | { kind: "runs"; task_id: number }
   | { kind: "output"; record: LiveRecord & { run_id: number; offset: number } };
 
 /**
@@ -46,11 +49,11 @@ export async function* subscribe(client: Client, options: Subscription): AsyncGe
 }
 
 function open(client: Client, options: Subscription): Promise<Response> {
-  const { taskId, chatId, types, since, signal } = options;
+  const { taskId, chatId, types, runs, since, signal } = options;
   const headers = since === undefined ? undefined : { "last-event-id": String(since) };
   if (chatId !== undefined) return client.send("chat_events", { id: chatId, headers, signal });
   return taskId === undefined
-    ? client.send("events", { query: { types: types?.join(",") }, headers, signal })
+    ? client.send("events", { query: { types: types?.join(","), runs }, headers, signal })
     : client.send("task_events", { id: taskId, headers, signal });
 }
 
@@ -86,6 +89,7 @@ async function* notices(client: Client, response: Response): AsyncGenerator<Noti
 }
 
 function toNotice({ id, event }: Record<string, string>, data: object): Notice {
+  if (event === RUNS_CHANGED) return { kind: "runs", ...data } as Notice;
   return (id === undefined
     ? { kind: "output", record: { type: event, ...data } }
     : { kind: "event", event: data }) as Notice;

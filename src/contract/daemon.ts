@@ -96,7 +96,11 @@ export const daemonOperations = {
   events: {
     description: "Stream durable events. `types` is a comma-separated list of exact names.",
     agents: "restricted",
-    query: z.object({ types: z.string().optional(), project_id: query.integer(1).optional() }),
+    query: z.object({
+      types: z.string(),
+      project_id: query.integer(1),
+      runs: query.boolean.describe("Also say when a run of any task begins, changes or ends"),
+    }).partial(),
     headers: RESUME_HEADER,
     output: { media: "text/event-stream" },
   },

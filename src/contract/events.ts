@@ -113,3 +113,6 @@ export function isOfChat({ type, payload }: DurableEvent, chatId: number): boole
 
 /** On every event stream: the id of the newest event stored when it opened, to resume from. */
 export const STREAM_START_HEADER = "X-Last-Event-Id";
+
+/** With `?runs=true`: a run of the task `task_id` has begun, changed or ended. It is not stored. */
+export const RUNS_CHANGED = "task.runs_changed";

@@ -119,6 +119,7 @@ export async function execute(
     save(facts) {
       const saved = saveRun(store, run, maskedRun(mask, facts));
       onChange?.(saved);
+      services.live.changed(run);
     },
     onSpawn(pid) {
       live.files = undefined;

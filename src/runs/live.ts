@@ -34,6 +34,7 @@ export class LiveRuns {
   /** Hears the status messages of programs that cannot reach the daemon themselves. */
   onStatus?: (run: RunRecord, text: string) => void;
   readonly #byId = new Map<number, LiveRun>();
+  readonly #watchers = new Set<(run: RunRecord) => void>();
   /** By owner, which shows one question at a time. */
   readonly #asking = new KeyedLock<string>();
 
@@ -41,10 +42,24 @@ export class LiveRuns {
     const live: LiveRun & Disposable = {
       run,
       mask,
-      [Symbol.dispose]: () => void this.#byId.delete(run.id),
+      [Symbol.dispose]: () => {
+        this.#byId.delete(run.id);
+        this.changed(run);
+      },
     };
     this.#byId.set(run.id, live);
+    this.changed(run);
     return live;
+  }
+
+  /** Hears when a run begins, stores more about itself, or has ended. No durable event says so. */
+  onChange(watcher: (run: RunRecord) => void): Disposable {
+    this.#watchers.add(watcher);
+    return { [Symbol.dispose]: () => void this.#watchers.delete(watcher) };
+  }
+
+  changed(run: RunRecord): void {
+    for (const watcher of this.#watchers) watcher(run);
   }
 
   get(runId: number): LiveRun | undefined {

@@ -15,6 +15,14 @@ export interface Listener {
 /** Passes live output to whoever is watching its task, or its chat. Nothing is kept. */
 export class LiveOutput {
   readonly #listeners = new Map<string, Set<Listener>>();
+  readonly #followers = new Set<{ runId: number; wake(): void }>();
+
+  /** For whoever reads a run's transcript from its file. */
+  onWrite(runId: number, wake: () => void): Disposable {
+    const follower = { runId, wake };
+    this.#followers.add(follower);
+    return { [Symbol.dispose]: () => void this.#followers.delete(follower) };
+  }
 
   subscribe(owner: Owner, listener: Listener): Disposable {
     const id = ownerKey(owner);
@@ -37,6 +45,9 @@ export class LiveOutput {
         return byId.get(id)?.values().some((listener) => !listener.isFull()) ?? false;
       },
       sourced: "chat_id" in origin,
+      onWrite: () => {
+        for (const { runId, wake } of this.#followers) if (runId === run.id) wake();
+      },
       emit(record, offset) {
         const chunk = { ...record, ...origin, offset };
         for (const listener of byId.get(id) ?? []) if (!listener.isFull()) listener.hear(chunk);

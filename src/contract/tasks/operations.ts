@@ -164,15 +164,13 @@ export const taskOperations = {
   },
   task_transcript: {
     description: "Read an attempt's transcript, from byte `offset` or for its last `tail` bytes. " +
-      "Over HTTP, `X-Next-Offset` tells where to go on from.",
+      "Over HTTP, `X-Next-Offset` tells where to go on from, and a WebSocket follows it.",
     agents: "restricted",
     query: z.object({
       offset: query.integer(0),
       tail: query.integer(0),
       format: z.enum(["raw", "normalized"]),
-    }).partial().refine((asked) => asked.offset === undefined || asked.tail === undefined, {
-      error: "offset and tail cannot be combined",
-    }),
+    }).partial(),
     output: { media: "application/x-ndjson" },
   },
   step_status: {

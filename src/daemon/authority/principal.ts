@@ -2,6 +2,7 @@
 import { timingSafeEqual } from "node:crypto";
 import { VincentError } from "../../base/errors.ts";
 import type { Actor } from "../../contract/events.ts";
+import { BEARER_PROTOCOL } from "../../contract/following.ts";
 import { ACCESS_LEVELS, type AgentAccess } from "../../contract/operation.ts";
 import { OPERATIONS } from "../../contract/operations.ts";
 import type { OperationName } from "../../contract/routes.ts";
@@ -89,7 +90,9 @@ export function levelOf(principal: Principal): AgentAccess {
 }
 
 function bearerOf({ headers }: Request): string {
-  return /^Bearer +(.*)$/i.exec(headers.get("authorization") ?? "")?.[1] ?? "";
+  const offered = headers.get("sec-websocket-protocol")?.split(/\s*,\s*/)
+    .find((protocol) => protocol.startsWith(BEARER_PROTOCOL))?.slice(BEARER_PROTOCOL.length);
+  return /^Bearer +(.*)$/i.exec(headers.get("authorization") ?? "")?.[1] ?? offered ?? "";
 }
 
 function isSame(given: string, secret: string): boolean {

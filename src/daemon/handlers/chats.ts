@@ -1,5 +1,5 @@
 import { changesOf, patchOf, taskShowing, treeOfAll } from "../../chats/changes.ts";
-import { transcriptOfTurn } from "../../chats/files.ts";
+import { transcriptOfTurn, turnOf } from "../../chats/files.ts";
 import { archiveChat, close, deleteChat } from "../../chats/finish.ts";
 import { handOff } from "../../chats/handoff.ts";
 import { landChat } from "../../chats/land.ts";
@@ -89,8 +89,11 @@ export function chatHandlers(daemon: Daemon) {
       const withBranch = query.delete_branch || body.delete_branch || false;
       return { deleted: true, branch: await deleteChat(chats, params.id, withBranch) };
     },
-    chat_transcript: async ({ params, query, request }) =>
-      transcriptResponse(request, await transcriptOfTurn(engine, params, query)),
+    chat_transcript: ({ params, ...call }) =>
+      transcriptResponse(daemon, call, {
+        run: () => turnOf(store, params),
+        read: (query) => transcriptOfTurn(engine, params, query),
+      }),
     chat_events({ params, request }) {
       const chatId = requireChat(store, params.id).id;
       return eventStream(daemon, request, { chatId, matches: (event) => isOfChat(event, chatId) });

@@ -46,9 +46,10 @@ export function daemonHandlers(daemon: Daemon) {
         )),
       });
     },
-    events({ query: { types: list = "", project_id }, request }) {
+    events({ query: { types: list = "", project_id, runs }, request }) {
       const types = list.split(",").map((type) => type.trim()).filter(Boolean);
       return eventStream(daemon, request, {
+        runs,
         matches: (event) =>
           (types.length === 0 || types.includes(event.type)) &&
           (project_id === undefined || event.project_id === project_id),

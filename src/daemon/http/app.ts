@@ -36,7 +36,8 @@ export function createApp(daemon: Served, handlers: Handlers, keys: Keys) {
   app.use(async (c, next) => {
     const began = performance.now();
     await next();
-    await discardBody(c.req.raw);
+    // A request that has become a WebSocket can no longer be read.
+    if (c.res.status !== 101) await discardBody(c.req.raw);
     const { method, path } = c.req;
     const duration_ms = Math.round(performance.now() - began);
     const level = OPEN_PATHS.includes(path) ? "debug" : "info";

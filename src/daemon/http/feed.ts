@@ -1,7 +1,8 @@
 import { MIB } from "../../base/text.ts";
 import { after, nextTurn } from "../../base/timer.ts";
-import type { DurableEvent } from "../../contract/events.ts";
+import { type DurableEvent, RUNS_CHANGED } from "../../contract/events.ts";
 import type { Listener, LiveChunk } from "../../runs/output.ts";
+import type { RunRecord } from "../../store/runs.ts";
 import type { Daemon } from "../daemon.ts";
 
 const HEARTBEAT_MS = 15_000;
@@ -18,6 +19,8 @@ export interface Interest {
   taskId?: number;
   /** Adds the live output of one chat. */
   chatId?: number;
+  /** Adds a notice for each task whose runs have changed. */
+  runs?: boolean;
 }
 
 /**
@@ -27,6 +30,7 @@ export interface Interest {
 export class Feed implements Listener {
   readonly #subscriptions = new DisposableStack();
   #output = { text: "", chunks: 0 };
+  readonly #changedTasks = new Set<number>();
   #flush?: Disposable;
   #replaying = true;
   /** Events published since the client was last given text. Undefined while it asks for more. */
@@ -35,7 +39,7 @@ export class Feed implements Listener {
   #wake = () => {};
 
   constructor(private daemon: Daemon, private interest: Interest, private cursor: number) {
-    const { engine: { store, live: { output } }, drained } = daemon;
+    const { engine: { store, live, live: { output } }, drained } = daemon;
     const { taskId, chatId } = interest;
     this.#subscriptions.use(store.events.subscribe((event) => this.#onEvent(event)));
     if (taskId !== undefined) {
@@ -44,6 +48,7 @@ export class Feed implements Listener {
     if (chatId !== undefined) {
       this.#subscriptions.use(output.subscribe({ chat_id: chatId }, this));
     }
+    if (interest.runs) this.#subscriptions.use(live.onChange((run) => this.#onRun(run)));
     const wake = () => this.#wake();
     drained.addEventListener("abort", wake);
     this.#subscriptions.defer(() => drained.removeEventListener("abort", wake));
@@ -79,6 +84,12 @@ export class Feed implements Listener {
     else if (!this.#replaying && ++this.#behind > MAX_EVENTS_BEHIND) this.end();
   }
 
+  #onRun({ task_id }: RunRecord): void {
+    if (task_id === null) return;
+    this.#changedTasks.add(task_id);
+    this.#flush ??= after(FLUSH_MS, () => this.#wake());
+  }
+
   isFull(): boolean {
     return this.#output.chunks >= MAX_CHUNKS_BEHIND && this.#output.text.length >= BURST_CHARACTERS;
   }
@@ -91,7 +102,9 @@ export class Feed implements Listener {
   }
 
   #takeOutput(): string {
-    const { text } = this.#output;
+    const notices = [...this.#changedTasks].map((task_id) => frame(RUNS_CHANGED, { task_id }));
+    const text = this.#output.text + notices.join("");
+    this.#changedTasks.clear();
     this.#output = { text: "", chunks: 0 };
     this.#flush?.[Symbol.dispose]();
     this.#flush = undefined;

@@ -5,6 +5,8 @@ import type { Repo } from "../../git/git.ts";
 import type { History } from "../../git/landing/unlanded.ts";
 import { type ShownDiff, shownDiff } from "../../git/shown-diff.ts";
 import { readTranscript } from "../../process/transcript/reader.ts";
+import type { RunRecord } from "../../store/runs.ts";
+import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { madePath } from "../../store/workspaces.ts";
 import { holdsSlot } from "../../task/states.ts";
@@ -14,6 +16,7 @@ import type { Resources, Services } from "../services.ts";
 
 export interface TranscriptPart {
   body: ReadableStream<Uint8Array>;
+  start: number;
   nextOffset: number;
 }
 
@@ -59,14 +62,19 @@ export function staleTree({ id }: TaskRecord) {
   });
 }
 
+export function stepRunOf(store: Store, task: TaskRecord, runId: number): RunRecord {
+  const run = store.runs.get(runId);
+  if (run?.task_id !== task.id) throw notFound(`task ${task.id} has no step run ${runId}`);
+  return run;
+}
+
 export async function transcriptOf(
   { store }: Resources,
   task: TaskRecord,
   runId: number,
   query: Query<"task_transcript">,
 ): Promise<TranscriptPart> {
-  const run = store.runs.get(runId);
-  if (run?.task_id !== task.id) throw notFound(`task ${task.id} has no step run ${runId}`);
+  const run = stepRunOf(store, task, runId);
   if (!run.transcript_path) throw notFound(`step run ${runId} has no transcript`);
   const file = await serveTranscript(run.transcript_path, run.adapter, query);
   if (file) return file;

@@ -27,6 +27,8 @@ export interface LiveSink {
   readonly sourced?: boolean;
   /** `offset` is the position in the file just after the record's source line. */
   emit(record: LiveRecord | SourcedRecord, offset: number): void;
+  /** The file has grown. */
+  onWrite?(): void;
 }
 
 interface TranscriptOptions {
@@ -191,6 +193,7 @@ export class Transcript {
       this.#size += bytes.length;
       this.#midLine = bytes.at(-1) !== LF;
     });
+    this.options.live?.onWrite?.();
   }
 
   #attempt(verb: string, action: () => void): void {

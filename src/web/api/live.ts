@@ -55,7 +55,7 @@ export function followEvents(signal: AbortSignal): void {
 async function stream(signal: AbortSignal, tell: (notice: Notice) => void): Promise<void> {
   while (!signal.aborted) {
     try {
-      for await (const notice of subscribe(api, { signal })) tell(notice);
+      for await (const notice of subscribe(api, { signal, runs: true })) tell(notice);
     } catch {
       if (!signal.aborted) tell({ kind: "disconnected" });
       await delay(RETRY_MS, signal);

@@ -62,6 +62,17 @@ export function eventsOf(...prefixes: string[]): (event: DurableEvent) => boolea
   return ({ type }) => prefixes.some((prefix) => type.startsWith(prefix));
 }
 
+/** Also reloads when a run of the task begins, spends or ends, which no durable event tells. */
+export function useRunChanges({ reload }: Query<unknown>, taskId: number): void {
+  const latest = useRef(reload);
+  latest.current = reload;
+  useEffect(
+    () =>
+      onNotice((notice) => notice.kind === "runs" && notice.task_id === taskId && latest.current()),
+    [taskId],
+  );
+}
+
 /** Also reloads every `ms` while the tab is in view, for changes that no event announces. */
 export function usePolling({ reload }: Query<unknown>, ms: number | false): void {
   const latest = useRef(reload);

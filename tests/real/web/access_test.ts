@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { startApp } from "../../kit/app.ts";
-import { gate } from "../../kit/steps.ts";
+import { command, gate, release, waitFor } from "../../kit/steps.ts";
 import { launchBrowser } from "../kit/browser.ts";
 
 Deno.test("who gets in", async (t) => {
@@ -59,26 +59,84 @@ Deno.test("who gets in", async (t) => {
     await tab.close();
   });
 
+  const count = (id, ...stages) => command(id, stages.join("; "));
+  const counting = await app.addTask({
+    steps: [{
+      id: "both",
+      type: "loop",
+      count: 1,
+      steps: [
+        count("first", "seq 1 2", waitFor("a"), "seq 3 4", waitFor("b"), "seq 5 6", waitFor("c")),
+        count("second", "seq 7 9", waitFor("never")),
+      ],
+    }],
+  });
+  /** Waits for the last of `lines`, which must then be all the numbers on show. */
+  async function prints(tab, ...lines) {
+    const log = tab.getByRole("log");
+    await log.getByText(String(lines.at(-1)), { exact: true }).waitFor();
+    assert.deepEqual((await log.getByText(/^\d+$/).allTextContents()).map(Number), lines);
+  }
+  const tabs = [page];
+
   await t.step("more tabs than a browser has connections all stay live", async () => {
-    const tabs = [page];
-    // The new ones are like a Safari that cannot iterate over a stream.
-    await page.context().addInitScript("delete ReadableStream.prototype[Symbol.asyncIterator]");
-    while (tabs.length < 7) {
+    await page.context().addInitScript(() => {
+      // They are like a Safari that cannot iterate over a stream.
+      delete ReadableStream.prototype[Symbol.asyncIterator];
+      globalThis.WebSocket = class extends WebSocket {
+        constructor(...args) {
+          super(...args);
+          globalThis.socket = this;
+        }
+      };
+    });
+    await page.clock.install();
+    await page.visit(`/tasks/${counting.id}`);
+    while (tabs.length < 10) {
       // Tabs opened this way share a process, which is quicker.
       const [tab] = await Promise.all([
         page.waitForEvent("popup"),
-        page.evaluate("void open('/ui/')"),
+        page.evaluate("void open(location.href)"),
       ]);
-      await tab.getByText("No tasks yet").waitFor();
       tabs.push(tab);
     }
+    for (const tab of tabs) await prints(tab, 1, 2);
+    release(app, "a");
     await app.addTask({ title: "Seen by all", steps: [gate("look")] });
-    for (const tab of tabs) await tab.getByText("Needs you").waitFor();
-    // The last one opened holds the stream, so another must take it over.
+    for (const tab of tabs) {
+      await prints(tab, 1, 2, 3, 4);
+      await tab.getByRole("link", { name: "Board 1" }).waitFor();
+    }
+    // The last one opened holds the event stream, so another must take it over.
     for (const tab of tabs.slice(1).reverse()) await tab.close();
-    await app.addTask({ title: "Seen by one", steps: [gate("look")] });
-    await page.shows("Seen by one");
   });
+
+  await t.step(
+    "output is not polled for, and a broken socket loses and repeats nothing",
+    async () => {
+      // Once the page has reloaded what it must for its new event stream, it has no more to ask.
+      await app.ok("POST", `${counting.path}/steps/first/status`, { message: "Counting" });
+      await page.shows("Counting");
+      const asked = [];
+      const note = (request) => asked.push(new URL(request.url()).pathname);
+      page.on("request", note);
+      await page.evaluate("socket.close()");
+      release(app, "b");
+      await prints(page, 1, 2, 3, 4, 5, 6);
+      assert.deepEqual(asked.splice(0).filter((path) => path.endsWith("/transcript")), []);
+      for (let minute = 0; minute < 5; minute++) await page.clock.fastForward(60_000);
+      await page.evaluate("fetch('/v1/health')");
+      page.off("request", note);
+      assert.ok(asked.filter((path) => path === counting.path).length <= 1, String(asked));
+
+      // No durable event says that a loop's next member has begun.
+      release(app, "c");
+      await prints(page, 7, 8, 9);
+      await page.visit("/");
+      await app.addTask({ title: "Seen by one", steps: [gate("look")] });
+      await page.shows("Seen by one");
+    },
+  );
 
   await t.step(
     "a stopped daemon is announced, and its successor asks for a new sign-in",
@@ -93,6 +151,9 @@ Deno.test("who gets in", async (t) => {
       await page.goto((await app.ok("POST", "/v1/web/codes")).url);
       await page.shows("Seen by all");
       await page.getByText("The daemon is not answering").waitFor({ state: "detached" });
+      const [, interrupted] = await counting.steps();
+      await page.visit(`/tasks/${counting.id}?run=${interrupted.id}`);
+      await prints(page, 7, 8, 9);
       page.assertClean(/^Failed to load resource/);
     },
   );

@@ -78,14 +78,9 @@ Deno.test("large work", async (t) => {
       waitFor("go")
     }; yes "$(printf %0999d 7)" | head -n 100000; echo ended`;
     const task = await app.addTask({ steps: [command("flood", flood)] });
-    await page.addInitScript(() => {
-      const { text } = Response.prototype;
-      Response.prototype.text = async function () {
-        const read = await text.call(this);
-        if (!this.url.includes("/transcript")) return read;
-        globalThis.longest = Math.max(globalThis.longest ?? 0, read.length);
-        return read;
-      };
+    let longest = 0;
+    page.on("websocket", (socket) => {
+      socket.on("framereceived", ({ payload }) => longest = Math.max(longest, payload.length));
     });
     await page.visit(`/tasks/${task.id}`);
     const printed = (line) => page.getByRole("log").getByText(line, { exact: true }).waitFor();
@@ -93,7 +88,7 @@ Deno.test("large work", async (t) => {
     release(app, "go");
     await printed("ended");
     await page.shows(/This is the end of 10\d\.\dMB of output/);
-    assert.ok(await page.evaluate("longest") < 300_000);
+    assert.ok(longest > 0 && longest < 300_000);
     assert.ok(await elements() < 2_000);
     page.assertClean();
   });

@@ -7,7 +7,7 @@ import { requireTask } from "../../../engine/lookup.ts";
 import { compileStats } from "../../../engine/stats/stats.ts";
 import { createTask } from "../../../engine/tasks/create.ts";
 import { stepRuns, taskDetail, taskJson, taskRow } from "../../../engine/tasks/views.ts";
-import { transcriptOf } from "../../../engine/tasks/work-product.ts";
+import { stepRunOf, transcriptOf } from "../../../engine/tasks/work-product.ts";
 import { landedTasks } from "../../../maintenance/landed.ts";
 import type { TaskFilter } from "../../../store/task-listing.ts";
 import type { TaskRecord } from "../../../store/task-record.ts";
@@ -82,10 +82,11 @@ export function taskHandlers(daemon: Daemon) {
       return eventStream(daemon, request, { taskId, matches: (event) => event.task_id === taskId });
     },
     task_steps: ({ params }) => stepRuns(store, taskAt(params).id),
-    async task_transcript({ params, query, request }) {
-      const part = await transcriptOf(engine, taskAt(params), params.run_id, query);
-      return await transcriptResponse(request, part);
-    },
+    task_transcript: ({ params, ...call }) =>
+      transcriptResponse(daemon, call, {
+        run: () => stepRunOf(store, taskAt(params), params.run_id),
+        read: (query) => transcriptOf(engine, taskAt(params), params.run_id, query),
+      }),
     step_status: ({ params, body }) => ({
       message: engine.statuses.set(taskAt(params), params.step_id, body.message),
     }),

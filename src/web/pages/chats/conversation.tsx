@@ -5,7 +5,6 @@ import { plural } from "../../../base/text.ts";
 import type { Chat, Turn } from "../../../contract/chats/chats.ts";
 import { roughly } from "../../../display/format.ts";
 import { reasonWords } from "../../../display/states.ts";
-import { api } from "../../api/session.ts";
 import { useSearchParam } from "../../shell/router.ts";
 import { Button } from "../../ui/controls/button.tsx";
 import { Notice } from "../../ui/feedback/states.tsx";
@@ -97,7 +96,7 @@ function Exchange({ agent, turn, said, isOpen, setOpen }: ExchangeProps) {
           <Output
             name={`chat-${id}-turn-${seq}`}
             live={live}
-            read={(query, signal) => api.send("chat_transcript", { id, seq, query, signal })}
+            transcript={{ id, seq }}
           />
         )}
         {turn.status_message && <p class="message muted" role="status">{turn.status_message}</p>}

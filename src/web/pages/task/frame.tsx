@@ -4,7 +4,7 @@ import type { Comment } from "../../../contract/tasks/review.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { behindWords } from "../../../display/task/review.ts";
 import { isUndecided } from "../../../task/tries.ts";
-import { usePolling, useQuery } from "../../api/query.ts";
+import { useQuery, useRunChanges } from "../../api/query.ts";
 import { api } from "../../api/session.ts";
 import { href, navigate } from "../../shell/router.ts";
 import { Icon } from "../../ui/controls/icon.tsx";
@@ -43,8 +43,7 @@ export function TaskFrame({ id, tab, children }: FrameProps) {
   );
   const isLoading = query.data === undefined && query.error === undefined;
   const view = lastShown = isLoading && lastShown?.task.id === Number(id) ? lastShown : query.data;
-  // Attempts begin and end within a step without an event.
-  usePolling(query, (view?.task.state === "running" || !!view?.task.landing) && 1_000);
+  useRunChanges(query, Number(id));
   const decided = useDecided();
   const [activity, review] = [href(`/tasks/${id}`), href(`/tasks/${id}/review`)];
   useShortcut("a", "Show the activity", () => navigate(activity));

@@ -3,7 +3,6 @@ import type { StepRun, TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { joined } from "../../../display/format.ts";
 import { runFacts, runInputs } from "../../../display/task/run-facts.ts";
 import { render } from "../../../display/text.ts";
-import { api } from "../../api/session.ts";
 import { href } from "../../shell/router.ts";
 import { Segmented } from "../../ui/controls/button.tsx";
 import { StateBadge } from "../../ui/feedback/badge.tsx";
@@ -57,8 +56,7 @@ export function RunPanel({ task, run, pinned }: RunProps & { pinned: boolean }) 
             key={run.id}
             name={`task-${task.id}-run-${run.id}`}
             live={run.state === "running"}
-            read={(query, signal) =>
-              api.send("task_transcript", { id: task.id, run_id: run.id, query, signal })}
+            transcript={{ id: task.id, run_id: run.id }}
           />
         )}
     </Panel>

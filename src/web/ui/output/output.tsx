@@ -1,21 +1,17 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { VincentError } from "../../../base/errors.ts";
-import { delay } from "../../../base/timer.ts";
-import { DaemonUnreachable } from "../../../client/client.ts";
 import { size } from "../../../display/format.ts";
 import type { Text } from "../../../display/text.ts";
+import { follow, readWhole, type Transcript } from "../../api/transcript.ts";
 import { Button } from "../controls/button.tsx";
 import { Icon } from "../controls/icon.tsx";
 import { Failure, Loading } from "../feedback/states.tsx";
 import { toastError } from "../feedback/toast.tsx";
 import { styled } from "./styled.tsx";
-import { type ReadTranscript, Tail, WINDOWS } from "./tail.ts";
-
-const [EAGER_MS, IDLE_MS] = [250, 2_000];
+import { Tail, WINDOWS } from "./tail.ts";
 
 interface OutputProps {
-  /** Give the component a `key` that changes with what this reads. */
-  read: ReadTranscript;
+  /** Give the component a `key` that changes with this. */
+  transcript: Transcript;
   /** It is still being written. */
   live: boolean;
   /** What a download of it is called, without the extension. */
@@ -23,10 +19,10 @@ interface OutputProps {
 }
 
 /** A transcript, which follows its end unless the reader has scrolled away from there. */
-export function Output({ read, live, name }: OutputProps) {
+export function Output({ transcript, live, name }: OutputProps) {
   const [depth, setDepth] = useState<0 | 1>(0);
-  const tail = useMemo(() => new Tail(read, WINDOWS[depth]), [depth]);
-  const { loaded, error } = useFollowing(tail, live);
+  const tail = useMemo(() => new Tail(WINDOWS[depth]), [depth]);
+  const { loaded, error } = useFollowing(transcript, tail);
   const view = useRef<HTMLDivElement>(null);
   const atEnd = useRef(true);
   useLayoutEffect(() => {
@@ -51,7 +47,7 @@ export function Output({ read, live, name }: OutputProps) {
         <div class="row output-cut small muted">
           <span class="grow">This is the end of {size(tail.bytes)} of output.</span>
           {depth === 0 && <Button kind="quiet" onClick={() => setDepth(1)}>Show more</Button>}
-          <Button kind="quiet" onClick={() => download(read, name).catch(toastError)}>
+          <Button kind="quiet" onClick={() => download(transcript, name).catch(toastError)}>
             <Icon name="download" />Download all
           </Button>
         </div>
@@ -82,37 +78,21 @@ function Line({ text }: { text: Text }) {
   return useMemo(() => <div>{styled(text)}</div>, [text]);
 }
 
-/**
- * Asks for more while `live`, and once after. A stream would hold one of the browser's few
- * connections for each tab, and make the page read all of a flood to show its last lines.
- */
-function useFollowing(tail: Tail, live: boolean): { loaded: boolean; error?: unknown } {
+function useFollowing(transcript: Transcript, tail: Tail): { loaded: boolean; error?: unknown } {
   const [state, setState] = useState<{ tail?: Tail; error?: unknown }>({});
   useEffect(() => {
     const life = new AbortController();
-    const { signal } = life;
-    const follow = async () => {
-      for (let pause = EAGER_MS, first = true; !signal.aborted; await delay(pause, signal)) {
-        if (document.hidden && !first) continue;
-        const grew = await tail.catchUp(signal).catch((error) => {
-          const isUnwritten = live && error instanceof VincentError && error.code === "not_found";
-          if (!isUnwritten && !(error instanceof DaemonUnreachable)) throw error;
-        });
-        pause = grew ? EAGER_MS : Math.min(pause * 1.3, IDLE_MS);
-        if (grew === undefined) continue;
-        if (grew || first) setState({ tail });
-        if (!live) return;
-        first = false;
-      }
-    };
-    follow().catch((error) => signal.aborted || setState({ error }));
+    follow(transcript, tail.window.bytes, life.signal, (lines) => {
+      tail.add(lines);
+      setState({ tail });
+    }).catch((error) => setState({ error }));
     return () => life.abort();
-  }, [tail, live]);
+  }, [tail]);
   return { loaded: state.tail === tail, error: state.error };
 }
 
-async function download(read: ReadTranscript, name: string): Promise<void> {
-  const href = URL.createObjectURL(await (await read({ format: "raw" })).blob());
+async function download(transcript: Transcript, name: string): Promise<void> {
+  const href = URL.createObjectURL(await (await readWhole(transcript)).blob());
   Object.assign(document.createElement("a"), { href, download: `${name}.jsonl` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
