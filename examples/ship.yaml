@@ -2,7 +2,7 @@
 #
 # It includes another workflow, which must exist before a task is created:
 #
-#   vincent workflow init go-checks --from go-checks
+#   vincent workflow init checks --from checks
 name: ship
 description: Implement a change with your answers, check it, and push it once you approve.
 
@@ -75,7 +75,7 @@ steps:
 
   - id: checks
     type: include
-    workflow: go-checks
+    workflow: checks
 
   - id: review
     type: manual

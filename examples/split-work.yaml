@@ -3,7 +3,7 @@
 #
 # It includes another workflow, which must exist before a task is created:
 #
-#   vincent workflow init go-checks --from go-checks
+#   vincent workflow init checks --from checks
 name: split-work
 description: Plan a large change as parts, build them side by side, and merge the results.
 
@@ -91,7 +91,7 @@ steps:
   # Parts that pass alone can still fail together.
   - id: checks
     type: include
-    workflow: go-checks
+    workflow: checks
 
   - id: review
     type: manual

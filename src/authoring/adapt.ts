@@ -6,6 +6,7 @@ import type { Workflow } from "../workflow/model.ts";
 import { readSnapshot } from "../workflow/snapshot.ts";
 import { allSteps } from "../workflow/walk.ts";
 import { applyOps, setText } from "../yaml/edit/apply.ts";
+import type { OtherCommands } from "./project.ts";
 
 const GO_TEST = "go test ./...";
 const GO_VET = "go vet ./...";
@@ -23,6 +24,19 @@ export function adaptExample(example: string, name: string, check: string): stri
     ? []
     : [...replaceCheck(workflow, template), ...replaceGoTools(workflow, template)];
   return applyOps(example, [setText("name", name), ...checks]);
+}
+
+/** The `checks` example under another name, with only the members that have a command. */
+export function adaptChecks(example: string, name: string, test: string, others: OtherCommands) {
+  const members = [test, others.lint, others.types].map((command, at): PatchOp => {
+    const path = `steps[0].steps[${at}]`;
+    return command ? setText(`${path}.run`, literalTemplate(command)) : { op: "remove", path };
+  });
+  const step = { id: "checks-setup", type: "command", run: others.setup };
+  const item = Object.entries(step).map(([key, value]) => ({ key, value }));
+  const setup: PatchOp[] = others.setup ? [{ op: "insert", path: "steps[0]", item }] : [];
+  // From the last, so that a removal moves no member that is still to be changed.
+  return applyOps(example, [setText("name", name), ...members.reverse(), ...setup]);
 }
 
 function replaceCheck(workflow: Workflow, check: string): PatchOp[] {

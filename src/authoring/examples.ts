@@ -1,3 +1,4 @@
+import checks from "../../examples/checks.yaml" with { type: "text" };
 import converge from "../../examples/converge.yaml" with { type: "text" };
 import cursorReview from "../../examples/cursor-review.yaml" with { type: "text" };
 import docsUpdate from "../../examples/docs-update.yaml" with { type: "text" };
@@ -9,6 +10,7 @@ import splitWork from "../../examples/split-work.yaml" with { type: "text" };
 
 /** The source of each example, by name. */
 export const EXAMPLES: ReadonlyMap<string, string> = new Map([
+  ["checks", checks],
   ["converge", converge],
   ["cursor-review", cursorReview],
   ["docs-update", docsUpdate],

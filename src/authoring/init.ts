@@ -7,11 +7,11 @@ import { formatFindings } from "../workflow/finding.ts";
 import type { Scope } from "../workflow/model.ts";
 import { DEFAULT_RULES, parseWorkflow } from "../workflow/parse.ts";
 import { includedNames } from "../workflow/walk.ts";
-import { adaptExample, takesCheck } from "./adapt.ts";
+import { adaptChecks, adaptExample, takesCheck } from "./adapt.ts";
 import { starter } from "./create.ts";
 import { EXAMPLES } from "./examples.ts";
 import { newFilePath, scopeEntries, writeNewFile } from "./files.ts";
-import { impliedCheck } from "./project.ts";
+import { impliedCheck, impliedOthers, type OtherCommands } from "./project.ts";
 
 interface InitRequest {
   name: string;
@@ -34,6 +34,8 @@ interface Initialized {
   shadows: Scope[];
   /** Absent if the workflow runs none. */
   check?: ChosenCheck;
+  /** For the `checks` example. */
+  others?: OtherCommands;
   /** The workflows that it includes and that its scope cannot see. */
   missing: string[];
 }
@@ -45,7 +47,7 @@ const NO_CHECK = 'echo "Replace this line with the command that tests the reposi
 export function initWorkflow(request: InitRequest): Initialized {
   const { name, project, globalDir } = request;
   const file = newFilePath(name, globalDir, project);
-  const { text, check } = compose(request);
+  const { text, check, others } = compose(request);
   const { workflow, errors } = parseWorkflow(text, DEFAULT_RULES);
   if (!workflow) throw invalid(`this check makes the workflow invalid: ${formatFindings(errors)}`);
   const included = includedNames(workflow.steps);
@@ -59,10 +61,10 @@ export function initWorkflow(request: InitRequest): Initialized {
   if (Object.hasOwn(BUILTINS, name)) shadows.push("builtin");
   writeNewFile(file, new TextEncoder().encode(text), name, scopeEntries(registry, project));
   const missing = included.filter((each) => !registry.find(each, project));
-  return { file, scope: project ? "project" : "global", shadows, check, missing };
+  return { file, scope: project ? "project" : "global", shadows, check, others, missing };
 }
 
-function compose(request: InitRequest): { text: string; check?: ChosenCheck } {
+function compose(request: InitRequest): { text: string } & Pick<Initialized, "check" | "others"> {
   const { name, from, directory } = request;
   const given = givenCheck(request.check);
   if (from === undefined) {
@@ -70,6 +72,10 @@ function compose(request: InitRequest): { text: string; check?: ChosenCheck } {
   }
   const example = requireExample(from);
   const check = given ?? findCheck(directory);
+  if (from === "checks") {
+    const others = impliedOthers(directory);
+    return { text: adaptChecks(example, name, check.command, others), check, others };
+  }
   return {
     text: adaptExample(example, name, check.command),
     check: takesCheck(example) ? check : undefined,

@@ -1,7 +1,12 @@
 import { dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { conflict, invalid } from "../base/errors.ts";
-import { type Guess, guessCommands } from "../config/manifests.ts";
+import {
+  type Guess,
+  guessCommands,
+  guessStaticChecks,
+  type TopFiles,
+} from "../config/manifests.ts";
 import { PROJECT_FILE, readProjectFile } from "../config/project-file.ts";
 import { statOf } from "../disk/lookup.ts";
 import { readUserFile } from "../disk/user-file.ts";
@@ -14,6 +19,22 @@ export function impliedCheck(directory: string): { command: string; manifest: st
   if (own) return { command: own, manifest: PROJECT_FILE };
   const guess = bestGuess(root);
   return guess && { command: guess.check, manifest: guess.manifest };
+}
+
+/** What the `checks` example runs besides the tests. */
+export interface OtherCommands {
+  setup?: string;
+  lint?: string;
+  types?: string;
+}
+
+export function impliedOthers(directory: string): OtherCommands {
+  const root = repositoryRoot(directory) ?? directory;
+  const guess = bestGuess(root);
+  const { lint, types, setup } = guessStaticChecks(topFiles(root), guess?.manifest) ?? {};
+  // Without a project file, nothing installs a worktree's dependencies for a command step.
+  const installs = readProjectFile(root) ? [] : [...new Set([guess?.setup, setup])];
+  return { setup: installs.filter(Boolean).join(" && ") || undefined, lint, types };
 }
 
 /** Writes the project file of the repository around `directory`, with its guess for what is not given. */
@@ -47,15 +68,19 @@ export function initProject(directory: string, given: { setup?: string; check?: 
 
 /** The one that tasks run, if there is one. */
 function bestGuess(root: string): Guess | undefined {
-  const guesses = guessCommands({
+  const guesses = guessCommands(topFiles(root));
+  return guesses.find(({ doubtful }) => !doubtful) ?? guesses[0];
+}
+
+function topFiles(root: string): TopFiles {
+  return {
     has: (name) => statOf(join(root, name)) !== undefined,
     text(name) {
       const file = readUserFile(join(root, name), { followLinks: true });
       const decoded = file.ok && decodeText(file.bytes);
       return decoded && decoded.ok ? decoded.text : undefined;
     },
-  });
-  return guesses.find(({ doubtful }) => !doubtful) ?? guesses[0];
+  };
 }
 
 function repositoryRoot(directory: string): string | undefined {

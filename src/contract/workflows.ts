@@ -37,6 +37,11 @@ const EntryHead = z.object({
   errors: z.array(Finding).optional(),
   warnings: z.array(Finding).optional(),
   error: z.string().nullable(),
+  fault: z.object({ message: z.string(), hint: z.string().optional() })
+    .describe("Why no task can start from it here, though its file is valid").optional(),
+  last_good: z.literal(true).describe("Its file is invalid, and an earlier version runs")
+    .optional(),
+  hidden: z.literal(true).describe("Its name stands for another file here").optional(),
 });
 
 export const WorkflowEntry = EntryHead.extend({
@@ -153,7 +158,9 @@ export const workflowOperations = {
   workflow_definition: {
     description: "Read one workflow in full. `definition` is null if its file is broken.",
     agents: "restricted",
-    query: named,
+    query: named.extend({
+      file: z.string().describe("A listed `file`, to read whatever its name is now").optional(),
+    }),
     output: EntryHead.extend({ definition: Definition.nullable() }),
   },
   workflow_schema: {

@@ -18,8 +18,11 @@ export function paintPiece({ text, role }: Piece): Text {
   return STYLES[role] ? paint[STYLES[role]](text) : text;
 }
 
+export const LAST_GOOD = "Its last good version still runs, until the daemon restarts.";
+
 export function workflowStatus(entry: WorkflowEntry): Text {
   if (entry.error) return paint.red("invalid");
+  if (entry.fault) return paint.red("cannot run");
   if (!entry.platform_supported) return paint.dim("unsupported");
   return entry.warnings?.length ? paint.yellow("warnings") : paint.green("ok");
 }

@@ -33,6 +33,11 @@ interface Usable {
   warnings: string[];
 }
 
+export interface Reading {
+  find(name: string): Entry | undefined;
+  usable(name: string): Usable;
+}
+
 interface Layer {
   scope: Scope;
   read(): Source[];
@@ -80,7 +85,22 @@ export class Registry implements Disposable {
   }
 
   find(name: string, project?: ProjectRef): Entry | undefined {
-    return this.#scopes(project).map((scope) => scope.find(name)).find(Boolean);
+    return this.reading(project).find(name);
+  }
+
+  /** The entry of a file, even if another has its name. */
+  findFile(file: string, project?: ProjectRef): Entry | undefined {
+    return this.#scopes(project).flatMap(({ entries }) => entries)
+      .find((entry) => entry.file === file);
+  }
+
+  /** `find` and `usable` for many names, over one reading of the files. */
+  reading(project?: ProjectRef): Reading {
+    const scopes = this.#scopes(project);
+    return {
+      find: (name) => scopes.map((scope) => scope.find(name)).find(Boolean),
+      usable: (name) => pickUsable(name, scopes),
+    };
   }
 
   /** What a task that asks for `name` starts from. Throws if there is nothing that it can. */

@@ -1,10 +1,13 @@
+import { VincentError } from "../base/errors.ts";
 import type { WorkflowEntry } from "../contract/workflows.ts";
+import { type ExpandLimits, expandWorkflow } from "../workflow/expand.ts";
 import { formatFindings } from "../workflow/finding.ts";
 import type { Defaults, Step, Workflow } from "../workflow/model.ts";
 import { supportsHost } from "../workflow/platform.ts";
 import { agentSteps, requiresInput, selectionWithin } from "../workflow/selection.ts";
 import { includedNames } from "../workflow/walk.ts";
 import type { Entry } from "./entry.ts";
+import type { Reading } from "./registry.ts";
 
 /** An entry as the API lists it, on a host whose system is `os`. */
 export function entryJson(entry: Entry, os: string): WorkflowEntry {
@@ -26,6 +29,22 @@ export function entryJson(entry: Entry, os: string): WorkflowEntry {
     ...warnings.length > 0 && { warnings },
     error: formatFindings(errors) || null,
   };
+}
+
+type Standing = Pick<WorkflowEntry, "fault" | "last_good" | "hidden">;
+
+/** What becomes of a task that asks for the entry's name, which depends on the other files too. */
+export function standingOf(entry: Entry, reading: Reading, limits: ExpandLimits): Standing {
+  if (reading.find(entry.name)?.file !== entry.file) return { hidden: true };
+  try {
+    const { workflow } = reading.usable(entry.name);
+    if (!supportsHost(workflow, limits.os)) return {};
+    expandWorkflow(workflow, { ...limits, lookup: (name) => reading.usable(name).workflow });
+    return entry.workflow ? {} : { last_good: true };
+  } catch (error) {
+    if (!(error instanceof VincentError)) throw error;
+    return entry.workflow ? { fault: { message: error.message, hint: error.hint } } : {};
+  }
 }
 
 function stepRow(step: Step, defaults: Defaults): WorkflowEntry["steps"][number] {

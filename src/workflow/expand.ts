@@ -16,13 +16,16 @@ import type {
 import { brokenRules, type Rules } from "./parse.ts";
 import { supportsHost } from "./platform.ts";
 
-interface ExpandOptions {
-  lookup: Lookup;
+export interface ExpandLimits {
   os: string;
   rules: Rules;
   includeDepth: number;
   fanOutDepth: number;
   fanOutTasks: number;
+}
+
+interface ExpandOptions extends ExpandLimits {
+  lookup: Lookup;
 }
 
 /** Where in the expansion a list of steps stands. */

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
-import { adaptExample, takesCheck } from "../../src/authoring/adapt.ts";
+import { adaptChecks, adaptExample, takesCheck } from "../../src/authoring/adapt.ts";
 import { EXAMPLES } from "../../src/authoring/examples.ts";
-import { impliedCheck } from "../../src/authoring/project.ts";
+import { impliedCheck, impliedOthers } from "../../src/authoring/project.ts";
 import workflowCommand from "../../src/cli/commands/workflow.ts";
 import { GO_CHECK } from "../../src/config/manifests.ts";
 import { DEFAULT_RULES, parseWorkflow } from "../../src/workflow/parse.ts";
 import { previewWorkflow } from "../../src/workflow/render/preview.ts";
 import { startApp } from "../kit/app.ts";
+import { scratchDir } from "../kit/files.ts";
 import { Installation, writeFile } from "../kit/installation.ts";
 import { ROOT } from "../kit/program.ts";
 
@@ -24,7 +25,9 @@ Deno.test("every example takes any check, stays valid and keeps its comments", (
   for (const [from, example] of EXAMPLES) {
     assert.equal(adaptExample(example, from, GO_CHECK), example);
     for (const check of CHECKS) {
-      const text = adaptExample(example, "mine", check);
+      const text = from === "checks"
+        ? adaptChecks(example, "mine", check, { setup: "npm ci", types: "tsc" })
+        : adaptExample(example, "mine", check);
       const { workflow, errors, warnings } = parseWorkflow(text, DEFAULT_RULES);
       assert.deepEqual([errors, warnings, workflow.name], [[], [], "mine"], text);
       assert.deepEqual(commentsIn(text), commentsIn(example));
@@ -70,6 +73,71 @@ Deno.test("the manifest at the top of the repository implies the check", () => {
   }
 });
 
+Deno.test("the manifest implies lint and type commands, but none that cannot fail", () => {
+  const npm = (scripts) => ({ "package.json": JSON.stringify({ scripts }) });
+  const cases = [
+    [
+      npm({ lint: "eslint .", typecheck: "tsc", test: "jest" }),
+      "npm run lint",
+      "npm run typecheck",
+      "npm test",
+    ],
+    [
+      { ...npm({ "type-check": "tsc" }), "pnpm-lock.yaml": "" },
+      undefined,
+      "pnpm run type-check",
+      undefined,
+    ],
+    [
+      npm({ lint: "eslint --fix .", eslint: "eslint .", tsc: "tsc -w" }),
+      "npm run eslint",
+      undefined,
+      undefined,
+    ],
+    [
+      npm({ lint: "xo || true", tsc: "tsc; exit 0", test: 'echo "a; b" && exit 0' }),
+      undefined,
+      undefined,
+      undefined,
+    ],
+    [
+      npm({ lint: "echo go && xo", test: "jest || (echo no; exit 1)" }),
+      "npm run lint",
+      undefined,
+      "npm test",
+    ],
+    [{ "go.mod": "" }, "go vet ./...", undefined, GO_CHECK],
+    [{ "deno.json": "{}" }, "deno lint", "deno check .", "deno test"],
+    [
+      { "deno.json": '{"tasks": {"lint": {"command": "x"}, "test": "y"}}' },
+      "deno task lint",
+      "deno check .",
+      "deno task test",
+    ],
+    [
+      { "pyproject.toml": "[tool.ruff]\n[tool.mypy]", "uv.lock": "" },
+      "uv run ruff check --no-fix .",
+      "uv run mypy .",
+      "uv run pytest",
+    ],
+    [
+      { "pyproject.toml": '# ruff\ndeps = ["mypy-extensions"]', ".flake8": "" },
+      "flake8",
+      undefined,
+      "pytest",
+    ],
+    [{ Makefile: "lint:\ntest:\n" }, "make lint", undefined, "make test"],
+  ];
+  for (const [files, ...expected] of cases) {
+    using root = scratchDir();
+    for (const [name, text] of Object.entries({ ...files, ".git/HEAD": "" })) {
+      writeFile(`${root.path}/${name}`, text);
+    }
+    const { lint, types } = impliedOthers(root.path);
+    assert.deepEqual([lint, types, impliedCheck(root.path)?.command], expected);
+  }
+});
+
 Deno.test("init needs no daemon, reports its check and overwrites nothing", async () => {
   await using home = new Installation({ files: { "Cargo.toml": "" } });
   const directory = `${home.configDir}/workflows`;
@@ -77,8 +145,11 @@ Deno.test("init needs no daemon, reports its check and overwrites nothing", asyn
 
   const ship = await init("mine", "--from", "ship");
   assert.equal(ship.stdout, `${directory}/mine.yaml\ncheck: cargo test (from Cargo.toml)\n`);
-  assert.match(ship.stderr, /not installed.*: vincent workflow init go-checks --from go-checks\n/);
-  assert.equal((await init("go-checks", "--from", "go-checks")).stderr, "");
+  assert.match(ship.stderr, /not installed.*: vincent workflow init checks --from checks\n/);
+  const checks = await init("checks", "--from", "checks");
+  assert.equal(checks.stderr, "");
+  assert.match(checks.stdout, /\nlint: cargo clippy --all-targets -- -D warnings\ntypes: no /);
+  assert.match((await init("go-checks", "--from", "go-checks")).stderr, /made for Go/);
   assert.equal((await init("split", "--from", "split-work")).stderr, "");
   assert.match((await init("adhoc", "--check", "make")).stderr, /shadows the builtin/);
   assert.match(Deno.readTextFileSync(`${directory}/adhoc.yaml`), /^ {4}check: make$/m);
@@ -119,6 +190,30 @@ Deno.test("a project's new workflow runs with that repository's check", async ()
   });
   await (await app.addTask({ workflow: "mine" })).reaches("done");
   assert.equal(Deno.readTextFileSync(`${app.scratch}/ran`), 'it: "ran" {{ok}}\n');
+});
+
+Deno.test("checks installs first, and fails at the manifest's lint", async () => {
+  const scripts = { lint: "exit 1", typecheck: "test -f installed", test: "test -f installed" };
+  const files = { "package.json": JSON.stringify({ scripts }), "package-lock.json": "" };
+  using bin = scratchDir();
+  const cases = Object.entries(scripts).map(([name, script]) => `*${name}) ${script} ;;`).join(
+    "\n",
+  );
+  writeFile(
+    `${bin.path}/npm`,
+    `#!/bin/sh\ncase "$*" in ci) touch installed ;;\n${cases}\nesac\n`,
+    0o755,
+  );
+  await using app = await startApp({ files, env: { PATH: `${bin.path}:${Deno.env.get("PATH")}` } });
+  await app.json(["workflow", "init", "checks", "--from", "checks", "--project", "."]);
+  const task = await app.addTask({ workflow: "checks" });
+  await task.blocks("nonzero_exit");
+  assert.deepEqual((await task.history()).filter((run) => !run.startsWith("checks-all")).sort(), [
+    "checks-lint failed nonzero_exit",
+    "checks-setup succeeded",
+    "checks-test succeeded",
+    "checks-types succeeded",
+  ]);
 });
 
 Deno.test("every example file is offered, and named in the help", () => {

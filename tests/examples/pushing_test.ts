@@ -55,7 +55,12 @@ Deno.test("ship takes an answer, writes the changelog, runs the checks and pushe
 
   assert.match(await gateOf(task), /"Add or multiply\?":"Add"/);
   assert.deepEqual(app.committedFiles(task), ["CHANGELOG.md", "sum.sh"]);
-  assert.match(app.noted("go-calls"), /^build\ntest\n(test\nvet|vet\ntest)\n$/);
+  const calls = app.noted("go-calls").trim().split("\n");
+  assert.deepEqual([calls.slice(0, 2), calls.slice(2).sort()], [["build", "test"], [
+    "build",
+    "test",
+    "vet",
+  ]]);
   assert.deepEqual(app.pushed(), []);
 
   const { branch_name } = await approve(task);

@@ -28,7 +28,7 @@ Deno.test("split-work builds parts in order of need, and resolves their conflict
   const merged = app.subjects(task).flatMap((text) => text.match(/^Merge lane '(\w+)'/)?.[1] ?? []);
   assert.deepEqual(merged, ["test", "docs", "fix"]);
   assert.equal(app.prompts().length, 5);
-  assert.ok((await task.history()).includes("go-vet succeeded"));
+  assert.ok((await task.history()).includes("checks-lint succeeded"));
 });
 
 Deno.test("split-work starts no part from a plan that is not JSON lines", async () => {

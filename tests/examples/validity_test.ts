@@ -24,13 +24,13 @@ async function assertClean(app, directory) {
 
 Deno.test("every example validates strictly and renders cleanly", async () => {
   await using app = new Installation();
-  assert.equal(await assertClean(app, `${ROOT}/examples`), 8);
+  assert.equal(await assertClean(app, `${ROOT}/examples`), 9);
   for (const [name, source] of Object.entries(EXAMPLES)) assert.equal(parse(source).name, name);
 });
 
-Deno.test("no example but go-checks speaks of Go once its check is swapped", () => {
+Deno.test("no example but the checks speaks of Go once its check is swapped", () => {
   for (const [name, source] of Object.entries(EXAMPLES)) {
-    if (name === "go-checks") continue;
+    if (name.endsWith("checks")) continue;
     const swapped = source.replace(
       /^( *(?:check: |run: )?)go build \S+ && go test \S+$/gm,
       "$1make",

@@ -1,12 +1,12 @@
 import { Option } from "commander";
 import { connect } from "../../client/discovery.ts";
 import { printTable } from "../../display/table.ts";
-import { workflowStatus } from "../../display/workflow.ts";
+import { LAST_GOOD, workflowStatus } from "../../display/workflow.ts";
 import type { CliCommand } from "../command.ts";
 import { A_PROJECT, optionalProjectId, PROJECT_FLAG } from "../input/project.ts";
 import { FIELD_FLAG, withSelection } from "../input/task-options.ts";
 import { each, id } from "../input/values.ts";
-import { advise, JSON_FLAG, type JsonOption, printJson } from "../output/messages.ts";
+import { advise, JSON_FLAG, type JsonOption, printJson, warn } from "../output/messages.ts";
 import type { GraphOptions } from "../workflow/graph.ts";
 import type { InitOptions } from "../workflow/init.ts";
 import type { RenderOptions } from "../workflow/render-inputs.ts";
@@ -32,6 +32,10 @@ const ls = {
         entry.description.trim(),
       ]),
     );
+    for (const { name, file, fault, last_good } of workflows) {
+      if (fault) warn(`${name} cannot run: ${fault.message}`);
+      if (last_good) warn(`${file} is invalid. ${LAST_GOOD}`);
+    }
     const broken = workflows.find((entry) => entry.error);
     if (broken) advise(options, `See what is wrong with: vincent workflow validate ${broken.file}`);
     if (!project_id) advise(options, "Add this repository's own with: --project .");
@@ -41,12 +45,13 @@ const ls = {
 const init = {
   summary: "Write a new workflow, from a starter or an example",
   details: `The examples for --from:
+  checks         the manifest's lint, type and test commands, for other workflows to include
   converge       implement, then repair in a loop until the checks pass
   cursor-review  have Cursor write a review
   docs-update    find where the docs have drifted, and correct them
   feature-pr     implement, check, wait for approval, push
   fix-and-test   reproduce a bug with a test, then fix it
-  go-checks      the repository's checks, for other workflows to include
+  go-checks      go test and go vet, for other workflows to include
   ship           fields, questions, guards and an include
   split-work     plan parts, build them side by side, merge`,
   needs: ["net", "write"],

@@ -1,7 +1,9 @@
 import { type ChosenCheck, initWorkflow } from "../../authoring/init.ts";
+import type { OtherCommands } from "../../authoring/project.ts";
 import { shellWord } from "../../base/text.ts";
 import { connect } from "../../client/discovery.ts";
 import { paths, resolveDirs } from "../../config/dirs.ts";
+import { GO_CHECK } from "../../config/manifests.ts";
 import { resolveProject } from "../input/project.ts";
 import { joined } from "../../display/format.ts";
 import { advise, type JsonOption, printResult, warn } from "../output/messages.ts";
@@ -18,7 +20,7 @@ export async function init(name: string, options: InitOptions): Promise<void> {
   const project = options.project === undefined
     ? undefined
     : await resolveProject(connect(), options.project);
-  const { file, scope, shadows, check, missing } = initWorkflow({
+  const { file, scope, shadows, check, others, missing } = initWorkflow({
     name,
     from,
     project,
@@ -28,9 +30,10 @@ export async function init(name: string, options: InitOptions): Promise<void> {
   });
   printResult(
     options,
-    { file, name, scope, from, shadows, check: check?.command },
+    { file, name, scope, from, shadows, check: check?.command, ...others },
     file,
     checkLine(check),
+    ...others ? otherLines(others) : [],
   );
 
   for (const lower of shadows) warn(`"${name}" now shadows the ${lower} workflow of that name`);
@@ -41,6 +44,11 @@ export async function init(name: string, options: InitOptions): Promise<void> {
     );
   }
   if (options.check !== undefined && !check) warn(`${from} runs no tests, so --check was not used`);
+  if (from === "go-checks" && check?.source === "manifest" && check.command !== GO_CHECK) {
+    warn(
+      "go-checks is made for Go; --from checks also takes this repository's lint and type checks",
+    );
+  }
   for (const included of missing) {
     const install = joined(
       " ",
@@ -51,6 +59,15 @@ export async function init(name: string, options: InitOptions): Promise<void> {
     warn(`it includes "${included}", which is not installed; install it with: ${install}`);
   }
   advise(options, `Use it with: vincent task add --workflow ${name} --title "…"`);
+}
+
+function otherLines({ setup, lint, types }: OtherCommands): Text[] {
+  const none = paint.dim("no separate command");
+  return [
+    [paint.dim("lint: "), lint ?? none],
+    [paint.dim("types: "), types ?? none],
+    setup && [paint.dim("setup: "), setup],
+  ];
 }
 
 function checkLine(check: ChosenCheck | undefined): Text {

@@ -4,7 +4,7 @@ import { HOST } from "../../base/host.ts";
 import type { WorkflowOrigin } from "../../contract/tasks/tasks.ts";
 import type { ProjectRecord } from "../../store/projects.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import { expandWorkflow } from "../../workflow/expand.ts";
+import { type ExpandLimits, expandWorkflow } from "../../workflow/expand.ts";
 import type { Selection, Workflow } from "../../workflow/model.ts";
 import type { Rules } from "../../workflow/parse.ts";
 import { supportsHost } from "../../workflow/platform.ts";
@@ -29,6 +29,17 @@ interface Plan {
 
 export function workflowRules({ agents, config }: Pick<Resources, "agents" | "config">): Rules {
   return { agents: agents.catalogs(), maxIterations: config().loop.max_iterations };
+}
+
+export function expandLimits(resources: Resources): ExpandLimits {
+  const { include, fan_out } = resources.config();
+  return {
+    os: HOST.os,
+    rules: workflowRules(resources),
+    includeDepth: include.max_depth,
+    fanOutDepth: fan_out.max_depth,
+    fanOutTasks: fan_out.max_tasks,
+  };
 }
 
 export function workflowNameFor(project: ProjectRecord, asked?: string): string {
@@ -58,11 +69,7 @@ export function planWorkflow(
       borrowed.push(target.workflow);
       return target.workflow;
     },
-    os: HOST.os,
-    rules: workflowRules(resources),
-    includeDepth: config().include.max_depth,
-    fanOutDepth: config().fan_out.max_depth,
-    fanOutTasks: config().fan_out.max_tasks,
+    ...expandLimits(resources),
   });
   const whole = borrowed.reduce(withBorrowedSandbox, expanded);
   const workflow = withOverride(config().container, whole, override);

@@ -44,6 +44,42 @@ Deno.test("workflows and triggers in the browser", async (t) => {
     assert.equal(await page.locator(".notice").count(), 0);
   });
 
+  await t.step("a page follows its file, whatever becomes of its name", async () => {
+    const save = (file, name, run = "echo followed") =>
+      writeFile(
+        `${app.configDir}/workflows/${file}`,
+        `name: ${name}\nsteps: [{ id: go, type: command, run: ${run} }]\n`,
+      );
+    await page.visit("/workflows/draft");
+    await page.waitForURL(/file=/);
+    save("draft.yaml", "[broken");
+    await page.shows("Its last good version still runs");
+    save("draft.yaml", "Bad Name");
+    await page.shows('try "bad-name"');
+    save("draft.yaml", "renamed");
+    await page.waitForURL(/workflows\/renamed\?/);
+    await page.shows("echo followed");
+
+    const twin = save("twin.yaml", "renamed", "echo twin");
+    await follow("Workflows");
+    await follow(/^renamed.*duplicate/);
+    await page.shows("Another file has this name");
+    await page.locator("code", { hasText: twin }).first().waitFor();
+    await page.assertAccessible();
+    await follow("Open the other renamed");
+    await page.shows("echo followed");
+  });
+
+  await t.step("a missing include is a fault until it is there", async () => {
+    app.writeWorkflow("wanting", [{ id: "in", type: "include", workflow: "later" }]);
+    await follow("Workflows");
+    await follow(/^wanting.*Cannot run/);
+    await page.shows('Include step "in" of "wanting": workflow "later" not found');
+    assert.equal(await page.getByRole("link", { name: "Start a task" }).count(), 0);
+    app.writeWorkflow("later", [command("go", "true")]);
+    await page.getByRole("link", { name: "Start a task" }).waitFor();
+  });
+
   await t.step("each step of a graph has an address, and its text stays text", async () => {
     await page.visit("/workflows/split");
     await assertInert(page);

@@ -92,6 +92,42 @@ Deno.test("workflows", async (t) => {
     assert.deepEqual(await branchOf({ branch_name: "mine" }), ["mine", "task", false]);
   });
 
+  await t.step(
+    "a workflow that names a missing one, or itself, has the fault of its tasks",
+    async () => {
+      const include = (workflow) => [{ id: "in", type: "include", workflow }];
+      const faulty = {
+        lacking: [
+          include("absent"),
+          /^include step "in" of "lacking": workflow "absent" not found/,
+        ],
+        ping: [include("pong"), /^workflow cycle: ping -> pong -> ping$/],
+        pong: [include("ping"), /^workflow cycle: pong -> ping -> pong$/],
+        laned: [
+          [{ id: "f", type: "fan_out", lanes: [{ id: "a", workflow: "absent" }] }],
+          /^lane "a"/,
+        ],
+      };
+      for (const [name, [steps]] of Object.entries(faulty)) app.writeWorkflow(name, steps);
+      const { stdout, stderr } = await app.cli(["workflow", "ls"]);
+      for (const [name, [, message]] of Object.entries(faulty)) {
+        const { fault } = await app.ok("GET", `/v1/workflows/definition?name=${name}`);
+        assert.match(fault.message, message);
+        const task = { project_id: 1, title: "T", workflow: name };
+        assert.equal((await app.refused(400, "POST", "/v1/tasks", task)).message, fault.message);
+        assert.match(stdout, new RegExp(`^${name} +global +cannot run`, "m"));
+        assert.ok(stderr.includes(`${name} cannot run: ${fault.message}\n`));
+      }
+      app.writeWorkflow("absent", [{ id: "go", type: "command", run: "true" }]);
+      assert.match((await app.cli(["workflow", "ls"])).stdout, /^lacking +global +ok/m);
+      app.writeWorkflow("absent", "name: [");
+      assert.match(
+        (await app.cli(["workflow", "ls"])).stderr,
+        /absent.yaml is invalid. Its last good/,
+      );
+    },
+  );
+
   await t.step("a saved or removed file is announced unasked, and shadows by scope", async () => {
     await using events = await app.events("/v1/events?types=workflow.registry_changed");
     const announced = async (change) => {

@@ -50,6 +50,16 @@ Deno.test("the Workflows view", async (t) => {
     await tui.shows(/❯ broken +global +ok.*✓ broken is valid/s);
   });
 
+  await t.step("shows a missing include, and that a last good version runs", async () => {
+    app.writeWorkflow("wanting", [{ id: "in", type: "include", workflow: "absent" }]);
+    await using tui = await openTui(app, { editor: 'echo "oops: 1" >> "$1"' });
+    tui.press("3", "end");
+    await tui.shows(/❯ wanting +global +cannot run.*"wanting": workflow "absent" not\s+found/s);
+    tui.press("home", "down", "e");
+    await tui.shows("Saved with 1 error, so its last good version runs");
+    await tui.shows("Its last good version still runs, until the daemon restarts.");
+  });
+
   await t.step("creates one in the project, and copies a built-in to edit it", async () => {
     await using tui = await openTui(app, { editor: 'echo "# mine" >> "$1"' });
     tui.type("3afresh\r\r");

@@ -2,8 +2,9 @@ import { invalid } from "../../../base/errors.ts";
 import type { Client } from "../../../client/client.ts";
 import type { Project } from "../../../contract/projects.ts";
 import type { WorkflowEntry } from "../../../contract/workflows.ts";
+import { joined } from "../../../display/format.ts";
 import { paint, type Text } from "../../../display/text.ts";
-import { paintPiece, workflowStatus } from "../../../display/workflow.ts";
+import { LAST_GOOD, paintPiece, workflowStatus } from "../../../display/workflow.ts";
 import { formatFindings } from "../../../workflow/finding.ts";
 import { buildGraph } from "../../../workflow/graph/graph.ts";
 import { drawText, type Line } from "../../../workflow/graph/text.ts";
@@ -47,10 +48,19 @@ export function drawWorkflows(
 function about(entry: WorkflowEntry): Text[] {
   const fields = entry.fields.map(({ name, required }) => required ? `${name} (required)` : name);
   return [
-    ...findingLines(entry),
+    ...faultLines(entry),
     !entry.platform_supported && paint.yellow(`It runs only on ${entry.platforms?.join(", ")}`),
     entry.description.trim(),
     fields.length > 0 && [paint.dim("Fields: "), fields.join(", ")],
+  ];
+}
+
+function faultLines(entry: WorkflowEntry): Text[] {
+  const { fault, last_good } = entry;
+  return [
+    ...last_good ? [paint.yellow(LAST_GOOD)] : [],
+    ...fault ? [[paint.red("cannot run: "), joined(". ", fault.message, fault.hint)]] : [],
+    ...findingLines(entry),
   ];
 }
 
@@ -58,7 +68,7 @@ function about(entry: WorkflowEntry): Text[] {
 export function wholeWorkflow(entry: WorkflowEntry, graph: Line[], width: number): Text[] {
   // A line that wrapped would cut through the rails.
   const drawn = graph.map((line) => fit(line.map(paintPiece), width));
-  const findings = findingLines(entry).flatMap((text) => wrap(text, width));
+  const findings = faultLines(entry).flatMap((text) => wrap(text, width));
   return ["", ...drawn.length > 0 ? drawn : [paint.bold(entry.name)], ...findings];
 }
 

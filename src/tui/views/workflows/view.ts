@@ -83,10 +83,14 @@ export class WorkflowsView implements View {
     await ui.reload();
     this.#entries.moveTo(file);
     const entry = this.#entries.items.find((each) => each.file === file);
+    if (entry?.fault) {
+      return ui.say(paint.yellow(`Saved, but it cannot run: ${entry.fault.message}`));
+    }
     if (!entry?.error) return ui.say(succeeded(entry && `${entry.name} is valid`));
     const errors = plural(entry.errors?.length ?? 1, "error");
+    const effect = entry.last_good ? "its last good version runs" : "it cannot run";
     ui.say(
-      paint.yellow(`Saved with ${errors}, so it cannot run. ${ui.settings.keys.editor} edits it.`),
+      paint.yellow(`Saved with ${errors}, so ${effect}. ${ui.settings.keys.editor} edits it.`),
     );
   }
 

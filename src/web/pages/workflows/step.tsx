@@ -1,8 +1,8 @@
 import { render } from "../../../display/text.ts";
 import type { Step } from "../../../workflow/model.ts";
-import { href } from "../../shell/router.ts";
 import { Badge } from "../../ui/feedback/badge.tsx";
 import { Facts, Panel } from "../../ui/layout/page.tsx";
+import { workflowHref } from "./verdict.tsx";
 
 /** The keys that hold long text, with a heading for each. */
 const TEXTS = {
@@ -27,7 +27,7 @@ export function StepPanel({ step, project }: { step: Step; project?: number }) {
     </>
   );
   const included = step.type === "include" && (
-    <a href={href(`/workflows/${encodeURIComponent(step.workflow)}`, { project })}>
+    <a href={workflowHref({ name: step.workflow }, { project })}>
       Open {step.workflow}
     </a>
   );

@@ -1,3 +1,4 @@
+import { useEffect, useRef } from "preact/hooks";
 import type { Output } from "../../../contract/operations.ts";
 import { joined } from "../../../display/format.ts";
 import type { Field, Workflow } from "../../../workflow/model.ts";
@@ -13,17 +14,13 @@ import { Detail } from "../../ui/layout/detail.tsx";
 import { Facts, Page, Panel } from "../../ui/layout/page.tsx";
 import { useProjectFilter } from "../../ui/task/project-filter.tsx";
 import { settingRows, StepPanel } from "./step.tsx";
-import { SCOPES, Verdict } from "./verdict.tsx";
+import { SCOPES, Standing, Verdict, workflowHref } from "./verdict.tsx";
 
 type Found = Output<"workflow_definition">;
 
 export function WorkflowPage({ params: { name = "" } }: PageProps) {
   const project = useProjectFilter();
-  const query = useQuery(
-    (signal) => api.call("workflow_definition", { query: { name, project_id: project }, signal }),
-    [name, project],
-    eventsOf("workflow."),
-  );
+  const query = useFollowedFile(name, project);
   return (
     <Detail noun="workflow" name={name} list={href("/workflows", { project })} query={query}>
       {(found) => (
@@ -36,12 +33,13 @@ export function WorkflowPage({ params: { name = "" } }: PageProps) {
               {found.file && <code>{found.file}</code>}
             </>
           }
-          actions={found.definition && found.platform_supported && (
+          actions={canStart(found) && (
             <a class="button primary" href={href("/new", { project, workflow: found.name })}>
               Start a task
             </a>
           )}
         >
+          <Standing workflow={found} project={project} />
           <Findings kind="error" findings={found.errors} file={found.file} />
           <Findings kind="warning" findings={found.warnings} file={found.file} />
           {found.definition && <Anatomy found={found} definition={found.definition} />}
@@ -51,14 +49,41 @@ export function WorkflowPage({ params: { name = "" } }: PageProps) {
   );
 }
 
+/** Keeps the address on the file that the page opened with, under whatever name that now has. */
+function useFollowedFile(name: string, project?: number) {
+  const [file] = useSearchParam("file");
+  const [step] = useSearchParam("step");
+  // Writing the file into the address must not load the page afresh.
+  const pinned = useRef<{ file?: string; key: string }>(undefined);
+  const key = pinned.current?.file === file ? pinned.current.key : file || name;
+  const query = useQuery(
+    (signal) =>
+      api.call("workflow_definition", { query: { name, file, project_id: project }, signal }),
+    [key, project],
+    eventsOf("workflow."),
+  );
+  const found = query.data;
+  useEffect(() => {
+    // Another file stands in while this one is missing, as it may be during a save.
+    if (!found?.file || (file && found.file !== file)) return;
+    if (file && found.name === name) return;
+    pinned.current = { file: found.file, key };
+    navigate(workflowHref(found, { project, step }), { replace: true });
+  }, [found, file]);
+  return query;
+}
+
+function canStart({ definition, platform_supported, fault, hidden }: Found): boolean {
+  return definition !== null && platform_supported && !fault && !hidden;
+}
+
 function Anatomy({ found, definition }: { found: Found; definition: Record<string, unknown> }) {
   const project = useProjectFilter();
   const [asked] = useSearchParam("step");
   const { description, fields = [], defaults = {}, steps = [] } = definition as Partial<Workflow>;
   const all = [...allSteps(steps)];
   const at = Math.max(0, all.findIndex(({ path }) => path === asked));
-  const linkTo = (step: string) =>
-    href(`/workflows/${encodeURIComponent(found.name)}`, { project, step });
+  const linkTo = (step: string) => workflowHref(found, { project, step });
   const select = (next?: { path: string }) =>
     next && navigate(linkTo(next.path), { replace: true });
   useShortcut("j", "Next step", () => select(all[at + 1]));

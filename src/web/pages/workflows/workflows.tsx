@@ -1,12 +1,11 @@
 import { plural } from "../../../base/text.ts";
 import type { WorkflowEntry } from "../../../contract/workflows.ts";
-import { href } from "../../shell/router.ts";
 import { Loaded } from "../../ui/feedback/states.tsx";
 import { Entry, useEntryKeys } from "../../ui/layout/entry.tsx";
 import { Page, Panel } from "../../ui/layout/page.tsx";
 import { ProjectFilter, useProjectFilter } from "../../ui/task/project-filter.tsx";
 import { useProjects, useWorkflows } from "../../ui/task/queries.ts";
-import { SCOPES, Verdict } from "./verdict.tsx";
+import { SCOPES, Verdict, workflowHref } from "./verdict.tsx";
 
 export function WorkflowsPage() {
   const projects = useProjects();
@@ -62,11 +61,12 @@ function ScopeList({ scope, project, workflows }: ScopeListProps) {
         {workflows.map((workflow) => (
           <li key={workflow.file ?? workflow.name}>
             <Entry
-              href={href(`/workflows/${encodeURIComponent(workflow.name)}`, { project })}
+              href={workflowHref(workflow, { project })}
               title={workflow.name}
-              about={workflow.errors?.[0]?.message ??
+              about={workflow.errors?.[0]?.message ?? workflow.fault?.message ??
                 (workflow.description || workflow.steps.map(({ id }) => id).join(" → "))}
             >
+              {workflow.last_good && <span class="wide-only">last good version runs</span>}
               <Verdict workflow={workflow} />
               {!workflow.error && (
                 <span class="wide-only">{plural(workflow.steps.length, "step")}</span>
