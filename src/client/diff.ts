@@ -1,5 +1,6 @@
 import type { Query } from "../contract/operations.ts";
 import { TREE_HEADER } from "../contract/routes.ts";
+import type { LaneDiffs } from "../contract/tasks/tasks.ts";
 import type { Client } from "./client.ts";
 
 export interface Diff {
@@ -15,6 +16,24 @@ export async function readDiff(
   query?: Query<"task_diff">,
 ): Promise<Diff> {
   return await diffIn(client, await client.send("task_diff", { id, query, signal }));
+}
+
+export interface LanePatch {
+  taskId: number;
+  name: string;
+  patch: string;
+}
+
+/** What each lane's merges have brought into the task. */
+export async function readLaneDiffs(client: Client, id: number, signal?: AbortSignal) {
+  const response = await client.send("task_diff", { id, query: { by: "lane" }, signal });
+  const { sections }: LaneDiffs = JSON.parse(await client.text(response));
+  const lanes = Map.groupBy(sections.filter((each) => !each.remainder), (s) => s.child_task_id);
+  return [...lanes].map(([taskId, merges]): LanePatch => ({
+    taskId,
+    name: `${merges[0]!.lane_id} #${taskId}`,
+    patch: merges.map(({ diff }) => diff).join(""),
+  }));
 }
 
 export async function readChatDiff(client: Client, id: number, signal?: AbortSignal) {

@@ -72,11 +72,14 @@ export const ROUTES = {
   task_archive: ["POST", "/v1/tasks/{id}/archive"],
   task_chat: ["POST", "/v1/tasks/{id}/chat"],
   task_land: ["POST", "/v1/tasks/{id}/land"],
+  task_land_preview: ["GET", "/v1/tasks/{id}/land"],
   task_land_cancel: ["DELETE", "/v1/tasks/{id}/land"],
 
   task_comment_list: ["GET", "/v1/tasks/{id}/comments"],
   task_comment_create: ["POST", "/v1/tasks/{id}/comments"],
+  task_comment_edit: ["PATCH", "/v1/tasks/{id}/comments/{n}"],
   task_comment_delete: ["DELETE", "/v1/tasks/{id}/comments/{n}"],
+  task_comment_restore: ["POST", "/v1/tasks/{id}/comments/{n}/restore"],
 
   chat_list: ["GET", "/v1/chats"],
   chat_create: ["POST", "/v1/chats"],

@@ -42,7 +42,7 @@ export function createEngine(resources: Resources): Engine {
     scheduler: new Scheduler(services),
     statuses,
     github,
-    githubTick: new GitHubTick({ ...resources, github }),
+    githubTick: new GitHubTick({ ...services, github }),
     treeLock: new KeyedLock(),
     keyLock: new KeyedLock(),
   };

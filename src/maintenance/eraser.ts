@@ -7,7 +7,7 @@ import type { Resources } from "../engine/services.ts";
 const QUIET_MS = 2_000;
 const AFTER_FAULT_MS = 600_000;
 
-/** Finishes the erasure of deleted tasks, chats, comments and projects. */
+/** Finishes the erasure of deleted tasks, chats and projects. */
 export class Eraser implements Background {
   #timer?: Disposable;
   #subscription?: Disposable;
@@ -16,7 +16,7 @@ export class Eraser implements Background {
 
   start(): void {
     this.#subscription = this.resources.store.events.subscribe(({ type }) => {
-      if (type.endsWith(".deleted") || type === "task.comments_changed") this.#eraseIn(QUIET_MS);
+      if (type.endsWith(".deleted")) this.#eraseIn(QUIET_MS);
     });
     this.#eraseIn(QUIET_MS);
   }

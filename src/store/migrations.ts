@@ -27,6 +27,7 @@ import cluster from "../../embedded/migrations/026-cluster.sql" with { type: "te
 import triggerRepeats from "../../embedded/migrations/027-trigger-repeats.sql" with {
   type: "text",
 };
+import commentEdits from "../../embedded/migrations/028-comment-edits.sql" with { type: "text" };
 
 /** Append only: a database's `user_version` is the number of these that it has had. */
 export const MIGRATIONS: readonly string[] = [
@@ -57,4 +58,5 @@ export const MIGRATIONS: readonly string[] = [
   search,
   cluster,
   triggerRepeats,
+  commentEdits,
 ];

@@ -29,6 +29,14 @@ export const LAND_FAILURES = [
   "internal_error",
 ] as const;
 
+/** The failures that an agent can fix in the task's files. Its next prompt carries their output. */
+export const AGENT_FIXABLE: readonly LandReason[] = [
+  "check_failed",
+  "setup_failed",
+  "hook_refused",
+  "suspect_files",
+];
+
 export type LandStrategy = typeof LAND_STRATEGIES[number];
 export type LandPhase = typeof LAND_PHASES[number];
 export type LandReason = typeof LAND_FAILURES[number];

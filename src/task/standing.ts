@@ -14,6 +14,8 @@ export interface Changes {
   behind: number;
   /** The base has all of it, by whatever means it got there. */
   on_base: boolean;
+  /** Its pull request was merged with all of it, though the base here has yet to be pulled. */
+  in_merged_pull?: true;
 }
 
 export interface Measured extends Changes {
@@ -49,7 +51,8 @@ export function hasNothingToLand(task: Task): boolean {
 export function isToReview(task: Task): boolean {
   const { id, state, parent_task_id, workspace, tries } = task;
   return state === "done" && parent_task_id === null && workspace.state !== "absent" &&
-    (tries?.picked ?? id) === id && holderOf(task)?.by !== "landing" && !hasNothingToLand(task);
+    (tries?.picked ?? id) === id && holderOf(task)?.by !== "landing" && !hasNothingToLand(task) &&
+    !task.changes?.in_merged_pull;
 }
 
 /** It is finished and not in use, and its base was last seen to have all of its changes. */

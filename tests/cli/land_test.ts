@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { startApp } from "../kit/app.ts";
-import { command, gate, waitFor } from "../kit/steps.ts";
+import { agent, command, gate, waitFor } from "../kit/steps.ts";
 import { failsToLand, inPhase, setCommands, taskThat, tip } from "../scenarios/landing/support.ts";
 import { output, refusal } from "./expect.ts";
 
 Deno.test("task land", async (t) => {
-  await using app = await startApp();
+  await using app = await startApp({ agent: [{ run: "echo 1 > own" }, "hang"] });
   await taskThat(app, "echo 1 > same");
   await taskThat(app, "echo 2 > same");
   const third = await taskThat(app, ": > apart");
@@ -43,6 +43,38 @@ Deno.test("task land", async (t) => {
       await output(app, ["task", "land", 3, "--cancel"]),
       "task 3 did not land: canceled\n",
     );
+  });
+
+  await t.step("--dry-run names the check that a landing then runs", async () => {
+    const check = "echo OWN-$((6 * 7)); test ! -e broken";
+    const steps = [
+      agent("write", "Write.", { project_check: true }),
+      command("break", ": > broken"),
+    ];
+    const task = await app.addTask({ steps, check });
+    await task.reaches("done");
+    await task.act("comments", { path: "own", line: 1, body: "Why?" });
+    const dry = (...flags) => output(app, ["task", "land", task.id, "--dry-run", ...flags]);
+    setCommands(app, { check: "make all" });
+    assert.equal(
+      await dry(),
+      `task ${task.id}\n` +
+        "  The check (from .vincent/project.yaml) will run on the merged result: make all\n" +
+        "  1 open comment has not been sent to the agent.\n",
+    );
+    assert.match(await dry("--no-check"), /No check will run, as you chose/);
+    const astray = await app.cli(["task", "land", task.id, "--dry-run", "--onto", "nowhere"]);
+    assert.equal(astray.code, 1);
+    assert.match(astray.stdout, /It will be refused: "nowhere" is not a local branch/);
+    setCommands(app, { timeout: "1m" });
+    assert.match(await dry(), /\(given with the task\) will run on the merged result: echo OWN/);
+
+    const { stdout, stderr } = await app.cli(["task", "land", task.id]);
+    assert.match(stdout, /1 open comment has not[^]*The check is: echo OWN.*given with the task/);
+    assert.match(stderr, /gets this output too: vincent task follow-up 4 --prompt/);
+    await task.act("follow_up", { prompt: "Fix it." });
+    assert.match((await app.agentCall(2)).prompt, /Fix it\.\n\n<failed-landing>[^]*OWN-42/);
+    await task.act("cancel");
   });
 
   await t.step("--json gives the commit", async () => {

@@ -58,12 +58,40 @@ Deno.test("comments", async (t) => {
     await app.refused(404, "DELETE", `${task.path}/comments/2`);
   });
 
+  await t.step("are edited and restored, and search follows", async () => {
+    const found = async (q) => (await app.ok("GET", `/v1/search?q=${q}`)).hits.length > 0;
+    const cli = (...args) => app.cli(["task", "comments", task.id, ...args]);
+    assert.match((await cli("--edit", 2, "Gone.")).stderr, /comment 2 of task 1 has been deleted/);
+    assert.match((await cli("--edit", 1)).stderr, /--edit and a text go together/);
+    await app.refused(400, "PATCH", `${task.path}/comments/1`, { body: " " });
+    await app.refused(404, "POST", `${task.path}/comments/9/restore`);
+
+    assert.equal(
+      (await cli("--restore", 2)).stdout,
+      "2  old.txt:2 (old side)  open\n  > for\n  Keep.\n",
+    );
+    assert.match((await cli("--edit", 2, "Zebra.")).stdout, /> for\n {2}Zebra\.\n$/);
+    assert.ok(await found("Zebra"));
+    await app.ok("PATCH", `${task.path}/comments/2`, { body: "Okapi." });
+    assert.deepEqual([await found("Zebra"), await found("Okapi")], [false, true]);
+    await app.ok("DELETE", `${task.path}/comments/2`);
+    assert.equal(await found("Okapi"), false);
+    assert.equal((await app.ok("GET", `${task.path}/land`)).open_comments, 3);
+
+    await app.stop();
+    // Nothing asked for the database to be written anew, and the comment can still come back.
+    assert.ok(Deno.readTextFileSync(`${app.dataDir}/vincent.db`).includes("Okapi."));
+    await app.start();
+  });
+
   await t.step("go with a deleted task, and come back with its import", async () => {
     await task.act("cancel");
     await task.act("archive", { force: true });
     const path = `${app.scratch}/backup.tar.gz`;
     await app.ok("POST", "/v1/daemon/backup", { path });
     await app.ok("DELETE", task.path);
+    const isStored = () => Deno.readTextFileSync(`${app.dataDir}/vincent.db`).includes("Okapi");
+    await until("the deleted comment's erasure", () => !isStored());
     await app.ok("POST", "/v1/tasks/import", { path, task_id: task.id });
     const comments = await app.ok("GET", `${task.path}/comments`);
     assert.deepEqual(comments.map(({ quote }) => quote), ["four", "long", "one"]);
@@ -181,6 +209,7 @@ Deno.test("revise", async (t) => {
     await task.act("revise");
     await until("the agent's first edit", async () => (await task.diff()).includes("early.txt"));
     await app.refused(409, "DELETE", `${task.path}/comments/${id}`);
+    await app.refused(409, "PATCH", `${task.path}/comments/${id}`, { body: "Too late." });
     await comment(task, "cart.txt", 3, "Later.");
     await app.crashAndRestart();
     release(app, "go");
@@ -189,6 +218,8 @@ Deno.test("revise", async (t) => {
     assert.equal(app.git(["show", "--format=", "--name-only"], task.worktree), "early.txt");
     const runs = ["review running", "__revise interrupted interrupted", "__revise succeeded"];
     assert.deepEqual((await task.history()).slice(1), runs);
+    await app.ok("PATCH", `${task.path}/comments/${id}`, { body: "Be slower." });
+    assert.deepEqual(await states(task), ["open", "open"]);
   });
 
   await t.step("is paid for once, though a cap and then a hook hold up its commit", async () => {

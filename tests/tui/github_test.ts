@@ -52,6 +52,18 @@ Deno.test("an issue becomes a task, and the task a merged pull request", async (
     "the browser",
     () => exists(browsed) && Deno.readTextFileSync(browsed) === `${details_url}\n`,
   );
+
+  github.failNext("checks", 502, "Bad gateway");
+  tui.press("R");
+  await tui.shows(/✗ test {2}failure\n +The checks could not be read[^]*cannot be merged until/);
+  tui.press("enter");
+  await tui.shows("Close the pull request");
+  assert.doesNotMatch(tui.text(), /Merge the pull request/);
+  tui.press("esc");
+  await tui.hides("Close the pull request");
+  tui.press("R");
+  await tui.shows("checks: failure");
+
   tui.choose("failed checks");
   await tui.shows("✓ The failed checks will run again");
   github.edit(2, { draft: true });
@@ -62,5 +74,6 @@ Deno.test("an issue becomes a task, and the task a merged pull request", async (
   await tui.shows(`${REPO}#2  open`);
   tui.type("\rMerge\r\ry");
   await tui.shows(`${REPO}#2  merged`);
+  await tui.shows("Merged on GitHub as #2; pull main to get it");
   assert.equal(github.item(2).method, "squash");
 });

@@ -58,7 +58,7 @@ Deno.test("each action that a state allows is offered in that state, on a key", 
 
 Deno.test("the footer suggests landing only until the task has landed", () => {
   const done = { state: "done", available_actions: ["land"], landing: null, land_failure: null };
-  const hint = (task) => taskCommands({}, task).find(({ key }) => key === "land").hint;
+  const hint = (task) => taskCommands({}, task).find(({ key }) => key === "land")?.hint;
   assert.equal(hint({ ...done, landed_at: null, landed_sha: null }), "land");
   const [finished_at, landed_at] = ["2026-01-01T10:00:00Z", "2026-01-01T11:00:00Z"];
   assert.equal(hint({ ...done, finished_at, landed_at, landed_sha: "abc1234" }), undefined);

@@ -4,6 +4,7 @@ import { REPO, startGitHubApp } from "../kit/github.ts";
 import { writeFile } from "../kit/installation.ts";
 import { command } from "../kit/steps.ts";
 import { openTui } from "../kit/tui.ts";
+import { until } from "../kit/wait.ts";
 
 const atEnd = (text) => new RegExp(`${text}[^─]*$`);
 
@@ -21,7 +22,9 @@ async function openDone(app, tui, script) {
 }
 
 Deno.test("what lands from the TUI is what it showed", async (t) => {
-  await using app = await startApp({ files: { "cart.test.js": "one\n" } });
+  await using app = await startApp({
+    files: { "cart.test.js": "one\n", "déjà.txt": "one\ntwo\nthree\nfour\nfive\n" },
+  });
   await using tui = await openTui(app, { columns: 80 });
   const landed = () => app.git(["show", "--name-only", "--format=", "main"]).trim().split("\n");
 
@@ -69,7 +72,7 @@ Deno.test("what lands from the TUI is what it showed", async (t) => {
     tui.press("L", "y");
     await tui.shows(
       atEnd(
-        "some files may not belong in the repository: .*\nMend that, or land again to include or leave out",
+        "some files may not belong in the repository: .*\nL include or leave out each · F follow up",
       ),
     );
     tui.press("L", "enter", "down", "tab");
@@ -79,6 +82,15 @@ Deno.test("what lands from the TUI is what it showed", async (t) => {
     tui.press("y");
     await tui.shows("task 3  Fix login  landed");
     assert.deepEqual(landed(), [".env.test", "b.txt"]);
+  });
+
+  await t.step("what has landed is not offered for landing", async () => {
+    tui.press(":");
+    tui.type("land");
+    await tui.shows(atEnd("Land onto another branch"));
+    assert.doesNotMatch(tui.text(), /Land, choosing how|Land +L/);
+    tui.press("esc");
+    await tui.hides("Land onto another branch");
   });
 
   await t.step("one that has been mended needs no choice", async () => {
@@ -91,13 +103,64 @@ Deno.test("what lands from the TUI is what it showed", async (t) => {
     assert.deepEqual(landed(), ["c.txt"]);
   });
 
+  await t.step("comments stand on their lines, and are edited, removed and restored", async () => {
+    const script =
+      "printf '\\357\\273\\277top\\n' > bom.txt; mv déjà.txt vu.txt; sed -i.b 1d vu.txt; rm *.b";
+    const task = await openDone(app, tui, script);
+    await task.act("comments", { path: "bom.txt", line: 1, body: "On top" });
+    await task.act("comments", { path: "déjà.txt", line: 1, side: "old", body: "By old name" });
+    await task.act("comments", { path: "vu.txt", line: 2, side: "old", body: "By new name" });
+    tui.press("tab");
+    await tui.shows(/vu\.txt.*2 comments/);
+    tui.press("Z");
+    await tui.shows(/top\n.*┃ On top[^]*- one\n.*┃ By old name\n.* two\n.*┃ By new name/);
+    tui.press("down", "down", "down", "t");
+    tui.type(" of it");
+    await tui.shows(atEnd("\\? bom.txt:1[^]*On top of it"));
+    tui.press("esc");
+    await tui.hides(/\? bom.txt/);
+    tui.press("t", "enter");
+    await tui.shows("┃ On top of it");
+    tui.press("d");
+    await tui.shows("Removed the comment; u brings it back");
+    await tui.hides("┃ On top");
+    tui.press("u");
+    await tui.shows("┃ On top of it");
+    tui.press("L");
+    await tui.shows(/No check will run: no check is known[^]*3 open comments have not been sent/);
+    tui.press("n");
+  });
+
+  await t.step("a lane's share of the diff is printed", async () => {
+    const lanes = ["left", "right"].map((id) => ({
+      id,
+      steps: [command("a", `echo ${id}-line > ${id}`)],
+    }));
+    const task = await app.addTask({ steps: [{ id: "split", type: "fan_out", lanes }] });
+    await task.reaches("done");
+    tui.press("1");
+    tui.choose("Open a task by its id");
+    tui.type(`${task.id}\r`);
+    await tui.shows(`task ${task.id}  Fix login  done`);
+    tui.press("tab");
+    await tui.shows("▸ right");
+    tui.choose("one lane changed");
+    tui.type("right\r");
+    await until("the lane's diff", () => tui.written.includes("+right-line"));
+    assert.ok(!tui.written.includes("+left-line"));
+  });
+
   await t.step(
     "the next step after a hook's refusal is not crowded out by its output",
     async () => {
       writeFile(`${app.repo}/.git/hooks/pre-commit`, "#!/bin/sh\nseq 15; exit 1\n", 0o755);
       await openDone(app, tui, "echo a > d.txt");
       tui.press("L", "y");
-      await tui.shows(atEnd("hook refused: The pre-commit hook refused.*\nMend what it reports"));
+      await tui.shows(atEnd("hook refused: .*\nF follow up · tab review the diff · L land again"));
+      tui.press("F");
+      await tui.shows("Fix what kept this task from landing.");
+      tui.press("enter");
+      assert.match((await app.agentCall(1)).prompt, /<failed-landing>[^]*14\n15\n/);
     },
   );
 });

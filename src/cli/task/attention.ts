@@ -1,5 +1,8 @@
+import type { LandFailure } from "../../contract/tasks/landing.ts";
 import type { TaskDetail } from "../../contract/tasks/tasks.ts";
 import type { InputRequest } from "../../task/input.ts";
+import { FIX_THE_LANDING, LAND_FIXES } from "../../display/task/land-fixes.ts";
+import { mergedWords } from "../../display/task/landing.ts";
 import { wholePermission } from "../../display/task/permission.ts";
 import { indented, paint, type Text } from "../../display/text.ts";
 import { whyNotLanded } from "../../display/task/review.ts";
@@ -8,9 +11,10 @@ import { isHeldUp, waitLine } from "../../display/task/waits.ts";
 /** What a task asks of a person: the agent's request, the cause of a block, a gate's words. */
 export function waitingFor(task: TaskDetail): Text[] {
   if (task.pending_input) return requestLines(task.pending_input);
+  if (mergedWords(task)) return [paint.green(`${mergedWords(task)}.`)];
   if (task.land_failure) {
-    const { detail, hint } = task.land_failure;
-    return indented(`${detail}\n${hint}`.trim(), "");
+    const advice = landingAdvice(task.id, task.land_failure);
+    return indented(`${task.land_failure.detail}\n${advice}`.trim(), "");
   }
   if (isHeldUp(task)) return [paint.yellow(`It ${waitLine(task)}.`)];
   const why = whyNotLanded(task);
@@ -19,6 +23,13 @@ export function waitingFor(task: TaskDetail): Text[] {
   if (task.state !== "awaiting_gate") return [];
   const gate = task.steps?.find((run) => run.step_type === "manual" && run.state === "running");
   return gate?.result_summary ? indented(gate.result_summary, "") : [];
+}
+
+/** The failure's own hint, and the follow-up that can fix it too. */
+export function landingAdvice(id: number, { reason, hint }: LandFailure): string {
+  if (!LAND_FIXES[reason].includes("follow_up")) return hint;
+  const command = `vincent task follow-up ${id} --prompt "${FIX_THE_LANDING}"`;
+  return `${hint}\nOr tell its agent, which gets this output too: ${command}`;
 }
 
 export function requestLines(request: InputRequest): Text[] {

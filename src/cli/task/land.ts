@@ -4,11 +4,13 @@ import type { Body } from "../../contract/operations.ts";
 import type { Task, TaskDetail } from "../../contract/tasks/tasks.ts";
 import { reasonWords } from "../../display/states.ts";
 import { newestRun } from "../../display/task/facts.ts";
+import { commentForecasts, forecasts, forecastText } from "../../display/task/land-preview.ts";
 import { landedLine } from "../../display/task/landing.ts";
 import { stdout } from "../../display/terminal.ts";
 import { paint } from "../../display/text.ts";
 import { LiveView } from "../live/view.ts";
 import { advise, type JsonOption, printError, printJson, warn } from "../output/messages.ts";
+import { landingAdvice } from "./attention.ts";
 import { waitFor } from "./wait.ts";
 import { inDependencyOrder } from "../../task/dependencies.ts";
 
@@ -62,6 +64,24 @@ export async function landTasks(watching: Watching, ids: number[], body: Body<"t
   return results.every(({ landed }) => landed);
 }
 
+/** Says what landing each would run, and lands none. */
+export async function previewLandings(
+  { client, json }: Watching,
+  ids: number[],
+  { onto, check }: Body<"task_land">,
+) {
+  const previews = [];
+  for (const id of ids) {
+    const preview = await client.call("task_land_preview", { id, query: { onto } });
+    previews.push({ id, ...preview });
+    if (json) continue;
+    stdout.line(paint.bold(`task ${id}`));
+    stdout.lines(forecasts(preview, check).map((each) => ["  ", forecastText(each)]));
+  }
+  if (json) printJson(previews);
+  return check === false || previews.every(({ check }) => check.kind !== "fault");
+}
+
 /** Tells whether every one was given up in time. */
 export async function cancelLandings({ client, json, signal }: Watching, ids: number[]) {
   const asked: (Task | Result)[] = [];
@@ -98,7 +118,12 @@ async function enqueue(client: Client, seen: TaskDetail, body: Body<"task_land">
 export async function follow(watching: Watching, queued: Queued, body: Body<"task_land">) {
   const { client, json, signal } = watching;
   const { id, title } = queued.task;
-  if (!json) stdout.line(paint.bold(`landing task ${id}`), `  ${title}`);
+  if (!json) {
+    stdout.line(paint.bold(`landing task ${id}`), `  ${title}`);
+    // Its transcript begins with the check.
+    const preview = await client.call("task_land_preview", { id });
+    stdout.lines(commentForecasts(preview).map(forecastText));
+  }
   const task = json
     ? (await waitFor(client, [id], { signal }))[0]!
     : await new LiveView(client, id, queued.lastRun).follow(signal);
@@ -111,7 +136,7 @@ export async function follow(watching: Watching, queued: Queued, body: Body<"tas
     const cause = json || first.endsWith(":") ? result.error : first;
     printError(
       `task ${id} did not land (${reasonWords(result.reason)}). ${cause}`,
-      task.land_failure?.hint,
+      task.land_failure ? landingAdvice(id, task.land_failure) : undefined,
     );
   } else if (!json) {
     stdout.line(landedLine(task), result.archived && ", and is archived");

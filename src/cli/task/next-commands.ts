@@ -3,7 +3,7 @@ import type { Task } from "../../contract/tasks/tasks.ts";
 import { waitsOnPerson } from "../../task/dependencies.ts";
 import { isSettled, type TaskState } from "../../task/states.ts";
 import { align } from "../../display/table.ts";
-import { isLanded } from "../../display/task/landing.ts";
+import { isMerged } from "../../display/task/landing.ts";
 import { paint, type Text } from "../../display/text.ts";
 import { answerFlags } from "./attention.ts";
 
@@ -116,7 +116,7 @@ function suggestions(task: Task): Suggestion[] {
   if (task.available_actions.includes("pick") && isSettled(state)) return [REVIEW, ...CHOOSING];
   if (reason === "dependency_conflict") return WITHOUT_START;
   if (task.available_actions.includes("land")) {
-    return isLanded(task) ? [ARCHIVE, MORE] : towardsLanding(task);
+    return isMerged(task) ? [ARCHIVE, MORE] : towardsLanding(task);
   }
   if (reason === "agent_unavailable" || reason === "agent_unauthenticated") return WITHOUT_AGENT;
   if (reason === "setup_failed") return WITHOUT_SETUP;

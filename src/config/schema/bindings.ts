@@ -6,6 +6,7 @@ export const DEFAULT_KEYS = {
   archive: "A",
   delete: "D",
   draft_remove: "d",
+  undo: "u",
   add: "a",
   editor: "e",
   free_text: "t",
@@ -44,7 +45,7 @@ export type KeyOperation = keyof typeof DEFAULT_KEYS;
 export type Bindings = Record<KeyOperation, string>;
 
 /** These give their key up to an operation that is bound to it, and are then reached through `:`. */
-const YIELDING = ["sync", "compare", "pick", "awaited"] as const;
+const YIELDING = ["sync", "compare", "pick", "awaited", "undo"] as const;
 
 /** The defaults with a `tui.keys` map laid over them. An operation without a key has "". */
 export function bindingsWith(chosen: Record<string, string>): Bindings {

@@ -48,6 +48,10 @@ export const PullLink = z.object({
   linked_at: Time,
   branch: z.boolean().optional(),
   fork: z.boolean().optional(),
+  merged: z.object({
+    into: z.string(),
+    files: optional.describe("The tree of the task's files, if the pull request had all its work"),
+  }).optional().describe("Once vincent has seen it merged"),
 }).meta({ id: "PullLink" });
 export type PullLink = z.infer<typeof PullLink>;
 

@@ -1,12 +1,29 @@
 import * as z from "zod";
 import { LAND_FAILURES, LAND_PHASES, LAND_STRATEGIES } from "../../task/landing.ts";
-import { Time } from "../values.ts";
+import { Count, Time } from "../values.ts";
 
 export const Landing = z.object({
   strategy: z.enum(LAND_STRATEGIES),
   phase: z.enum(LAND_PHASES),
   requested_at: Time,
 }).meta({ id: "Landing" });
+
+export const LandPreview = z.object({
+  check: z.discriminatedUnion("kind", [
+    z.object({
+      kind: z.literal("command"),
+      command: z.string(),
+      origin: z.string().describe("Such as `from .vincent/project.yaml`"),
+      guessed: z.boolean().describe(
+        "If it cannot run on the base either, the task lands unchecked",
+      ),
+    }),
+    z.object({ kind: z.literal("none"), why: z.string() }),
+    z.object({ kind: z.literal("fault"), why: z.string().describe("What refuses the landing") }),
+  ]),
+  open_comments: Count,
+}).meta({ id: "LandPreview" });
+export type LandPreview = z.infer<typeof LandPreview>;
 
 export const LandFailure = z.object({
   reason: z.enum(LAND_FAILURES),

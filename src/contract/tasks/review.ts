@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { KIB } from "../../base/text.ts";
 import type { Operation } from "../operation.ts";
-import { Count, text, Tree } from "../values.ts";
+import { Count, Name, text, Tree } from "../values.ts";
+import { LandPreview } from "./landing.ts";
 
 const Side = z.enum(["new", "old"]);
 
@@ -37,5 +38,22 @@ export const reviewOperations = {
     status: 201,
     output: Comment,
   },
+  task_comment_edit: {
+    description: "Change the text of a review comment. One that was sent is open again.",
+    agents: "none",
+    body: z.strictObject({ body: text(32 * KIB) }),
+    output: Comment,
+  },
   task_comment_delete: { description: "Remove a review comment.", agents: "none" },
+  task_comment_restore: {
+    description: "Bring back a review comment that was removed.",
+    agents: "none",
+    output: Comment,
+  },
+  task_land_preview: {
+    description: "Say which check a landing would run now, and how many comments are still open.",
+    agents: "none",
+    query: z.object({ onto: Name.optional() }),
+    output: LandPreview,
+  },
 } as const satisfies Record<string, Operation>;

@@ -140,6 +140,8 @@ export const Changes = z.object({
   removed: Count,
   behind: Count.describe("How many commits of the base the task lacks"),
   on_base: z.boolean().describe("The base has all of it, by whatever means"),
+  in_merged_pull: z.literal(true).optional()
+    .describe("Its pull request was merged with all of it, though the base here lacks it"),
 }).meta({ id: "Changes" });
 
 export const Task = z.object({

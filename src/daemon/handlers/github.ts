@@ -1,7 +1,9 @@
+import type { Pull } from "../../contract/github/github.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { askingGitHub, gateStatus } from "../../engine/github/gate.ts";
 import { linkByHand, unlink } from "../../engine/github/links.ts";
 import { listIssues, listPulls } from "../../engine/github/listings.ts";
+import { noteIfMerged } from "../../engine/github/merged.ts";
 import { openPull } from "../../engine/github/open.ts";
 import { pushToPull } from "../../engine/github/push.ts";
 import { readChecks, readPull } from "../../engine/github/reads.ts";
@@ -28,25 +30,33 @@ export function githubHandlers(engine: Engine) {
     project_github: ({ params }) => gateStatus(engine, projectAt(params)),
     project_github_issues: ({ params, query }) => listIssues(engine, projectAt(params), query),
     project_github_pulls: ({ params, query }) => listPulls(engine, projectAt(params), query),
-    task_github_pull: ({ params }) => readPull(engine, taskAt(params)),
+    async task_github_pull({ params }) {
+      const answer = await readPull(engine, taskAt(params));
+      if (answer.pull) await noteIfMerged(engine, params.id, answer.pull);
+      return answer;
+    },
     task_github_pull_checks: ({ params }) => readChecks(engine, taskAt(params)),
     task_github_pull_link: async ({ params, body }) =>
       taskJson(await askingGitHub(() => linkByHand(engine, params.id, body.number))),
     task_github_pull_unlink: ({ params }) => taskJson(unlink(store, taskAt(params))),
     task_github_pull_create: ({ params, body }) => openPull(engine, taskAt(params), body),
     task_github_pull_push: ({ params, body }) => pushToPull(engine, taskAt(params), body),
-    task_github_pull_merge: ({ params, body }) =>
-      writeToPull(
+    async task_github_pull_merge({ params, body }) {
+      const vet = async (pull: Pull) => {
+        // An archived task's diff can no longer change.
+        if (madePath(taskAt(params).workspace)) {
+          await assertTreeSeen(engine, taskAt(params), body.tree);
+        }
+        await assertNothingUnpushed(engine, params.id, pull);
+      };
+      const pull = await writeToPull(
         engine,
         taskAt(params),
-        merge(body.method, body.head_sha, async (pull) => {
-          // An archived task's diff can no longer change.
-          if (madePath(taskAt(params).workspace)) {
-            await assertTreeSeen(engine, taskAt(params), body.tree);
-          }
-          await assertNothingUnpushed(engine, params.id, pull);
-        }),
-      ),
+        merge(body.method, body.head_sha, vet),
+      );
+      await noteIfMerged(engine, params.id, pull);
+      return pull;
+    },
     task_github_pull_close: ({ params }) => writeToPull(engine, taskAt(params), setState("closed")),
     task_github_pull_reopen: ({ params }) => writeToPull(engine, taskAt(params), setState("open")),
     task_github_pull_ready: ({ params }) => writeToPull(engine, taskAt(params), markReady),

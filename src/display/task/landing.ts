@@ -27,10 +27,27 @@ export function isLanded({ landed_at, finished_at, changes, to_review }: Task): 
   return (landed_at !== null && landed_at >= finished_at) || changes?.on_base === true;
 }
 
+/** `Merged on GitHub as #3; pull main to get it`, if that is all that has become of its work. */
+export function mergedWords({ changes, github_pull, base_branch }: Task): string {
+  if (!changes?.in_merged_pull || !github_pull || github_pull.suppressed) return "";
+  return `Merged on GitHub as #${github_pull.number}; pull ${base_branch} to get it`;
+}
+
+/** Its work has been merged: by vincent, by hand or on GitHub. */
+export function isMerged(task: Task): boolean {
+  return isLanded(task) || !!mergedWords(task);
+}
+
+/** The daemon also takes a landing of what has been merged, as that may be onto another branch. */
+export function offersLanding(task: Task): boolean {
+  return task.available_actions.includes("land") && !isMerged(task);
+}
+
 /** Asking again for what has landed is no failure to speak of. */
 export function hasFailedToLand(task: Task): boolean {
   const { state, landing, land_failure } = task;
   if (!isSettled(state) || state === "archived" || landing || !land_failure) return false;
+  if (mergedWords(task)) return false;
   if (land_failure.reason === "nothing_to_land") {
     return !isLanded(task) && task.changes?.files !== 0;
   }
@@ -38,10 +55,13 @@ export function hasFailedToLand(task: Task): boolean {
 }
 
 /** What a landing, which leaves the state as it was, has made of a task. */
-export function landingWord(task: Task): "landing" | "not landed" | "landed" | undefined {
+export function landingWord(
+  task: Task,
+): "landing" | "not landed" | "landed" | "merged" | undefined {
   if (task.landing || task.land_due) return "landing";
   if (hasFailedToLand(task)) return "not landed";
-  return isSettled(task.state) && isLanded(task) ? "landed" : undefined;
+  if (!isSettled(task.state)) return undefined;
+  return isLanded(task) ? "landed" : mergedWords(task) ? "merged" : undefined;
 }
 
 /** The state whose colour the task is shown in. */

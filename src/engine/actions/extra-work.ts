@@ -13,6 +13,7 @@ import { DEFAULT_AGENT } from "../../workflow/selection.ts";
 import { writeSnapshot } from "../../workflow/snapshot.ts";
 import type { Engine } from "../engine.ts";
 import { requireProject } from "../lookup.ts";
+import { withLandingFailure } from "../run/briefing.ts";
 import { repairStep } from "../run/repair.ts";
 import { assertBelowCaps } from "../run/spending.ts";
 import { assertContainedLike, governingWorkflows, vetContainer } from "../tasks/container.ts";
@@ -117,7 +118,12 @@ function planRound(engine: Engine, task: TaskRecord, request: FollowUpRequest) {
   }
   const { store } = engine;
   const workflow = prompt.trim()
-    ? promptWorkflow(store, task, prompt, orLatestAgent(store, task, asked))
+    ? promptWorkflow(
+      store,
+      task,
+      withLandingFailure(prompt, task),
+      orLatestAgent(store, task, asked),
+    )
     : oneStep(
       { id: FOLLOW_UP, type: "command", run: literalTemplate(run), max_retries: 0 },
       defaultsOf(store, task),

@@ -38,20 +38,21 @@ export type CheckCommands = ProjectCommands & { check: ProjectCommand };
 /** A landing is the project's last line of defence, so there the task's own choice only fills a gap. */
 type Use = "agent" | "landing";
 
-/** Throws a `VincentError` if the project file is at fault. */
+/** Throws a `VincentError` if the project file is at fault. `base` is one that it is to be given. */
 export async function projectCommands(
   resources: Resources,
   task: TaskRecord,
   use: Use,
+  base = projectBase(resources.store, task),
 ): Promise<ProjectCommands> {
   const { repo, root } = originOf(resources, task);
-  const file = await projectFileOn(repo, root.workspace.base_branch);
+  const file = await projectFileOn(repo, base);
   const find = async (): Promise<Found> => {
     // Its setup and its tests are a stranger's code.
     if (root.pull_head?.fork) return { check: { whyNone: "the branch is a fork's" } };
     if (file) return fromFile(file);
     if (!isRestricted(resources.store, task)) {
-      return fromGuess(await guessesOn(repo, root.workspace.base_branch));
+      return fromGuess(await guessesOn(repo, base));
     }
     return {
       check: { whyNone: `there is no ${PROJECT_FILE}, and a restricted task gets no guess` },

@@ -34,7 +34,7 @@ export function newLink(
 export function link(store: Store, task: TaskRecord, target: Target, source: PullLink["source"]) {
   const current = liveLink(task);
   if (current?.source === source && isSamePull(current, target)) return task;
-  return save(store, task, newLink(target, source, task.pull_head));
+  return saveLink(store, task, newLink(target, source, task.pull_head));
 }
 
 /** With GitHub switched off, or no credential, the number cannot be checked and is taken as given. */
@@ -52,7 +52,7 @@ export async function linkByHand(resources: GitHubResources, id: number, number:
 
 export function unlink(store: Store, task: TaskRecord): TaskRecord {
   const current = liveLink(task);
-  return current ? save(store, task, { ...current, suppressed: true }) : task;
+  return current ? saveLink(store, task, { ...current, suppressed: true }) : task;
 }
 
 export async function hasPushedTask({ store, git }: Resources, project: ProjectRecord) {
@@ -77,7 +77,7 @@ export function linkByBranch(store: Store, project: ProjectRecord, open: readonl
 }
 
 /** A link is no work on the task, so its `updated_at` stays. */
-function save(store: Store, task: TaskRecord, github_pull: PullLink): TaskRecord {
+export function saveLink(store: Store, task: TaskRecord, github_pull: PullLink): TaskRecord {
   const { repo, number, source, suppressed = false } = github_pull;
   return store.transaction(() => {
     const payload = { repo, number, source, suppressed };

@@ -22,6 +22,7 @@ import { repoOf } from "../../workspaces/workspace.ts";
 import { rebuildIfMissing } from "../../workspaces/make.ts";
 import { held, withTreeLock } from "../actions/allowed.ts";
 import type { Engine } from "../engine.ts";
+import type { Resources } from "../services.ts";
 import { askingGit, requireTask } from "../lookup.ts";
 import { readChoices, rememberChoices, withEarlierChoices } from "../outgoing/choices.ts";
 import { WorkRefused } from "../outgoing/errors.ts";
@@ -138,7 +139,7 @@ async function assertOnlyOwnWork(repo: Repo, task: TaskRecord, start: string): P
 }
 
 /** Undefined once it is archived or deleted, when its branch is all that the task has. */
-export async function worktreeOf({ git }: Engine, task: TaskRecord): Promise<Repo | undefined> {
+export async function worktreeOf({ git }: Resources, task: TaskRecord): Promise<Repo | undefined> {
   if (!madePath(task.workspace) || await isAbsentOrEmpty(task.workspace.path)) {
     return undefined;
   }
@@ -167,7 +168,7 @@ function cannotCommit(task: TaskRecord, hasWorktree: boolean) {
     });
 }
 
-export function checkoutOf({ store, git }: Engine, task: TaskRecord): Repo {
+export function checkoutOf({ store, git }: Resources, task: TaskRecord): Repo {
   return repoOf({ store, git }, task.workspace);
 }
 

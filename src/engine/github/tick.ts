@@ -7,8 +7,10 @@ import { RepositoryError } from "../../git/errors.ts";
 import { GitHubError } from "../../github/errors.ts";
 import type { Remote } from "../../github/remote.ts";
 import type { ProjectRecord } from "../../store/projects.ts";
+import type { Services } from "../services.ts";
 import { type GitHubResources, passGate } from "./gate.ts";
 import { hasPushedTask, linkByBranch } from "./links.ts";
+import { noteMerges } from "./merged.ts";
 
 /** All that is asked of GitHub in the background. */
 export class GitHubTick implements Background {
@@ -17,7 +19,7 @@ export class GitHubTick implements Background {
   #timer?: Disposable;
   #endedAt = 0;
 
-  constructor(private readonly resources: GitHubResources) {}
+  constructor(private readonly resources: GitHubResources & Services) {}
 
   /** Listings that heed the gate, a rate limit and the daemon's stop. They throw `GitHubError`. */
   itemsOf(project: ProjectRecord): Pick<Remote, "issues" | "pulls"> {
@@ -75,7 +77,9 @@ export class GitHubTick implements Background {
     const { resources } = this;
     if (!resources.config().github.enabled || !await hasPushedTask(resources, project)) return;
     const remote = await this.#connect(project);
-    linkByBranch(resources.store, project, await remote.pulls({ state: "open", limit: Infinity }));
+    const open = await remote.pulls({ state: "open", limit: Infinity });
+    linkByBranch(resources.store, project, open);
+    await noteMerges(resources, project, remote, open);
   }
 
   async #connect(project: ProjectRecord): Promise<Remote> {

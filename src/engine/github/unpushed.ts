@@ -19,6 +19,7 @@ import type { Engine } from "../engine.ts";
 import { requireTask } from "../lookup.ts";
 import { lessExcluded, withEarlierChoices } from "../outgoing/choices.ts";
 import { baseTips } from "../outgoing/prepare.ts";
+import type { Services } from "../services.ts";
 import { checkoutOf, refusing, worktreeOf } from "./push.ts";
 
 export async function assertNothingUnpushed(engine: Engine, id: number, pull: Pull): Promise<void> {
@@ -38,7 +39,7 @@ export async function assertNothingUnpushed(engine: Engine, id: number, pull: Pu
 }
 
 /** How the task's work differs from the pull request's, as the end of a sentence. */
-async function gapBetween(engine: Engine, task: TaskRecord, pull: Pull) {
+export async function gapBetween(engine: Services, task: TaskRecord, pull: Pull) {
   const repo = checkoutOf(engine, task);
   const tip = task.workspace.base_sha && await branchCommit(repo, task.workspace.branch);
   if (!tip) return undefined;
@@ -69,7 +70,7 @@ async function filesToPush(worktree: Repo, task: TaskRecord): Promise<string> {
 }
 
 /** Fetched if somebody else has pushed it. */
-async function headOf(engine: Engine, task: TaskRecord, pull: Pull): Promise<string> {
+async function headOf(engine: Services, task: TaskRecord, pull: Pull): Promise<string> {
   const repo = checkoutOf(engine, task);
   const head = { number: pull.number, fork: isFromFork(pull), branch: pull.head_branch ?? "" };
   return await findCommit(repo, pull.head_sha!) ??

@@ -115,6 +115,12 @@ function mergeRefusal(standing: Standing, sha: string): GitHubError | undefined 
         `If it has failed, merge on GitHub: ${pull.url}`,
     });
   }
+  if (standing.incomplete && mergeState === "unknown") {
+    return new GitHubError("checks_running", {
+      message: "the credential may not read every check, and GitHub has yet to say how they stand",
+      hint: "Try again in a moment.",
+    });
+  }
   if (pull.draft) {
     return unmergeable("it is a draft", "Mark it ready first: vincent github pr ready --task ID");
   }

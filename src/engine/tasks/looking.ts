@@ -35,11 +35,17 @@ async function measure({ store, git }: Resources, task: TaskRecord, files: strin
     findCommit(worktree, "HEAD"),
     newestTip(worktree, task.workspace.base_branch),
   ]);
-  const key = [files, head, base, task.landed?.moves.length].join(" ");
+  const { merged, suppressed } = task.github_pull ?? {};
+  const isMerged = !suppressed && merged?.files === files &&
+    merged.into === task.workspace.base_branch;
+  const key = [files, head, base, task.landed?.moves.length, ...isMerged ? ["merged"] : []].join(
+    " ",
+  );
   if (key === task.changes?.key) return;
   const found = await measureChanges(worktree, historyOf(task), { files, base });
   const on_base_since = found.on_base ? task.changes?.on_base_since ?? Date.now() : undefined;
-  const changes = { ...found, key, on_base_since };
+  const in_merged_pull = (isMerged && !found.on_base) || undefined;
+  const changes = { ...found, key, on_base_since, in_merged_pull };
   store.transaction(() => {
     if (store.tasks.get(task.id)?.landed?.at !== task.landed?.at) return;
     // It is no work on the task, so `updated_at` stays.
@@ -50,8 +56,8 @@ async function measure({ store, git }: Resources, task: TaskRecord, files: strin
 
 export function changesJson({ changes }: TaskRecord) {
   if (!changes) return null;
-  const { files, added, removed, behind, on_base } = changes;
-  return { files, added, removed, behind, on_base };
+  const { files, added, removed, behind, on_base, in_merged_pull } = changes;
+  return { files, added, removed, behind, on_base, ...in_merged_pull && { in_merged_pull } };
 }
 
 const AT_ONCE = 4;

@@ -1,4 +1,4 @@
-import { invalid } from "../../base/errors.ts";
+import { conflict, invalid } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
 import type { LandFailure } from "../../contract/tasks/landing.ts";
 import { taskFor, withTreeLock } from "../../engine/actions/allowed.ts";
@@ -14,7 +14,7 @@ import type { LandingClaim, LandingMove } from "../../task/landing.ts";
 import { Refusal } from "./refusal.ts";
 import { waitsOf } from "../../engine/dependencies/waits.ts";
 import type { Started } from "../../engine/tasks/create.ts";
-import { lookAtAll } from "../../engine/tasks/looking.ts";
+import { lookAtAll, lookAtFiles } from "../../engine/tasks/looking.ts";
 import { projectFileOn } from "../../workspaces/project-file.ts";
 import { repoOf } from "../../workspaces/workspace.ts";
 import { planNewBase } from "./onto.ts";
@@ -33,6 +33,7 @@ export function claim(engine: Engine, id: number, request: Body<"task_land">): P
     const base = rebasing?.base ?? asked.workspace.base_branch;
     if (terms.check !== false) await projectFileOn(repoOf(engine, asked.workspace), base);
     await lookAtAll(engine, waitsOf(store, asked).map(({ task_id }) => task_id));
+    if (!rebasing) await assertNotMerged(engine, asked);
     return store.transaction(() => {
       taskFor(store, id, "land");
       const warnings = rebasing?.apply() ?? [];
@@ -40,6 +41,18 @@ export function claim(engine: Engine, id: number, request: Body<"task_land">): P
       assertPredecessorsComeFirst(store, task);
       return { task: enqueue(store, task, terms), warnings };
     });
+  });
+}
+
+/** The base would gain the work a second time, and no longer match its upstream. */
+async function assertNotMerged(engine: Engine, { id, github_pull, workspace }: TaskRecord) {
+  if (!github_pull?.merged) return;
+  await lookAtFiles(engine, id);
+  if (!requireTask(engine.store, id).changes?.in_merged_pull) return;
+  throw conflict(`cannot land task ${id}: it was merged on GitHub, as #${github_pull.number}`, {
+    details: { reason: "pull_merged" },
+    hint: `Pull ${workspace.base_branch} to get its work. ` +
+      "If that merge has been reverted, unlink the pull request first.",
   });
 }
 

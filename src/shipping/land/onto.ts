@@ -41,7 +41,11 @@ export async function planNewBase(engine: Engine, task: TaskRecord, onto: string
   };
 }
 
-async function assertCanBeBase(engine: Engine, task: TaskRecord, base: string): Promise<void> {
+export async function assertCanBeBase(
+  engine: Engine,
+  task: TaskRecord,
+  base: string,
+): Promise<void> {
   const owner = taskOfBranch(engine.store, task.project_id, base);
   if (owner) {
     throw invalid(`"${base}" is the branch of task ${owner.id}, and goes nowhere by itself`, {

@@ -25,7 +25,7 @@ export async function addComment(
 ): Promise<Comment> {
   const { store } = services;
   const task = requireTask(store, taskId);
-  if (!body.trim()) throw invalid("a comment must not be blank");
+  assertNotBlank(body);
   const { path, lines } = await diffOf(services, task, async (worktree, shown) => {
     if (tree !== undefined && tree !== shown.tree) throw staleTree(task);
     const path = diffPath(worktree, given);
@@ -45,25 +45,51 @@ export async function addComment(
   );
 }
 
+/** One that was sent is open again, or no agent would ever read the new words. */
+export function editComment(store: Store, taskId: number, id: number, body: string): Comment {
+  const comment = changeable(store, taskId, id, "edited");
+  assertNotBlank(body);
+  if (body === comment.body) return commentJson(comment);
+  return change(store, comment, { body, state: "open" });
+}
+
 export function deleteComment(store: Store, taskId: number, id: number): void {
-  const task = requireTask(store, taskId);
-  if (store.comments.get(id)?.task_id !== taskId) {
-    throw notFound(`task ${taskId} has no comment ${id}`, {
-      hint: `List them with: vincent task comments ${taskId}`,
-    });
-  }
-  if (openWork(task, "revision")?.comments.includes(id)) {
-    throw conflict(`comment ${id} is part of the revision under way`, {
-      details: { state: task.state },
-      hint: "It can be removed once that has ended or been skipped",
-    });
-  }
-  changeComments(store, task, () => {
-    store.comments.delete(id);
-    store.erasure.begin();
+  change(store, changeable(store, taskId, id, "removed"), { deleted: true });
+}
+
+export function restoreComment(store: Store, taskId: number, id: number): Comment {
+  return change(store, requireComment(store, taskId, id), { deleted: false });
+}
+
+function assertNotBlank(body: string): void {
+  if (!body.trim()) throw invalid("a comment must not be blank");
+}
+
+/** It may be a deleted one. */
+function requireComment(store: Store, taskId: number, id: number): CommentRecord {
+  const comment = store.comments.get(id);
+  if (comment?.task_id === requireTask(store, taskId).id) return comment;
+  throw notFound(`task ${taskId} has no comment ${id}`, {
+    hint: `List them with: vincent task comments ${taskId}`,
   });
 }
 
-function commentJson({ task_id: _task, ...comment }: CommentRecord): Comment {
+function changeable(store: Store, taskId: number, id: number, how: string): CommentRecord {
+  const task = requireTask(store, taskId);
+  const comment = requireComment(store, taskId, id);
+  if (comment.deleted) throw notFound(`comment ${id} of task ${taskId} has been deleted`);
+  if (!openWork(task, "revision")?.comments.includes(id)) return comment;
+  throw conflict(`comment ${id} is part of the revision under way`, {
+    details: { state: task.state },
+    hint: `It can be ${how} once that has ended or been skipped`,
+  });
+}
+
+function change(store: Store, { id, task_id }: CommentRecord, values: Partial<CommentRecord>) {
+  const task = requireTask(store, task_id);
+  return commentJson(changeComments(store, task, () => store.comments.update(id, values)!));
+}
+
+function commentJson({ task_id: _task, deleted: _deleted, ...comment }: CommentRecord): Comment {
   return comment;
 }

@@ -3,6 +3,7 @@ import { invalid } from "../../base/errors.ts";
 import { MIB } from "../../base/text.ts";
 import type { Comment } from "../../contract/tasks/review.ts";
 import { entryAt } from "../../disk/lookup.ts";
+import { parsePatch } from "../../display/task/patch.ts";
 import type { Comparison } from "../../git/apply-change.ts";
 import { patchBetween } from "../../git/diff.ts";
 import type { Repo } from "../../git/git.ts";
@@ -61,8 +62,7 @@ async function formerText(worktree: Repo, { from, to }: Comparison, path: string
   if (text !== undefined) return text;
   // A diff shows a renamed file, both sides of it, under its new name.
   const diff = new TextDecoder().decode(await patchBetween(worktree, from, to));
-  const renames = diff.matchAll(/^rename from (.+)\nrename to (.+)$/gm);
-  const former = renames.find(([, , name]) => name === path)?.[1];
+  const former = parsePatch(diff).find((file) => file.path === path)?.formerPath;
   return former === undefined ? undefined : await textIn(worktree, from, former);
 }
 

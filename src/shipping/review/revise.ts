@@ -3,6 +3,7 @@ import type { Body } from "../../contract/operations.ts";
 import { act, taskFor, withTreeLock } from "../../engine/actions/allowed.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { requireProject } from "../../engine/lookup.ts";
+import { withLandingFailure } from "../../engine/run/briefing.ts";
 import { freshIf } from "../../engine/sessions/sessions.ts";
 import { vetContainer } from "../../engine/tasks/container.ts";
 import type { Alongside, Started } from "../../engine/tasks/create.ts";
@@ -35,7 +36,7 @@ export function revise(
       const project = requireProject(store, task.project_id);
       const worktree = { path: task.workspace.path };
       const text = revisionPrompt({ task, project, worktree }, remarks, prompt);
-      return planRevision(store, task, text, selectionIn(request));
+      return planRevision(store, task, withLandingFailure(text, task), selectionIn(request));
     };
     const asked = taskFor(store, id, "revise");
     const { restricted } = asked;

@@ -9,7 +9,7 @@ import { compare, pick } from "./tries.ts";
 import { answer } from "./answer.ts";
 import { chat, resumeChat } from "./chat.ts";
 import { landItself, waitForReview } from "./auto-land.ts";
-import { land, landOnto, landWithOptions, stopLanding } from "./land.ts";
+import { fixLanding, land, landOnto, landWithOptions, stopLanding } from "./land.ts";
 import { followUp, repair, revise } from "./more-work.ts";
 import * as plain from "./plain.ts";
 import { retries } from "./retries.ts";
@@ -29,6 +29,7 @@ export const TASK_ACTIONS: readonly TaskAction[] = [
   landOnto,
   stopLanding,
   sync,
+  fixLanding,
   openAwaited,
   edit,
   ...revise,

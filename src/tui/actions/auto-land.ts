@@ -1,4 +1,4 @@
-import { isLanded } from "../../display/task/landing.ts";
+import { isMerged } from "../../display/task/landing.ts";
 import { warningLines } from "../core/commands.ts";
 import { named, type TaskAction } from "./action.ts";
 
@@ -7,7 +7,7 @@ export const landItself: TaskAction = {
   label: "Let it land by itself, once its check has passed",
   bulk: true,
   applies: (task) =>
-    !task.land && !task.landing && !task.parent_task_id && !isLanded(task) &&
+    !task.land && !task.landing && !task.parent_task_id && !isMerged(task) &&
     task.state !== "aborted" && task.state !== "archived",
   async prepare(ui, tasks) {
     const consequence = "It lands with no review, at once if it is done and its check has passed.";

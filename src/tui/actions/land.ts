@@ -1,6 +1,8 @@
 import type { Body } from "../../contract/operations.ts";
 import type { Task } from "../../contract/tasks/tasks.ts";
-import { isLanded } from "../../display/task/landing.ts";
+import { FIX_THE_LANDING, LAND_FIXES } from "../../display/task/land-fixes.ts";
+import { forecasts, forecastText } from "../../display/task/land-preview.ts";
+import { hasFailedToLand, offersLanding } from "../../display/task/landing.ts";
 import { tasksNamed } from "../../display/task/waits.ts";
 import { paint } from "../../display/text.ts";
 import { inDependencyOrder } from "../../task/dependencies.ts";
@@ -75,10 +77,21 @@ function earlierChoices(ui: Ui, { task, diff }: Review): FileChoices {
   return { include: include?.filter(isInDiff), exclude: exclude?.filter(isInDiff) };
 }
 
-function confirm(ui: Ui, tasks: Some<Task>, plans: Plan[], how?: string, onto?: string) {
+/** What the question is to say of the landing. `how` is its last line. */
+type Terms = Pick<Body<"task_land">, "onto" | "check"> & { how?: string };
+
+async function confirm(ui: Ui, tasks: Some<Task>, plans: Plan[], { how, onto, check }: Terms) {
+  const previews = await Promise.all(
+    plans.map(({ review: { task: { id } } }) =>
+      ui.client.call("task_land_preview", { id, query: { onto } })
+    ),
+  );
   const bases = new Set(tasks.map((task) => onto ?? task.base_branch));
-  const lines = plans.flatMap(({ review, files }) => {
-    const own = reviewLines(review, files);
+  const lines = plans.flatMap(({ review, files }, at) => {
+    const own = [
+      ...reviewLines(review, files),
+      ...forecasts(previews[at]!, check).map(forecastText),
+    ];
     if (plans.length === 1) return own;
     const needing = tasks.filter(({ waits_for }) =>
       waits_for.some(({ task_id }) => task_id === review.task.id)
@@ -88,7 +101,7 @@ function confirm(ui: Ui, tasks: Some<Task>, plans: Plan[], how?: string, onto?: 
     return [[named([review.task]), caution, why], ...own.map((line) => ["  ", line])];
   });
   const question = `Land ${named(tasks)} on ${[...bases].join(" and ")}?`;
-  return ui.ask.confirm(question, asParagraph([...lines, ...how ? [paint.dim(how)] : []]));
+  await ui.ask.confirm(question, asParagraph([...lines, ...how ? [paint.dim(how)] : []]));
 }
 
 function queueing(ui: Ui, plans: Plan[], options: Body<"task_land">): Perform {
@@ -115,12 +128,13 @@ export const land: TaskAction = {
   label: "Land",
   key: "land",
   hint: "land",
-  isHinted: (task) => !isLanded(task) && task.changes?.files !== 0,
+  applies: offersLanding,
+  isHinted: (task) => task.changes?.files !== 0,
   async prepare(ui, tasks) {
     const plans = await planFor(ui, tasks);
     const as = tasks.length > 1 ? "In this order, each as" : "As";
-    const how = `${as} one commit, if the project's check passes. Nothing is pushed.`;
-    await confirm(ui, tasks, plans, how);
+    const how = `${as} one commit. Nothing is pushed.`;
+    await confirm(ui, tasks, plans, { how });
     const resolve = tasks.some((task) => task.land_failure?.reason === "merge_conflict") &&
       await ui.ask.yesOrNo("It conflicted last time. Let an agent resolve that?");
     return queueing(ui, plans, { resolve });
@@ -130,6 +144,7 @@ export const land: TaskAction = {
 export const landWithOptions: TaskAction = {
   ...landing,
   label: "Land, choosing how",
+  applies: offersLanding,
   async prepare(ui, tasks) {
     const plans = await planFor(ui, tasks);
     const strategy = await ui.ask.pick({
@@ -146,15 +161,15 @@ export const landWithOptions: TaskAction = {
     const options = await ui.ask.pickMany({
       label: "Options",
       choices: [
-        { value: "check", label: "Run the project's check first" },
+        { value: "check", label: "Run the check first" },
         { value: "resolve", label: "Let an agent resolve a conflict" },
         { value: "archive", label: "Archive afterwards" },
       ],
     }, ["check"]);
-    await confirm(ui, tasks, plans);
     const [check, resolve, archive] = ["check", "resolve", "archive"].map((o) =>
       options.includes(o)
     );
+    await confirm(ui, tasks, plans, { check });
     return queueing(ui, plans, {
       strategy,
       message: message?.trim() || undefined,
@@ -173,8 +188,31 @@ export const landOnto: TaskAction = {
     const question = { label: "Onto", placeholder: "a local branch", required: true };
     const onto = (await ui.ask.text(question)).trim();
     const how = "That becomes the base, of later tasks too, even if the landing fails.";
-    await confirm(ui, tasks, plans, how, onto);
+    await confirm(ui, tasks, plans, { how, onto });
     return queueing(ui, plans, { onto });
+  },
+};
+
+export const fixLanding: TaskAction = {
+  name: "follow_up",
+  label: "Follow up on the failed landing",
+  key: "follow_up",
+  hint: "follow up",
+  applies: (task) =>
+    task.available_actions.includes("follow_up") && hasFailedToLand(task) &&
+    LAND_FIXES[task.land_failure!.reason].includes("follow_up"),
+  async prepare(ui) {
+    const label = "Prompt, to which the failure's output is added";
+    const prompt = await ui.ask.text({
+      label,
+      initial: FIX_THE_LANDING,
+      long: true,
+      required: true,
+    });
+    return async ({ id }) => {
+      await ui.client.call("task_follow_up", { id, body: { prompt } });
+      return `Queued task ${id} to follow up`;
+    };
   },
 };
 

@@ -68,7 +68,7 @@ export function printSuspects(ui: Ui, why: string, hint = ""): void {
 }
 
 /** Whether a hint only says how the command line settles suspect files. */
-export function namesFlags(hint: string): boolean {
+function namesFlags(hint: string): boolean {
   return hint.includes("--include PATH");
 }
 

@@ -1,5 +1,6 @@
 import type { Task } from "../../contract/tasks/tasks.ts";
 import { awaitsReview } from "../../display/task/attention.ts";
+import { LAND_FIXES } from "../../display/task/land-fixes.ts";
 import { hasFailedToLand } from "../../display/task/landing.ts";
 import { inDependencyOrder } from "../../task/dependencies.ts";
 import { named, type TaskAction } from "./action.ts";
@@ -13,7 +14,9 @@ export const sync: TaskAction = {
   label: "Sync with its base",
   key: "sync",
   hint: "sync",
-  isHinted: (task) => hasFailedToLand(task) || (awaitsReview(task) && isOutOfDate(task)),
+  isHinted: (task) =>
+    (hasFailedToLand(task) && LAND_FIXES[task.land_failure!.reason].includes("sync")) ||
+    (awaitsReview(task) && isOutOfDate(task)),
   bulk: true,
   gather: (_ui, tasks) => inDependencyOrder(tasks),
   async prepare(ui, tasks) {

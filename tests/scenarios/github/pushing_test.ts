@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { startGitHubApp } from "../../kit/github.ts";
 import { writeFile } from "../../kit/installation.ts";
 import { agent, command, commitFile, release, waitFor } from "../../kit/steps.ts";
-import { taskThat } from "../landing/support.ts";
+import { lands, taskThat } from "../landing/support.ts";
 import { finished, hook } from "../lifecycle/support.ts";
+import { until } from "../../kit/wait.ts";
 
 Deno.test("a task's work and its pull request", async (t) => {
   await using app = await startGitHubApp({
@@ -21,6 +22,7 @@ Deno.test("a task's work and its pull request", async (t) => {
   const open = (task, body) => task.act("github/pull/create", { title: "Work", ...body });
   const refusal = (task, action, body = {}) =>
     app.refused(409, "POST", `${task.path}/github/pull/${action}`, body);
+  const refusalToLand = (task) => app.refused(409, "POST", `${task.path}/land`, {});
   const merging = async (task) => ({
     method: "squash",
     head_sha: github.git(["rev-parse", await branchOf(task)]),
@@ -56,6 +58,41 @@ Deno.test("a task's work and its pull request", async (t) => {
     await merge(task);
     assert.equal(github.git(["show", `${await branchOf(task)}:code`]), "accepted");
     assert.equal((await refusal(task, "push")).details.reason, "pull_closed");
+
+    assert.equal((await refusalToLand(task)).details.reason, "pull_merged");
+    assert.equal((await task.get()).to_review, false);
+    const { stdout } = await app.cli(["task", "show", task.id]);
+    assert.match(stdout, /Merged on GitHub as #1; pull main/);
+    assert.doesNotMatch(stdout, /task land/);
+    writeFile(`${task.worktree}/later`, "more\n");
+    assert.equal((await app.ok("GET", `${task.path}?measure=true`)).to_review, true);
+  });
+
+  await t.step("checks that cannot be read stop a merge", async () => {
+    const task = await taskThat(app, commitFile("unread"));
+    const { pull: { number } } = await open(task);
+    github.failNext("checks", 502, "Bad gateway");
+    assert.equal((await refusal(task, "merge", await merging(task))).details.reason, "unreachable");
+    github.forbidden = ["checks", "statuses", "runs"];
+    github.edit(number, { mergeState: "unknown" });
+    assert.match((await refusal(task, "merge", await merging(task))).message, /yet to say/);
+    github.forbidden = [];
+  });
+
+  await t.step("a merge on GitHub's own page is found by polling", async () => {
+    const [whole, behind] = [await taskThat(app, ": > whole"), await taskThat(app, ": > part")];
+    for (const task of [behind, whole]) github.merge((await open(task)).pull.number);
+    writeFile(`${behind.worktree}/rest`, "unpushed\n");
+    await app.ok("PATCH", "/v1/config", { github: { poll_interval: "1m" } });
+    await until("both to be noted", async () => (await behind.get()).github_pull.merged);
+    await app.ok("PATCH", "/v1/config", { github: { poll_interval: "0s" } });
+    assert.deepEqual([(await whole.get()).to_review, (await behind.get()).to_review], [
+      false,
+      true,
+    ]);
+    await app.ok("DELETE", `${whole.path}/github/pull`);
+    await lands(whole);
+    app.git(["push", "-q", "origin", "main"]);
   });
 
   await t.step("suspect files stay off origin, history too, and an exclusion lasts", async () => {

@@ -12,7 +12,7 @@ import {
   type TreeOption,
   withFileChoices,
 } from "../../shared/review-options.ts";
-import { cancelLandings, landTasks } from "../../task/land.ts";
+import { cancelLandings, landTasks, previewLandings } from "../../task/land.ts";
 
 interface Options extends JsonOption, FileChoices, TreeOption {
   strategy?: LandStrategy;
@@ -22,13 +22,14 @@ interface Options extends JsonOption, FileChoices, TreeOption {
   resolve?: boolean;
   onto?: string;
   cancel?: boolean;
+  dryRun?: boolean;
 }
 
 export default {
   summary: "Put finished tasks on their base branch, if the result passes the project's check",
   details: [
     "Tasks land one at a time, in the order given, but each after those that it comes after.",
-    "The check is the one in .vincent/project.yaml.",
+    "The check is the one in .vincent/project.yaml, else the task's own, else a guess.",
     "Your uncommitted edits are kept, and nothing is pushed. Ctrl-C leaves the landings running.",
     "Exits 0 only if every task landed.",
   ].join("\n"),
@@ -45,13 +46,14 @@ export default {
       .option("--onto <branch>", "make this branch the base, of the tasks after it too")
       .option(...TREE_FLAG)
       .option("--archive", "archive each task that lands")
+      .option("--dry-run", "only say which check would run, and count the open comments")
       .addOption(
         new Option("--cancel", "give up landings that are queued, under way or asked for by --land")
           .conflicts(["strategy", "message", "check", "resolve", "archive"])
-          .conflicts(["include", "exclude", "tree", "onto"]),
+          .conflicts(["include", "exclude", "tree", "onto", "dryRun"]),
       )
       .option(...JSON_FLAG),
-  async run(given: number[], { json, cancel, ...body }: Options) {
+  async run(given: number[], { json, cancel, dryRun, ...body }: Options) {
     const ids = [...new Set(given)];
     if (body.message !== undefined && ids.length > 1) {
       throw invalid("--message would give every task the same one", {
@@ -66,9 +68,8 @@ export default {
     using interruption = catchInterruption();
     const watching = { client: connect(), json, signal: interruption.signal };
     try {
-      const isDone =
-        await (cancel ? cancelLandings(watching, ids) : landTasks(watching, ids, body));
-      return isDone ? EXIT.ok : EXIT.refused;
+      const act = cancel ? cancelLandings : dryRun ? previewLandings : landTasks;
+      return await act(watching, ids, body) ? EXIT.ok : EXIT.refused;
     } catch (error) {
       if (!interruption.signal.aborted) throw error;
       warn(`landing goes on; to give it up: vincent task land ${ids.join(" ")} --cancel`);

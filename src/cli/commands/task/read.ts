@@ -9,7 +9,7 @@ import { statePhrase, stateWords } from "../../../display/states.ts";
 import { printTable } from "../../../display/table.ts";
 import { afterDone } from "../../../display/task/checked.ts";
 import { position } from "../../../display/task/facts.ts";
-import { colourState, isLanded } from "../../../display/task/landing.ts";
+import { colourState, isMerged, landingWord } from "../../../display/task/landing.ts";
 import { describeRun } from "../../../display/task/run-detail.ts";
 import { stderr, stdout } from "../../../display/terminal.ts";
 import type { Text } from "../../../display/text.ts";
@@ -154,7 +154,7 @@ export const wait = {
 
 function standingLine(task: Task): Text {
   const why = whyNotLanded(task);
-  const outcome = why ? `not landed: ${why}` : isLanded(task) && "landed";
+  const outcome = why ? `not landed: ${why}` : isMerged(task) && landingWord(task);
   const remark = isHeldUp(task) ? waitLine(task) : outcome;
   return [`task ${task.id} is `, stateInSentence(task), afterDone(task), remark && ` (${remark})`];
 }

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from "commander";
+import { invalid } from "../../../base/errors.ts";
 import { connect } from "../../../client/discovery.ts";
 import type { Comment } from "../../../contract/tasks/review.ts";
 import { indented, paint, type Text } from "../../../display/text.ts";
@@ -59,21 +60,41 @@ function place(text: string): Place {
 }
 
 interface CommentsOptions extends JsonOption {
+  edit?: number;
   delete?: number;
+  restore?: number;
 }
 
 export const comments = {
-  summary: "List a task's review comments, or remove one",
+  summary: "List a task's review comments, or edit, remove or restore one",
   declare: (command) =>
     command
       .argument(...TASK_ID)
-      .option("--delete <comment>", "remove the comment with this id", commentId)
+      .argument("[text]", "the new text, for --edit")
+      .addOption(byId("--edit", "change the text of").conflicts(["delete", "restore"]))
+      .addOption(byId("--delete", "remove").conflicts("restore"))
+      .addOption(byId("--restore", "undo the removal of"))
       .option(...JSON_FLAG),
-  async run(id: number, options: CommentsOptions) {
-    const { delete: n } = options;
+  async run(id: number, text: string | undefined, options: CommentsOptions) {
+    const { edit, restore, delete: n } = options;
+    if ((edit === undefined) !== (text === undefined)) {
+      throw invalid("--edit and a text go together", {
+        hint: `Change a comment with: vincent task comments ${id} --edit COMMENT TEXT`,
+      });
+    }
+    if (edit !== undefined) {
+      const body = { body: text! };
+      const edited = await connect().call("task_comment_edit", { id, n: edit, body });
+      return printResult(options, edited, ...commentLines(edited));
+    }
+    if (restore !== undefined) {
+      const restored = await connect().call("task_comment_restore", { id, n: restore });
+      return printResult(options, restored, ...commentLines(restored));
+    }
     if (n !== undefined) {
       await connect().call("task_comment_delete", { id, n });
-      return printResult(options, { id: n, deleted: true }, `comment ${n} deleted`);
+      printResult(options, { id: n, deleted: true }, `comment ${n} deleted`);
+      return advise(options, `Undo that with: vincent task comments ${id} --restore ${n}`);
     }
     const comments = await connect().call("task_comment_list", { id });
     printResult(options, comments, ...comments.flatMap(commentLines));
@@ -84,6 +105,10 @@ export const comments = {
     }
   },
 } satisfies CliCommand;
+
+function byId(flag: string, does: string): Option {
+  return new Option(`${flag} <comment>`, `${does} the comment with this id`).argParser(commentId);
+}
 
 function commentLines({ id, path, line, side, quote, body, state }: Comment): Text[] {
   const standing = state === "open" ? paint.yellow(state) : paint.dim(state);

@@ -12,10 +12,13 @@ import {
   portWords,
   position,
 } from "../../../display/task/facts.ts";
+import { LAND_FIXES, type LandFix } from "../../../display/task/land-fixes.ts";
 import {
   hasFailedToLand,
   isLanded,
+  isMerged,
   landedWords,
+  mergedWords,
   PHASE_WORDS,
 } from "../../../display/task/landing.ts";
 import { behindWords, changesWords, planFacts } from "../../../display/task/review.ts";
@@ -26,7 +29,6 @@ import { summarizeRequest } from "../../../task/input.ts";
 import { waitsOnPerson } from "../../../task/dependencies.ts";
 import { holdsSlot } from "../../../task/states.ts";
 import { isUndecided } from "../../../task/tries.ts";
-import { namesFlags } from "../../actions/review.ts";
 import { warningLines } from "../../core/commands.ts";
 import type { Frame } from "../../core/frame.ts";
 import { SHORT } from "../../core/view.ts";
@@ -95,9 +97,12 @@ function wants(task: TaskDetail, frame: Frame): Text[] {
   }
   if (failure && hasFailedToLand(task)) {
     const [cause, ...rest] = failure.detail.split("\n");
-    const next = afterFailure(failure, frame);
     // The next step comes before the particulars, which the head may have no room for.
-    return [paint.red(`${reasonWords(failure.reason)}: `, cause), paint.dim(next), ...rest];
+    return [
+      paint.red(`${reasonWords(failure.reason)}: `, cause),
+      ...afterFailure(failure, frame),
+      ...rest,
+    ];
   }
   if (task.block_reason) {
     return [
@@ -116,16 +121,24 @@ function wants(task: TaskDetail, frame: Frame): Text[] {
   if (task.state === "awaiting_children" && children) {
     return [`${plural(children.total, "lane")}: ${stateCounts(children.by_state)}`];
   }
+  if (mergedWords(task)) return [paint.green(mergedWords(task))];
   return isLanded(task) ? [paint.green(`Landed ${landedWords(task)}`)] : [];
 }
 
-/** The daemon's hint, with keys in place of commands to type. */
-function afterFailure({ reason, hint }: LandFailure, { keys }: Frame): string {
-  const sync = keys.sync || keys.palette;
-  if (namesFlags(hint)) return "Mend that, or land again to include or leave out each";
-  if (reason === "dependency_unlanded") return `${keys.land} lands it with the tasks before it`;
-  if (!hint.includes("task sync")) return hint;
-  return `${sync} syncs it with its base, and offers to have its agent fix that`;
+/** The keys that fix it, and the daemon's hint unless that names commands to type. */
+function afterFailure({ reason, hint }: LandFailure, { keys }: Frame): Text[] {
+  const withEarlier = reason === "dependency_unlanded" ? " with the tasks before it" : "";
+  const fixes: Record<LandFix, [key: string, does: string]> = {
+    sync: [keys.sync || keys.palette, "sync, and let its agent fix that"],
+    resolve: [keys.land, "land and resolve"],
+    follow_up: [keys.follow_up, "follow up"],
+    choose: [keys.land, "include or leave out each"],
+    review: ["tab", "review the diff"],
+    archive: [keys.archive, "archive"],
+    again: [keys.land, `land again${withEarlier}`],
+  };
+  const offers = LAND_FIXES[reason].map((fix) => [paint.bold(fixes[fix][0]), " ", fixes[fix][1]]);
+  return [dotted(...offers), ...hint && !hint.includes("vincent task") ? [paint.dim(hint)] : []];
 }
 
 function waits(task: TaskDetail): Text[] {
@@ -136,7 +149,7 @@ function waits(task: TaskDetail): Text[] {
 
 /** The size of its work, and what is to become of it. */
 function prospects(task: TaskDetail): Text[] {
-  if (task.state === "archived" || isLanded(task)) return [];
+  if (task.state === "archived" || isMerged(task)) return [];
   const parts = [
     task.changes?.files && changesWords(task),
     task.changes?.files && behindWords(task),

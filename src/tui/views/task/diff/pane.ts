@@ -1,16 +1,18 @@
 import { VincentError } from "../../../../base/errors.ts";
-import { readDiff } from "../../../../client/diff.ts";
+import { readDiff, readLaneDiffs } from "../../../../client/diff.ts";
 import type { Comment } from "../../../../contract/tasks/review.ts";
 import type { TaskDetail } from "../../../../contract/tasks/tasks.ts";
 import {
+  fileStats,
   parsePatch,
   type PatchFile,
   type PatchLine,
   patchPainter,
+  sizeText,
 } from "../../../../display/task/patch.ts";
 import { paint, type Text } from "../../../../display/text.ts";
 import { isRefusal } from "../../../actions/review.ts";
-import { moves, offered } from "../../../core/commands.ts";
+import { moves, offered, succeeded } from "../../../core/commands.ts";
 import type { Frame } from "../../../core/frame.ts";
 import { type Outline, outlineOf } from "../../../core/reviews.ts";
 import type { Command, Ui } from "../../../core/view.ts";
@@ -33,6 +35,8 @@ export class DiffPane implements Pane {
   /** Why there is no diff, as before the task has a worktree. */
   #absence?: string;
   #comments: Comment[] = [];
+  /** The ids of those removed here, the latest last. */
+  readonly #removed: number[] = [];
   #unfolded: ReadonlySet<string> = new Set();
   #rows: DiffRow[] = [];
   #cursor = 0;
@@ -78,11 +82,19 @@ export class DiffPane implements Pane {
     return this.#files ? drawDiff(this.#rows, this.#cursor, this.#outline!.notes, frame) : [];
   }
 
-  commands({ id, diff_steps = [] }: TaskDetail): Command[] {
+  commands({ id, children, diff_steps = [] }: TaskDetail): Command[] {
     const row = this.#rows[this.#cursor];
     const ofStep = diff_steps.length > 0 &&
       { label: "Print what one step changed", run: () => this.#printStep(id, diff_steps) };
-    if (!row) return offered(ofStep);
+    const ofLane = !!children?.total &&
+      { label: "Print what one lane changed", run: () => this.#printLane(id) };
+    const undo = this.#removed.length > 0 && {
+      key: "undo",
+      label: "Bring back the comment that was removed",
+      hint: "undo",
+      run: () => this.#restore(id),
+    } as const;
+    if (!row) return offered(undo, ofStep, ofLane);
     const ui = this.#ui;
     const tree = this.#outline?.tree;
     const isFolded = !this.#unfolded.has(row.path);
@@ -97,11 +109,18 @@ export class DiffPane implements Pane {
         run: () => this.#comment(id, row.path, row.line, tree),
       },
       row.kind === "comment" && {
+        key: "free_text",
+        label: "Edit this comment",
+        hint: "edit",
+        run: () => this.#edit(id, row.comment),
+      },
+      row.kind === "comment" && {
         key: "draft_remove",
         label: "Remove this comment",
         hint: "remove",
         run: () => this.#remove(id, row.comment),
       },
+      undo,
       {
         key: "open_row",
         label: "Fold or unfold the file",
@@ -116,6 +135,7 @@ export class DiffPane implements Pane {
         run: () => ui.print(this.#patch.split("\n").map(patchPainter())),
       },
       ofStep,
+      ofLane,
       {
         key: "editor",
         label: "Read the diff in the editor",
@@ -133,6 +153,21 @@ export class DiffPane implements Pane {
     const { patch } = await readDiff(ui.client, id, undefined, { step });
     if (patch) ui.print(patch.split("\n").map(patchPainter()));
     else ui.say(`Step "${step}" changed nothing`);
+  }
+
+  async #printLane(id: number): Promise<void> {
+    const ui = this.#ui;
+    const lanes = await readLaneDiffs(ui.client, id);
+    if (lanes.length === 0) return ui.say("No lane's merge is part of this diff");
+    const patch = await ui.ask.pick({
+      label: "Lane",
+      choices: lanes.map(({ name, patch }) => ({
+        value: patch,
+        label: name,
+        note: sizeText(fileStats(patch)),
+      })),
+    });
+    ui.print(patch.split("\n").map(patchPainter()));
   }
 
   #fold(unfolded: ReadonlySet<string>, path: string): void {
@@ -165,8 +200,23 @@ export class DiffPane implements Pane {
     }
   }
 
-  async #remove(id: number, { id: n, body }: Comment): Promise<void> {
-    await this.#ui.ask.confirm("Remove this comment?", body);
+  async #edit(id: number, { id: n, path, line, body: initial }: Comment): Promise<void> {
+    const question = { label: `${path}:${line}`, name: `comment ${n}`, initial };
+    const body = await this.#ui.ask.text({ ...question, long: true, required: true });
+    await this.#ui.client.call("task_comment_edit", { id, n, body: { body } });
+  }
+
+  async #remove(id: number, { id: n }: Comment): Promise<void> {
     await this.#ui.client.call("task_comment_delete", { id, n });
+    this.#removed.push(n);
+    const { undo, palette } = this.#ui.settings.keys;
+    this.#ui.say(succeeded(`Removed the comment; ${undo || palette} brings it back`));
+  }
+
+  async #restore(id: number): Promise<void> {
+    const n = this.#removed.at(-1)!;
+    const { path, line } = await this.#ui.client.call("task_comment_restore", { id, n });
+    this.#removed.pop();
+    this.#ui.say(succeeded(`Brought back the comment on ${path}:${line}`));
   }
 }

@@ -1,4 +1,5 @@
 import type { Comment } from "../../../../contract/tasks/review.ts";
+import { isOnFile, isOnLine } from "../../../../display/task/comments.ts";
 import { hunksOf, type PatchFile, type PatchLine } from "../../../../display/task/patch.ts";
 
 export type DiffRow =
@@ -18,10 +19,9 @@ export function diffRows(
   comments: readonly Comment[],
   unfolded: ReadonlySet<string>,
 ): DiffRow[] {
-  const byPath = Map.groupBy(comments, ({ path }) => path);
   const rows = files.flatMap((file): DiffRow[] => {
     const { path } = file;
-    const own = byPath.get(path) ?? [];
+    const own = comments.filter((comment) => isOnFile(comment, file));
     const open = own.filter(({ state }) => state === "open").length;
     const head = {
       kind: "file",
@@ -32,7 +32,7 @@ export function diffRows(
     } as const;
     return head.unfolded ? [head, ...fileRows(file, own)] : [head];
   });
-  const strays = comments.filter(({ path }) => !files.some((file) => file.path === path));
+  const strays = comments.filter((comment) => !files.some((file) => isOnFile(comment, file)));
   return [...rows, ...unplacedRows(strays)];
 }
 
@@ -41,7 +41,7 @@ function fileRows(file: PatchFile, comments: readonly Comment[]): DiffRow[] {
   const unplaced = new Set(comments);
   const lineRows = (line: PatchLine): DiffRow[] => [
     { kind: "line", path, line },
-    ...comments.filter((comment) => isOn(comment, line) && unplaced.delete(comment))
+    ...comments.filter((comment) => isOnLine(comment, line) && unplaced.delete(comment))
       .map((comment) => ({ kind: "comment", path, comment, unplaced: false } as const)),
   ];
   const rows = hunksOf(file).flatMap(({ header, lines }): DiffRow[] => [
@@ -49,13 +49,6 @@ function fileRows(file: PatchFile, comments: readonly Comment[]): DiffRow[] {
     ...lines.flatMap(lineRows),
   ]);
   return [...unplacedRows([...unplaced]), ...rows];
-}
-
-/** A long line is quoted only in part. */
-function isOn(comment: Comment, line: PatchLine): boolean {
-  const place = placeOf(line);
-  return comment.line === place.line && comment.side === place.side &&
-    line.text.startsWith(comment.quote);
 }
 
 function unplacedRows(comments: readonly Comment[]): DiffRow[] {

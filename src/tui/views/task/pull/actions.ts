@@ -1,7 +1,7 @@
 import { conflict } from "../../../../base/errors.ts";
 import type { Pull } from "../../../../contract/github/github.ts";
 import type { Task } from "../../../../contract/tasks/tasks.ts";
-import { pullName } from "../../../../display/task/pull.ts";
+import { type Checks, checksSentence, pullName } from "../../../../display/task/pull.ts";
 import {
   asParagraph,
   isRefusal,
@@ -44,8 +44,8 @@ export function pullActions(ui: Ui, task: Task, { link, checks }: PullState): Pu
       label: "Mark it ready for review",
       run: () => client.call("task_github_pull_ready", { id }).then(() => `${name} is ready`),
     },
-    pull.state === "open" && !pull.draft &&
-    { label: "Merge the pull request", run: () => merge(ui, task, pull) },
+    pull.state === "open" && !pull.draft && !!checks && !checks.reason &&
+    { label: "Merge the pull request", run: () => merge(ui, task, pull, checks) },
     pull.state === "open" && {
       label: "Push the task's newest work",
       run: async () => await push(ui, await reviewOf(ui, task), pull),
@@ -149,7 +149,7 @@ async function linkOne(ui: Ui, { id }: Task): Promise<string> {
 }
 
 /** Of the head that is on show, so that a commit pushed since is refused and not merged unseen. */
-async function merge(ui: Ui, task: Task, pull: Pull): Promise<string> {
+async function merge(ui: Ui, task: Task, pull: Pull, checks: Checks): Promise<string> {
   const review = await reviewOf(ui, task);
   const choices = (["squash", "merge", "rebase"] as const).map((value) => ({
     value,
@@ -159,7 +159,7 @@ async function merge(ui: Ui, task: Task, pull: Pull): Promise<string> {
   const head_sha = pull.head_sha ?? "";
   await ui.ask.confirm(
     `Merge ${pullName(pull)} at ${head_sha.slice(0, 7)} into ${pull.base_branch}?`,
-    asParagraph(reviewLines(review)),
+    asParagraph([...reviewLines(review), checksSentence(checks)]),
   );
   const send = (tree?: string) =>
     ui.client.call("task_github_pull_merge", { id: task.id, body: { method, head_sha, tree } });

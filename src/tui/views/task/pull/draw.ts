@@ -1,7 +1,13 @@
 import type { CheckRun } from "../../../../contract/github/github.ts";
 import type { Output } from "../../../../contract/operations.ts";
 import { joined } from "../../../../display/format.ts";
-import { pullName, pullState, UNSEEN_CHECKS } from "../../../../display/task/pull.ts";
+import {
+  LAST_READ,
+  pullName,
+  pullState,
+  unreadChecks,
+  UNSEEN_CHECKS,
+} from "../../../../display/task/pull.ts";
 import { paint, type Text } from "../../../../display/text.ts";
 import { GitHubError, type GitHubReason } from "../../../../github/errors.ts";
 import type { Frame } from "../../../core/frame.ts";
@@ -22,7 +28,7 @@ export function drawPull(
   frame: Frame,
 ): Text[] {
   const { width, height, keys } = frame;
-  if (reason) return trouble(reason, width);
+  if (reason) return trouble(new GitHubError(reason as GitHubReason), width);
   if (!pull) {
     return wrap(
       paint.dim(`No pull request. Press ${keys.open_row} to open or link one.`),
@@ -35,7 +41,8 @@ export function drawPull(
     [link(pull.url, pullName(pull)), "  ", paint.bold(pullState(pull)), "  ", pull.title],
     ...columns([{ min: 12 }, {}], runs.map(checkCells), width - 2),
   ];
-  const verdict = checks?.reason ? trouble(checks.reason, width) : [paint.dim(
+  const unread = checks && unreadChecks(checks);
+  const verdict = unread ? trouble(unread, width) : [paint.dim(
     "  ",
     joined(
       " · ",
@@ -43,12 +50,15 @@ export function drawPull(
       `checks: ${checks?.state || (checks?.incomplete ? "unknown" : "none")}`,
     ),
   )];
+  if (unread) {
+    const again = `It cannot be merged until they are read: ${keys.refresh} tries again.`;
+    verdict.push(...wrap(paint.dim(joined(" ", runs.length > 0 && LAST_READ, again)), width, "  "));
+  }
   if (checks?.incomplete) verdict.push(...wrap(paint.yellow(UNSEEN_CHECKS), width, "  "));
   return [...list(rows, cursor, height - verdict.length), ...verdict];
 }
 
-function trouble(reason: string, width: number): Text[] {
-  const { message, hint } = new GitHubError(reason as GitHubReason);
+function trouble({ message, hint }: { message: string; hint: string }, width: number): Text[] {
   return wrap([paint.yellow(message), hint && paint.dim("\n", hint)], width, "  ");
 }
 

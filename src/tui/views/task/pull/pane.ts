@@ -1,5 +1,6 @@
 import { MINUTE_MS } from "../../../../base/duration.ts";
 import type { TaskDetail } from "../../../../contract/tasks/tasks.ts";
+import { withLastRead } from "../../../../display/task/pull.ts";
 import type { Text } from "../../../../display/text.ts";
 import { moves, offered, succeeded } from "../../../core/commands.ts";
 import type { Frame } from "../../../core/frame.ts";
@@ -26,7 +27,11 @@ export class PullPane implements Pane {
     if (read.link === this.#read.link && read.at - this.#read.at < MINUTE_MS) return;
     const { client } = this.#ui;
     const link = await client.call("task_github_pull", { id, signal });
-    const checks = link.pull && await client.call("task_github_pull_checks", { id, signal });
+    const checks = link.pull && withLastRead(
+      await client.call("task_github_pull_checks", { id, signal }),
+      this.#state?.checks,
+      link.pull,
+    );
     const cursor = clamp(this.#state?.cursor ?? 0, 1 + (checks?.runs.length ?? 0));
     this.#state = { link, checks, cursor };
     this.#read = read;
