@@ -12,11 +12,16 @@ let returning = new AbortController();
 function scrollWhenThere(top: number): void {
   returning.abort();
   scrollTo(0, top);
-  if (top === 0) return;
+  if (top > 0) holdScroll(() => scrollTo(0, top));
+}
 
+/** Scrolls now, and again as the page changes in height, until the person takes over. */
+export function holdScroll(scroll: () => void): void {
+  returning.abort();
+  scroll();
   const mine = returning = new AbortController();
   const stop = () => mine.abort();
-  const observer = new ResizeObserver(() => scrollTo(0, top));
+  const observer = new ResizeObserver(scroll);
   observer.observe(document.body);
   mine.signal.onabort = () => observer.disconnect();
   for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, stop, mine);

@@ -5,7 +5,7 @@ import { Button } from "../../ui/controls/button.tsx";
 import { Loaded, Notice } from "../../ui/feedback/states.tsx";
 import { ReviewNotes } from "../../ui/task/diff-summary.tsx";
 import { showNewestDiff, useShownDiff } from "../../ui/task/seen-diff.ts";
-import { Commenting, useThreads } from "../review/comments.tsx";
+import { Commenting, useThreads } from "../review/threads.ts";
 import { FileDiff } from "../review/diff/file.tsx";
 import { layOutDiff, lineCount } from "../review/diff/layout.ts";
 

@@ -7,11 +7,12 @@ import { moveFocus, useShortcut } from "../../ui/controls/shortcuts.tsx";
 import { Empty } from "../../ui/feedback/states.tsx";
 import { ReviewNotes, Stat, totalOf } from "../../ui/task/diff-summary.tsx";
 import type { TaskView } from "../task/frame.tsx";
-import { CommentCard, Commenting, Displaced, useThreads } from "./comments.tsx";
+import { CommentCard, Displaced } from "./comments.tsx";
 import type { Layout } from "./diff/block.tsx";
 import { FileDiff } from "./diff/file.tsx";
 import { layOutDiff, lineCount } from "./diff/layout.ts";
-import { fileId, FileList } from "./file-list.tsx";
+import { fileId, FileList, useLinkedFile } from "./file-list.tsx";
+import { Commenting, useThreads } from "./threads.ts";
 
 const LAYOUTS: Record<Layout, string> = { unified: "Unified", split: "Side by side" };
 const LAYOUT_KEY = "vincent.diff";
@@ -38,6 +39,7 @@ export function Changes({ task, comments = NO_COMMENTS, diff, isPart }: ChangesP
     localStorage.getItem(LAYOUT_KEY) === "split" ? "split" : "unified",
   );
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
+  useLinkedFile(files, (path) => setFolded((old) => old.difference(new Set([path]))));
   const choose = (next: Layout) => {
     localStorage.setItem(LAYOUT_KEY, next);
     place.current = document.activeElement?.closest(".diff-numbers")?.ariaLabel;
@@ -61,10 +63,10 @@ export function Changes({ task, comments = NO_COMMENTS, diff, isPart }: ChangesP
 
   const diffs = useMemo(() => {
     const lines = lineCount(files);
-    return files.map((file, at) => (
+    return files.map((file) => (
       <FileDiff
         key={`${file.path} ${file.notes}`}
-        id={fileId(at)}
+        id={fileId(file.path)}
         file={file}
         layout={layout}
         eager={lines <= EAGER_LINES}

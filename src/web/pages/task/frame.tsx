@@ -16,6 +16,7 @@ import { AnswerForm } from "../../ui/task/answer.tsx";
 import { NextLink, useDecided } from "../../ui/task/next.tsx";
 import { Size } from "../../ui/task/size.tsx";
 import { CheckedLine, TaskBadge } from "../../ui/task/standing.tsx";
+import { Pinned } from "../review/pinned.tsx";
 import { ActionBar } from "./actions/bar.tsx";
 import { Attention } from "./attention.tsx";
 import { TriesNotice, Waits } from "./waits.tsx";
@@ -52,6 +53,7 @@ export function TaskFrame({ id, tab, children }: FrameProps) {
   if (!view) return <Absent noun="task" name={`Task ${id}`} list={href("/")} query={query} />;
   const { task, comments } = view;
   const open = comments.filter(({ state }) => state === "open").length;
+  const actions = <ActionBar task={task} openComments={open} />;
   const reviewLabel = (
     <>
       Review{open > 0 && (
@@ -72,7 +74,9 @@ export function TaskFrame({ id, tab, children }: FrameProps) {
         </>
       }
       lead={<Lead task={task} />}
-      actions={<ActionBar task={task} openComments={open} />}
+      actions={tab === "review"
+        ? <Pinned title={`#${task.id} ${task.title}`}>{actions}</Pinned>
+        : actions}
     >
       <AnswerForm
         asker={task}

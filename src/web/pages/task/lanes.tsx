@@ -19,6 +19,15 @@ export function LaneList({ lanes }: { lanes: TaskRow[] }) {
           <TaskBadge task={lane} />
           {lane.state === "done" && <CheckedBadge task={lane} />}
           <a href={href(`/tasks/${lane.id}`)}>{lane.lane_id} #{lane.id}</a>
+          {lane.worktree_path && (
+            <a
+              class="small"
+              aria-label={`Diff of lane ${lane.lane_id}`}
+              href={href(`/tasks/${lane.id}/review`)}
+            >
+              Diff
+            </a>
+          )}
           <span class="muted small truncate">
             {lane.step_name}
             <Standing task={lane} before=" · " />

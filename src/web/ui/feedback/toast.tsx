@@ -1,14 +1,17 @@
 import { Cell, useCell } from "../../api/cell.ts";
+import { Button } from "../controls/button.tsx";
 import { Icon, IconButton } from "../controls/icon.tsx";
 import { withControlsNamed } from "./controls-named.ts";
 import { explain } from "./explain.ts";
 
 const SHOWN_MS = 4_000;
+const UNDO_MS = 30_000;
 
 interface Toast {
   id: number;
   text: string;
   tone: "good" | "attention" | "bad";
+  undo?(): unknown;
 }
 
 const toasts = new Cell<Toast[]>([]);
@@ -19,6 +22,13 @@ export function toast(text: string, tone: Toast["tone"] = "good"): void {
   const id = ++count;
   toasts.value = [...toasts.value.slice(-3), { id, text, tone }];
   if (tone === "good") setTimeout(() => dismiss(id), SHOWN_MS);
+}
+
+/** Says what was done, with a button that takes it back. */
+export function toastWithUndo(text: string, undo: () => unknown): void {
+  const id = ++count;
+  toasts.value = [...toasts.value.slice(-3), { id, text, tone: "good", undo }];
+  setTimeout(() => dismiss(id), UNDO_MS);
 }
 
 export function toastError(error: unknown): void {
@@ -33,12 +43,13 @@ function dismiss(id: number): void {
 export function Toasts() {
   return (
     <div class="toasts" role="status">
-      {useCell(toasts).map(({ id, text, tone }) => (
+      {useCell(toasts).map(({ id, text, tone, undo }) => (
         <div key={id} class={`toast tone-${tone}`}>
           <span class="toned">
             <Icon name={tone} />
           </span>
           <p class="prose grow">{text}</p>
+          {undo && <Button onClick={() => [dismiss(id), undo()]}>Undo</Button>}
           <IconButton icon="close" label="Dismiss" onClick={() => dismiss(id)} />
         </div>
       ))}

@@ -1,4 +1,5 @@
 import type { Task } from "../../../contract/tasks/tasks.ts";
+import { offersLanding } from "../../../display/task/landing.ts";
 import type { TaskState } from "../../../task/states.ts";
 import { api } from "../../api/session.ts";
 
@@ -18,7 +19,7 @@ export const PLAIN_ACTIONS = {
   land: {
     label: "Land",
     done: "queued to land",
-    warning: "The work is squashed onto the base branch, if the project's check passes there.",
+    warning: "The work is squashed onto the base branch, unless a check fails there.",
   },
   sync: {
     label: "Sync",
@@ -47,7 +48,7 @@ export function wordsFor(action: PlainAction): ActionWords {
 }
 
 export function can(task: Task, action: string): boolean {
-  return task.available_actions.includes(action);
+  return action === "land" ? offersLanding(task) : task.available_actions.includes(action);
 }
 
 const UNDER_WAY: TaskState[] = ["queued", "running", "awaiting_input", "awaiting_children"];

@@ -6,6 +6,7 @@ import { href } from "../../shell/router.ts";
 import { isRefusal } from "../feedback/explain.ts";
 import { showWarnings } from "../feedback/toast.tsx";
 import { DiffSummary } from "./diff-summary.tsx";
+import { LandForecast, type LandTerms } from "./land-forecast.tsx";
 import { inLandingOrder } from "./queue.ts";
 import { type Reviewed, treeOf } from "./seen-diff.ts";
 
@@ -33,7 +34,7 @@ export async function landAsShown(reviewed: Reviewed, terms: Body<"task_land"> =
 }
 
 /** Each task with the diff that would land. */
-export function LandingList({ all }: { all: Reviewed[] }) {
+export function LandingList({ all, ...terms }: LandTerms & { all: Reviewed[] }) {
   return (
     <ol class="stack landing-list">
       {inOrder(all).map((reviewed) => {
@@ -42,6 +43,7 @@ export function LandingList({ all }: { all: Reviewed[] }) {
           <li key={id} class="stack tight">
             <a class="prose" href={href(`/tasks/${id}/review`)}>#{id} {title}</a>
             <DiffSummary reviewed={reviewed} />
+            <LandForecast id={id} {...terms} />
             {reviewed.kind === "changed" && (
               <strong>It will not land until you have opened the new diff.</strong>
             )}

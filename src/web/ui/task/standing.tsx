@@ -35,6 +35,7 @@ function specialBadge(task: Task): [Tone, IconName, string] | undefined {
   }
   if (state !== "done") return undefined;
   if (landing === "landed") return ["good", "branch", "Landed"];
+  if (landing === "merged") return ["good", "branch", "Merged"];
   return changes?.files === 0 ? ["plain", "minus", "No changes"] : undefined;
 }
 

@@ -1,7 +1,9 @@
 import { Fragment } from "preact";
 import { useContext, useMemo } from "preact/hooks";
+import type { Anchor } from "../../../../display/task/comments.ts";
 import { clipped } from "../../../ui/output/styled.tsx";
-import { type Anchor, anchorsOf, Commenting, Thread } from "../comments.tsx";
+import { Thread } from "../comments.tsx";
+import { anchorsOf, Commenting } from "../threads.ts";
 import { type Block, type Line, sideBySide } from "./layout.ts";
 import { type Token, tokenize } from "./tokens.ts";
 

@@ -18,6 +18,7 @@ export interface Block {
 }
 
 export interface DiffFile extends FileStat {
+  formerPath: string;
   /** Such as `new` or `renamed from a.txt`. */
   notes: string[];
   blocks: Block[];

@@ -1,11 +1,13 @@
 import { useState } from "preact/hooks";
 import type { MergeMethod, Pull } from "../../../../contract/github/github.ts";
 import type { Task } from "../../../../contract/tasks/tasks.ts";
+import { type Checks, checksSentence } from "../../../../display/task/pull.ts";
 import { api } from "../../../api/session.ts";
 import { Button, OutsideLink, Segmented } from "../../../ui/controls/button.tsx";
 import { useDraft } from "../../../ui/controls/draft.ts";
 import { Check, TextField } from "../../../ui/controls/fields.tsx";
 import { isRefusal } from "../../../ui/feedback/explain.ts";
+import { Notice } from "../../../ui/feedback/states.tsx";
 import { toast } from "../../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
 import { ShipDialog, type Shipment } from "../../../ui/task/ship-dialog.tsx";
@@ -13,7 +15,7 @@ import { STRATEGIES } from "../../task/actions/land.tsx";
 
 export type Asking =
   | { kind: "open"; compareUrl: string }
-  | { kind: "merge"; pull: Pull }
+  | { kind: "merge"; pull: Pull; checks: Checks }
   | { kind: "push" | "link" | "comment" | "close" };
 
 interface Props {
@@ -28,7 +30,7 @@ export function PullDialog({ asking, ...props }: Props & { asking: Asking }) {
     case "open":
       return <Open {...props} compareUrl={asking.compareUrl} />;
     case "merge":
-      return <Merge {...props} pull={asking.pull} />;
+      return <Merge {...props} pull={asking.pull} checks={asking.checks} />;
     case "push":
       return <Push {...props} />;
     case "link":
@@ -97,7 +99,7 @@ function Push({ task, onClose }: Props) {
 }
 
 /** It names the head that was on show, so that commits pushed since are not merged unseen. */
-function Merge({ task, pull, ask, onClose }: Props & { pull: Pull }) {
+function Merge({ task, pull, checks, ask, onClose }: Props & { pull: Pull; checks: Checks }) {
   const { number, head_sha = "", base_branch } = pull;
   const [method, setMethod] = useState<MergeMethod>("squash");
   const [isUnpushed, setUnpushed] = useState(false);
@@ -120,6 +122,12 @@ function Merge({ task, pull, ask, onClose }: Props & { pull: Pull }) {
       <p>
         GitHub merges <code>{head_sha.slice(0, 7)}</code> into {base_branch}.
       </p>
+      {checks.state === "success" && !checks.incomplete ? <p>{checksSentence(checks)}</p> : (
+        <Notice
+          tone={checks.state === "failure" ? "bad" : "attention"}
+          title={checksSentence(checks)}
+        />
+      )}
       <Segmented label="Method" options={STRATEGIES} value={method} onChange={setMethod} />
       {isUnpushed && (
         <div>

@@ -1,14 +1,23 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { CheckRun, Pull } from "../../../../contract/github/github.ts";
 import type { TaskDetail } from "../../../../contract/tasks/tasks.ts";
+import { joined } from "../../../../display/format.ts";
 import type { Tone } from "../../../../display/states.ts";
-import { pullState, UNSEEN_CHECKS } from "../../../../display/task/pull.ts";
+import {
+  type Checks,
+  LAST_READ,
+  pullState,
+  unreadChecks,
+  UNSEEN_CHECKS,
+  withLastRead,
+} from "../../../../display/task/pull.ts";
 import { GitHubError, type GitHubReason } from "../../../../github/errors.ts";
 import { usePolling, useQuery } from "../../../api/query.ts";
 import { api } from "../../../api/session.ts";
 import { Button, OutsideLink } from "../../../ui/controls/button.tsx";
 import { Menu } from "../../../ui/controls/menu.tsx";
 import { Badge, ToneIcon } from "../../../ui/feedback/badge.tsx";
+import { Notice } from "../../../ui/feedback/states.tsx";
 import { toast, toastError } from "../../../ui/feedback/toast.tsx";
 import { type Asking, PullDialog } from "./dialogs.tsx";
 
@@ -16,17 +25,23 @@ import { type Asking, PullDialog } from "./dialogs.tsx";
 export function PullRequest({ task }: { task: TaskDetail }) {
   const { id } = task;
   const [asking, setAsking] = useState<Asking>();
+  const lastRead = useRef<Checks>(undefined);
   const query = useQuery(
     async (signal) => {
       const link = await api.call("task_github_pull", { id, signal });
-      const checks = link.pull && await api.call("task_github_pull_checks", { id, signal });
-      return { ...link, checks };
+      if (!link.pull) return { ...link, checks: undefined };
+      const read = await api.call("task_github_pull_checks", { id, signal });
+      return {
+        ...link,
+        checks: lastRead.current = withLastRead(read, lastRead.current, link.pull),
+      };
     },
     [id],
     ({ type, task_id }) => task_id === id && type === "task.github_pull_changed",
   );
-  usePolling(query, query.data?.checks?.state === "in_progress" && 20_000);
   const { linked, number, repo, reason, pull, compare_url, checks } = query.data ?? {};
+  const unread = checks && unreadChecks(checks);
+  usePolling(query, checks?.state === "in_progress" ? 20_000 : !!unread && 60_000);
   const runs = checks?.runs ?? [];
   if (!linked && !(compare_url && task.base_sha)) return null;
 
@@ -78,11 +93,28 @@ export function PullRequest({ task }: { task: TaskDetail }) {
           <Button onClick={() => setAsking({ kind: "push" })}>Push</Button>
         )}
         {pull?.state === "open" && pull.draft && <Button onClick={markReady}>Mark ready</Button>}
-        {pull?.state === "open" && !pull.draft && (
-          <Button onClick={() => setAsking({ kind: "merge", pull })}>Merge</Button>
+        {pull?.state === "open" && !pull.draft && checks && !unread && (
+          <Button onClick={() => setAsking({ kind: "merge", pull, checks })}>Merge</Button>
         )}
         <Menu label="More for the pull request" items={items} />
       </div>
+      {unread && (
+        <div role="alert">
+          <Notice tone="attention" title={unread.message}>
+            <p class="prose">
+              {joined(
+                " ",
+                pull?.state === "open" && "It cannot be merged until they are.",
+                runs.length > 0 && LAST_READ,
+              )}
+            </p>
+            <p class="prose muted">{unread.hint}</p>
+            <div>
+              <Button onClick={query.reload}>Try again</Button>
+            </div>
+          </Notice>
+        </div>
+      )}
       {runs.length > 0 && (
         <ul class="row page-lead small">
           {runs.map((run, at) => <CheckItem key={at} run={run} rerun={rerun} />)}

@@ -1,7 +1,7 @@
 import type { ComponentType } from "preact";
 import { useState } from "preact/hooks";
 import type { TaskDetail } from "../../../../contract/tasks/tasks.ts";
-import { isLanded } from "../../../../display/task/landing.ts";
+import { isMerged } from "../../../../display/task/landing.ts";
 import { isHeldUp } from "../../../../display/task/waits.ts";
 import { api } from "../../../api/session.ts";
 import { href, navigate } from "../../../shell/router.ts";
@@ -87,7 +87,7 @@ export function ActionBar({ task, openComments }: Omit<ActionProps, "onClose">) 
 function offersFor(task: TaskDetail, openComments: number, decided: Decided): Offer[] {
   const { id, state, changes, project_id } = task;
   const isOwn = task.parent_task_id === null && state !== "archived";
-  const hasWork = state === "done" && !isLanded(task) && changes?.files !== 0;
+  const hasWork = state === "done" && !isMerged(task) && changes?.files !== 0;
   const when = (action: string, offer: Offer) => can(task, action) && offer;
   const plain = (action: Immediate, shown: boolean) =>
     when(action, { ...plainOffer(task, action, decided), shown });
@@ -119,6 +119,8 @@ function offersFor(task: TaskDetail, openComments: number, decided: Decided): Of
     when("retry", { label: "Retry with changes", dialog: RetryChanged }),
     task.worktree_path !== null && when("chat", { label: "Chat in the worktree", dialog: Chat }),
     when("rewind", { label: "Rewind", dialog: Rewind }),
+    isMerged(task) && task.available_actions.includes("land") &&
+    { label: "Put on another branch", dialog: Land },
     when("priority", { label: "Set priority", dialog: Priority }),
     isOwn && {
       label: "New task after this one",

@@ -1,5 +1,6 @@
 import { useRef } from "preact/hooks";
 import { joined } from "../../../../display/format.ts";
+import { isMerged } from "../../../../display/task/landing.ts";
 import { tasksNamed } from "../../../../display/task/waits.ts";
 import { api } from "../../../api/session.ts";
 import { Segmented } from "../../../ui/controls/button.tsx";
@@ -8,6 +9,7 @@ import { Check, TextField } from "../../../ui/controls/fields.tsx";
 import { explain } from "../../../ui/feedback/explain.ts";
 import { Loaded, Notice } from "../../../ui/feedback/states.tsx";
 import { showWarnings } from "../../../ui/feedback/toast.tsx";
+import { LandForecast } from "../../../ui/task/land-forecast.tsx";
 import {
   inOrder,
   landAsShown,
@@ -53,6 +55,7 @@ export function Land({ task, resolve, onClose }: LandProps) {
   });
   const { onto: typed, message, ...options } = draft.values;
   const onto = typed.trim() || undefined;
+  const target = onto ?? (isMerged(task) ? "another branch" : base_branch);
   const takesMessage = options.strategy !== "rebase";
   const earlier = useEarlier(task);
   const decided = useDecided();
@@ -71,7 +74,7 @@ export function Land({ task, resolve, onClose }: LandProps) {
     <ShipDialog
       task={task}
       draft={draft}
-      title={`Land on ${onto ?? base_branch}`}
+      title={`Land on ${target}`}
       submit={isAlone ? "Land" : `Land ${tasksNamed([...earlier.ids, id])}`}
       disabled={!earlier.isReady}
       suspects={named.length > 0 ? withSuspects(last.suspects, named) : undefined}
@@ -80,10 +83,13 @@ export function Land({ task, resolve, onClose }: LandProps) {
     >
       {!isAlone && (
         <Notice tone="plain" title="It builds on work that has to land first">
-          <Loaded query={earlier.query}>{(all) => <LandingList all={all} />}</Loaded>
+          <Loaded query={earlier.query}>
+            {(all) => <LandingList all={all} check={options.check} onto={onto} />}
+          </Loaded>
         </Notice>
       )}
-      <p>The work goes onto your local {onto ?? base_branch}. Nothing is pushed.</p>
+      <p>The work goes onto {target}, in your repository. Nothing is pushed.</p>
+      <LandForecast id={id} check={options.check} onto={onto} />
       <Segmented
         label="Strategy"
         options={STRATEGIES}
@@ -100,13 +106,14 @@ export function Land({ task, resolve, onClose }: LandProps) {
       )}
       <TextField
         mono
+        required={isMerged(task)}
         label="Onto"
-        placeholder={base_branch}
+        placeholder={isMerged(task) ? "" : base_branch}
         hint="Another local branch becomes the base of this task, and of those after it"
         {...draft.text("onto")}
       />
       <div class="stack tight">
-        <Check label="Run the project's check on the result first" {...draft.flag("check")} />
+        <Check label="Run the check on the result first" {...draft.flag("check")} />
         <Check label="Let an agent try to resolve conflicts" {...draft.flag("resolve")} />
         <Check
           label={`Archive the task${isAlone ? "" : "s"} afterwards`}

@@ -1,0 +1,38 @@
+import { useRef } from "preact/hooks";
+import { forecasts } from "../../../display/task/land-preview.ts";
+import { useQuery } from "../../api/query.ts";
+import { api } from "../../api/session.ts";
+import { Loaded, Notice } from "../feedback/states.tsx";
+
+/** What the person has chosen for a landing so far. */
+export interface LandTerms {
+  check?: boolean;
+  onto?: string;
+}
+
+/** Which check a task's landing will run, and what it leaves unanswered. */
+export function LandForecast({ id, check, onto }: LandTerms & { id: number }) {
+  const query = useQuery(
+    (signal) => api.call("task_land_preview", { id, query: { onto }, signal }),
+    [id, onto],
+    ({ type, task_id }) => task_id === id && type === "task.comments_changed",
+  );
+  // Or the form would jump at each letter of a branch's name.
+  const last = useRef(query.data);
+  if (query.data || query.error) last.current = query.data;
+  return (
+    <Loaded query={{ ...query, data: last.current }}>
+      {(preview) =>
+        forecasts(preview, check).map(({ says, command, warns }) =>
+          warns
+            ? <Notice key={says} tone="attention" title={says} />
+            : (
+              <div key={says} class="stack tight">
+                <p class="prose">{says}</p>
+                <pre class="code-block">{command}</pre>
+              </div>
+            )
+        )}
+    </Loaded>
+  );
+}
