@@ -26,13 +26,12 @@ export async function findCheckpoint(repo: Repo, name: string): Promise<Checkpoi
   return code === 0 ? { id, tree, head } : undefined;
 }
 
-/** Gives the newest one, if that holds the same. */
+/** Gives `last`, the newest at `ref`, if that holds the same. */
 export async function addCheckpoint(
   repo: Repo,
-  ref: string,
+  { ref, last }: { ref: string; last?: Checkpoint },
   { tree, head }: Omit<Checkpoint, "id">,
 ) {
-  const last = await findCheckpoint(repo, ref);
   if (last?.tree === tree && last.head === head) return last.id;
   const parents = [head, ...last ? [last.id] : []].flatMap((parent) => ["-p", parent]);
   const commit = ["commit-tree", "--no-gpg-sign", "-m", "vincent checkpoint", ...parents, tree];

@@ -36,6 +36,8 @@ const MISLEADING_ENV =
   /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/;
 
 const PINNED_CONFIG = {
+  // A checkout of many files uses every core.
+  "checkout.workers": "0",
   "color.ui": "false",
   "core.ignoreStat": "false",
   "core.quotePath": "false",
@@ -52,11 +54,16 @@ const PINNED_CONFIG = {
   ...(Deno.build.os === "windows" && { "core.longpaths": "true" }),
 };
 
-/** These run no hook or prompt, and can be run twice. */
-const QUERIES = new Set(
-  ("cat-file diff-index diff-tree for-each-ref log ls-files ls-tree merge-base rev-list " +
-    "rev-parse write-tree").split(" "),
-);
+/** These run no hook or prompt, and can be run twice. Some are known by their first two words. */
+const QUERIES = new Set([
+  ...("cat-file check-attr check-ignore config diff-index diff-tree for-each-ref hash-object log " +
+    "ls-files ls-tree merge-base merge-tree mktree rev-list rev-parse status write-tree").split(" "),
+  "commit-tree --no-gpg-sign",
+  "symbolic-ref --quiet",
+  "worktree list",
+]);
+/** So it is with these too, once hooks are off. */
+const STAGING = new Set(["add", "update-index"]);
 
 interface GitOptions {
   /** For a call in `dir`. */
@@ -127,7 +134,9 @@ export class Repo {
     const argv = ["git", ...settings, ...hooksOff, ...args];
     const { marker } = this.git;
     const launch = { cwd, env, marker, timeoutMs, stdin, signal };
-    const { exit, stdout, stderr } = await captureGit(argv, launch, QUERIES.has(args[0]!));
+    const isQuery = QUERIES.has(args[0]!) || QUERIES.has(`${args[0]} ${args[1]}`) ||
+      (isUnhooked && STAGING.has(args[0]!));
+    const { exit, stdout, stderr } = await captureGit(argv, launch, isQuery);
 
     const command = `git ${args[0]}`;
     if (exit.kind === "exited") return new GitResult(command, exit.code, stdout, stderr);

@@ -1,5 +1,5 @@
 import { isAbsolute, join } from "node:path";
-import { entryAt, textAt } from "../disk/lookup.ts";
+import { entryAt, statOf, textAt } from "../disk/lookup.ts";
 import type { Repo } from "./git.ts";
 import { branchName } from "./refs.ts";
 
@@ -22,10 +22,11 @@ const REBASED_BRANCH = ["rebase-merge/head-name", "rebase-apply/head-name"];
 export async function gitDirOf(repo: Repo): Promise<string> {
   // Where the files leave no doubt, reading them spares a process.
   const own = join(repo.path, ".git");
-  if (await entryAt(join(own, "HEAD"))) return await Deno.realPath(own);
-  const pointer = await Deno.readTextFile(own).catch(() => "");
+  const entry = statOf(own);
+  if (entry?.isDirectory && statOf(join(own, "HEAD"))) return Deno.realPathSync(own);
+  const pointer = entry?.isFile ? await Deno.readTextFile(own).catch(() => "") : "";
   const linked = /^gitdir: (.+)\n$/.exec(pointer)?.[1];
-  if (linked && isAbsolute(linked) && await entryAt(join(linked, "HEAD"))) return linked;
+  if (linked && isAbsolute(linked) && statOf(join(linked, "HEAD"))) return linked;
   return (await repo.must(["rev-parse", "--absolute-git-dir"])).text;
 }
 

@@ -70,21 +70,30 @@ export async function addWorktree(
   inTurn: Turn = (job) => job(),
 ): Promise<void> {
   await createBranch(repo, worktree);
-  await inTurn(() => checkOut(repo, worktree));
+  await inTurn(() =>
+    // Looking for what is stale reads the record of every worktree, so git is asked first.
+    checkOut(repo, worktree).catch(async (error) => {
+      if (!await clearStale(repo, worktree)) throw error;
+      await checkOut(repo, worktree);
+    })
+  );
 }
 
-/** Unregisters the vanished worktrees of ours that hold this path or this branch. */
+/** Unregisters the vanished worktrees of ours that hold this path or this branch, if any. */
 export async function clearStale(
   repo: Repo,
   wanted: Pick<Worktree, "path" | "branch">,
-): Promise<void> {
-  await Promise.all((await staleInTheWay(repo, wanted)).map(unregister));
+): Promise<boolean> {
+  const stale = await staleInTheWay(repo, wanted);
+  await Promise.all(stale.map(unregister));
+  return stale.length > 0;
 }
 
 /** Clears a half-made or vanished worktree of ours, and checks its branch out again. */
 export async function rebuildWorktree(repo: Repo, worktree: Worktree): Promise<void> {
   if (!await findBranch(repo, worktree.branch)) await createBranch(repo, worktree);
   await removeFiles(worktree.path);
+  await clearStale(repo, worktree);
   await checkOut(repo, worktree);
 }
 
@@ -133,7 +142,6 @@ export async function createBranch(
 }
 
 async function checkOut(repo: Repo, { path, branch, signal }: Worktree): Promise<void> {
-  await clearStale(repo, { path, branch });
   await addCheckout(repo, { path, revision: branch }, { ...SLOW, signal });
 }
 

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { posix, win32 } from "node:path";
 
 type Environment = Record<string, string>;
@@ -43,6 +44,8 @@ function isExecutable(file: string): boolean {
   try {
     // A program from the Microsoft Store, as pwsh may be, is a link that cannot be followed.
     if (WINDOWS) return !Deno.lstatSync(file).isDirectory;
+    // Most candidates are absent, and this says so without the cost of an exception.
+    if (!existsSync(file)) return false;
     const { isFile, mode } = Deno.statSync(file);
     return isFile && ((mode ?? 0) & 0o111) !== 0;
   } catch {

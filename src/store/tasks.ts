@@ -120,6 +120,15 @@ export class Tasks extends Table<TaskRecord> {
     return [task.parent_task_id, ...this.ancestors(this.get(task.parent_task_id)!)];
   }
 
+  /** Of a task, or of the one that it is a lane of. It is asked often, so no more is read. */
+  root(id: number): Pick<TaskRecord, "id" | "state" | "created_at"> | undefined {
+    const [task] = this.db.all<TreeNode & Pick<TaskRecord, "created_at">>(
+      "SELECT id, state, parent_task_id, created_at FROM tasks WHERE id = ?",
+      id,
+    );
+    return task?.parent_task_id ? this.root(task.parent_task_id) : task;
+  }
+
   rootOf(task: TaskRecord): number {
     return this.ancestors(task).at(-1) ?? task.id;
   }

@@ -33,14 +33,18 @@ export function newCheckpointRef(): string {
 
 /** `worktree` is any of `repo`, and is left as it is. `read` are its files, if just read. */
 export async function saveFiles(repo: Repo, worktree: Repo, ref: string, read?: string) {
-  const [files, head] = await Promise.all([
+  const [files, head, last] = await Promise.all([
     read ?? filesAsTree(worktree),
     findCommit(worktree, "HEAD"),
+    findCheckpoint(worktree, ref),
   ]);
   if (!head) throw gitError(`${worktree.path} is on no commit`, "Check out a branch there");
-  const left = await suspectChanges(repo, worktree, head, files);
+  // Files that were saved whole have been judged already.
+  const left = last?.tree === files && last.head === head
+    ? []
+    : await suspectChanges(repo, worktree, head, files);
   const tree = await treeWith(worktree, files, left);
-  const id = await addCheckpoint(worktree, ref, { tree, head });
+  const id = await addCheckpoint(worktree, { ref, last }, { tree, head });
   return { id, head, left: left.map(({ path }) => path) };
 }
 

@@ -34,7 +34,7 @@ export function templateContext(step: Step, site: Site, failure?: RunRecord): St
       Index: site.position,
       Attempt: site.journal.nextAttempt(step.id, site),
     },
-    Steps: new Map(site.journal.runs.filter(visibleFrom(site)).map((run) => entry(site, run))),
+    Steps: new Map(site.journal.latest(visibleFrom(site)).map((run) => entry(site, run))),
     Loop: loop
       ? {
         Index: iteration,

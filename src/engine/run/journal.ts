@@ -8,32 +8,41 @@ interface Key {
 
 /** A task's runs, read once for an admission and written through to the store. */
 export class Journal {
-  readonly #runs: RunRecord[];
-  /** They count for nothing, but keep their numbers. */
-  readonly #rewound: RunRecord[];
+  readonly #runs = new Map<number, RunRecord>();
+  /** The ids of each step's runs, and of those at each place, so that no question reads them all. */
+  readonly #ofStep = new Map<string, number[]>();
+  readonly #atPlace = new Map<string, number[]>();
+  /** By place. Rewound runs count for nothing else, but keep their numbers. */
+  readonly #lastAttempts = new Map<string, number>();
+  #lastId = 0;
 
   constructor(private readonly store: Store, private readonly taskId: number) {
-    const all = store.runs.ofTask(taskId);
-    this.#runs = all.filter(({ rewound }) => !rewound);
-    this.#rewound = all.filter(({ rewound }) => rewound);
+    for (const run of store.runs.ofTask(taskId)) this.#enter(run);
   }
 
   /** In the order they began. */
   get runs(): readonly RunRecord[] {
-    return this.#runs;
+    return [...this.#runs.values()];
   }
 
   get lastId(): number {
-    return this.#runs.at(-1)?.id ?? 0;
+    return this.#lastId;
   }
 
   of(stepId: string, key: Key): RunRecord[] {
-    return runsOf(this.#runs, stepId, key);
+    return (this.#atPlace.get(placeOf(stepId, key)) ?? []).map((id) => this.#runs.get(id)!);
+  }
+
+  /** Of each step, the last run that `counts`. */
+  latest(counts: (run: RunRecord) => boolean): RunRecord[] {
+    return [...this.#ofStep.values()].flatMap((ids) => {
+      const id = ids.findLast((id) => counts(this.#runs.get(id)!));
+      return id ? this.#runs.get(id)! : [];
+    });
   }
 
   nextAttempt(stepId: string, key: Key): number {
-    const last = (runs: RunRecord[]) => runsOf(runs, stepId, key).at(-1)?.attempt ?? 0;
-    return Math.max(last(this.#runs), last(this.#rewound)) + 1;
+    return (this.#lastAttempts.get(placeOf(stepId, key)) ?? 0) + 1;
   }
 
   add(values: Partial<RunRecord>): RunRecord {
@@ -45,18 +54,26 @@ export class Journal {
       started_at: now,
       finished_at,
     });
-    this.#runs.push(run);
+    this.#enter(run);
     return run;
   }
 
   /** Takes in a change that has been stored. */
   keep(run: RunRecord): void {
-    this.#runs[this.#runs.findLastIndex(({ id }) => id === run.id)] = run;
+    if (this.#runs.has(run.id)) this.#runs.set(run.id, run);
+  }
+
+  #enter(run: RunRecord): void {
+    const { id, step_id, step_index: index, iteration, attempt } = run;
+    const place = placeOf(step_id, { index, iteration });
+    this.#lastAttempts.set(place, Math.max(attempt, this.#lastAttempts.get(place) ?? 0));
+    if (run.rewound) return;
+    this.#runs.set(this.#lastId = id, run);
+    this.#ofStep.getOrInsert(step_id, []).push(id);
+    this.#atPlace.getOrInsert(place, []).push(id);
   }
 }
 
-function runsOf(runs: RunRecord[], stepId: string, { index, iteration }: Key): RunRecord[] {
-  return runs.filter((run) =>
-    run.step_index === index && run.iteration === iteration && run.step_id === stepId
-  );
+function placeOf(stepId: string, { index, iteration }: Key): string {
+  return `${index} ${iteration} ${stepId}`;
 }

@@ -1,5 +1,6 @@
 // The `.env` files of a project, whose secrets its runs can print.
 
+import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { parseEnv } from "node:util";
 import { readUserFile } from "../../disk/user-file.ts";
@@ -30,6 +31,8 @@ export function envFileSecrets(store: Store, { project_id, path }: Workspace): S
 }
 
 function secretsInFile(path: string): Secret[] {
+  // Every run looks for several, and most are absent.
+  if (!existsSync(path)) return [];
   const file = readUserFile(path, { followLinks: true });
   if (!file.ok) return [];
   const decoded = decodeText(file.bytes);

@@ -139,9 +139,8 @@ export class Environments {
       const folder = join(this.#root, `chat-${chat.id}-${chat.created_at}`);
       return { folder, hasEnded: hasEnded(chat.state) };
     }
-    const task = tasks.get(chat?.linked_task_id ?? task_id ?? 0);
+    const task = tasks.root(chat?.linked_task_id ?? task_id ?? 0);
     if (!task) return undefined;
-    if (task.parent_task_id !== null) return this.#holder({ task_id: task.parent_task_id });
     const folder = join(this.#root, `task-${task.id}-${task.created_at}`);
     return { folder, hasEnded: task.state === "archived" };
   }
