@@ -2,18 +2,22 @@
 import { join } from "node:path";
 import { commands, idle } from "./bench/at-rest.ts";
 import { flood } from "./bench/flood.ts";
+import { large } from "./bench/large.ts";
 import { done, history, listing, queue } from "./bench/scale.ts";
 import { type Bench, describe, isMet } from "./bench/result.ts";
 import { Rig } from "./bench/rig.ts";
 import { search } from "./bench/search.ts";
 import { agents, replay } from "./bench/streams.ts";
-import { steps, tasks } from "./bench/throughput.ts";
+import { agent, growth, steps, tasks } from "./bench/throughput.ts";
 import { buildExecutable, EXECUTABLE } from "./build/executable.ts";
 import { main, workDir } from "./command.ts";
 
 const BENCHES: Record<string, Bench> = {
   steps,
+  agent,
   tasks,
+  large,
+  growth,
   flood,
   queue,
   history,

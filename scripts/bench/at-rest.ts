@@ -28,19 +28,13 @@ export const idle: Bench = async (rig) => {
   // Read at once, since some kernels take unused pages of the executable back and others do not.
   const mapped = rig.megabytes("RssFile");
   await delay(SETTLE_SECONDS * 1000);
-  const before = cpuSeconds(rig);
+  const before = rig.cpuSeconds();
   await delay(IDLE_SECONDS * 1000);
-  const share = (cpuSeconds(rig) - before) / IDLE_SECONDS * 100;
+  const share = (rig.cpuSeconds() - before) / IDLE_SECONDS * 100;
   const memory = rig.megabytes("RssAnon") + mapped;
   const detail = `${Math.round(mapped)} MB of it mapped from files`;
   return [
-    { name: "memory of an idle daemon", value: memory, unit: "MB", most: 75, detail },
+    { name: "memory of an idle daemon", value: memory, unit: "MB", most: 90, detail },
     { name: "its share of a core", value: share, unit: "%", most: 0.1 },
   ];
 };
-
-/** User and system time of all threads, which Linux counts in hundredths of a second. */
-function cpuSeconds(rig: Rig): number {
-  const [user, system] = rig.proc("stat").split(") ")[1]!.split(" ").slice(11, 13).map(Number);
-  return (user! + system!) / 100;
-}

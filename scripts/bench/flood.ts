@@ -19,6 +19,8 @@ for await (const chunk of child.stdout) {
 
 export const flood: Bench = async (rig) => {
   await rig.start({ flood: [command(PRINT)] });
+  // So that the mask has a secret to look for.
+  rig.write("repo/.env", `API_KEY=${crypto.randomUUID()}\n`);
   rig.write("floor.js", FLOOR);
   const [ours, floors, idle, busy]: [number[], number[], number[], number[]] = [[], [], [], []];
   let peak = 0;

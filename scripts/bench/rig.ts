@@ -13,6 +13,17 @@ export const patience = () => AbortSignal.timeout(300_000);
 export class Rig extends Installation {
   readonly client = connect(this, "none");
 
+  /** A new one, to be disposed of first. */
+  another(name: string): Rig {
+    return new Rig(this.program, `${this.root}-${name}`);
+  }
+
+  /** Has this script stand in for Claude Code. */
+  writeAgent(script: string): void {
+    this.write("agents/claude", script);
+    Deno.chmodSync(`${this.root}/agents/claude`, 0o755);
+  }
+
   addTask(workflow: string, more: Partial<Exclude<Body<"task_create">, string>> = {}) {
     const body = { project_id: 1, workflow, title: "Measure", ...more };
     return this.client.call("task_create", { body });
@@ -64,6 +75,12 @@ export class Rig extends Installation {
   /** The daemon's resident memory: at its highest, or a part of it now. */
   megabytes(field: "VmHWM" | "RssAnon" | "RssFile"): number {
     return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(this.proc("status"))![1]) / 1024;
+  }
+
+  /** User and system time of all the daemon's threads, which Linux counts in hundredths. */
+  cpuSeconds(): number {
+    const [user, system] = this.proc("stat").split(") ")[1]!.split(" ").slice(11, 13).map(Number);
+    return (user! + system!) / 100;
   }
 
   /** How long each of a series of small requests took, until `isOver`. */

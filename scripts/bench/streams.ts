@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { delay } from "../../src/base/timer.ts";
 import { subscribe } from "../../src/client/events.ts";
 import { STREAM_START_HEADER } from "../../src/contract/events.ts";
@@ -26,8 +25,7 @@ echo '{"type":"result","subtype":"success","is_error":false,"result":"Done."}'
 
 /** Every client follows the durable events, and the live output of its share of the agents. */
 export const agents: Bench = async (rig) => {
-  rig.write("agents/claude", AGENT);
-  Deno.chmodSync(join(rig.root, "agents/claude"), 0o755);
+  rig.writeAgent(AGENT);
   await rig.start({ talk: [{ id: "talk", type: "agent", prompt: "Talk" }] }, {
     max_parallel_tasks: AGENTS,
   });

@@ -25,6 +25,7 @@ export const Info = z.object({
     "By every agent run that began today, on the daemon's clock",
   ),
   agents: z.array(AgentSummary),
+  /** As of the daemon's start, or of the last gc or doctor's report. */
   orphans: Count,
   container: z.object({
     enabled: z.boolean(),

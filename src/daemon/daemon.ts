@@ -2,6 +2,7 @@ import type { Chats } from "../chats/chats.ts";
 import type { LiveConfig } from "../config/live.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Backups } from "../maintenance/backup/backups.ts";
+import type { OrphanCensus } from "../maintenance/gc/census.ts";
 import type { UpdateWatch } from "../maintenance/update/watch.ts";
 import type { Landings } from "../shipping/land/queue.ts";
 import type { Triggers } from "../triggers/triggers.ts";
@@ -14,6 +15,7 @@ export interface Daemon {
   settings: LiveConfig;
   updates: UpdateWatch;
   backups: Backups;
+  orphans: OrphanCensus;
   landings: Landings;
   triggers: Triggers;
   sessions: WebSessions;

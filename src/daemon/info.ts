@@ -7,7 +7,6 @@ import { type AgentInfo, AgentSummary } from "../contract/agents.ts";
 import type { Info } from "../contract/daemon.ts";
 import type { Engine } from "../engine/engine.ts";
 import { probeContainer } from "../maintenance/doctor/tools.ts";
-import { findOrphans } from "../maintenance/gc/orphans.ts";
 import { databaseFiles } from "../store/file/inspect.ts";
 import type { Daemon } from "./daemon.ts";
 
@@ -21,11 +20,10 @@ export async function describeAgents(
   return described.map((agent) => ({ ...agent, quota: quotas.describe(agent.name) }));
 }
 
-export async function describeDaemon({ engine, startedAt, address }: Daemon): Promise<Info> {
-  const [agents, orphans, container] = await Promise.all([
+export async function describeDaemon(daemon: Daemon): Promise<Info> {
+  const { engine, orphans, startedAt, address } = daemon;
+  const [agents, container] = await Promise.all([
     describeAgents(engine),
-    // The doctor's report says why, should they be unreadable.
-    findOrphans(engine).catch(() => []),
     probeContainer(engine.config()),
   ]);
   const holders = engine.scheduler.slots.holders("local");
@@ -51,7 +49,7 @@ export async function describeDaemon({ engine, startedAt, address }: Daemon): Pr
     spent_today_usd: dailyCap(engine).spent,
     // Parsing drops the fields that only the full listing has.
     agents: agents.map((agent) => AgentSummary.parse(agent)),
-    orphans: orphans.length,
+    orphans: orphans.count,
     container,
     database: databaseFiles(paths(engine.dirs).database),
   };

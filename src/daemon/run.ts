@@ -15,7 +15,7 @@ import { recoverTasks } from "../engine/recovery.ts";
 import { adoptNewDatabase, adoptRestoredDatabase } from "../maintenance/backup/adopt.ts";
 import { Backups } from "../maintenance/backup/backups.ts";
 import { Eraser } from "../maintenance/eraser.ts";
-import { logOrphans } from "../maintenance/gc/orphans.ts";
+import { OrphanCensus } from "../maintenance/gc/census.ts";
 import { Indexer } from "../maintenance/indexer.ts";
 import { startNotifying } from "../maintenance/notify/notify.ts";
 import { removeReplacedExecutable } from "../maintenance/update/swap.ts";
@@ -84,6 +84,7 @@ async function serve(dirs: Dirs, settings: LiveConfig, log: Logger): Promise<voi
     chats: createChats(engine),
     updates: new UpdateWatch(settings, log),
     backups: new Backups(engine),
+    orphans: new OrphanCensus(engine),
     landings: new Landings(engine),
     triggers: new Triggers(engine, triggerRequests(engine)),
     sessions: new WebSessions(),
@@ -111,6 +112,8 @@ async function serve(dirs: Dirs, settings: LiveConfig, log: Logger): Promise<voi
     new Eraser(engine),
     daemon.updates,
     daemon.backups,
+    daemon.orphans,
+    engine.trash,
   ]);
   await workUntil(stopRequest.promise, daemon);
   engine.statuses.flush();
@@ -132,7 +135,6 @@ async function takeOver(engine: Engine): Promise<void> {
   installShim(paths(dirs).bin);
   installGitGuard(paths(dirs).bin);
   removeReplacedExecutable();
-  await logOrphans(engine);
 }
 
 async function warnIfProcessesAreHidden(log: Logger): Promise<void> {

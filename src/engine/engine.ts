@@ -9,6 +9,7 @@ import { Scheduler } from "./scheduler.ts";
 import type { Resources, Services } from "./services.ts";
 import { StatusBoard } from "./tasks/status.ts";
 import { Pods } from "../workspaces/cluster/pods.ts";
+import { Trash } from "../workspaces/trash.ts";
 
 /** What an operation works with. */
 export interface Engine extends Services {
@@ -34,6 +35,7 @@ export function createEngine(resources: Resources): Engine {
     temporaryFiles: new TemporaryFiles(resources),
     repoLock: new KeyedLock(),
     pods: new Pods(resources),
+    trash: new Trash(resources),
   };
   const statuses = new StatusBoard(store, services.live, log);
   services.live.onStatus = (run, text) => statuses.setOf(run, text);

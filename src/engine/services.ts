@@ -9,5 +9,5 @@ export interface Services extends RunServices {
 /** The part of it that the daemon hands to the engine. */
 export type Resources = Omit<
   Services,
-  "live" | "quotas" | "mcp" | "temporaryFiles" | "repoLock" | "pods"
+  "live" | "quotas" | "mcp" | "temporaryFiles" | "repoLock" | "pods" | "trash"
 >;

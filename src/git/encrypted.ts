@@ -35,7 +35,10 @@ export async function addCheckout(
 ): Promise<void> {
   const keys = await keysOf(repo);
   const all = [...flags, ...keys ? ["--no-checkout"] : []];
-  await repo.must(["worktree", "add", "--quiet", ...all, "--", path, revision], options);
+  // Many files are written by every core.
+  const config = { ...options.config, "checkout.workers": "0" };
+  const add = ["worktree", "add", "--quiet", ...all, "--", path, revision];
+  await repo.must(add, { ...options, config });
   const worktree = repo.git.at(path);
   if (keys) await checkOutDecrypted(worktree, keys, options);
   await heedHiddenAttributes(worktree, options);

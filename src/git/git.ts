@@ -36,8 +36,6 @@ const MISLEADING_ENV =
   /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|PREFIX|DIFF_OPTS|\w+_PATHSPECS)$/;
 
 const PINNED_CONFIG = {
-  // A checkout of many files uses every core.
-  "checkout.workers": "0",
   "color.ui": "false",
   "core.ignoreStat": "false",
   "core.quotePath": "false",

@@ -23,6 +23,9 @@ import { assertRemovable } from "./loss.ts";
 /** Runs a job while nothing else uses the repository's list of worktrees. */
 export type Turn = <T>(job: () => Promise<T>) => Promise<T>;
 
+/** Leaves nothing at `path`. */
+type Remove = (path: string) => Promise<void>;
+
 interface Worktree {
   path: string;
   branch: string;
@@ -100,16 +103,16 @@ export async function rebuildWorktree(repo: Repo, worktree: Worktree): Promise<v
 /** Removes a worktree beneath `root`, leaving its branch. Without `force`, never loses work. */
 export async function removeWorktree(
   repo: Repo,
-  options: { path: string; root: string; force: boolean },
+  options: { path: string; root: string; force: boolean; remove?: Remove },
 ): Promise<void> {
-  const { root, force } = options;
+  const { root, force, remove } = options;
   const path = resolve(options.path);
   if (!await isBeneath(root, path)) {
     throw gitError(`Will not remove ${path}: it is outside ${root}`, "Remove it yourself");
   }
   if (!force) await assertRemovable(repo, path);
   // Not `git worktree remove`, which refuses a worktree that has submodules or is damaged.
-  await removeFiles(path);
+  await removeFiles(path, remove);
   if (!await repo.exists()) return;
   await Promise.all((await registeredWithin(repo, path)).map(unregister));
   // A block that stays only ignores what was ignored already, and the next removal tries again.
@@ -117,10 +120,10 @@ export async function removeWorktree(
 }
 
 /** Deletes a directory, whatever it holds, and unregisters the worktrees that it was or held. */
-export async function deleteWithRegistrations(path: string): Promise<void> {
+export async function deleteWithRegistrations(path: string, remove: Remove = removeTree) {
   const checkouts = (await entryAt(path))?.isDirectory ? [path, ...await innerCheckouts(path)] : [];
   const registrations = await Promise.all(checkouts.map(registrationOf));
-  await removeTree(path);
+  await remove(path);
   await Promise.all(registrations.filter((entry) => entry !== undefined).map(unregister));
 }
 
@@ -145,9 +148,9 @@ async function checkOut(repo: Repo, { path, branch, signal }: Worktree): Promise
   await addCheckout(repo, { path, revision: branch }, { ...SLOW, signal });
 }
 
-async function removeFiles(path: string): Promise<void> {
+async function removeFiles(path: string, remove?: Remove): Promise<void> {
   try {
-    await deleteWithRegistrations(path);
+    await deleteWithRegistrations(path, remove);
   } catch (error) {
     throw gitError(
       `Cannot remove ${path}: ${messageOf(error)}`,

@@ -7,12 +7,11 @@ import { removeTree } from "../disk/tree.ts";
 import { deleteSpentBranch } from "../git/branches.ts";
 import type { Repo } from "../git/git.ts";
 import type { Arrival } from "../git/landing/unlanded.ts";
-import { isWithin } from "../git/registrations.ts";
 import { removeWorktree } from "../git/worktree.ts";
 import type { Store } from "../store/store.ts";
 import type { Workspace } from "../store/workspaces.ts";
 import { removeContainer } from "./place/container.ts";
-import { worktreeAreas } from "./roots.ts";
+import { areaOf } from "./roots.ts";
 import { repairHooks } from "./shared-hooks.ts";
 import { chatFolder, chatIdOf, repoOf, type WorkspaceServices } from "./workspace.ts";
 
@@ -23,13 +22,13 @@ export function removeFiles(
   { force, repo = repoOf(services, workspace) }: { force: boolean; repo?: Repo },
 ): Promise<void> {
   const { kind, project_id, state, path } = workspace;
-  const root = worktreeAreas(services).find((area) => isWithin(area, path)) ??
-    paths(services.dirs).worktrees;
+  const root = areaOf(services, path);
   return services.repoLock.run(project_id, async () => {
     await removeContainer(services, workspace);
     // After a crash, or a shell of the user's, no run's end has done this.
     await repairHooks(services, project_id);
-    if (state !== "absent") await removeWorktree(repo, { path, root, force });
+    const remove = (path: string) => services.trash.put(path);
+    if (state !== "absent") await removeWorktree(repo, { path, root, force, remove });
     // The last task out of a chat's directory takes that along: only an empty one can be removed so.
     const nest = dirname(path);
     if (kind === "task" && chatIdOf(basename(nest))) await Deno.remove(nest).catch(() => {});

@@ -2,7 +2,7 @@
 // or one of this installation's own in `worktree_dir`. A worktree stays in the root it was made in.
 import { basename, join, resolve } from "node:path";
 import { messageOf } from "../base/errors.ts";
-import type { Dirs } from "../config/dirs.ts";
+import { type Dirs, paths } from "../config/dirs.ts";
 import type { Config } from "../config/settings.ts";
 import { unlessNotFound } from "../disk/absent.ts";
 import { sha256 } from "../disk/sha256.ts";
@@ -39,6 +39,11 @@ export function knownRoots({ store, dirs }: Known): string[] {
 /** The folders that directly hold worktrees, of one kind or of both. */
 export function worktreeAreas(known: Known, area?: typeof AREAS[number]): string[] {
   return knownRoots(known).flatMap((root) => (area ? [area] : AREAS).map((to) => join(root, to)));
+}
+
+/** The one of those that holds `path`. For a path in none, it is that of the data directory. */
+export function areaOf(known: Known, path: string): string {
+  return worktreeAreas(known).find((area) => isWithin(area, path)) ?? paths(known.dirs).worktrees;
 }
 
 /** Makes the current root, for a worktree of this project, and gives it. */

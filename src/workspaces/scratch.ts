@@ -1,7 +1,7 @@
 // The worktree in which a task's work is merged or its base is tried. It never holds anybody's work.
 import { join } from "node:path";
 import { messageOf } from "../base/errors.ts";
-import { namesIn, removeTree } from "../disk/tree.ts";
+import { namesIn } from "../disk/tree.ts";
 import { addScratch, resetScratch } from "../git/landing/blend.ts";
 import { isSparse } from "../git/sparse.ts";
 import { deleteWithRegistrations } from "../git/worktree.ts";
@@ -42,9 +42,8 @@ export async function checkOutScratch(
 }
 
 export async function removeScratch(services: WorkspaceServices, scratch: Workspace) {
-  // Installed dependencies can take long to remove, so the lock is held only to disown them.
-  await services.repoLock.run(scratch.project_id, () => removeTree(join(scratch.path, ".git")));
-  await removeTree(scratch.path);
+  // First, so that its installed dependencies are not searched for checkouts.
+  await services.repoLock.run(scratch.project_id, () => services.trash.put(scratch.path));
   await removeFiles(services, { ...scratch, state: "made" }, { force: true });
   markRemoved(services.store, scratch);
 }

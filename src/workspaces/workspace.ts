@@ -7,6 +7,7 @@ import { Git, Repo } from "../git/git.ts";
 import type { Store } from "../store/store.ts";
 import type { Workspace } from "../store/workspaces.ts";
 import type { Pods } from "./cluster/pods.ts";
+import type { Trash } from "./trash.ts";
 
 /** What a workspace's life takes. */
 export interface WorkspaceServices {
@@ -20,6 +21,7 @@ export interface WorkspaceServices {
   store: Store;
   git: Git;
   pods: Pods;
+  trash: Trash;
   /** By project id. Git cannot add or remove two worktrees of one repository at once. */
   repoLock: KeyedLock<number>;
 }

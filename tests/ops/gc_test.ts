@@ -54,8 +54,8 @@ Deno.test("gc", async (t) => {
 
   await t.step("a restart logs orphans, and listing them removes none", async () => {
     await app.crashAndRestart();
+    await until("the count", async () => (await app.ok("GET", "/v1/info")).orphans === 8);
     assert.match(app.log(), /level=WARN msg="found an orphan.*path=\S+transcripts\/77\n/);
-    assert.equal((await app.ok("GET", "/v1/info")).orphans, 8);
     const listed = await app.ok("GET", "/v1/maintenance/orphans");
     const removable = { "worktrees/90": "removable", "transcripts/77": "removable" };
     assert.deepEqual(verdicts(app, listed), { ...kept, ...removable });

@@ -9,7 +9,6 @@ import { examineStorage } from "../../maintenance/doctor/files.ts";
 import { examineDatabase, examineTasks } from "../../maintenance/doctor/records.ts";
 import { repair } from "../../maintenance/doctor/repair.ts";
 import { compileReport } from "../../maintenance/doctor/report.ts";
-import { collectGarbage } from "../../maintenance/gc/gc.ts";
 import { landedSpace } from "../../maintenance/landed.ts";
 import { updateReport } from "../../maintenance/update/report.ts";
 import { currentRoot, knownRoots } from "../../workspaces/roots.ts";
@@ -19,7 +18,7 @@ import type { Handlers } from "../http/handlers.ts";
 export function maintenanceHandlers(daemon: Daemon) {
   const { engine } = daemon;
   const gc = async (options: Body<"gc">) => ({
-    ...await collectGarbage(engine, options),
+    ...await daemon.orphans.collect(options),
     landed: await landedSpace(engine),
   });
   return {
@@ -37,7 +36,7 @@ function diagnose(daemon: Daemon, probe: boolean, caller?: Environment): Promise
   const { engine, updates, backups, startedAt } = daemon;
   const { dirs, agents, github, store } = engine;
   const config = engine.config();
-  const listOrphans = async () => (await collectGarbage(engine, { dry_run: true })).orphans;
+  const listOrphans = async () => (await daemon.orphans.collect({ dry_run: true })).orphans;
   return compileReport({ dirs, config, agents, github, probe, caller }, {
     daemon: {
       status: "running",

@@ -10,7 +10,7 @@ import { deleteWithRegistrations } from "../../git/worktree.ts";
 import { findMismatches, findOrphans, type Stray } from "./orphans.ts";
 import { collectPods } from "./pods.ts";
 
-interface GcOptions {
+export interface GcOptions {
   force?: boolean;
   dry_run?: boolean;
 }

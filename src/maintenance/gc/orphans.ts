@@ -1,5 +1,4 @@
 import { basename, join } from "node:path";
-import { messageOf } from "../../base/errors.ts";
 import { paths } from "../../config/dirs.ts";
 import type { Orphan, Orphans } from "../../contract/maintenance/gc.ts";
 import { entryAt } from "../../disk/lookup.ts";
@@ -33,17 +32,6 @@ export async function findMismatches({ store }: Resources) {
     if (chat_id !== null) chat_mismatches.push({ chat_id, path });
   }
   return { mismatches, chat_mismatches };
-}
-
-export async function logOrphans(resources: Resources): Promise<void> {
-  const { log } = resources;
-  try {
-    for (const { kind, path } of await findOrphans(resources)) {
-      log.warn("found an orphan, which `vincent gc` removes", { kind, path });
-    }
-  } catch (error) {
-    log.warn("cannot look for orphans", { error: messageOf(error) });
-  }
 }
 
 async function entries(root: string, kind: Stray["kind"]): Promise<Stray[]> {

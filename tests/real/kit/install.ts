@@ -41,6 +41,7 @@ export async function installAgents() {
   const modules = await provide(PACKAGES);
   return {
     nodeDirectory: `${modules}/${NODE}/bin`,
+    compileCache: `${modules}/.cache/compiled`,
     claude: `${modules}/@anthropic-ai/claude-code-${PLATFORM}/claude`,
     olderClaude: `${modules}/older-claude/claude`,
     codex: `${modules}/.bin/codex`,

@@ -34,6 +34,8 @@ export async function setUpCli(
       ...env,
       HOME: home,
       PATH: `${programs.nodeDirectory}:${Deno.env.get("PATH")}`,
+      // It spares Gemini CLI a quarter of each start.
+      NODE_COMPILE_CACHE: programs.compileCache,
       // Whatever else a CLI would fetch goes to the model server too, and is refused there.
       HTTPS_PROXY: model.url,
       HTTP_PROXY: model.url,

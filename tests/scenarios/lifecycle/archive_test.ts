@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { startApp } from "../../kit/app.ts";
 import { exists } from "../../kit/files.ts";
+import { writeFile } from "../../kit/installation.ts";
 import { command, commitFile, gate, waitFor } from "../../kit/steps.ts";
-import { ended, isAlive, pidIn } from "../../kit/wait.ts";
+import { ended, isAlive, pidIn, until } from "../../kit/wait.ts";
 import { assertHas, finished, hasBranch, notePid, passing } from "./support.ts";
 
 Deno.test("archive and delete", async (t) => {
@@ -19,6 +20,27 @@ Deno.test("archive and delete", async (t) => {
     assert.ok(!app.git(["worktree", "list"]).includes(task.worktree));
     assert.ok(exists((await task.steps())[0].transcript_path));
   });
+
+  await t.step(
+    "its files are deleted after the answer, or after a crash, and no others",
+    async () => {
+      const trash = `${app.dataDir}/trash`;
+      const held = () => [...Deno.readDirSync(trash)].map(({ name }) => name).join();
+      await until("the trash to be empty", () => held() === "");
+      writeFile(`${trash}/7-${crypto.randomUUID()}/left.txt`, "");
+      writeFile(`${trash}/mine/kept.txt`, "");
+      await app.crashAndRestart();
+      await until("only the user's own to be left", () => held() === "mine");
+
+      // Where the trash cannot take a worktree, that is deleted in place.
+      Deno.removeSync(trash, { recursive: true });
+      writeFile(trash, "");
+      const task = await after("true");
+      await task.act("archive");
+      assert.ok(!exists(task.worktree));
+      Deno.removeSync(trash);
+    },
+  );
 
   await t.step("a branch with a commit outlives archive and delete", async () => {
     const task = await after(commitFile("kept"), { branch_name: "kept" });
