@@ -1,4 +1,5 @@
 import type { Database } from "./database.ts";
+import type { Scope } from "./history.ts";
 
 /** One try of a group, when one of the group was picked. */
 export interface Pick {
@@ -20,13 +21,14 @@ export class Picks {
   }
 
   /** Most wins first. */
-  tally(by: "agent" | "model" | "workflow", since: number, projectId?: number) {
+  tally(by: "agent" | "model" | "workflow", { since, until, project_id }: Scope) {
     return this.db.all<{ name: string; tries: number; wins: number }>(
       `SELECT coalesce(${by}, '') AS name, count(*) AS tries, sum(won) AS wins FROM picks
-       WHERE picked_at >= ? AND project_id = coalesce(?, project_id)
+       WHERE picked_at >= ? AND picked_at < ? AND project_id = coalesce(?, project_id)
        GROUP BY name ORDER BY wins DESC, tries, name`,
       since,
-      projectId ?? null,
+      until,
+      project_id ?? null,
     );
   }
 }

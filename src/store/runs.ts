@@ -191,10 +191,20 @@ export class Runs extends Table<RunRecord> {
 
   /** What a task's descendants have spent; null if none has reported a cost. */
   costBelow(taskId: number): Cost {
+    return this.#costFrom(taskId, 1);
+  }
+
+  /** The same, with what the task itself has. */
+  costOfTree(taskId: number): Cost {
+    return this.#costFrom(taskId, 0);
+  }
+
+  #costFrom(taskId: number, depth: number): Cost {
     const { cost_usd, cost_incomplete } = this.db.all<Cost>(
       `${WITH_TREE} SELECT sum(cost_usd) AS cost_usd, max(cost_incomplete) AS cost_incomplete
-       FROM tree CROSS JOIN runs ON task_id = tree.id WHERE depth > 0`,
+       FROM tree CROSS JOIN runs ON task_id = tree.id WHERE depth >= ?`,
       taskId,
+      depth,
     )[0]!;
     return { cost_usd, cost_incomplete: Boolean(cost_incomplete) };
   }

@@ -1,10 +1,13 @@
+import { rangeOf } from "../../src/engine/stats/range.ts";
 import { run, turnsEnded } from "../delegation/support.ts";
 import { startApp } from "../kit/app.ts";
 import { startChat } from "../kit/chat.ts";
 import { rewriteHistory } from "../kit/history.ts";
 import { agent, command } from "../kit/steps.ts";
+import { openTui } from "../kit/tui.ts";
 import { until } from "../kit/wait.ts";
 import assert from "node:assert/strict";
+import { DatabaseSync } from "node:sqlite";
 
 const DAY = 86_400_000;
 const dayAgo = (days) => new Date(Date.now() - days * DAY).toISOString().slice(0, 10);
@@ -13,7 +16,7 @@ Deno.test("statistics equal what a known history adds up to", async (t) => {
   await using app = await startApp({
     agent: [{ cost: 0.25, tokens: 1000 }, { cost: 0.5, tokens: 2000 }, "hang", { cost: 1 }],
   });
-  assert.match((await app.cli(["stats"])).stdout, /^no task has run an agent since /);
+  assert.match((await app.cli(["stats"])).stdout, /^no agent has run since /);
 
   const passesSecondTime = 'test -e "$SCRATCH/seen" || { touch "$SCRATCH/seen"; false; }';
   const retried = await app.addTask({
@@ -42,7 +45,8 @@ Deno.test("statistics equal what a known history adds up to", async (t) => {
 
   await t.step("an interrupted attempt has an unknown cost and is no first try", async () => {
     const stats = await app.ok("GET", "/v1/stats");
-    assert.deepEqual(stats.total, {
+    const { spend: _, ...ofAttempts } = stats.total;
+    assert.deepEqual(ofAttempts, {
       attempts: 4,
       cost_usd: 1.75,
       cost_unknown: 1,
@@ -84,12 +88,22 @@ Deno.test("statistics equal what a known history adds up to", async (t) => {
 
   await t.step("the command prints them", async () => {
     const { stdout } = await app.cli(["stats", "--by", "model", "--since", "7d"]);
-    assert.match(stdout, /^opus +2 +0% \(0\/1\) +15s +3000 in \/ 40 out +\$0\.7500$/m);
-    assert.match(stdout, /^total +4 +50% \(1\/2\) +30s .* \$1\.7500 \+ 1 unknown$/m);
+    assert.match(stdout, /^opus +2 +0% \(0\/1\) +15s$/m);
+    assert.match(stdout, /^opus +\$0\.7500 +- +- +3000 in \/ 40 out +\$0\.7500$/m);
+    assert.match(stdout, /^total +4 +50% \(1\/2\) +30s$/m);
     assert.match(stdout, /^the check failed +1$/m);
   });
 
-  await t.step("chats and subagents are counted apart from tasks and each other", async () => {
+  await t.step("a range is whole days of the asker's zone, its last included", async () => {
+    const spent = async (query) => (await app.ok("GET", `/v1/stats?${query}`)).total.spend.cost_usd;
+    const day = `since=${dayAgo(5)}&until=${dayAgo(5)}`;
+    assert.deepEqual([await spent(day), await spent(`${day}&tz=Asia/Tokyo`)], [0.75, null]);
+    assert.deepEqual([await spent("since=5d"), await spent("since=6d")], [1, 1.75]);
+    const { periods, failures } = await app.ok("GET", `/v1/stats?since=all&until=${dayAgo(6)}`);
+    assert.deepEqual([periods.at(-1), failures], [dayAgo(6), []]);
+  });
+
+  await t.step("the headline is all that tasks, chats and subagents spent", async () => {
     app.scriptAgent([
       { when: "Ponder", cost: 0.125, tokens: 300 },
       { when: "Stall", hang: true },
@@ -99,7 +113,9 @@ Deno.test("statistics equal what a known history adds up to", async (t) => {
     await chat.say("Ponder");
     await turnsEnded(app, await run(app, "Survey"), 1);
     await chat.send("Stall");
-    assert.equal((await app.ok("GET", "/v1/stats")).chats.turns, 1, "a running turn is left out");
+    await until("the turn's agent", () => app.agentCalls().at(-1).prompt.includes("Stall"));
+    const during = await app.ok("GET", "/v1/stats");
+    assert.deepEqual([during.chats.turns, during.total.spend.chats.runs], [1, 2]);
     await chat.act("cancel");
     await chat.settles();
 
@@ -115,8 +131,67 @@ Deno.test("statistics equal what a known history adds up to", async (t) => {
       assert.deepEqual([stats.chats, stats.subagents], [none, none]);
     }
     const { stdout } = await app.cli(["stats"]);
-    assert.match(stdout, /^chats +2 +300 in \/ 20 out +\$0\.1250 \+ 1 unknown$/m);
-    assert.match(stdout, /^subagents +1 +700 in \/ 20 out +\$2\.0000$/m);
+    assert.match(stdout, /^spent since [\d-]{10}: \$3\.8750 \+ 2 unknown$/m);
+    assert.match(
+      stdout,
+      /^claude +\$1\.7500 +\$0\.1250 +\$2\.0000 +4100 in .* \$3\.8750 \+ 2 unk/m,
+    );
+  });
+
+  await t.step("the terminal UI shows them, for any period and grouping", async () => {
+    await using tui = await openTui(app, { columns: 100 });
+    tui.press("8");
+    await tui.shows("Spent $3.88 + 2 unknown  tasks $1.75  chats $0.13  subagents $2.00");
+    await tui.shows(/claude +\$3\.88 \+ 2 unknown +\$1\.75 +\$0\.13 +\$2\.00 +50% \(1\/2\) +30s/);
+    tui.press("g", "g");
+    await tui.shows(/Chats and subagents +\$2\.13 \+ 1 unknown.*\n +flow-2 +\$1\.00.*\n +flow-1/);
+    tui.type(`/dates\r${dayAgo(7)}\r${dayAgo(4)}\r`);
+    await tui.shows(`from ${dayAgo(7)} to ${dayAgo(4)}\nSpent $0.75  tasks $0.75\n`);
+    tui.type("/dates\rsoon\r\r");
+    await tui.shows(/Spent \$0\.75.*"soon" is not a date/s);
+  });
+
+  let fanOut;
+  await t.step("a fan-out costs what its tree did, and a state finds its lanes", async () => {
+    app.scriptAgent([{ when: "Near", cost: 0.6 }, { when: "Deep", cost: 1.25 }, { cost: 0.5 }]);
+    const fan = (...lanes) => ({ id: "fan", type: "fan_out", lanes });
+    const deep = { id: "deep", steps: [agent("a", "Deep", { check: "false", max_retries: 0 })] };
+    const near = { id: "near", steps: [agent("a", "Near")] };
+    const steps = [fan(near, { id: "far", steps: [fan(deep)] })];
+    await using tui = await openTui(app, { columns: 120 });
+    fanOut = await app.addTask({ title: "Split", steps });
+    await tui.shows(/ 3 +lanes running 1 blocked .* \$1\.85 .* Split \(2 lanes\)/);
+    tui.type("/blocked\r");
+    assert.doesNotMatch(await tui.shows(/filter: blocked.* 6 +blocked .* \$1\.25 /s), /2 lanes/);
+
+    assert.match((await app.cli(["task", "ls"])).stdout, /^3 .* \$1\.85 .* Split$/m);
+    const blocked = (await app.cli(["task", "ls", "--state", "blocked"])).stdout;
+    assert.match(blocked, /^6 +blocked .* \$1\.25 .*\(lane of task 5\)$/m);
+    const shown = (await app.cli(["task", "show", 3])).stdout;
+    assert.match(shown, /^cost +\$1\.8500, of which its lanes \$1\.8500$/m);
+    const { groups } = await app.ok("GET", "/v1/stats?by=workflow");
+    assert.equal(groups.find(({ name }) => name === "flow-3").total.spend.cost_usd, 1.85);
+  });
+
+  await t.step("every grouping and period adds up to the ledger, repairs included", async () => {
+    await crashed.act("repair", { prompt: "Look into it" });
+    await until("the repair", async () => (await crashed.get()).tree_cost.cost_usd === 1.5);
+    await crashed.reaches("blocked");
+    await fanOut.act("cancel");
+    await retried.act("archive", { force: true });
+    await app.ok("DELETE", retried.path);
+    using db = new DatabaseSync(`${app.dataDir}/vincent.db`, { readOnly: true });
+    const { usd } = db.prepare("SELECT round(sum(cost_usd), 8) AS usd FROM spend").get();
+    assert.equal(usd, 6.225);
+    const sum = (shares) => +shares.reduce((sum, each) => sum + each.cost_usd, 0).toFixed(8);
+    for (const by of ["agent", "model", "workflow", "project"]) {
+      const { total, series, groups } = await app.ok("GET", `/v1/stats?by=${by}`);
+      const cuts = [[total], series, groups.map((g) => g.total), groups.flatMap((g) => g.series)];
+      for (const spends of cuts.map((cut) => cut.map(({ spend }) => spend))) {
+        const parts = ["tasks", "chats", "subagents"].map((of) => sum(spends.map((s) => s[of])));
+        assert.deepEqual([sum(spends), ...parts], [usd, 4.1, 0.125, 2], by);
+      }
+    }
   });
 
   await t.step("a long history is read whole, and charted by the week", async () => {
@@ -125,7 +200,7 @@ Deno.test("statistics equal what a known history adds up to", async (t) => {
         `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 2500)
          INSERT INTO runs (task_id, step_index, step_id, iteration, attempt, step_name,
            step_type, state, agent, started_at, finished_at)
-         SELECT 1, 9, 'old', i, 1, 'old', 'agent', 'succeeded', 'codex', ?1, ?1 FROM n`,
+         SELECT 2, 9, 'old', i, 1, 'old', 'agent', 'succeeded', 'codex', ?1, ?1 FROM n`,
       ).run(Date.now() - 200 * DAY));
     const stats = await app.ok("GET", "/v1/stats?since=1970-01-01T00:00:00Z");
     const { total, series } = stats.groups.find(({ name }) => name === "codex");
@@ -135,6 +210,23 @@ Deno.test("statistics equal what a known history adds up to", async (t) => {
     assert.equal(new Date(stats.periods[0]).getUTCDay(), 1);
     assert.match((await app.cli(["stats", "--since", "365d"])).stdout, /^codex .* unknown$/m);
   });
+});
+
+Deno.test("a range is read in the asker's zone, across a change of its clocks", () => {
+  const now = Date.parse("2030-04-01T22:30:00Z");
+  const read = (since, until) =>
+    Object.values(rangeOf({ since, until }, now, "Europe/Berlin"))
+      .map((time) => time && new Date(time).toISOString().slice(5, 16));
+  assert.deepEqual(read("7d"), ["03-26T23:00", undefined]);
+  assert.deepEqual(read("1d"), ["04-01T22:00", undefined]);
+  assert.deepEqual(read("14d", "7d"), ["03-19T23:00", "03-26T23:00"]);
+  assert.deepEqual(read("2030-03-31", " 2030-03-31 "), ["03-30T23:00", "03-31T22:00"]);
+  assert.deepEqual(read("2030-04-01 09:00", "12h"), ["04-01T07:00", "04-01T10:30"]);
+  assert.deepEqual(read(undefined, "2030-01-30"), ["12-31T23:00", "01-30T23:00"]);
+  for (const bad of ["0d", "-1h", "7", "2030-02-30", "1/2/2030", "999999999d"]) {
+    assert.throws(() => read(bad), /^VincentError: since: ".*" is not a date/, bad);
+  }
+  assert.throws(() => read("2030-02-02", "2030-02-01"), /ends before it begins/);
 });
 
 Deno.test("an attempt that nothing checked is in no pass rate", async () => {
@@ -155,10 +247,11 @@ Deno.test("spend outlives its task, its chat and its project, and an import adds
   const path = `${app.scratch}/backup.tar.gz`;
   await app.json(["daemon", "backup", path]);
   const holds = async () => {
-    const { groups: [{ name, total }], chats } = await app.ok("GET", "/v1/stats?by=model");
+    const { groups, chats } = await app.ok("GET", "/v1/stats?by=model");
+    const { total } = groups.find(({ name }) => name === "opus");
     assert.deepEqual(
-      [name, total.attempts, total.cost_usd, total.input_tokens, chats.cost_usd],
-      ["opus", 1, 0.5, 1000, 0.5],
+      [total.attempts, total.cost_usd, total.input_tokens, chats.cost_usd],
+      [1, 0.5, 1000, 0.5],
     );
     assert.equal((await app.ok("GET", "/v1/info")).spent_today_usd, 1);
   };
@@ -170,4 +263,7 @@ Deno.test("spend outlives its task, its chat and its project, and an import adds
   await holds();
   await app.ok("DELETE", `/v1/projects/${app.project.id}`);
   await holds();
+  await app.ok("POST", "/v1/projects", { path: app.repo });
+  const { groups } = await app.ok("GET", "/v1/stats?by=project");
+  assert.deepEqual(groups.map((g) => [g.name, g.total.spend.cost_usd]), [["repo (removed)", 1]]);
 });

@@ -3,6 +3,8 @@ import { DatabaseSync } from "node:sqlite";
 import { Store } from "../../src/store/store.ts";
 import { scratch } from "./scratch.ts";
 
+const EVER = { since: 0, until: 9e12, project_id: 1 };
+
 const page = (filter) => ({ tasks }) => tasks.list({ limit: 50, ...filter });
 
 /** What the daemon asks at every start, step, pass or listing, with the index that must answer. */
@@ -29,7 +31,7 @@ const HOT = {
   "the worktrees at rest": [({ tasks }) => tasks.atRestOnDisk(500), "workspaces_on_disk"],
   "the owners of folders": [({ tasks }) => tasks.existing([1]), "PRIMARY KEY"],
   "the branches in use": [({ tasks }) => tasks.branchesInUse(1), "tasks_unarchived_in"],
-  "what a task's lanes cost": [({ runs }) => runs.costBelow(1), "tasks_by_parent"],
+  "what a task and its lanes cost": [({ runs }) => runs.costOfTree(1), "tasks_by_parent"],
   "the tasks that steps created": [({ tasks }) => tasks.createdUnder(1), "tasks_by_creator"],
   "a task's totals": [({ runs }) => runs.totals(1), "runs_of_tasks"],
   "a task's open runs": [({ runs }) => runs.open(1), "runs_open"],
@@ -39,8 +41,7 @@ const HOT = {
   "leftover processes": [({ runs }) => runs.markedOfEnded(), "runs_marked"],
   "a page of events": [({ events }) => events.page(0, 256), "PRIMARY KEY"],
   "a page of a task's events": [({ events }) => events.page(0, 256, 1), "events_by_task"],
-  "a page of statistics": [({ history }) => history.attempts(0).next(), "spend_by_time"],
-  "what chats cost": [({ history }) => history.turnTotals("chat", 0, 1), "spend_by_time"],
+  "a page of statistics": [({ history }) => history.runs(EVER).next(), "spend_by_time"],
   "what today has cost": [({ spend }) => spend.costSince(1), "spend_by_time"],
   "what a session has used": [
     ({ spend }) => spend.inSession("s", 1, [1]),
@@ -56,7 +57,7 @@ const HOT = {
 /** As hot, but these sort their answer, which does not grow with the history. */
 const SORTED = {
   "what a cap has counted": [({ spend }) => spend.balance("task:1"), "PRIMARY KEY"],
-  "why attempts failed": [({ history }) => history.failures(0, 1), "runs_failed"],
+  "why attempts failed": [({ history }) => history.failures(EVER), "runs_failed"],
   "a task's journal": [({ runs }) => runs.ofTask(1), "runs_of_tasks"],
   "a task's descendants": [({ tasks }) => tasks.descendants(1), "tasks_by_parent"],
   "a page of a long listing": [page({ archived: "true", among: [1, 2] }), "PRIMARY KEY"],

@@ -3,6 +3,7 @@ import { multiplyTask } from "../../scripts/bench/fill.ts";
 import { startApp } from "../kit/app.ts";
 import { command, gate, release, waitFor } from "../kit/steps.ts";
 import { openTui } from "../kit/tui.ts";
+import { until } from "../kit/wait.ts";
 
 const workflows = {
   quick: [command("go", "true")],
@@ -162,4 +163,49 @@ Deno.test("a board of 10,000 tasks has them all, the oldest first if it needs a 
   await tui.resize(20, 4);
   tui.press("?", "enter");
   await tui.shows("succeeded");
+});
+
+Deno.test("an action on many tasks says how far it is, and can be stopped", async (t) => {
+  await using app = await startApp({ workflows });
+  const first = await app.addTask({ workflow: "quick" });
+  await first.reaches("done");
+  await first.act("archive");
+  await app.stop();
+  multiplyTask({ data: app.dataDir }, 1, 1000);
+  await app.start();
+  const left = async () => (await app.ok("GET", "/v1/tasks?archived=true")).length;
+
+  await t.step("by esc or ctrl+c in the terminal UI, where the rest stay marked", async () => {
+    await using tui = await openTui(app);
+    const { client } = tui.ui;
+    const [call, held] = [client.call.bind(client), []];
+    client.call = async (name, request) => {
+      if (name === "task_delete") await new Promise((resolve) => held.push(resolve));
+      return await call(name, request);
+    };
+    const letOneGo = async () => (await until("a deletion", () => held.shift()))();
+    tui.press("s", "V");
+    await tui.shows("Marked 1000 tasks");
+    for (const [key, count] of [["esc", 1000], ["ctrl+c", 998]]) {
+      tui.press("D", "y", "enter");
+      await letOneGo();
+      await tui.shows(`Delete for good: 1 of ${count} tasks  esc stop`);
+      tui.press(key);
+      await tui.shows("stopping…");
+      await letOneGo();
+      await tui.shows(`2 tasks; stopped with ${count - 2} not touched and still marked`);
+    }
+    assert.deepEqual([await left(), held], [996, []]);
+  });
+
+  await t.step("by Ctrl-C on the command line, which says what was done", async () => {
+    const ids = Array.from({ length: 996 }, (_, at) => at + 1);
+    const deleting = app.spawn(["task", "delete", ...ids]);
+    await until("the first deletion", () => deleting.stdout);
+    const { code, stdout, stderr } = await deleting.kill("SIGINT");
+    const done = stdout.match(/deleted/g).length;
+    assert.deepEqual([code, await left()], [130, 996 - done]);
+    const words = `stopped after ${done} of 996 tasks; ${996 - done} not touched: ${done + 1} `;
+    assert.ok(stderr.includes(words), stderr);
+  });
 });

@@ -1,97 +1,109 @@
 import { Option } from "commander";
 import { connect } from "../../client/discovery.ts";
-import type { Figures, Grouping, Stats, TurnSpend } from "../../contract/stats.ts";
-import { dollars, joined, localTime, roughly, tokens } from "../../display/format.ts";
+import type { Figures, Grouping, Stats } from "../../contract/stats.ts";
+import { dollars, roughly, tokens } from "../../display/format.ts";
 import { reasonWords } from "../../display/states.ts";
+import {
+  firstTryWords,
+  GROUPINGS,
+  groupName,
+  localZone,
+  partWords,
+  percent,
+  rangeWords,
+  shareWords,
+  SPENDERS,
+} from "../../display/stats.ts";
 import { printTable } from "../../display/table.ts";
 import { stdout } from "../../display/terminal.ts";
 import { paint, type Text } from "../../display/text.ts";
 import type { CliCommand } from "../command.ts";
 import { A_PROJECT, optionalProjectId, PROJECT_FLAG } from "../input/project.ts";
-import { moment } from "../input/values.ts";
 import { JSON_FLAG, type JsonOption, printJson } from "../output/messages.ts";
+
+interface Options extends JsonOption {
+  since?: string;
+  until?: string;
+  project?: string;
+  by: Grouping;
+}
 
 export default {
   summary:
     "Show what agents cost, how often their first try passes its check, and why attempts fail",
+  details: "Days are those of your time zone, and 7d is today and the six days before it.",
   declare: (command) =>
     command
-      .option("--since <when>", "a date, a time, or 7d or 12h ago (default: 30 days)", moment)
+      .option("--since <when>", "a date, a time, 7d, 12h or all (default: 30d)")
+      .option("--until <when>", "the last date to count, or a time to stop at (default: now)")
       .option(PROJECT_FLAG, `only this project: ${A_PROJECT}`)
       .addOption(
-        new Option("--by <what>", "one row for each").choices(["agent", "model", "workflow"])
+        new Option("--by <what>", "one row for each").choices(Object.keys(GROUPINGS))
           .default("agent"),
       )
       .option(...JSON_FLAG),
-  async run(options: JsonOption & { since?: string; project?: string; by: Grouping }) {
+  async run({ since, until, by, project, json }: Options) {
     const client = connect();
-    const project_id = await optionalProjectId(client, options.project);
-    const tz = Temporal.Now.timeZoneId();
-    const stats = await client.call("stats", {
-      query: { since: options.since, by: options.by, project_id, tz },
-    });
-    if (options.json) return printJson(stats);
+    const project_id = await optionalProjectId(client, project);
+    const query = { since, until, by, project_id, tz: localZone() };
+    const stats = await client.call("stats", { query });
+    if (json) return printJson(stats);
+    await printSpend(stats);
     await printAttempts(stats);
-    await printTurns(stats);
     await printPicks(stats);
-    if (stats.failures.length === 0) return;
-    stdout.line("");
-    await printTable(
+    await printSection(
       ["FAILURE", "COUNT"],
       stats.failures.map((each) => [reasonWords(each.reason), each.count]),
     );
   },
 } satisfies CliCommand;
 
-async function printAttempts({ since, by, groups, total }: Stats): Promise<void> {
-  if (groups.length === 0) return stdout.line(`no task has run an agent since ${localTime(since)}`);
-  stdout.line(`agent attempts since ${localTime(since)}`);
-  const rows = groups.map((group) => row(group.name || "(agent's default)", group.total));
-  if (groups.length > 1) rows.push(row(paint.bold("total"), total));
-  await printTable(
-    [by.toUpperCase(), "ATTEMPTS", "FIRST TRY", "MEAN TIME", "TOKENS", "COST"],
-    rows,
-  );
-  stdout.line(paint.dim("first tries count only where a check ran"));
-}
-
-function row(name: Text, figures: Figures): Text[] {
-  const { first_try_rate: rate, mean_duration_ms: time } = figures;
-  const passes = `${figures.first_try_passes}/${figures.first_tries}`;
-  return [
-    name,
-    figures.attempts,
-    rate !== null && `${Math.round(rate * 100)}% (${passes})`,
-    time !== null && roughly(time),
-    tokens(figures.input_tokens, figures.output_tokens),
-    cost(figures),
-  ];
-}
-
-async function printTurns(stats: Stats): Promise<void> {
-  const rows = (["chats", "subagents"] as const).flatMap((kind) => {
-    const { turns, input_tokens, output_tokens } = stats[kind];
-    return turns > 0 ? [[kind, turns, tokens(input_tokens, output_tokens), cost(stats[kind])]] : [];
-  });
+async function printSection(header: string[], rows: Text[][]): Promise<void> {
   if (rows.length === 0) return;
   stdout.line("");
-  await printTable(["BESIDES TASKS", "TURNS", "TOKENS", "COST"], rows);
+  await printTable(header, rows);
 }
 
-async function printPicks({ by, picks }: Stats): Promise<void> {
-  if (picks.length === 0) return;
-  stdout.line("");
-  await printTable(
-    [by.toUpperCase(), "TRIES", "PICKED"],
-    picks.map(({ name, tries, wins }) => [
-      name || "(agent's default)",
-      tries,
-      `${wins} (${Math.round(wins / tries * 100)}%)`,
+/** A row for each of the groups, and one for their total if there are several. */
+function rowsOf({ by, groups, total }: Stats, cells: (figures: Figures) => Text[]): Text[][] {
+  const rows = groups.map((group): Text[] => [groupName(group.name, by), ...cells(group.total)]);
+  return groups.length > 1 ? [...rows, [paint.bold("total"), ...cells(total)]] : rows;
+}
+
+async function printSpend(stats: Stats): Promise<void> {
+  const { spend } = stats.total;
+  if (spend.runs === 0) return stdout.line(`no agent has run ${rangeWords(stats)}`);
+  stdout.line(`spent ${rangeWords(stats)}: `, paint.bold(shareWords(spend, dollars)));
+  await printSection(
+    [stats.by, ...SPENDERS, "tokens", "cost"].map((title) => title.toUpperCase()),
+    rowsOf(stats, ({ spend }) => [
+      ...SPENDERS.map((spender) => partWords(spend[spender], dollars)),
+      tokens(spend.input_tokens, spend.output_tokens),
+      shareWords(spend, dollars),
     ]),
   );
 }
 
-function cost({ cost_usd, cost_unknown }: Figures | TurnSpend): string {
-  if (cost_usd === null) return "unknown";
-  return joined(" ", dollars(cost_usd), cost_unknown && `+ ${cost_unknown} unknown`);
+async function printAttempts(stats: Stats): Promise<void> {
+  const groups = stats.groups.filter(({ total }) => total.attempts > 0);
+  await printSection(
+    [stats.by.toUpperCase(), "TASK ATTEMPTS", "FIRST TRY", "MEAN TIME"],
+    rowsOf({ ...stats, groups }, (figures) => [
+      figures.attempts,
+      firstTryWords(figures),
+      figures.mean_duration_ms !== null && roughly(figures.mean_duration_ms),
+    ]),
+  );
+  if (groups.length > 0) stdout.line(paint.dim("first tries count only where a check ran"));
+}
+
+function printPicks({ by, picks }: Stats): Promise<void> {
+  return printSection(
+    [by === "project" ? "AGENT" : by.toUpperCase(), "TRIES", "PICKED"],
+    picks.map(({ name, tries, wins }) => [
+      groupName(name, by),
+      tries,
+      `${wins} (${percent(wins / tries)})`,
+    ]),
+  );
 }

@@ -3,7 +3,7 @@ import type { Task, TaskDetail } from "../../contract/tasks/tasks.ts";
 import { costWords, stateInSentence, tokens } from "../../display/format.ts";
 import { labelled } from "../../display/table.ts";
 import { checkedFact } from "../../display/task/checked.ts";
-import { costWithLanes, totals } from "../../display/task/facts.ts";
+import { totals, treeCostWords } from "../../display/task/facts.ts";
 import { stdout } from "../../display/terminal.ts";
 import { paint, type Text } from "../../display/text.ts";
 import { warn } from "../output/messages.ts";
@@ -53,9 +53,7 @@ export async function printNext(task: Task): Promise<void> {
 
 function cost(task: TaskDetail): Text {
   const own = totals(task.steps ?? []);
-  if (task.children?.cost_usd) {
-    return [costWords(costWithLanes(task)), paint.dim(" (with its lanes)")];
-  }
+  if (task.children?.cost_usd) return treeCostWords(task);
   const used = tokens(own.input_tokens, own.output_tokens);
   if (own.cost_usd === null) return used ? `${used} tokens` : "none reported";
   return [costWords(own), used && paint.dim(` (tokens: ${used})`)];

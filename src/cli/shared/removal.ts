@@ -7,6 +7,7 @@ import { stderr, stdout } from "../../display/terminal.ts";
 import { type CliCommand, EXIT } from "../command.ts";
 import { chatId, each, id, moment } from "../input/values.ts";
 import { JSON_FLAG, type JsonOption, printError, printJson } from "../output/messages.ts";
+import { oneByOne } from "./one-by-one.ts";
 
 export const DELETE_BRANCH_FLAG = [
   "--delete-branch",
@@ -45,13 +46,14 @@ export function deleteCommand(kind: Deletable): CliCommand {
       }
       const client = connect();
       const ids = before ? await archivedBefore(client, before) : given;
-      const results = [];
-      for (const id of ids) {
+      const results: { deleted: boolean }[] = [];
+      const isWhole = await oneByOne(noun, ids, async (id) => {
         const branch = options.branch && (!before || (await ownsBranch?.(client, id) ?? true));
         results.push(await deleteOne(client, noun, id, { json, branch }));
-      }
+      });
       if (json) printJson(results);
       else if (ids.length === 0) stderr.line(`no ${noun} was archived before then`);
+      if (!isWhole) return EXIT.interrupted;
       return results.every((result) => result.deleted) ? EXIT.ok : EXIT.refused;
     },
   };

@@ -8,7 +8,7 @@ import type {
   TaskDetail,
   WorkflowOrigin,
 } from "../../contract/tasks/tasks.ts";
-import { costWords, inStateColour, joined, localTime, tokens } from "../../display/format.ts";
+import { inStateColour, joined, localTime, tokens } from "../../display/format.ts";
 import { reasonWords, stateCounts } from "../../display/states.ts";
 import { align, labelled, printTable } from "../../display/table.ts";
 import { checkedFact } from "../../display/task/checked.ts";
@@ -18,6 +18,7 @@ import {
   portWords,
   position,
   totals,
+  treeCostWords,
 } from "../../display/task/facts.ts";
 import { landedWords, PHASE_WORDS } from "../../display/task/landing.ts";
 import { rewoundNote } from "../../display/task/rewind.ts";
@@ -107,7 +108,7 @@ function facts(task: TaskDetail): [string, Text][] {
     ],
     ["actions", task.available_actions.join(", ")],
     ["tokens", tokens(spent.input_tokens, spent.output_tokens)],
-    ["cost", costWords(spent)],
+    ["cost", treeCostWords(task)],
     ["cap", capWords(task)],
   ];
 }

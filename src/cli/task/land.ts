@@ -11,6 +11,7 @@ import { paint } from "../../display/text.ts";
 import { LiveView } from "../live/view.ts";
 import { advise, type JsonOption, printError, printJson, warn } from "../output/messages.ts";
 import { landingAdvice } from "./attention.ts";
+import { untilStopped } from "../shared/one-by-one.ts";
 import { waitFor } from "./wait.ts";
 import { inDependencyOrder } from "../../task/dependencies.ts";
 
@@ -45,9 +46,10 @@ export async function landTasks(watching: Watching, ids: number[], body: Body<"t
     if ("state" in found) tasks.push(found);
     else queue.push(found);
   }
-  for (const task of inDependencyOrder(tasks)) {
-    queue.push(await enqueue(client, task, body).catch(refused(task.id)));
-  }
+  const byId = new Map(inDependencyOrder(tasks).map((task) => [task.id, task]));
+  await untilStopped(watching.signal, "task", [...byId.keys()], async (id) => {
+    queue.push(await enqueue(client, byId.get(id)!, body).catch(refused(id)));
+  });
   const results: Result[] = [];
   for (const entry of queue) {
     if (!json && "task" in entry && results.length > 0) stdout.line();

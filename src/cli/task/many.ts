@@ -8,6 +8,7 @@ import type { Text } from "../../display/text.ts";
 import { EXIT } from "../command.ts";
 import { each, id } from "../input/values.ts";
 import { type JsonOption, printError, printJson, warn } from "../output/messages.ts";
+import { oneByOne } from "../shared/one-by-one.ts";
 import { taskJson } from "./report.ts";
 
 export const TASK_IDS = ["<id...>", "the tasks", each(id)] as const;
@@ -48,12 +49,13 @@ export async function actOnEach(given: number[], { json }: JsonOption, action: A
   const client = connect();
   const results: Done[] = [];
   try {
-    for (const id of await inOrder(client, [...new Set(given)], action)) {
+    const ids = await inOrder(client, [...new Set(given)], action);
+    const isWhole = await oneByOne("task", ids, async (id) => {
       const done = await action.act(client, id).catch((error) => refusal(id, error));
       results.push(done);
       if (!json) printLines(done);
-      if (done.exit === EXIT.interrupted) return done.exit;
-    }
+    });
+    if (!isWhole) return EXIT.interrupted;
   } finally {
     // Should the daemon go away, a script still learns what was done.
     if (json && (results.length > 0 || given.length === 0)) {

@@ -1,6 +1,13 @@
 // Finished work, several tasks at a time.
 import type { TaskRow, Try } from "../../contract/tasks/tasks.ts";
-import { costWords, inStateColour, inTone, joined, roughly } from "../../display/format.ts";
+import {
+  briefCost,
+  costWords,
+  inStateColour,
+  inTone,
+  joined,
+  roughly,
+} from "../../display/format.ts";
 import { reasonWords, stateWords } from "../../display/states.ts";
 import { printTable } from "../../display/table.ts";
 import { CHECKED_WORDS } from "../../display/task/checked.ts";
@@ -17,13 +24,14 @@ const RESULT_CHARACTERS = 80;
 export async function printToReview(tasks: TaskRow[], options: JsonOption): Promise<void> {
   if (tasks.length === 0) return stdout.line("Nothing to review.");
   await printTable(
-    ["ID", "AGENT", "CHECKED", "CHANGES", "BEHIND", "NOTE", "TITLE", "RESULT"],
+    ["ID", "AGENT", "CHECKED", "CHANGES", "BEHIND", "COST", "NOTE", "TITLE", "RESULT"],
     tasks.map((task) => [
       task.id,
       task.agent,
       checkedCell(task),
       changesWords(task),
       task.changes?.behind,
+      briefCost(task.tree_cost),
       noteOn(task),
       task.title,
       task.result_line && shortened(task.result_line),

@@ -227,7 +227,12 @@ export const LoopProgress = z.object({
 });
 export type LoopProgress = z.infer<typeof LoopProgress>;
 
-const TaskInContext = Task.extend({ project_name: z.string(), loop: LoopProgress.optional() });
+const TaskInContext = Task.extend({
+  project_name: z.string(),
+  loop: LoopProgress.optional(),
+  tree_cost: z.object({ cost_usd: z.number().nullable(), cost_incomplete: CostIncomplete })
+    .describe("What it has cost together with its lanes, at any depth"),
+});
 
 export const TaskRow = TaskInContext.extend({
   step_name: z.string(),

@@ -5,7 +5,7 @@ import type {
   Task,
   TaskDetail,
 } from "../../contract/tasks/tasks.ts";
-import { type Cost, exactDollars, joined } from "../format.ts";
+import { type Cost, costWords, exactDollars, joined } from "../format.ts";
 
 /** The cost is null unless some attempt reported one. */
 export function totals(
@@ -21,10 +21,10 @@ export function totals(
   };
 }
 
-/** What a task and its lanes have cost. */
-export function costWithLanes({ steps = [], children }: TaskDetail): Cost {
-  const lanes = children ? [{ ...children, input_tokens: 0, output_tokens: 0 }] : [];
-  return totals([...steps, ...lanes]);
+/** What a task has cost with its lanes, and their part of that. */
+export function treeCostWords({ tree_cost, children }: TaskDetail, words = costWords) {
+  const lanes = children && words(children);
+  return joined(", ", words(tree_cost), lanes && `of which its lanes ${lanes}`);
 }
 
 /** `$2`, or `$2, shared with task 7`; nothing for a task with neither. */

@@ -47,7 +47,6 @@ function triesOf(store: Store, ids: number[]): TaskRecord[] {
 function tryJson(engine: Engine, task: TaskRecord): Try {
   const { store } = engine;
   const row = taskRow(engine, task);
-  const lanes = store.runs.costBelow(task.id);
   const agentRuns = agentRunsOf(store, task).filter(({ rewound }) => !rewound);
   const work_ms = store.runs.ofTask(task.id).filter((run) => run.step_type !== "manual")
     .map((run) => (run.finished_at ?? Date.now()) - run.started_at - run.input_wait_ms)
@@ -55,8 +54,7 @@ function tryJson(engine: Engine, task: TaskRecord): Try {
   return {
     ...row,
     agent: row.agent ?? task.agent_override,
-    cost_usd: lanes.cost_usd === null ? row.cost_usd : lanes.cost_usd + (row.cost_usd ?? 0),
-    cost_incomplete: row.cost_incomplete || lanes.cost_incomplete,
+    ...row.tree_cost,
     model: agentRuns.at(-1)?.model ?? null,
     work_ms,
     final_message: agentRuns.findLast(({ result }) => result)?.result ?? null,

@@ -2,80 +2,76 @@ import { timestamp } from "../../base/time.ts";
 import { nextTurn } from "../../base/timer.ts";
 import type { Query } from "../../contract/operations.ts";
 import type { Grouping, Stats } from "../../contract/stats.ts";
-import type { PastAttempt } from "../../store/history.ts";
+import type { PastRun } from "../../store/history.ts";
 import type { Store } from "../../store/store.ts";
 import { requireProject } from "../lookup.ts";
-import { dayOf, periodsBetween, startOf } from "./calendar.ts";
+import { dayOf, periodsBetween } from "./calendar.ts";
+import { DEFAULT_DAYS, rangeOf, startOfLast } from "./range.ts";
 import { Tally } from "./tally.ts";
-
-const DEFAULT_DAYS = 30;
 
 export async function compileStats(store: Store, query: Query<"stats">): Promise<Stats> {
   const { by = "agent", tz = "UTC", project_id } = query;
   if (project_id !== undefined) requireProject(store, project_id);
   const now = Date.now();
-  const monthAgo = startOf(dayOf(now, tz).subtract({ days: DEFAULT_DAYS - 1 }), tz);
-  const since = query.since ? Date.parse(query.since) : monthAgo;
-  // Asking for all time should not chart the decades before the first task.
-  const from = Math.max(since, Math.min(store.history.firstAttemptAt() ?? now, monthAgo));
-  const { unit, periods } = periodsBetween(from, now, tz);
+  const { since, until } = rangeOf(query, now, tz);
+  const scope = { since, until: until ?? Number.MAX_SAFE_INTEGER, project_id };
+  const to = Math.min(now, scope.until - 1);
+  // Asking for all time should not chart the decades before the first run.
+  const monthBefore = startOfLast(DEFAULT_DAYS, dayOf(to, tz), tz);
+  const from = Math.max(since, Math.min(store.history.firstRunAt() ?? to, monthBefore));
+  const { unit, periods } = periodsBetween(from, Math.max(from, to), tz);
 
-  const book = new Book(by);
+  const all = new Account();
+  const groups = new Map<string, Account>();
   let period = 0;
-  for (const page of store.history.attempts(since, project_id)) {
-    for (const attempt of page) {
-      while (period < periods.length - 1 && attempt.started_at >= periods[period]!.endsAt) period++;
-      if (periods[period]) book.enter(attempt, periods[period]!.name);
+  for (const page of store.history.runs(scope)) {
+    for (const run of page) {
+      while (period < periods.length - 1 && run.started_at >= periods[period]!.endsAt) period++;
+      const group = groups.getOrInsertComputed(groupOf(run, by), () => new Account());
+      for (const account of [all, group]) account.add(run, periods[period]!.name);
     }
     // A long history must not keep other requests waiting.
     await nextTurn();
   }
   return {
     since: timestamp(since),
+    until: until === undefined ? null : timestamp(until),
     by,
     unit,
     periods: periods.map(({ name }) => name),
-    ...book.summary(),
-    failures: store.history.failures(since, project_id),
-    picks: store.picks.tally(by, since, project_id),
-    chats: store.history.turnTotals("chat", since, project_id),
-    subagents: store.history.turnTotals("subagent", since, project_id),
+    ...all.summary(),
+    groups: [...groups].map(([name, group]) => ({ name, ...group.summary() })).sort(dearestFirst),
+    failures: store.history.failures(scope),
+    // The tries of a group are all in one project.
+    picks: store.picks.tally(by === "project" ? "agent" : by, scope),
+    chats: all.total.endedTurns("chat"),
+    subagents: all.total.endedTurns("subagent"),
   };
+}
+
+function groupOf(run: PastRun, by: Grouping): string {
+  const name = run[by] ?? "";
+  // A lane that is written out in a workflow is called `WORKFLOW/STEP/LANE`.
+  return by === "workflow" ? name.split("/")[0]! : name;
 }
 
 /** A total, and its share in each period. */
 class Account {
-  readonly #total = new Tally();
+  readonly total = new Tally();
   readonly #series = new Map<string, Tally>();
 
-  add(attempt: PastAttempt, period: string): void {
-    this.#total.add(attempt);
-    this.#series.getOrInsertComputed(period, () => new Tally()).add(attempt);
+  add(run: PastRun, period: string): void {
+    this.total.add(run);
+    this.#series.getOrInsertComputed(period, () => new Tally()).add(run);
   }
 
   summary(): Pick<Stats, "total" | "series"> {
     const series = [...this.#series].map(([period, tally]) => ({ period, ...tally.figures() }));
-    return { total: this.#total.figures(), series };
+    return { total: this.total.figures(), series };
   }
 }
 
-class Book {
-  readonly #all = new Account();
-  readonly #groups = new Map<string, Account>();
-
-  constructor(private readonly by: Grouping) {}
-
-  enter(attempt: PastAttempt, period: string): void {
-    const group = this.#groups.getOrInsertComputed(attempt[this.by] ?? "", () => new Account());
-    for (const account of [this.#all, group]) account.add(attempt, period);
-  }
-
-  summary(): Pick<Stats, "total" | "series" | "groups"> {
-    const groups = [...this.#groups].map(([name, account]) => ({ name, ...account.summary() }));
-    groups.sort((a, b) =>
-      (b.total.cost_usd ?? 0) - (a.total.cost_usd ?? 0) || b.total.attempts - a.total.attempts ||
-      a.name.localeCompare(b.name)
-    );
-    return { ...this.#all.summary(), groups };
-  }
+function dearestFirst(a: Stats["groups"][number], b: Stats["groups"][number]): number {
+  const [x, y] = [a.total.spend, b.total.spend];
+  return (y.cost_usd ?? 0) - (x.cost_usd ?? 0) || y.runs - x.runs || a.name.localeCompare(b.name);
 }

@@ -228,7 +228,8 @@ function runJson(run: RunRecord): StepRun {
 
 function inContext(resources: Resources, task: TaskRecord) {
   const project_name = resources.store.projects.get(task.project_id)!.name;
-  return { ...taskJson(task), project_name, loop: loopOf(resources, task) };
+  const tree_cost = resources.store.runs.costOfTree(task.id);
+  return { ...taskJson(task), project_name, tree_cost, loop: loopOf(resources, task) };
 }
 
 function stepJson(step: Step, index: number) {

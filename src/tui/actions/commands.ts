@@ -1,10 +1,11 @@
 import { messageOf } from "../../base/errors.ts";
 import { plural } from "../../base/text.ts";
+import { joined } from "../../display/format.ts";
 import { statePhrase } from "../../display/states.ts";
 import { paint, type Text } from "../../display/text.ts";
 import { succeeded } from "../core/commands.ts";
 import type { Command, Ui } from "../core/view.ts";
-import { Cancelled } from "../prompts/prompt.ts";
+import { Cancelled, hintLine } from "../prompts/prompt.ts";
 import { applies, type ShownTask, type Some, type TaskAction } from "./action.ts";
 import { TASK_ACTIONS } from "./all.ts";
 
@@ -41,24 +42,32 @@ export async function act(ui: Ui, action: TaskAction, chosen: ShownTask[], unmar
 
   const refusals = chosen.filter((task) => !able.includes(task))
     .map(({ id, state }) => refusal(id, `cannot ${action.name} while it is ${statePhrase(state)}`));
-  let count = 0;
-  try {
+  let [count, left] = [0, tasks.length];
+  await ui.stoppable(async (signal) => {
+    const progress = () => `${action.label}: ${count} of ${plural(tasks.length, "task")}`;
+    signal.onabort = () => ui.say([progress(), paint.yellow("  stopping…")]);
     for (const task of tasks) {
+      if (signal.aborted) return;
+      ui.say([progress(), "  ", hintLine([["esc", "stop"]])]);
       try {
         await perform(task);
         unmark?.(task.id);
         count++;
       } catch (error) {
-        if (error instanceof Cancelled) throw error;
+        if (error instanceof Cancelled) return;
         refusals.push(refusal(task.id, messageOf(error)));
       }
+      left--;
     }
-  } finally {
-    ui.print(refusals);
-  }
+  });
+  ui.print(refusals);
   const done = `${action.label}: ${plural(count, "task")}`;
-  if (refusals.length === 0) ui.say(succeeded(done));
-  else ui.say([done, paint.yellow(`; ${refusals.length} refused`, unmark && " and still marked")]);
+  const rest = joined(
+    ", ",
+    refusals.length && `${refusals.length} refused`,
+    left && `stopped with ${left} not touched`,
+  );
+  ui.say(rest ? [done, paint.yellow(`; ${rest}`, unmark && " and still marked")] : succeeded(done));
 }
 
 function refusal(id: number, why: string): Text {

@@ -77,6 +77,8 @@ export const remove: TaskAction = {
   key: "delete",
   hint: "delete",
   bulk: true,
+  // Newest first, as a lane keeps its parent from being deleted.
+  gather: (_ui, tasks) => tasks.toSorted((a, b) => b.id - a.id),
   async prepare(ui, tasks) {
     await ui.ask.confirm(`Delete ${named(tasks)}?`, "Its record and transcripts go for good.");
     const delete_branch = await askToDeleteBranch(ui, tasks.length);

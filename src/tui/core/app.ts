@@ -2,6 +2,7 @@ import type { Client } from "../../client/client.ts";
 import { type Notice, subscribe } from "../../client/events.ts";
 import { paint, type Text } from "../../display/text.ts";
 import { Drafts } from "../prompts/drafts.ts";
+import { keyOf } from "../prompts/prompt.ts";
 import { Questions } from "../prompts/questions.ts";
 import type { Device } from "../terminal/device.ts";
 import { openBrowser, runEditor, throughFile } from "../terminal/programs.ts";
@@ -78,7 +79,9 @@ export class App implements Ui {
     this.ask = new Questions((create) => this.#keyboard.ask(create), this, this.#drafts);
     this.session = new Session(parts.device, {
       input: (input) => {
-        if ("key" in input && input.key === "ctrl+c") this.quit();
+        const key = keyOf(input);
+        if ((key === "esc" || key === "ctrl+c") && this.#keyboard.stop()) return;
+        if (key === "ctrl+c") this.quit();
         else this.#keyboard.hear(input);
       },
       resized: () => this.#painter.redraw(),
@@ -162,6 +165,12 @@ export class App implements Ui {
   say(message: Text): void {
     this.#message = message;
     this.#painter.redraw();
+  }
+
+  stoppable(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    return this.#keyboard.stoppable((signal) =>
+      work(AbortSignal.any([signal, this.#ended.signal]))
+    );
   }
 
   edit(text: string | ReadableStream<Uint8Array>, name: string): Promise<string> {

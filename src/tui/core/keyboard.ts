@@ -28,6 +28,7 @@ export class Keyboard {
   #queue: Press[] = [];
   /** Commands that have not ended. Each is at work, or waits for one prompt. */
   #running = 0;
+  #stoppable?: AbortController;
 
   constructor(owner: Owner, keyTiming: KeyTiming) {
     this.#owner = owner;
@@ -45,6 +46,19 @@ export class Keyboard {
   hear(input: Input): void {
     this.#queue.push(this.#keyTiming.press(input));
     this.#drain();
+  }
+
+  async stoppable(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+    this.#stoppable = new AbortController();
+    await work(this.#stoppable.signal).finally(() => this.#stoppable = undefined);
+  }
+
+  /** Whether there was work to stop. What was typed for after it is dropped. */
+  stop(): boolean {
+    if (!this.isBusy || !this.#stoppable || this.#stoppable.signal.aborted) return false;
+    this.#stoppable.abort();
+    this.#queue = [];
+    return true;
   }
 
   /** Shows a prompt until it calls `finish`. */

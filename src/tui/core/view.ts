@@ -72,6 +72,8 @@ export interface Ui extends Screen {
   reload(): Promise<void>;
   /** Shows a message above the footer until the next key. */
   say(message: Text): void;
+  /** Until `work` ends, `esc` and `ctrl+c` abort its signal and do nothing else. */
+  stoppable(work: (signal: AbortSignal) => Promise<void>): Promise<void>;
   editFile(path: string): Promise<void>;
   /** Lends the terminal to another program. */
   away(work: () => Promise<void>): Promise<void>;

@@ -4,6 +4,7 @@ import { ChatsView } from "./chats/view.ts";
 import { DaemonView } from "./daemon/view.ts";
 import { ProjectsView } from "./projects/view.ts";
 import { SearchView } from "./search/view.ts";
+import { StatsView } from "./stats/view.ts";
 import { TriggersView } from "./triggers/view.ts";
 import { WorkflowsView } from "./workflows/view.ts";
 
@@ -102,4 +103,8 @@ export const SCREENS: [home: Screen, ...Screen[]] = [{
   name: "search",
   View: SearchView,
   operations: direct("Search tasks and chats"),
+}, {
+  name: "statistics",
+  View: StatsView,
+  operations: direct("Choose the period"),
 }];

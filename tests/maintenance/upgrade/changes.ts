@@ -34,7 +34,8 @@ const EITHER_WAY = {
     "total.first_try_rate": 8 / 9,
     "groups.claude.total.first_try_rate": 8 / 9,
     "groups.write.total.first_try_rate": 3 / 4,
-    "groups.added": "asking",
+    // The group with no name is of chats, which have no workflow.
+    "groups.added": ", asking",
     "chats.turns": 9,
     "chats.cost_unknown": 3,
     "subagents.turns": 4,

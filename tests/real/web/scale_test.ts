@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import { startApp } from "../../kit/app.ts";
 import { command, gate, release, waitFor } from "../../kit/steps.ts";
+import { until } from "../../kit/wait.ts";
 import { launchBrowser } from "../kit/browser.ts";
 
 /** Three tasks, then 400 finished ones: copied in the database, as running them would take long. */
@@ -46,6 +47,42 @@ Deno.test("large work", async (t) => {
       await page.shows("Old and finished");
     },
   );
+
+  await t.step("a bulk action takes the whole group, shows its progress and stops", async () => {
+    const held = [];
+    await page.route("**/archive", (route) => void held.push(route));
+    const next = () => until("the next request", () => held.shift());
+    const archived = async () => (await app.ok("GET", "/v1/tasks?archived=true")).length - 1;
+    await page.getByRole("link", { name: "Board" }).click();
+    await page.getByLabel("Select all under Finished").check();
+    await page.shows(/^300 selected\s*without the older finished tasks/);
+
+    await page.push("Archive");
+    await page.push("Archive them");
+    await (await next()).continue();
+    await page.shows("1 of 300 archived");
+    await page.push("Stop");
+    await (await next()).continue();
+    await page.shows("Stopped: 2 of 300 tasks archived, 298 not touched");
+    await page.shows("298 selected");
+
+    const leaves = [() => page.keyboard.press("Escape"), () => page.goBack()];
+    for (const [at, leave] of leaves.entries()) {
+      await page.getByRole("link", { name: "Insights" }).click();
+      await page.getByRole("link", { name: "Board" }).click();
+      const [{ id }] = await app.ok("GET", "/v1/tasks?archived=true");
+      await page.locator(`[data-task="${id}"]`).waitFor({ state: "detached" });
+      await page.getByLabel("Select all under Finished").check();
+      await page.push("Archive");
+      await page.push("Archive them");
+      await page.shows("0 of 300 archived");
+      await leave();
+      await page.getByRole("dialog").waitFor({ state: "hidden" });
+      await (await next()).continue();
+      await page.getByText("Stopped: 1 of 300 tasks archived").nth(at).waitFor();
+    }
+    assert.deepEqual([await archived(), held], [4, []]);
+  });
 
   await t.step(
     "a diff of 50,000 lines is drawn only near the screen, to its last line",

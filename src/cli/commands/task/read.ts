@@ -4,7 +4,7 @@ import { connect } from "../../../client/discovery.ts";
 import { TranscriptCursor } from "../../../client/transcript.ts";
 import { watch } from "../../../client/watch.ts";
 import type { StepRun, Task, TaskDetail } from "../../../contract/tasks/tasks.ts";
-import { inStateColour, stateInSentence } from "../../../display/format.ts";
+import { briefCost, inStateColour, stateInSentence } from "../../../display/format.ts";
 import { statePhrase, stateWords } from "../../../display/states.ts";
 import { printTable } from "../../../display/table.ts";
 import { afterDone } from "../../../display/task/checked.ts";
@@ -12,7 +12,7 @@ import { position } from "../../../display/task/facts.ts";
 import { colourState, isMerged, landingWord } from "../../../display/task/landing.ts";
 import { describeRun } from "../../../display/task/run-detail.ts";
 import { stderr, stdout } from "../../../display/terminal.ts";
-import type { Text } from "../../../display/text.ts";
+import { paint, type Text } from "../../../display/text.ts";
 import { TASK_STATES, type TaskState } from "../../../task/states.ts";
 import { type CliCommand, EXIT } from "../../command.ts";
 import { A_PROJECT, optionalProjectId, PROJECT_FLAG } from "../../input/project.ts";
@@ -56,7 +56,9 @@ export const ls = {
   declare: (command) =>
     command
       .option(PROJECT_FLAG, `only this project's: ${A_PROJECT}`)
-      .addOption(new Option("--state <state>", "only those in this state").choices(TASK_STATES))
+      .addOption(
+        new Option("--state <state>", "only those in this state, lanes too").choices(TASK_STATES),
+      )
       .addOption(
         new Option("--to-review", "only those that are done, with changes, and not landed")
           .conflicts(["state", "archived", "parent", "includeChildren"]),
@@ -75,22 +77,23 @@ export const ls = {
         archived: options.archived ? "all" : undefined,
         limit: options.limit,
         parent_id: options.parent,
-        include_children: options.includeChildren,
+        include_children: options.includeChildren || options.state !== undefined,
         to_review: options.toReview,
       },
     });
     if (options.json) return printJson(tasks);
     if (options.toReview) return await printToReview(tasks, options);
     await printTable(
-      ["ID", "STATE", "PROJECT", "WORKFLOW", "STEP", "BRANCH", "TITLE"],
+      ["ID", "STATE", "PROJECT", "WORKFLOW", "STEP", "COST", "BRANCH", "TITLE"],
       tasks.map((task) => [
         task.id,
         stateCell(task),
         task.project_name,
         task.workflow,
         position(task),
+        briefCost(task.tree_cost),
         task.branch_name,
-        task.title,
+        [task.title, task.parent_task_id && paint.dim(` (lane of task ${task.parent_task_id})`)],
       ]),
     );
     if (tasks.length === 0) advise(options, 'Start one with: vincent do "what you want done"');

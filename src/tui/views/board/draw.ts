@@ -131,7 +131,7 @@ function taskCells({ task, depth, lanes, stuck }: TaskLine, now: number, project
     [standing(task, now), waiting],
     position(task),
     paint.dim(status(task)),
-    money(task),
+    money(task.tree_cost),
     paint.dim(age(task.archived_at ?? task.created_at, now)),
     project && paint.dim(task.project_name),
     [

@@ -55,19 +55,22 @@ export function arrange(tasks: Iterable<TaskRow>, chats: readonly Chat[], how: A
   const lanesOf = (task: TaskRow) => byParent.get(task.id) ?? [];
   const below = (task: TaskRow): TaskRow[] => lanesOf(task).flatMap((t) => [t, ...below(t)]);
 
+  const fits = (task: TaskRow) => taskFits(how.filter, task);
+  // Actions go to all that is shown, so a lane that fits stands without a parent that does not.
+  const matching = (task: TaskRow): TaskRow[] =>
+    !how.filter || fits(task) ? [task] : lanesOf(task).flatMap(matching);
+
   function lines(task: TaskRow, group: string, depth = 0): TaskLine[] {
     const lanes = lanesOf(task).toSorted((a, b) => a.id - b.id);
     const stuck = below(task).filter(needsYou);
-    const shown = how.unfolded.has(task.id) ? lanes : [];
+    const shown = how.unfolded.has(task.id) ? lanes : how.filter ? lanes.flatMap(matching) : [];
     return [
       { kind: "task", task, group, depth, lanes: lanes.length, stuck },
       ...shown.flatMap((lane) => lines(lane, group, depth + 1)),
     ];
   }
 
-  const roots = (byParent.get(null) ?? [])
-    .filter((task) => !how.filter || [task, ...below(task)].some((t) => taskFits(how.filter, t)))
-    .sort(byUrgency);
+  const roots = (byParent.get(null) ?? []).flatMap(matching).sort(byUrgency);
   const groups = Map.groupBy(
     roots,
     (task) => [task, ...below(task)].some(needsYou) ? NEEDS_YOU : groupOf(task, how.groupBy),

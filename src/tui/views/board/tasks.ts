@@ -108,6 +108,11 @@ export class TaskSet {
   }
 
   async #readStale(signal?: AbortSignal): Promise<void> {
+    // A task's row shows its lanes' cost. The loop also meets the ids that it adds.
+    for (const id of this.#stale) {
+      const parent = this.byId.get(id)?.parent_task_id;
+      if (parent) this.#stale.add(parent);
+    }
     const ids = [...this.#stale];
     this.#stale.clear();
     while (ids.length > 0) {

@@ -1,3 +1,4 @@
+import { plural } from "../../../base/text.ts";
 import type { Chat } from "../../../contract/chats/chats.ts";
 import type { Info } from "../../../contract/daemon.ts";
 import type { DurableEvent } from "../../../contract/events.ts";
@@ -144,7 +145,7 @@ export class BoardView implements View {
       },
       !how.archived && { label: "Archive all that have landed", run: () => this.#archiveLanded() },
       { key: "g", label: "Group differently", run: () => this.#regroup() },
-      { key: "V", label: "Mark all, or none", run: () => board.toggleAllMarks() },
+      { key: "V", label: "Mark all, or none", run: () => this.#markAll() },
       { key: "refresh", label: "Refresh", run: () => this.#refresh() },
     );
   }
@@ -171,6 +172,19 @@ export class BoardView implements View {
       }
     };
     return { ...command, run };
+  }
+
+  /** A long list must have arrived whole, or "all" would be only its newest tasks. */
+  async #markAll(): Promise<void> {
+    if (this.#tasks.isPartial) await this.#tasks.complete().then(() => this.#ui.reload());
+    const { marks, rows } = this.#board;
+    this.#board.toggleAllMarks();
+    const folded = rows.some((row) => row.kind === "group" && row.folded);
+    if (marks.size === 0) return;
+    this.#ui.say([
+      `Marked ${plural(marks.size, "task")}`,
+      folded && ", and none in a folded group",
+    ]);
   }
 
   async #archiveLanded(): Promise<void> {

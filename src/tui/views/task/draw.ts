@@ -6,12 +6,7 @@ import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { joined } from "../../../display/format.ts";
 import { reasonWords, stateCounts } from "../../../display/states.ts";
 import { checkedLine } from "../../../display/task/checked.ts";
-import {
-  costWithLanes,
-  currentStepName,
-  portWords,
-  position,
-} from "../../../display/task/facts.ts";
+import { currentStepName, portWords, position } from "../../../display/task/facts.ts";
 import { LAND_FIXES, type LandFix } from "../../../display/task/land-fixes.ts";
 import {
   hasFailedToLand,
@@ -64,7 +59,6 @@ export function drawHead(task: TaskDetail, panes: string[], shown: number, frame
 }
 
 export function summary(task: TaskDetail, { width, now }: Frame): Text[] {
-  const cost = costWithLanes(task);
   const step = position(task) && joined(" ", "step", position(task), currentStepName(task));
   const name = [paint.bold(`task ${task.id}`), "  ", task.title];
   const state = standing(task, now);
@@ -73,7 +67,7 @@ export function summary(task: TaskDetail, { width, now }: Frame): Text[] {
     spread(name, state, Math.min(width, widthOf([name, "  ", state]))),
     ...flow(
       [
-        joined(" · ", task.project_name, task.workflow, lane, step, money(cost)),
+        joined(" · ", task.project_name, task.workflow, lane, step, money(task.tree_cost)),
         joined(
           " ",
           task.branch_name,

@@ -14,6 +14,7 @@ import { BulkBar } from "./bulk.tsx";
 import { Found } from "./found.tsx";
 import { type Filter, groupsOf, STATE_FILTERS } from "./groups.ts";
 import { Health } from "./health.tsx";
+import { BulkProgress } from "./perform-all.tsx";
 import { type Marks, TaskGroup } from "./rows.tsx";
 import { useBoardTasks } from "./tasks.ts";
 
@@ -65,8 +66,9 @@ export function BoardPage() {
         />
       </div>
       <Loaded query={tasks}>
-        {(tasks) => <Tasks tasks={tasks} filter={{ search, project, state }} />}
+        {(rows) => <Tasks tasks={rows} isCut={tasks.isCut} filter={{ search, project, state }} />}
       </Loaded>
+      <BulkProgress />
       {/* A long board takes far longer to load than a search does. */}
       {!tasks.data && search.trim() && (
         <Found filter={{ search, project, state }} listed={[]} otherwise={null} />
@@ -78,14 +80,15 @@ export function BoardPage() {
   );
 }
 
-function Tasks({ tasks, filter }: { tasks: TaskRow[]; filter: Filter }) {
+function Tasks({ tasks, isCut, filter }: { tasks: TaskRow[]; isCut: boolean; filter: Filter }) {
   const [marks, setMarks] = useState<Marks>(new Map());
   const groups = useMemo(() => groupsOf(tasks, filter), [tasks, ...Object.values(filter)]);
   useNextRow(groups.flatMap((group) => group.tasks));
   const mark = (ids: number[], on: boolean) =>
     setMarks((old) => {
       const next = new Map(old);
-      for (const { id, decision } of tasks.filter(({ id }) => ids.includes(id))) {
+      const chosen = new Set(ids);
+      for (const { id, decision } of tasks.filter(({ id }) => chosen.has(id))) {
         if (on) next.set(id, decision);
         else next.delete(id);
       }
@@ -94,6 +97,10 @@ function Tasks({ tasks, filter }: { tasks: TaskRow[]; filter: Filter }) {
   // What a filter hides is not acted on. A tick is for what the task waited on at the time.
   const marked = groups.flatMap((group) => group.tasks).filter(({ id }) => marks.has(id))
     .map((task) => ({ ...task, decision: marks.get(task.id)! }));
+  const finished = groups.find(({ name }) => name === "Finished")?.tasks;
+  const note = isCut && finished?.every(({ id }) => marks.has(id))
+    ? "without the older finished tasks"
+    : undefined;
 
   const empty = groups.length === 0 &&
     (Object.values(filter).some(Boolean) ? <NoMatch /> : <NoTasks />);
@@ -112,7 +119,13 @@ function Tasks({ tasks, filter }: { tasks: TaskRow[]; filter: Filter }) {
       {filter.search.trim()
         ? <Found filter={filter} listed={groups.flatMap(({ tasks }) => tasks)} otherwise={empty} />
         : empty}
-      {marked.length > 0 && <BulkBar tasks={marked} unmark={(ids) => mark(ids, false)} />}
+      {marked.length > 0 && (
+        <BulkBar
+          tasks={marked}
+          note={note}
+          unmark={(ids) => mark(ids, false)}
+        />
+      )}
     </>
   );
 }

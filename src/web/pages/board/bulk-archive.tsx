@@ -9,7 +9,7 @@ import { FormDialog } from "../../ui/layout/dialog.tsx";
 import { PLAIN_ACTIONS } from "../../ui/task/actions.ts";
 import { DeleteBranchField } from "../../ui/task/options.tsx";
 import { inLandingOrder } from "../../ui/task/queue.ts";
-import { type BulkProps, usePerformAll } from "./perform-all.ts";
+import { type BulkProps, usePerformAll } from "./perform-all.tsx";
 
 export function BulkArchive({ tasks, performAll, onClose }: BulkProps) {
   const [delete_branch, setDeleteBranch] = useState(false);
@@ -48,7 +48,7 @@ export function BulkArchive({ tasks, performAll, onClose }: BulkProps) {
 export function ArchiveLanded({ project }: { project: string }) {
   const [tasks, setTasks] = useState<BulkProps["tasks"]>();
   const { busy, run } = useCommand();
-  const performAll = usePerformAll();
+  const performAll = usePerformAll(() => setTasks(undefined));
   async function find() {
     const query = { landed: true, project_id: Number(project) || undefined };
     const landed = await api.call("task_list", { query });

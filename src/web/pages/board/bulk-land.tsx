@@ -6,7 +6,7 @@ import { FormDialog } from "../../ui/layout/dialog.tsx";
 import { PLAIN_ACTIONS } from "../../ui/task/actions.ts";
 import { inOrder, landAsShown, LandingList, unlandedBefore } from "../../ui/task/landing-order.tsx";
 import { useReviewed } from "../../ui/task/seen-diff.ts";
-import type { BulkProps } from "./perform-all.ts";
+import type { BulkProps } from "./perform-all.tsx";
 
 /** Shows the size of each task's diff, and lands those diffs. */
 export function BulkLand({ tasks, performAll, onClose }: BulkProps) {

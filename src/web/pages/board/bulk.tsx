@@ -18,7 +18,7 @@ import {
 import { inLandingOrder } from "../../ui/task/queue.ts";
 import { BulkArchive } from "./bulk-archive.tsx";
 import { BulkLand } from "./bulk-land.tsx";
-import { type BulkProps, usePerformAll } from "./perform-all.ts";
+import { type BulkProps, usePerformAll } from "./perform-all.tsx";
 
 const DELETE = {
   label: "Delete",
@@ -33,20 +33,29 @@ interface Simple extends ReturnType<typeof wordsFor> {
 
 type Offer = { tasks: TaskRow[] } & (Simple | { label: string; dialog: ComponentType<BulkProps> });
 
+interface BulkBarProps {
+  tasks: TaskRow[];
+  /** What the selection leaves out. */
+  note?: string;
+  unmark(ids: number[]): void;
+}
+
 /** Acts on the marked tasks that allow it. Those that refuse stay marked, unless they moved on. */
-export function BulkBar({ tasks, unmark }: { tasks: TaskRow[]; unmark(ids: number[]): void }) {
+export function BulkBar({ tasks, note, unmark }: BulkBarProps) {
   const [asking, setAsking] = useState<Offer>();
   const { busy, run } = useCommand();
-  const performAll = usePerformAll(unmark);
+  const onClose = () => setAsking(undefined);
+  const performAll = usePerformAll(onClose, unmark);
   const choose = (offer: Offer) => () => {
     if ("dialog" in offer || offer.warning) setAsking(offer);
     else run(() => performAll(offer.tasks, offer.done, offer.act));
   };
-  const shared = { performAll, onClose: () => setAsking(undefined) };
+  const shared = { performAll, onClose };
 
   return (
     <section class="bulk-bar row" aria-label="Selected tasks">
-      <strong class="small">{tasks.length} selected</strong>
+      <strong class="small" role="status">{tasks.length} selected</strong>
+      {note && <span class="muted small">{note}</span>}
       {offersFor(tasks).map((offer) => (
         <Button
           key={offer.label}
@@ -103,7 +112,8 @@ function offersFor(marked: TaskRow[]): Offer[] {
   });
   offers.push({
     ...DELETE,
-    tasks: ordered.filter(({ state }) => state === "archived"),
+    // Newest first, as a lane keeps its parent from being deleted.
+    tasks: marked.filter(({ state }) => state === "archived").sort((a, b) => b.id - a.id),
     act: ({ id }) => api.call("task_delete", { id }),
   });
   return offers.filter(({ tasks }) => tasks.length > 0);

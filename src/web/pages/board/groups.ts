@@ -53,7 +53,7 @@ function fits(task: TaskRow, { search, project, state }: Filter): boolean {
   const states = [task.state, landingWord(task), task.to_review && "to_review"];
   if (state && !states.includes(state)) return false;
   // A lane is part of its parent's row until it needs a person, or is looked for.
-  if (!search) return task.parent_task_id === null || needsYou(task);
+  if (!search) return Boolean(state) || task.parent_task_id === null || needsYou(task);
   const { id, title, project_name, workflow, branch_name } = task;
   const text = `#${id} ${title} ${project_name} ${workflow} ${branch_name}`.toLowerCase();
   return search.toLowerCase().split(/\s+/).every((word) => text.includes(word));

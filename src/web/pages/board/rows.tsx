@@ -28,16 +28,16 @@ type GroupProps = Marking & { group: Group; actions?: ComponentChildren };
 export function TaskGroup({ group: { name, tasks }, actions, marks, mark }: GroupProps) {
   const [limit, setLimit] = useState(PAGE);
   const shown = tasks.slice(0, limit);
-  const marked = shown.filter(({ id }) => marks.has(id)).length;
+  const marked = tasks.filter(({ id }) => marks.has(id)).length;
   const title = (
     <>
       <input
         type="checkbox"
         class="group-mark"
         aria-label={`Select all under ${name}`}
-        checked={marked === shown.length}
-        indeterminate={marked > 0 && marked < shown.length}
-        onChange={({ currentTarget }) => mark(shown.map(({ id }) => id), currentTarget.checked)}
+        checked={marked === tasks.length}
+        indeterminate={marked > 0 && marked < tasks.length}
+        onChange={({ currentTarget }) => mark(tasks.map(({ id }) => id), currentTarget.checked)}
       />
       {name}
       <span class={name === "Needs you" ? "count tone-attention" : "count"}>{tasks.length}</span>
@@ -93,7 +93,7 @@ function Row({ task, marks, mark }: Marking & { task: TaskRow }) {
             </span>
           )
           : <Progress task={task} name={task.step_name} />}
-        <Cost of={task} />
+        <Cost of={task.tree_cost} />
         <Ago time={task.updated_at} />
       </div>
     </li>

@@ -15,7 +15,7 @@ export function useBoardTasks(
   const live = useLiveTasks();
   const hasOlder = (live.data?.length ?? 0) >= NEWEST;
   const query = archived
-    ? { archived: "true" as const }
+    ? { archived: "true" as const, include_children: true }
     : hasOlder && wantsAll && { include_children: true };
   const all = useQuery(
     async (signal) => query ? await api.call("task_list", { query, signal }) : [],

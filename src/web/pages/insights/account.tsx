@@ -14,7 +14,7 @@ interface AccountProps {
   height: number;
 }
 
-/** The figures of some attempts: in all, and over time. */
+/** The figures of some runs: in all, and over time. */
 export function AccountFigures({ account, peers, view, ...chart }: AccountProps) {
   return (
     <div class="stack tight">
@@ -43,7 +43,7 @@ export function AccountFigures({ account, peers, view, ...chart }: AccountProps)
 }
 
 interface FigureProps {
-  name: string;
+  name: ComponentChildren;
   value: string;
   note: string;
   children?: ComponentChildren;
@@ -79,8 +79,8 @@ function SeriesTable({ series, unit }: Pick<Stats, "series" | "unit">) {
             {MEASURES.map((measure) => (
               <td key={measure.name} class="numeric">
                 {wordsOf(measure, point)}
-                {measure.isShort?.(point) && point.cost_usd !== null &&
-                  ` + ${point.cost_unknown} unknown`}
+                {measure.isShort?.(point) && point.spend.cost_usd !== null &&
+                  ` + ${point.spend.cost_unknown} unknown`}
               </td>
             ))}
           </tr>

@@ -1,5 +1,6 @@
-import type { Stats } from "../../../contract/stats.ts";
+import type { Spend, Stats } from "../../../contract/stats.ts";
 import { joined } from "../../../display/format.ts";
+import { SPENDERS } from "../../../display/stats.ts";
 import { type Measure, periodName, wordsOf } from "./measures.ts";
 
 type Point = Stats["series"][number];
@@ -49,7 +50,9 @@ function Column({ measure, point, calendar, top, height }: ChartProps & { point:
       <title>{`${when}: ${wordsOf(measure, point)} (${measure.note(point)})`}</title>
       <rect class="chart-slot" x={across(0)} y={MARGIN} width={`${slot}%`} height={height} />
       {value !== null && measure.mark === "bar" && (
-        <rect class="chart-mark" x={across(0.15)} y={y} width={`${slot * 0.7}%`} height={rise} />
+        <svg class="chart-bar" x={across(0.15)} y={y} width={`${slot * 0.7}%`} height={rise}>
+          <Shares spend={point.spend} />
+        </svg>
       )}
       {value !== null && measure.mark === "dot" && (
         <>
@@ -59,6 +62,22 @@ function Column({ measure, point, calendar, top, height }: ChartProps & { point:
       )}
       {measure.isShort?.(point) && <text class="chart-unknown" x={x} y={y - 3}>?</text>}
     </g>
+  );
+}
+
+/** Fills a bar, with the tasks' share at its foot. */
+function Shares({ spend }: { spend: Spend }) {
+  let top = 100;
+  return (
+    <>
+      {SPENDERS.filter((spender) => spend[spender].cost_usd).map((spender) => {
+        const share = 100 * spend[spender].cost_usd! / spend.cost_usd!;
+        top -= share;
+        return (
+          <rect key={spender} class={spender} y={`${top}%`} width="100%" height={`${share}%`} />
+        );
+      })}
+    </>
   );
 }
 

@@ -1,50 +1,51 @@
 import { plural } from "../../../base/text.ts";
-import type { Figures, Stats, TurnSpend } from "../../../contract/stats.ts";
-import { roughly } from "../../../display/format.ts";
+import type { Figures, Share, Stats } from "../../../contract/stats.ts";
+import { joined, roughly } from "../../../display/format.ts";
+import { cents, partWords, percent, SPENDERS } from "../../../display/stats.ts";
 
 /** Something that is charted over time. */
 export interface Measure {
   name: string;
-  /** Null where attempts were made, but they do not tell. */
+  /** Null where agents ran, but they do not tell. */
   of(figures: Figures): number | null;
-  /** Some attempts have a share in it that nobody knows. */
+  /** Some runs have a share in it that nobody knows. */
   isShort?(figures: Figures): boolean;
   format(value: number): string;
   /** What stands for null. */
   otherwise: string;
   note(figures: Figures): string;
-  /** Amounts add up, and are bars; means and rates do not, and are dots. */
+  /** Spend adds up, and is bars split by spender; means and rates do not, and are dots. */
   mark: "bar" | "dot";
   /** The top of its scale, if that does not depend on the figures. */
   top?: number;
 }
 
-function money(usd: number): string {
-  if (usd > 0 && usd < 0.005) return "<$0.01";
-  return usd.toLocaleString("en-US", { style: "currency", currency: "USD" });
-}
-
-export function spendOf({ cost_usd }: Figures | TurnSpend): string {
-  return cost_usd === null ? "Unknown" : money(cost_usd);
-}
-
 /** `4 attempts, 1 of unknown cost`. */
-export function spendNote(count: number, noun: string, unknown: number): string {
-  return plural(count, noun) + (unknown > 0 ? `, ${unknown} of unknown cost` : "");
+export function spendNote({ runs, cost_unknown }: Share, noun: string): string {
+  return plural(runs, noun) + (cost_unknown > 0 ? `, ${cost_unknown} of unknown cost` : "");
+}
+
+/** `tasks $6.90, chats $10.35, 1 run of unknown cost`. */
+function splitNote({ spend }: Figures): string {
+  return joined(
+    ", ",
+    ...SPENDERS.map((spender) => spend[spender].runs && `${spender} ${partWords(spend[spender])}`),
+    spend.cost_unknown && `${plural(spend.cost_unknown, "run")} of unknown cost`,
+  );
 }
 
 export const MEASURES: Measure[] = [{
   name: "Spend",
-  of: (figures) => figures.cost_usd,
-  isShort: (figures) => figures.cost_unknown > 0,
-  format: money,
+  of: ({ spend }) => spend.cost_usd,
+  isShort: ({ spend }) => spend.cost_unknown > 0,
+  format: cents,
   otherwise: "Unknown",
-  note: ({ attempts, cost_unknown }) => spendNote(attempts, "attempt", cost_unknown),
+  note: splitNote,
   mark: "bar",
 }, {
   name: "First-try pass rate",
   of: (figures) => figures.first_try_rate,
-  format: (rate) => `${Math.round(rate * 100)}%`,
+  format: percent,
   otherwise: "None checked",
   note: ({ first_try_passes, first_tries }) =>
     `${first_try_passes} of ${first_tries} checked first tries`,
@@ -55,7 +56,7 @@ export const MEASURES: Measure[] = [{
   of: (figures) => figures.mean_duration_ms,
   format: roughly,
   otherwise: "None",
-  note: () => "per attempt",
+  note: () => "per attempt at a task",
   mark: "dot",
 }];
 

@@ -2,29 +2,21 @@ import { chatRef } from "../../../base/chat-id.ts";
 import { fileNames } from "../../../display/task/messages.ts";
 import { sandboxFact } from "../../../display/task/sandbox.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
-import { type Cost as Figures, joined, tokens } from "../../../display/format.ts";
-import { capWords, portWords, totals } from "../../../display/task/facts.ts";
+import { briefCost, type Cost, joined, tokens } from "../../../display/format.ts";
+import { capWords, portWords, totals, treeCostWords } from "../../../display/task/facts.ts";
 import { tasksNamed } from "../../../display/task/waits.ts";
 import { href } from "../../shell/router.ts";
 import { OutsideLink } from "../../ui/controls/button.tsx";
 import { Facts, Panel } from "../../ui/layout/page.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
 import { TasksLinked } from "../../ui/task/links.tsx";
-import { Cost } from "../../ui/task/standing.tsx";
 
 const LONG_DESCRIPTION = 400;
 
 export function About({ task }: { task: TaskDetail }) {
-  const { github_issue: issue, github_pull: pull, children, source_chat_id: chat } = task;
+  const { github_issue: issue, github_pull: pull, source_chat_id: chat } = task;
   const { tries } = task;
   const spent = totals(task.steps ?? []);
-  const cost = (of?: Figures) =>
-    typeof of?.cost_usd === "number" && (
-      <>
-        <Cost of={{ cost_usd: of.cost_usd }} />
-        {of.cost_incomplete && " (incomplete)"}
-      </>
-    );
   return (
     <Panel title="About">
       <Description text={task.description} />
@@ -45,8 +37,7 @@ export function About({ task }: { task: TaskDetail }) {
           ["Permissions", task.restricted && "restricted"],
           ["Sandbox", sandboxFact(task)],
           ["Priority", task.priority !== 0 && task.priority],
-          ["Cost", cost(spent)],
-          ["Lanes' cost", cost(children)],
+          ["Cost", treeCostWords(task, inCents)],
           ["Cost cap", capWords(task)],
           ["Tokens", tokens(spent.input_tokens, spent.output_tokens)],
           [
@@ -67,6 +58,12 @@ export function About({ task }: { task: TaskDetail }) {
       />
     </Panel>
   );
+}
+
+function inCents({ cost_usd, cost_incomplete }: Cost): string {
+  return cost_usd === null
+    ? ""
+    : briefCost({ cost_usd }) + (cost_incomplete ? " (incomplete)" : "");
 }
 
 function Description({ text }: { text: string }) {

@@ -40,7 +40,10 @@ export function TaskFrame({ id, tab, children }: FrameProps) {
   const query = useQuery(
     (signal) => load(id, signal),
     [id],
-    ({ type, task_id }) => task_id === Number(id) || type.endsWith(".deleted"),
+    ({ type, task_id }) =>
+      task_id === Number(id) || type.endsWith(".deleted") ||
+      // Its cost includes its lanes'.
+      (type === "task.state_changed" && !!lastShown?.task.children),
   );
   const isLoading = query.data === undefined && query.error === undefined;
   const view = lastShown = isLoading && lastShown?.task.id === Number(id) ? lastShown : query.data;

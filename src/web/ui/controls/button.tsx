@@ -18,7 +18,7 @@ interface SegmentedProps<Value extends string> {
   label: string;
   /** Each value with its text. */
   options: Record<Value, string>;
-  value: Value;
+  value: Value | undefined;
   onChange(value: NoInfer<Value>): void;
 }
 

@@ -25,7 +25,7 @@ interface TextProps extends FieldProps {
   placeholder?: string;
   /** Makes it a text area of at least so many lines. */
   rows?: number;
-  type?: "search" | "number";
+  type?: "search" | "number" | "date";
   step?: "any";
   min?: number;
   /** Offered while typing; anything else is allowed too. */
