@@ -49,6 +49,7 @@ export interface EventPayloads {
   "task.landed": { sha: string; base_branch: string; strategy: LandStrategy };
   "task.land_failed": LandFailure;
   "task.check_changed": { checked: Checked };
+  "task.check_edited": { task_id: number; step_id: string };
   "task.measured": Changes;
   "task.waits_changed": { waits_for: Wait[] };
   "task.edited": { keys: string[] };

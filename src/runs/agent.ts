@@ -2,7 +2,7 @@ import type { AgentIo, AgentOutcome, AgentRequest, AgentVerdict } from "../agent
 import { formatDuration } from "../base/duration.ts";
 import { messageOf } from "../base/errors.ts";
 import { timestamp } from "../base/time.ts";
-import type { Answer, InputRequest } from "../task/input.ts";
+import { type Answer, type InputRequest, summarizeRequest } from "../task/input.ts";
 import type { Workplace } from "../workspaces/place/workplace.ts";
 import { giveAgentFiles, isOnFork } from "./agent-files.ts";
 import { launchAgentIn } from "./agent-launch.ts";
@@ -36,6 +36,8 @@ export interface Session
   cwd?: string;
   /** Called as soon as its session is known. */
   onSession?(id: string): void;
+  /** Gives the agent a message, if it takes any. */
+  tell?(text: string): void;
 }
 
 /** One process of an agent, under its caps and clocks, which stand still while it waits for a person. */
@@ -114,7 +116,7 @@ export async function runAgent(job: Job, workplace: Workplace, session: Session)
 /** Puts an agent's request to a person. If nobody answers in time, the clock ends the agent. */
 async function ask(
   { services, live, transcript }: Job,
-  { questions, inputTimeoutMs }: Session,
+  { questions, inputTimeoutMs, tell }: Session,
   clock: Clock,
   request: InputRequest,
   withdrawn: AbortSignal,
@@ -123,14 +125,19 @@ async function ask(
   const expiry = new Expiry("input_timeout", `Nobody answered the agent within ${timeout}.`);
   using waiting = new Clock(clock.signal, withdrawn);
   using patience = new DisposableStack();
+  // Where the protocol has no place for the reason of a denial, that follows as a message.
+  const tellsApart = tell && request.kind === "permission" && request.verdict_only;
   const answer = await services.live.ask(live, waiting.signal, {
     show() {
-      questions.show(request);
+      questions.show(tellsApart ? { ...request, verdict_only: undefined } : request);
       patience.use(clock.limit(inputTimeoutMs, expiry));
     },
     withdraw: questions.withdraw,
   });
   if (clock.signal.reason === expiry) transcript.record("input_timeout", { timeout });
+  if (tellsApart && answer && "allow" in answer && answer.reason) {
+    tell(`I denied your request (${summarizeRequest(request)}): ${answer.reason}`);
+  }
   return answer;
 }
 

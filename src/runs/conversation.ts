@@ -91,7 +91,8 @@ class Talk {
       await delivery.discount((words) => agents.holds(conversation.agent, resume, env(), words));
     }
     const said = delivery.open(prompt, resume ? missed : this.#retold());
-    const session = { ...conversation, ...said, resume, onHeard, onSteerable };
+    const tell = conversation.listens ? delivery.tell : undefined;
+    const session = { ...conversation, ...said, resume, onHeard, onSteerable, tell };
     const report = await runAgent({ ...job, signal }, workplace, session);
     if (report.verdict.kind === "succeeded") onHeard();
     const [before, now] = [this.#facts, report.facts];

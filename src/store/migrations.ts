@@ -28,6 +28,7 @@ import triggerRepeats from "../../embedded/migrations/027-trigger-repeats.sql" w
   type: "text",
 };
 import commentEdits from "../../embedded/migrations/028-comment-edits.sql" with { type: "text" };
+import editedChecks from "../../embedded/migrations/029-edited-checks.sql" with { type: "text" };
 
 /** Append only: a database's `user_version` is the number of these that it has had. */
 export const MIGRATIONS: readonly string[] = [
@@ -59,4 +60,5 @@ export const MIGRATIONS: readonly string[] = [
   cluster,
   triggerRepeats,
   commentEdits,
+  editedChecks,
 ];

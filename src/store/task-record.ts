@@ -1,7 +1,7 @@
 import type { Issue, PullLink } from "../contract/github/github.ts";
 import type { LandFailure } from "../contract/tasks/landing.ts";
 import type { WorkflowOrigin } from "../contract/tasks/tasks.ts";
-import type { CheckResult } from "../task/checked.ts";
+import type { CheckEdit, CheckResult } from "../task/checked.ts";
 import type { ExtraWork } from "../task/extra-work.ts";
 import type { InputRequest } from "../task/input.ts";
 import type { LandingMove } from "../task/landing.ts";
@@ -65,6 +65,8 @@ export interface TaskRecord {
   /** Its snapshot has these too. They are kept for a change of workflow. */
   container_override: { runtime?: string; image?: string } | null;
   checked: CheckResult | null;
+  /** Its own and its lanes', oldest first. */
+  edited_checks: CheckEdit[];
 
   /** As last measured, with the trees that it lies between. Null once it has changed state since. */
   changes: Measured & { from: string; to: string; key: string; on_base_since?: number } | null;

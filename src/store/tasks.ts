@@ -35,6 +35,7 @@ export class Tasks extends Table<TaskRecord> {
       pending_input: "json",
       lane_progress: "json",
       own_check: "json",
+      edited_checks: "json",
       container_override: "json",
       checked: "json",
       landed: "json",

@@ -27,3 +27,18 @@ export function checkDetailOf(result: CheckResult | null): string | null {
   const failed = checks.filter((check) => !result.verdicts[check]);
   return (failed.length > 0 ? failed : checks).join("; ");
 }
+
+/** A step's own `check`, or the project's. */
+export const CHECK_OWNERS = ["step", "project"] as const;
+
+/** A check that a person has replaced in a retry. */
+export interface CheckEdit {
+  /** The task that was retried, which may be a lane. */
+  task_id: number;
+  step_id: string;
+  of: typeof CHECK_OWNERS[number];
+  from: string;
+  to: string;
+  /** The id of the last run before the edit. */
+  after_run: number;
+}

@@ -2,6 +2,8 @@ interface Question {
   text: string;
   header?: string;
   options?: string[];
+  /** What the agent says of each option, in the same order. */
+  descriptions?: string[];
   multi_select?: boolean;
 }
 
@@ -13,7 +15,7 @@ export type InputRequest =
 export interface PermissionRequest {
   kind: "permission";
   permission: { tool: string; summary: string };
-  /** The agent's protocol has no place for the reason of a denial. */
+  /** The agent cannot be told the reason of a denial. */
   verdict_only?: boolean;
   raw?: unknown;
 }

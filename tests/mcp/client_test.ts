@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { startApp } from "../kit/app.ts";
 import { connectMcp } from "../kit/mcp.ts";
-import { command, gate, release, waitFor } from "../kit/steps.ts";
+import { agent, command, gate, release, waitFor } from "../kit/steps.ts";
 import { until } from "../kit/wait.ts";
 import { CLIENTS, namesOf, READING } from "./lists.ts";
 
@@ -14,6 +14,7 @@ const config = {
 const workflows = {
   gated: [command("work", waitFor("go")), gate("review")],
   failing: [command("work", "exit 1", { max_retries: 0 })],
+  asking: [agent("work", "Clean up")],
   loud: [command("work", "seq 1 20000")],
 };
 
@@ -84,6 +85,15 @@ Deno.test("the official client on /mcp", async (t) => {
     await mcp.refused("not_found", "task_wait", { task_id: 999 });
     await mcp.refused("not_found", "task_delete", { id });
     await mcp.refused("not_found", "task_get", { id: `${id}/steps` });
+  });
+
+  await t.step("denies a permission with a reason, but edits no check", async () => {
+    app.scriptAgent([{ permission: "rm -rf build" }]);
+    const { id } = await create("asking");
+    await app.task(id).reaches("awaiting_input");
+    await mcp.ok("task_answer", { id, body: { allow: false, reason: "Use make clean" } });
+    assert.match((await app.task(id).reaches("done")).final_message, /saying: Use make clean/);
+    await mcp.refused("person_required", "task_retry", { id, body: { check_override: "true" } });
   });
 
   await t.step("is told what is wrong with its arguments", async () => {

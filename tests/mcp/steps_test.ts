@@ -125,6 +125,9 @@ Deno.test("a step's endpoint", async (t) => {
 
       const { id } = await resting("failing", "blocked");
       await step.refused("person_required", "task_retry", { id, body: { run_override: "true" } });
+      for (const check_override of ["true", ""]) {
+        await step.refused("person_required", "task_retry", { id, body: { check_override } });
+      }
       await step.ok("task_retry", { id });
     },
   );

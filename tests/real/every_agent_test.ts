@@ -52,18 +52,24 @@ for (const name of ["claude", "gemini"]) {
     app.model.script(touch("denied.txt"), touch("allowed.txt"), DONE);
     const task = await addTask(app, name, { permission_mode: "restricted", on_input: "wait" });
 
-    for (const [file, flag] of [["denied.txt", "--deny"], ["allowed.txt", "--allow"]]) {
+    for (
+      const [file, flags] of [["denied.txt", ["--deny", "--reason", "Wrong file"]], [
+        "allowed.txt",
+        ["--allow"],
+      ]]
+    ) {
       await until(
         `a request about ${file}`,
         async () =>
           (await task.reaches("awaiting_input")).pending_input.permission.summary.includes(file),
       );
-      await app.json(["task", "answer", task.id, flag]);
+      await app.json(["task", "answer", task.id, ...flags]);
     }
 
     await task.reaches("done");
     assert.ok(!exists(`${task.worktree}/denied.txt`));
     assert.equal(task.read("allowed.txt"), "x\n");
+    assert.match(app.model.requests.at(-1), /Wrong file/);
   });
 }
 

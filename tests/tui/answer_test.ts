@@ -57,6 +57,21 @@ Deno.test("the Answer view", async (t) => {
         questions[0].options[1].label
       }\n`,
     );
+    assert.match(
+      (await app.cli(["task", "show", 1])).stdout,
+      /- Cookie\n +Nothing to run\n +- Redis/,
+    );
+    // What was written for one question outlasts the view, and is offered for no other.
+    tui.type("tPostgres\r");
+    await tui.shows("Which browsers?");
+    tui.press("esc");
+    await tui.shows("enter open");
+    tui.press("a");
+    await tui.shows("Nothing to run");
+    tui.press("t");
+    await tui.shows("Postgres");
+    tui.press("esc");
+    await tui.shows("enter answer");
     tui.press("1", "2");
     await tui.shows("❯ 1. [ ] Firefox\n  2. [x] Safari");
     tui.type("tEdge\r");

@@ -111,6 +111,20 @@ Deno.test("the Task view", async (t) => {
     await tui.shows("task 2  Broken  done");
   });
 
+  await t.step("edits a group member's check, and then says that it was edited", async () => {
+    const steps = [command("lint", "true", { check: "false # typo", max_retries: 0 })];
+    const task = await app.addTask({ steps: [{ id: "all", type: "parallel", steps }] });
+    await task.blocks("check_failed");
+    const editor = `text=$(sed s/false/true/ "$1"); echo "$text" > "$1"`;
+    await using tui = await openTask(app, task.id, { editor });
+    await tui.shows("r retry");
+    tui.press("E");
+    await tui.shows(/The command of "lint"\n❯ The check of "lint" +failed/);
+    tui.press("enter");
+    await tui.shows(/was edited in a retry\s+from: false # typo\s+to: true # typo/);
+    await task.reaches("done");
+  });
+
   await t.step("follows up, and lands with a choice of how", async () => {
     await using tui = await openTask(app, broken.id);
     tui.type("FCommand\recho more > more.txt\r");

@@ -15,6 +15,7 @@ export interface AnswerOptions extends JsonOption, DecisionOption {
   answer?: [string, string][];
   allow?: boolean;
   deny?: boolean;
+  reason?: string;
   body?: string;
 }
 
@@ -31,6 +32,7 @@ export function withAnswer(noun: Noun, command: Command): Command {
     .option("--answer <n=value>", `answer question n of \`${noun} show\` (repeatable)`, each(pair))
     .option("--allow", "grant the permission")
     .option("--deny", "refuse it")
+    .option("--reason <text>", "with --deny: why not, or what the agent should do instead")
     .option("--body <file>", "send this JSON as the answer; - is standard input")
     .option(...DECISION_FLAG)
     .option(...JSON_FLAG);
@@ -38,8 +40,9 @@ export function withAnswer(noun: Noun, command: Command): Command {
 
 /** The body that the options stand for. */
 export async function answerBody(noun: Noun, options: AnswerOptions, read: () => Promise<Asker>) {
-  const { answer, allow, deny, body: file, decision } = options;
+  const { answer, allow, deny, reason, body: file, decision } = options;
   requireOne({ "--answer": answer, "--allow": allow, "--deny": deny, "--body": file });
+  if (reason !== undefined && !deny) throw invalid("--reason goes only with --deny");
   if (file !== undefined) return withDecision(await readText(file), decision);
   const asker = await read();
   if (decision !== undefined && decision !== asker.decision) throw staleDecision(noun, asker);
@@ -61,7 +64,7 @@ function withDecision(json: string, decision: string | undefined): string {
   return JSON.stringify({ ...body, decision });
 }
 
-function compose(noun: Noun, asker: Asker, { answer, allow }: AnswerOptions): Answer {
+function compose(noun: Noun, asker: Asker, { answer, allow, reason }: AnswerOptions): Answer {
   const { id, pending_input: request, state } = asker;
   if (!request) {
     throw conflict(
@@ -74,7 +77,10 @@ function compose(noun: Noun, asker: Asker, { answer, allow }: AnswerOptions): An
     });
   if (request.kind === "permission") {
     if (answer) throw refuse("the agent asks for a permission: give --allow or --deny");
-    return { allow: allow ?? false };
+    if (reason?.trim() && request.verdict_only) {
+      throw refuse("this agent cannot be told a reason: give --deny alone");
+    }
+    return { allow: allow ?? false, reason };
   }
   if (!answer) throw refuse("the agent asks a question: give --answer N=VALUE");
 

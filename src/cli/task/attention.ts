@@ -42,9 +42,17 @@ export function requestLines(request: InputRequest): Text[] {
   }
   return [
     heading,
-    ...request.questions.flatMap(({ text, header, options = [], multi_select }, index) => [
+    ...request.questions.flatMap((
+      { text, header, options = [], descriptions, multi_select },
+      index,
+    ) => [
       [`  ${index + 1}. `, header && `[${header}] `, text, multi_select && " (one or more)"],
-      ...options.map((option) => `     - ${option}`),
+      ...options.flatMap((option, at) => [
+        `     - ${option}`,
+        ...descriptions?.[at]
+          ? indented(descriptions[at], "       ").map((line) => paint.dim(line))
+          : [],
+      ]),
     ]),
   ];
 }

@@ -61,7 +61,10 @@ function whileWaiting({ waits_for }: Task): Suggestion[] {
 const SUGGESTIONS: Record<TaskState, Suggestion[]> = {
   queued: UNDER_WAY,
   running: UNDER_WAY,
-  awaiting_input: [["task answer ID --allow", "let it"], ["task answer ID --deny", "refuse"]],
+  awaiting_input: [["task answer ID --allow", "let it"], [
+    "task answer ID --deny",
+    "refuse; --reason TEXT says why",
+  ]],
   awaiting_gate: [REVIEW, ...REVISE, ["task approve ID", "go on"], [
     "task reject ID",
     "block the task",

@@ -53,8 +53,10 @@ export const actionOperations = {
     description: "Run the current step again with a full budget, and retry all blocked lanes.",
     agents: "steps",
     body: z.strictObject({
+      step: Name.describe("The member of a group or loop to edit; by default the one that failed"),
       prompt_override: text(MIB),
       run_override: text(16 * KIB),
+      check_override: text(16 * KIB).describe("Only a person may give this"),
       branch_override: Name,
       drop_lanes: z.array(z.string()),
       fresh: Fresh,

@@ -1,6 +1,6 @@
 import { CONFINEMENTS } from "../../task/confinement.ts";
 import * as z from "zod";
-import { CHECKED } from "../../task/checked.ts";
+import { CHECK_OWNERS, CHECKED } from "../../task/checked.ts";
 import { BLOCK_REASONS, HOLD_REASONS } from "../../task/reasons.ts";
 import { RUN_KINDS, RUN_STATES, TASK_STATES } from "../../task/states.ts";
 import { Issue, PullLink } from "../github/github.ts";
@@ -66,6 +66,7 @@ export const PendingInput = z.discriminatedUnion("kind", [
       text: z.string(),
       header: optional,
       options: z.array(z.string()).optional(),
+      descriptions: z.array(z.string()).optional().describe("One for each option; it may be empty"),
       multi_select: z.boolean().optional(),
     })),
     raw: z.unknown().optional(),
@@ -77,6 +78,16 @@ export const PendingInput = z.discriminatedUnion("kind", [
     raw: z.unknown().optional(),
   }),
 ]);
+
+export const EditableStep = z.object({
+  id: z.string(),
+  type: z.enum(["agent", "command"]),
+  text: z.string().describe("Its prompt or command, as a template"),
+  check: optional,
+  check_of: z.enum(CHECK_OWNERS).optional(),
+  failure_reason: maybe.describe("Set if its failure is what blocks the task"),
+}).meta({ id: "EditableStep" });
+export type EditableStep = z.infer<typeof EditableStep>;
 
 export const CostIncomplete = z.boolean()
   .describe("An agent is still at work, was cut short or reports no cost, so more may be spent");
@@ -115,6 +126,7 @@ export const StepRun = z.object({
   input_wait_ms: Count,
   prompt_override: z.boolean(),
   run_override: z.boolean(),
+  check_override: z.boolean().describe("Its check is one that a person has edited"),
   rendered_prompt: maybe,
   rendered_run: maybe,
   rendered_check: maybe,
@@ -268,8 +280,9 @@ export const TaskDetail = TaskInContext.extend({
     .describe("The steps that it can be rewound to, oldest first"),
   diff_steps: z.array(z.string()).optional().describe("The steps whose own diff can be read"),
   can_undo_rewind: z.boolean().optional(),
-  editable_step: z.object({ id: z.string(), type: z.enum(["agent", "command"]), text: z.string() })
-    .optional().describe("The step whose prompt or command a retry can replace"),
+  editable_steps: z.array(EditableStep).optional()
+    .describe("The steps that a retry can edit, beginning with those that failed"),
+  editable_step: EditableStep.optional().describe("The first of those"),
   session: z.object({ agent: z.string(), id: z.string() }).optional().describe("The latest"),
   final_message: optional.describe("The latest that its agent ended a run with"),
   say_effect: SayEffect.optional().describe("What a message would do now; absent if it is refused"),

@@ -50,12 +50,13 @@ export function assertOffered({ store }: Engine, principal: Principal, name: Ope
   throw new VincentError("person_required", `${who} cannot do this (${name})`, { hint: HINT });
 }
 
-/** A landing is a person's decision, whenever it is made. */
-export function assertLandsNothing(principal: Principal, { land }: Asked["values"]): void {
-  if (principal.kind === "person" || !land) return;
-  throw new VincentError("person_required", "an agent cannot have a task land", {
-    hint: HINT,
-  });
+/** A landing is a person's decision, whenever it is made, and so is a change to what judges work. */
+export function assertLeftToPerson(principal: Principal, values: Asked["values"]): void {
+  const deed = values.land
+    ? "have a task land"
+    : values.check_override !== undefined && "edit a check";
+  if (principal.kind === "person" || !deed) return;
+  throw new VincentError("person_required", `an agent cannot ${deed}`, { hint: HINT });
 }
 
 /**

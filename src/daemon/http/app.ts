@@ -14,7 +14,7 @@ import {
   type Keys,
   type Principal,
 } from "../authority/principal.ts";
-import { assertLandsNothing, assertOffered, assertUnobjectionable } from "../authority/rules.ts";
+import { assertLeftToPerson, assertOffered, assertUnobjectionable } from "../authority/rules.ts";
 import type { Daemon } from "../daemon.ts";
 import { isPageRequest, servePage } from "../web/page.ts";
 import { discardBody } from "./body.ts";
@@ -85,7 +85,7 @@ async function perform(
   const call = { ...await readCall(operation, c.req), principal, origin };
   const caller = callerOf(principal);
   const values = Object.assign({}, call.query, call.body);
-  assertLandsNothing(principal, values);
+  assertLeftToPerson(principal, values);
   if (caller) assertUnobjectionable(engine, caller, name, { params: call.params, values });
   // The schemas that `readCall` applied are the ones that the handler's types come from.
   const handler = handlers[name] as (input: typeof call) => unknown;

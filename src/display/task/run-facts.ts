@@ -74,7 +74,15 @@ function outcome(run: StepRun): Rows {
     ["failure reason", reasonWords(run.failure_reason)],
     ["skip reason", reasonWords(run.skip_reason)],
     ["status", run.status_message],
-    ["human edit", joined(", ", run.prompt_override && "prompt", run.run_override && "run")],
+    [
+      "human edit",
+      joined(
+        ", ",
+        run.prompt_override && "prompt",
+        run.run_override && "run",
+        run.check_override && "check",
+      ),
+    ],
     ["transcript", run.transcript_path],
   ];
 }

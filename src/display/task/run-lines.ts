@@ -30,6 +30,7 @@ export function runHeading(run: StepRun): Text {
     run.loop_total > 0 && `pass ${run.iteration} of ${run.loop_total}`,
     run.loop_item,
     run.attempt > 1 && `attempt ${run.attempt}`,
+    run.check_override && "edited check",
   );
   return [paint.cyan("● "), paint.bold(run.step_id), facts && paint.dim(`  ${facts}`)];
 }

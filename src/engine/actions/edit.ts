@@ -1,43 +1,81 @@
 import { conflict, invalid } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
+import type { EditableStep } from "../../contract/tasks/tasks.ts";
 import { renameBranch } from "../../git/branches.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
+import { stepToEdit } from "../../task/editable.ts";
 import { openRound } from "../../task/extra-work.ts";
 import { lintStepTemplate } from "../../template/lint.ts";
 import { literalTemplate } from "../../template/step.ts";
-import type { Shell, Step, Workflow } from "../../workflow/model.ts";
+import type { Shell, Step, Workflow, WorkStep } from "../../workflow/model.ts";
 import { DEFAULT_SHELL } from "../../workflow/platform.ts";
 import type { Engine } from "../engine.ts";
-import { askingGit, requireProject } from "../lookup.ts";
+import { noteCheckEdit } from "../checks/edits.ts";
+import { askingGit, requireProject, requireTask } from "../lookup.ts";
 import { facts, section } from "../run/briefing.ts";
 import { assertLegalName, assertUnclaimedName, assertUnusedName } from "../tasks/branch.ts";
-import { currentWorkflow, editTarget, replaceStep } from "../tasks/position.ts";
+import { editableSteps } from "../tasks/editable.ts";
+import { currentWorkflow, replaceStep } from "../tasks/position.ts";
 import { amend } from "../transition.ts";
 import { taskFor } from "./allowed.ts";
 
 // What a person can change about a blocked task as they retry it.
 
-type Overrides = Pick<Body<"task_retry">, "prompt_override" | "run_override">;
+type Overrides = Pick<
+  Body<"task_retry">,
+  "step" | "prompt_override" | "run_override" | "check_override"
+>;
 
-/** Checks a new prompt or command, and gives the function that stores it. */
+/** Checks a new prompt, command or check, and gives the function that stores it. */
 export function planEdit(store: Store, task: TaskRecord, overrides: Overrides) {
-  if (!overrides.prompt_override && !overrides.run_override) return undefined;
+  const { step: asked, prompt_override, run_override, check_override } = overrides;
+  const editsText = !!(prompt_override || run_override);
+  if (!editsText && check_override === undefined) {
+    if (asked === undefined) return undefined;
+    throw invalid(`nothing is given for step "${asked}": give it a prompt, a command or a check`);
+  }
   if (openRound(task)) {
     throw invalid("a follow-up cannot be edited", { hint: "Skip it, and follow up anew." });
   }
   const { workflow } = currentWorkflow(store, task);
   const top = workflow?.steps[task.current_step];
   if (!workflow || !top) throw invalid(`task ${task.id} has no current step to edit`);
-  const target = editTarget(store, task, top);
-  const edited = withOverrides(target, overrides);
-  const replacement = top.type === "loop"
-    ? { ...top, steps: top.steps.map((member) => member === target ? edited : member) }
+  const target = stepToEdit(editableSteps(store, task), asked);
+  const step = ("steps" in top ? top.steps : [top]).find(({ id }) => id === target.id) as WorkStep;
+  const check = check_override === undefined ? undefined : checkEdit(target, step, check_override);
+  const edited = {
+    ...editsText ? withOverrides(step, overrides) : step,
+    ...check?.of === "step" && { check: check.to },
+  };
+  const replacement = "steps" in top
+    ? { ...top, steps: top.steps.map((member) => member === step ? edited : member) }
     : edited;
   return () => {
     replaceStep(store, task, workflow, replacement);
-    amend(store, task, { edited_step: target.id });
+    if (editsText) amend(store, task, { edited_step: target.id });
+    if (check?.of === "project") {
+      amend(store, requireTask(store, store.tasks.rootOf(task)), { own_check: check.to });
+    }
+    if (check) noteCheckEdit(store, task, check);
   };
+}
+
+/** Undefined if `text` is what the check is already. */
+function checkEdit({ id, check: from, check_of: of }: EditableStep, step: WorkStep, text: string) {
+  const details = { field: "check_override" };
+  if (from === undefined || !of) throw invalid(`step "${id}" has no check to edit`, { details });
+  const to = text.replaceAll("\r\n", "\n").trim();
+  if (!to) {
+    throw invalid("check_override: it is blank", {
+      details,
+      hint: "`true` is a check that passes.",
+    });
+  }
+  // The project's is no template.
+  const shell = step.type === "command" && step.shell || DEFAULT_SHELL;
+  if (of === "step") vetted("check_override", to, shell);
+  return to === from.trim() ? undefined : { step_id: id, of, from, to };
 }
 
 /**
@@ -60,7 +98,7 @@ export function withPrompt(
   return { ...workflow, steps: workflow.steps.with(position, edit(workflow.steps[position]!)) };
 }
 
-function withOverrides(step: Step, { prompt_override, run_override }: Overrides): Step {
+function withOverrides(step: WorkStep, { prompt_override, run_override }: Overrides): WorkStep {
   if (step.type === "agent" && prompt_override && !run_override) {
     return { ...step, prompt: vetted("prompt_override", prompt_override) };
   }
@@ -75,7 +113,7 @@ function withOverrides(step: Step, { prompt_override, run_override }: Overrides)
 
 function vetted(key: string, source: string, shell?: Shell): string {
   const fault = source.trim() ? lintStepTemplate(source, { shell }).error : "it is blank";
-  if (fault) throw invalid(`${key}: ${fault}`);
+  if (fault) throw invalid(`${key}: ${fault}`, { details: { field: key } });
   return source;
 }
 

@@ -17,7 +17,7 @@ import type { Engine } from "../engine.ts";
 import { askingGit, requireTask } from "../lookup.ts";
 import { taskVariables } from "../run/record.ts";
 import { taskWorkplace } from "../tasks/container.ts";
-import { currentStep, editTarget } from "../tasks/position.ts";
+import { currentStep, stoppedIn } from "../tasks/position.ts";
 import { noWorktree } from "../tasks/work-product.ts";
 import { withTreeLock } from "./allowed.ts";
 import { readyWorkplace } from "../run/setup.ts";
@@ -62,6 +62,7 @@ async function openWorkplace(engine: Engine, task: TaskRecord): Promise<Workplac
 /** The `env` of the step at which the task stands, so that its failure can be repeated. */
 function stepVariables(store: Store, task: TaskRecord): Record<string, string> | undefined {
   const top = currentStep(store, task);
-  const step = top && editTarget(store, task, top);
+  const failed = stoppedIn(store, task)?.step_id;
+  const step = top && "steps" in top ? top.steps.find(({ id }) => id === failed) : top;
   return step?.type === "command" ? step.env : undefined;
 }

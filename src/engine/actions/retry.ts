@@ -95,7 +95,13 @@ function onlyResumes(store: Store, task: TaskRecord): boolean {
 }
 
 function assertOnlyCascades(request: Request): void {
-  const keys = ["prompt_override", "run_override", "branch_override", "paused"] as const;
+  const keys = [
+    "prompt_override",
+    "run_override",
+    "check_override",
+    "branch_override",
+    "paused",
+  ] as const;
   const given = keys.find((key) => request[key]);
   if (!given) return;
   throw invalid(`${given} does not apply to a task that awaits its lanes`, {

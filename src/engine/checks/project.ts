@@ -61,7 +61,7 @@ export async function projectCommands(
   const found = await find();
   return {
     ...found,
-    check: chooseCheck(found.check, root.own_check, use),
+    check: chooseCheck(found.check, root, use),
     timeoutMs: file?.timeout ?? resources.config().defaults.command_timeout,
     protect: file?.protect ?? [],
   };
@@ -118,11 +118,17 @@ function fromGuess(guesses: Guess[]): Found {
   return { setup: setup === undefined ? undefined : command(setup), check: command(check) };
 }
 
-function chooseCheck(found: Found["check"], own: TaskRecord["own_check"], by: Use) {
+function chooseCheck(
+  found: Found["check"],
+  { own_check: own, edited_checks }: TaskRecord,
+  by: Use,
+) {
   if (own === false && by === "agent") return { whyNone: "it was started with --no-check" };
   const isWritten = "script" in found && !found.guessed;
   if (!own || (isWritten && by === "landing")) return found;
-  return { script: own, origin: "given with the task", guessed: false };
+  const isEdited = edited_checks.some(({ of }) => of === "project");
+  const origin = isEdited ? "edited in a retry" : "given with the task";
+  return { script: own, origin, guessed: false };
 }
 
 async function guessesOn(repo: Repo, base: string): Promise<Guess[]> {

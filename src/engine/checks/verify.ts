@@ -9,6 +9,7 @@ import { expandItems } from "../../workflow/control.ts";
 import type { Shell, WorkStep } from "../../workflow/model.ts";
 import { DEFAULT_SHELL } from "../../workflow/platform.ts";
 import type { Site } from "../run/site.ts";
+import { originOfStepCheck } from "./edits.ts";
 import { runProjectCheck } from "./project-check.ts";
 import { describeCommand } from "./project.ts";
 import { enforceProtection } from "./protect.ts";
@@ -97,7 +98,10 @@ async function runStepCheck(step: WorkStep, site: Site, job: Job, check: StepChe
   });
   const facts = { check_exit_code: code };
   if (verdict.kind === "ended" && !(job.signal.reason instanceof Expiry)) return { verdict, facts };
-  const label = describeCommand({ script: check.display, origin: `step ${step.id}` });
+  const label = describeCommand({
+    script: check.display,
+    origin: originOfStepCheck(site.task, step.id),
+  });
   await noteVerdict(site.services, site.task.id, label, verdict.kind === "succeeded");
   const wasSetUp = site.journal.runs.some((run) => run.kind === "setup");
   if (verdict.kind === "failed" && !wasSetUp) verdict.detail += setupAdvice({ code, output });

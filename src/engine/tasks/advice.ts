@@ -1,9 +1,8 @@
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import { openRound, openWork } from "../../task/extra-work.ts";
+import { openWork } from "../../task/extra-work.ts";
 import type { BlockReason } from "../../task/reasons.ts";
-import type { Step } from "../../workflow/model.ts";
-import { currentStep, editTarget } from "./position.ts";
+import { editableSteps } from "./editable.ts";
 
 /** What to do about a block, for reasons whose cause does not say so itself. `ID` is the task. */
 const ADVICE: Partial<Record<BlockReason, string>> = {
@@ -48,9 +47,10 @@ const AFTER_SYNC: typeof ADVICE = {
     "To keep the merge and leave the check failing: vincent task skip ID",
 };
 
-const EDITS: Partial<Record<Step["type"], string>> = {
-  agent: "To give this task another prompt: vincent task retry ID --prompt TEXT",
-  command: "To give this task another command: vincent task retry ID --run COMMAND",
+const EDITS = {
+  agent: "another prompt: vincent task retry ID --prompt TEXT",
+  command: "another command: vincent task retry ID --run COMMAND",
+  check: "another check: vincent task retry ID --check COMMAND",
 };
 
 /** The cause in words, then the way on. */
@@ -62,16 +62,21 @@ export function blockDetail(
 ): string {
   const advice = (openWork(task, "sync") && AFTER_SYNC[reason]) ?? ADVICE[reason] ??
     "To try again: vincent task retry ID";
-  const edit = (reason === "nonzero_exit" || reason === "template_error") &&
-    editAdvice(store, task);
+  const edit = editAdvice(store, task, reason);
   const waysOn = edit ? `${advice}\n${edit}` : advice;
   return `${cause}\n${waysOn.replaceAll(/\bID\b/g, String(task.id))}`;
 }
 
-/** The edit that a retry would accept. A follow-up and a group's member take none. */
-function editAdvice(store: Store, task: TaskRecord): string | undefined {
-  const top = openRound(task) ? undefined : currentStep(store, task);
-  return top && EDITS[editTarget(store, task, top).type];
+/** The edit that a retry would accept. A follow-up takes none. */
+function editAdvice(store: Store, task: TaskRecord, reason: BlockReason): string | undefined {
+  if (!["nonzero_exit", "template_error", "check_failed"].includes(reason)) return undefined;
+  const failed = editableSteps(store, task).filter(({ failure_reason }) => failure_reason);
+  const step = failed.find(({ failure_reason }) => failure_reason === reason);
+  if (!step) return undefined;
+  if (failed.length > 1) {
+    return "To edit a member first: vincent task retry ID --edit --step MEMBER";
+  }
+  return `To give this task ${EDITS[reason === "check_failed" ? "check" : step.type]}`;
 }
 
 /** A full disk can pass for almost any other fault, so it is named ahead of the cause. */

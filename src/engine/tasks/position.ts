@@ -78,15 +78,6 @@ export function currentStep(store: Store, task: TaskRecord): Step | undefined {
   return currentWorkflow(store, task).workflow?.steps[cursorOf(task)];
 }
 
-/** What an edit of the current step, `top`, applies to: in a loop, the member that failed last. */
-export function editTarget(store: Store, task: TaskRecord, top: Step): Step {
-  if (top.type !== "loop") return top;
-  return store.runs.standing(task.id)
-    .filter((run) => run.step_index === task.current_step && run.state === "failed")
-    .flatMap((run) => top.steps.find((member) => member.id === run.step_id) ?? [])
-    .at(-1) ?? top;
-}
-
 /** The tasks that the current step has started, if it is a fan-out. */
 export function currentLanes(store: Store, task: TaskRecord): TaskRecord[] {
   const step = currentStep(store, task);

@@ -11,7 +11,7 @@ import type { RunRecord } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { madePath } from "../../store/workspaces.ts";
-import { checkDetailOf, checkedOf } from "../../task/checked.ts";
+import { checkDetailOf, type CheckEdit, checkedOf } from "../../task/checked.ts";
 import { decisionOf } from "../../task/decision.ts";
 import { openRound, openWork } from "../../task/extra-work.ts";
 import { actionsOf } from "../../task/holds.ts";
@@ -22,17 +22,19 @@ import type { Resources } from "../services.ts";
 import { sayEffect } from "../sessions/say-effect.ts";
 import { agentRunsOf } from "../sessions/sessions.ts";
 import { labelOf, rewindPoints } from "./history.ts";
-import { currentStep, editTarget } from "./position.ts";
+import { currentStep } from "./position.ts";
 import { isDueToLand, isToReview, landingOnBase } from "../../task/standing.ts";
 import { changesJson } from "./looking.ts";
 import { firstLine } from "../../base/text.ts";
 import { unfetchedWarnings } from "../../display/task/facts.ts";
+import { checkEditWarnings, hasEditedCheck } from "../checks/edits.ts";
+import { editableSteps } from "./editable.ts";
 import { remoteAwaitedBy } from "../../workspaces/fresh-base.ts";
 
 // How tasks and runs look to clients.
 
 export function taskJson(task: TaskRecord, ofRequest: string[] = []): Task {
-  const warnings = [...ofRequest, ...standingWarnings(task)];
+  const warnings = [...ofRequest, ...checkEditWarnings(task), ...standingWarnings(task)];
   const [landing, landed] = [openWork(task, "landing"), landingOnBase(task)];
   return {
     id: task.id,
@@ -110,18 +112,16 @@ function portOf({ workspace: { port, container } }: TaskRecord): Pick<Task, "por
   return container ? { port } : { port, port_url: `http://localhost:${port}` };
 }
 
-/** Whether a retry can bring a new prompt or command. */
+/** Whether a retry can bring a new prompt, command or check. */
 function canEdit(task: TaskRecord): boolean {
   const type = task.outline[task.current_step]?.type;
   return task.state === "blocked" && actionsOf(task).includes("retry") && !openRound(task) &&
-    (type === "agent" || type === "command" || type === "loop");
+    (type === "agent" || type === "command" || type === "loop" || type === "parallel");
 }
 
-function editableStep(store: Store, task: TaskRecord): TaskDetail["editable_step"] {
-  const top = canEdit(task) && currentStep(store, task);
-  const step = top && editTarget(store, task, top);
-  if (!step || (step.type !== "agent" && step.type !== "command")) return undefined;
-  return { id: step.id, type: step.type, text: step.type === "agent" ? step.prompt : step.run };
+function editableOf(store: Store, task: TaskRecord) {
+  const steps = canEdit(task) ? editableSteps(store, task) : [];
+  return steps.length > 0 && { editable_step: steps[0], editable_steps: steps };
 }
 
 function standingWarnings({ workspace, state }: TaskRecord): string[] {
@@ -158,7 +158,7 @@ export function taskDetail(resources: Resources, task: TaskRecord): TaskDetail {
     ...inContext(resources, task),
     workflow_snapshot,
     workflow_steps,
-    editable_step: editableStep(store, task),
+    ...editableOf(store, task),
     ...steps.length > 0 && { steps },
     ...task.workspace.checkpoint_ref && pastOf(store, task, workflow_steps),
     ...conversationOf(store, task),
@@ -195,13 +195,14 @@ function pastOf(store: Store, task: TaskRecord, steps: TaskDetail["workflow_step
 
 export function stepRuns(store: Store, taskId: number): StepRun[] {
   const stage = (run: StepRun) => run.kind === "setup" ? 0 : 1;
-  return store.runs.ofTask(taskId).map(runJson).sort((a, b) =>
+  const { edited_checks } = store.tasks.get(store.tasks.rootOf(store.tasks.get(taskId)!))!;
+  return store.runs.ofTask(taskId).map((run) => runJson(run, edited_checks)).sort((a, b) =>
     a.step_index - b.step_index || stage(a) - stage(b) || a.iteration - b.iteration ||
     a.attempt - b.attempt || a.id - b.id
   );
 }
 
-function runJson(run: RunRecord): StepRun {
+function runJson(run: RunRecord, edits: CheckEdit[]): StepRun {
   const {
     task_id: _task,
     chat_id: _chat,
@@ -223,7 +224,7 @@ function runJson(run: RunRecord): StepRun {
   } = run;
   const times = { started_at: timestamp(run.started_at), finished_at: time(run.finished_at) };
   // Only a chat's run is a turn, or can lose its session.
-  return { ...shown, ...times } as StepRun;
+  return { ...shown, ...times, check_override: hasEditedCheck(edits, run) } as StepRun;
 }
 
 function inContext(resources: Resources, task: TaskRecord) {

@@ -1,11 +1,12 @@
 import type { AgentRequest, Steer } from "../../agents/run-types.ts";
 import { messageOf } from "../../base/errors.ts";
+import { nextTurn } from "../../base/timer.ts";
 import { Stop } from "../../process/supervise.ts";
 import type { MessageRecord } from "../../store/messages.ts";
 import { Clock } from "../clock.ts";
 import type { Job } from "../execute.ts";
 import { provideFiles } from "./files.ts";
-import { changeMessages } from "./record.ts";
+import { addMessage, changeMessages } from "./record.ts";
 
 /** Ends an agent's process so that the next can be given a message. */
 class Interjection extends Stop {
@@ -82,6 +83,17 @@ export class Delivery implements Disposable {
     this.#offer(false);
   };
 
+  /** A message for this run alone, which comes with an answer to its agent. */
+  readonly tell = (text: string): void => {
+    const { services, run: { id: run_id, task_id, chat_id }, live } = this.job;
+    services.store.transaction(() => {
+      const { id } = addMessage(services, { task_id, chat_id }, { text });
+      services.store.messages.update(id, { run_id });
+    });
+    // The agent gets its answer first.
+    nextTurn().then(() => live.onMessage?.(false)).catch(this.#warn);
+  };
+
   [Symbol.dispose](): void {
     this.job.live.onMessage = undefined;
     this.#clock[Symbol.dispose]();
@@ -94,11 +106,13 @@ export class Delivery implements Disposable {
     if (this.#steer) {
       for (const message of this.#take()) this.#steer(this.#worded(message));
     } else if (this.isHeard) {
-      this.terms.canResume().then((can) => can && this.#interrupt()).catch((error) => {
-        this.job.services.log.warn("cannot pass a message on", { error: messageOf(error) });
-      });
+      this.terms.canResume().then((can) => can && this.#interrupt()).catch(this.#warn);
     }
   }
+
+  readonly #warn = (error: unknown): void => {
+    this.job.services.log.warn("cannot pass a message on", { error: messageOf(error) });
+  };
 
   #interrupt(): void {
     if (this.job.live.onMessage && this.#take().length > 0) this.#clock.end(new Interjection());

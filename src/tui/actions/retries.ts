@@ -3,6 +3,7 @@ import { conflict } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
 import type { Task } from "../../contract/tasks/tasks.ts";
 import { stateWords } from "../../display/states.ts";
+import { partsOf } from "../../display/task/editable.ts";
 import type { Ui } from "../core/view.ts";
 import { Cancelled } from "../prompts/prompt.ts";
 import { type ShownTask, stepOf, type TaskAction } from "./action.ts";
@@ -55,14 +56,24 @@ export const retries = [
 ];
 
 async function editStep(ui: Ui, { id }: Task): Promise<Change> {
-  const { editable_step: step } = await ui.client.call("task_get", { id });
-  if (!step) throw conflict("this step has no prompt or command to edit");
-  const isPrompt = step.type === "agent";
-  const text = await ui.ask.edit(step.text, `${step.id}.${isPrompt ? "md" : "sh"}`);
+  const { editable_steps: steps = [] } = await ui.client.call("task_get", { id });
+  const choices = steps.flatMap((step) =>
+    partsOf(step).map((part) => {
+      const isAtFault =
+        (part.key === "check_override") === (step.failure_reason === "check_failed");
+      const note = isAtFault && step.failure_reason ? "failed" : undefined;
+      return { value: { step, part }, label: `The ${part.noun} of "${step.id}"`, note };
+    })
+  );
+  if (choices.length === 0) throw conflict("this step has no prompt or command to edit");
+  const { step, part } = choices.length === 1 ? choices[0]!.value : await ui.ask.pick({
+    label: "Edit",
+    choices,
+    initial: choices.find(({ note }) => note)?.value,
+  });
+  const text = await ui.ask.edit(part.text, part.file);
   if (!text.trim()) throw new Cancelled();
-  if (text.trim() !== step.text.trim()) {
-    return { [isPrompt ? "prompt_override" : "run_override"]: text };
-  }
+  if (text.trim() !== part.text.trim()) return { step: step.id, [part.key]: text };
   await ui.ask.confirm(`Nothing was changed. Retry step "${step.id}" as it is?`);
   return {};
 }

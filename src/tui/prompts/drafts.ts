@@ -30,6 +30,10 @@ export class Drafts {
     };
   }
 
+  keepAll(): void {
+    this.#asked.clear();
+  }
+
   commandEnded(wasDone: boolean): void {
     if (wasDone) { for (const key of this.#asked) this.#kept.delete(key); }
     this.#asked.clear();

@@ -36,6 +36,11 @@ export class Questions {
     this.#drafts.about(subject);
   }
 
+  /** Keeps what this command has asked for although it succeeds, as a later one is to send that. */
+  keepDrafts(): void {
+    this.#drafts.keepAll();
+  }
+
   /** If the command is left with `esc` or fails, the text is there when the same is next asked. */
   text(question: TextQuestion): Promise<string> {
     const edit = (text: string) => this.#ui.edit(text, "text.md");

@@ -151,6 +151,44 @@ Deno.test("a decision applies only to what the page showed", async (t) => {
     await page.getByRole("log").getByText("mended", { exact: true }).waitFor();
   });
 
+  await t.step("a group's members and a check are edited, and the reviewer is told", async () => {
+    const once = { max_retries: 0 };
+    const steps = [
+      command("lint", "exit 3", once),
+      command("test", ":", { check: "false", ...once }),
+    ];
+    const task = await app.addTask({ steps: [{ id: "all", type: "parallel", steps }] });
+    const field = (name) => page.getByRole("dialog").getByLabel(name, { exact: true });
+    async function edit() {
+      await page.getByLabel("More actions").click();
+      await page.push("Retry with changes");
+    }
+    await open(task, "Blocked");
+    await edit();
+    await field("Command").fill("exit 0");
+    await field("Step to edit").selectOption("test");
+    assert.equal(await field("Check").inputValue(), "false");
+    await field("Check").fill("true {{");
+    await page.push("Retry");
+    await page.locator("[data-field=check_override] [role=alert]").waitFor();
+    await field("Check").fill("true");
+    await page.keyboard.press("Escape");
+    await edit();
+    await page.push("Retry");
+    await page.locator(".timeline").getByText("edited check").waitFor();
+    await task.reaches("blocked");
+
+    // The other member's edit has waited for its turn.
+    await open(task, "Blocked");
+    await edit();
+    assert.equal(await field("Command").inputValue(), "exit 0");
+    await page.push("Retry");
+    await task.reaches("done");
+    await page.getByRole("link", { name: "Review", exact: true }).click();
+    await page.shows(/check of step "test" was edited in a retry\s+from: false\s+to: true/);
+    page.assertClean(/status of 40[09]/);
+  });
+
   await t.step("a tick on the board is for the gate that the task was at", async () => {
     const [moved, still] = [await atGates(), await atGates()];
     await page.visit("/");
@@ -168,7 +206,8 @@ Deno.test("a decision applies only to what the page showed", async (t) => {
   });
 
   await t.step("an answer to a chat's closed question is refused, and its text kept", async () => {
-    const asking = (question) => ({ questions: [{ question, options: [{ label: "Yes" }] }] });
+    const options = [{ label: "Yes", description: "It costs nothing" }];
+    const asking = (question) => ({ questions: [{ question, options }] });
     app.scriptAgent([asking("Go on?")]);
     const chat = await startChat(app);
     const ask = async () => {
@@ -178,6 +217,8 @@ Deno.test("a decision applies only to what the page showed", async (t) => {
     await ask();
     await page.visit(`/chats/${chat.id}`);
     await page.locator(".notice").getByRole("textbox").fill("Only on Tuesdays");
+    await page.reload();
+    await page.getByRole("radio", { name: "Yes It costs nothing" }).waitFor();
     const thaw = await page.freeze(chat.path);
     await chat.act("answer", { answers: { "Go on?": "Yes" } });
     await chat.reaches("idle");
@@ -185,10 +226,20 @@ Deno.test("a decision applies only to what the page showed", async (t) => {
     await page.push("Send answer");
     await page.shows(MOVED_ON);
     thaw();
-    await page.locator(".notice", { hasText: "was not sent" }).getByText("Tuesdays").waitFor();
+    const unsent = page.locator(".notice", { hasText: "was not sent" }).getByText("Tuesdays");
+    await unsent.waitFor();
+    await page.reload();
+    await unsent.waitFor();
     assert.equal(await page.locator(".notice").getByRole("textbox").inputValue(), "");
     assert.equal((await chat.get()).decision, decision);
     await page.assertAccessible();
+    await chat.act("cancel");
+
+    app.scriptAgent([{ permission: "rm -r build" }]);
+    await ask();
+    await page.getByLabel("Reason for a denial").fill("Use make");
+    await page.push("Deny");
+    await page.locator(".chat-answer .message").getByText("saying: Use make").waitFor();
     page.assertClean(/status of 409/);
   });
 });

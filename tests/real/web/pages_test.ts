@@ -145,8 +145,11 @@ Deno.test("the pages of a busy installation", async (t) => {
       await page.getByLabel("What to mend").fill("Mend the build");
       await page.push("Send to the agent");
       await page.locator(".notice").getByText("the tail").waitFor();
+      await page.getByLabel("Reason for a denial").fill("Use make");
+      await page.reload();
       await page.push("Deny");
-      await page.getByRole("log").getByText("answered: deny").waitFor();
+      await page.getByRole("log").getByText("denied permission, saying: Use make").first()
+        .waitFor();
       await page.shows("Blocked: the command failed");
       await fromMenu("Retry with changes");
       await page.getByLabel("Command").fill("echo mended");

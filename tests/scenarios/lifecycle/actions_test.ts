@@ -212,7 +212,12 @@ Deno.test("a blocked task names the step that a retry would edit", async () => {
   }];
   const task = await app.addTask({ steps: [{ id: "twice", type: "loop", count: 2, steps }] });
   const { editable_step } = await task.reaches("blocked");
-  assert.deepEqual(editable_step, { id: "second", type: "command", text: "exit 3" });
+  assert.deepEqual(editable_step, {
+    id: "second",
+    type: "command",
+    text: "exit 3",
+    failure_reason: "nonzero_exit",
+  });
 
   await task.act("retry", { run_override: "true" });
   assert.equal((await task.reaches("done")).editable_step, undefined);

@@ -92,11 +92,14 @@ function readRequest(raw: Json): InputRequest | undefined {
   }
   const questions = objects(object(raw.input).questions).map((question) => {
     const header = string(question.header);
-    const options = objects(question.options).map(({ label }) => string(label)).filter(Boolean);
+    const offered = objects(question.options).filter(({ label }) => string(label));
+    const options = offered.map(({ label }) => string(label));
+    const descriptions = offered.map(({ description }) => string(description));
     return {
       text: string(question.question),
       ...header && { header },
       ...options.length > 0 && { options },
+      ...descriptions.some(Boolean) && { descriptions },
       ...question.multiSelect === true && { multi_select: true },
     };
   });

@@ -1,7 +1,8 @@
+import { invalid } from "../../../base/errors.ts";
 import { connect } from "../../../client/discovery.ts";
 import type { Task } from "../../../contract/tasks/tasks.ts";
 import { pauseWords } from "../../../display/task/facts.ts";
-import type { CliCommand } from "../../command.ts";
+import { type CliCommand, POWERS } from "../../command.ts";
 import { textOrFile } from "../../input/files.ts";
 import {
   FRESH_FLAG,
@@ -16,6 +17,7 @@ import { each, integer } from "../../input/values.ts";
 import { JSON_FLAG, type JsonOption } from "../../output/messages.ts";
 import { answerBody, type AnswerOptions, withAnswer } from "../../shared/answer.ts";
 import { DECISION_FLAG, type DecisionOption } from "../../shared/review-options.ts";
+import { retryEdited } from "../../task/edit-step.ts";
 import { actOnTasks, changed, TASK_IDS } from "../../task/many.ts";
 import { printTask, stateLine } from "../../task/report.ts";
 
@@ -76,11 +78,18 @@ interface RetryOptions extends JsonOption, FreshOption, DecisionOption, Restrain
   promptFile?: string;
   run?: string;
   runFile?: string;
+  check?: string;
+  checkFile?: string;
+  edit?: boolean;
+  editCheck?: boolean;
+  step?: string;
   dropLane?: string[];
 }
 
 export const retry = {
   summary: "Run a blocked step again, as it is or edited",
+  // For the editor.
+  needs: POWERS,
   declare(command) {
     command
       .argument(...TASK_IDS)
@@ -88,6 +97,14 @@ export const retry = {
       .option("--prompt-file <file>", "the same from a file; - is standard input")
       .option("--run <command>", "replace the step's command, for this task")
       .option("--run-file <file>", "the same from a file; - is standard input")
+      .option("--check <command>", "replace the step's check, for this task")
+      .option("--check-file <file>", "the same from a file; - is standard input")
+      .option("--edit", "open the step's prompt or command in your editor")
+      .option("--edit-check", "open its check in your editor")
+      .option(
+        "--step <id>",
+        "the member of a group or loop to edit; by default the one that failed",
+      )
       .option("--branch <name>", "give the task another branch name")
       .option("--drop-lane <id>", "go on without this lane (repeatable)", each(String))
       .option(...FRESH_FLAG);
@@ -97,17 +114,27 @@ export const retry = {
     const body = {
       prompt_override: await textOrFile("--prompt", options.prompt, options.promptFile),
       run_override: await textOrFile("--run", options.run, options.runFile),
+      check_override: await textOrFile("--check", options.check, options.checkFile),
+      step: options.step,
       branch_override: options.branch,
       drop_lanes: options.dropLane,
       fresh: options.fresh,
       decision: options.decision,
       ...restraints(options),
     };
-    const { branch, dropLane, decision } = options;
+    const { branch, dropLane, decision, edit, editCheck } = options;
+    const isGiven = edit
+      ? body.prompt_override ?? body.run_override
+      : editCheck && body.check_override;
+    if (edit && editCheck) throw invalid("give --edit or --edit-check, not both");
+    if (isGiven) throw invalid("give the new text or open it in your editor, not both");
+    const editing = { "--edit": edit, "--edit-check": editCheck };
     return await actOnTasks(ids, options, {
-      single: { "--branch": branch, "--drop-lane": dropLane, "--decision": decision },
+      single: { "--branch": branch, "--drop-lane": dropLane, "--decision": decision, ...editing },
       async act(client, id) {
-        const { retried_descendants, ...task } = await client.call("task_retry", { id, body });
+        const { retried_descendants, ...task } = edit || editCheck
+          ? await retryEdited(client, id, edit ? "body" : "check", body)
+          : await client.call("task_retry", { id, body });
         warnIfCapKept(options, task.max_task_cost_usd);
         const cascaded = retried_descendants > 0;
         return changed(

@@ -36,15 +36,15 @@ export function wholePage(state: AnswerState, width: number): Text[] {
 
 function parts({ name, title, step, pages, at, ticked }: AnswerState, width: number) {
   const page = pages[at]!;
-  const { heading, text, options, notes, takes, ownWords } = page;
+  const { heading, text, options, descriptions, takes, ownWords } = page;
   const count = pages.length > 1 && ` ${at + 1} of ${pages.length}`;
   const rows = Array.from({ length: rowCount(page) }, (_, index) => {
     const option = options[index];
     const number = paint.dim(`${index + 1}.`.padEnd(2), " ");
     if (option === undefined) return [[number, ownWords, "…"]];
     const box = takes === "many" && (ticked.has(option) ? "[x] " : "[ ] ");
-    const note = notes?.get(option);
-    const label = [option, typeof note === "string" && note && paint.dim("\n", note)];
+    const note = descriptions?.[index];
+    const label = [option, note && paint.dim("\n", note)];
     return wrap(label, width - 2, [number, box]);
   });
   const asks = [paint.yellow("asks", count), step && ` in ${step}`];

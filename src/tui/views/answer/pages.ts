@@ -6,8 +6,8 @@ export interface Page {
   heading?: string;
   text: string;
   options: string[];
-  /** What the agent says of each option, by its label. */
-  notes?: Map<unknown, unknown>;
+  /** What the agent says of each option. */
+  descriptions?: string[];
   takes: "one" | "many" | "verdict";
   /** The last row, which takes free text. */
   ownWords?: string;
@@ -26,11 +26,11 @@ export function pagesOf(request: InputRequest): Page[] {
       ownWords: request.verdict_only ? undefined : "Deny, and say what to do instead",
     }];
   }
-  return request.questions.map(({ text, header, options = [], multi_select }, index) => ({
+  return request.questions.map(({ text, header, options = [], descriptions, multi_select }) => ({
     heading: header,
     text,
     options,
-    notes: descriptions(request.raw, index),
+    descriptions,
     takes: multi_select ? "many" : "one",
     ownWords: "Write your own answer",
   }));
@@ -38,12 +38,4 @@ export function pagesOf(request: InputRequest): Page[] {
 
 export function rowCount({ options, ownWords }: Page): number {
   return options.length + (ownWords ? 1 : 0);
-}
-
-/** Where Claude Code keeps its options, whose labels alone may not tell them apart. */
-type Raw = { input?: { questions?: { options?: unknown }[] } } | null | undefined;
-
-function descriptions(raw: unknown, question: number): Page["notes"] {
-  const options = (raw as Raw)?.input?.questions?.[question]?.options;
-  return new Map(Array.isArray(options) ? options.map((o) => [o?.label, o?.description]) : []);
 }

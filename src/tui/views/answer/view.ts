@@ -135,8 +135,9 @@ export class AnswerView implements View {
     if (takes === "verdict") return await this.#send({ allow: values[0] === ALLOW });
     this.#answers[text] = takes === "many" ? values : values[0]!;
     const { at, pages } = this.#state;
-    if (at + 1 < pages.length) this.#turnTo(at + 1);
-    else await this.#send({ answers: this.#answers });
+    if (at + 1 === pages.length) return await this.#send({ answers: this.#answers });
+    this.#ui.ask.keepDrafts();
+    this.#turnTo(at + 1);
   }
 
   async #send(answer: Answer): Promise<void> {

@@ -29,7 +29,11 @@ export function Reply(props: ReplyProps) {
   }
   return (
     <>
-      <AnswerForm asker={props.chat} send={(body) => api.call("chat_answer", { id, body })} />
+      <AnswerForm
+        noun="chat"
+        asker={props.chat}
+        send={(body) => api.call("chat_answer", { id, body })}
+      />
       <Composer {...props} />
     </>
   );

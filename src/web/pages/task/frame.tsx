@@ -82,6 +82,7 @@ export function TaskFrame({ id, tab, children }: FrameProps) {
         : actions}
     >
       <AnswerForm
+        noun="task"
         asker={task}
         send={(body) => api.call("task_answer", { id: task.id, body }).then(() => decided(task.id))}
       />

@@ -67,12 +67,15 @@ export function nameOf({ kind, step_id }: StepRun): string {
   return kind === "step" ? step_id : kind;
 }
 
-export function passOf({ iteration, loop_item, attempt, rewound }: StepRun): string {
+export function passOf(
+  { iteration, loop_item, attempt, rewound, check_override }: StepRun,
+): string {
   return joined(
     " · ",
     iteration > 0 && `pass ${iteration}`,
     loop_item,
     attempt > 1 && `attempt ${attempt}`,
+    check_override && "edited check",
     rewound && "rewound",
   );
 }

@@ -27,7 +27,9 @@ const FLAGGED: Record<string, string> = {
   "land --resolve": "“Land and resolve”",
   "land --strategy": "“Squash” under “Land”",
   "retry --branch": "“Retry with changes”",
+  "retry --check": "“Retry with changes”",
   "retry --drop-lane": "“Retry with changes”",
+  "retry --edit": "“Retry with changes”",
   "retry --max-task-cost-usd": "“Raise the cap”",
   "retry --prompt": "“Retry with changes”",
   "retry --run": "“Retry with changes”",
@@ -41,6 +43,7 @@ const PHRASES: Record<string, string> = {
   "another with --agent": "another under “Agent”",
   "that: --base-branch": "that, set “Base branch” to",
   ", or --exclude PATH": "",
+  "--edit --step MEMBER": "--edit",
   " && vincent task": ", then vincent task",
 };
 

@@ -1,11 +1,12 @@
-import { useId, useState } from "preact/hooks";
+import { useId, useRef, useState } from "preact/hooks";
 import { wholePermission } from "../../../display/task/permission.ts";
 import { render } from "../../../display/text.ts";
-import type { Answer, InputRequest } from "../../../task/input.ts";
+import { type Answer, type InputRequest, summarizeRequest } from "../../../task/input.ts";
 import { useCommand } from "../../api/command.ts";
 import { Button } from "../controls/button.tsx";
+import { useDraft } from "../controls/draft.ts";
 import { Check, TextField } from "../controls/fields.tsx";
-import { Form } from "../controls/form.tsx";
+import { Form, isSubmitKey } from "../controls/form.tsx";
 import { useJustChanged } from "../controls/repeats.ts";
 import { isRefusal } from "../feedback/explain.ts";
 import { Failure, Notice } from "../feedback/states.tsx";
@@ -15,91 +16,129 @@ type Asked<Kind> = Extract<InputRequest, { kind: Kind }>;
 type Question = Asked<"question">["questions"][number];
 
 interface AnswerProps {
-  /** A task or a chat. */
-  asker: { decision: string; pending_input?: InputRequest };
+  noun: "task" | "chat";
+  asker: { id: number; decision: string; pending_input?: InputRequest };
   send(answer: Answer & { decision: string }): Promise<unknown>;
 }
 
-interface RequestProps<Kind> {
-  request: Asked<Kind>;
-  /** It has only just appeared, so it cannot have been read. */
-  isNew: boolean;
-  send(answer: Answer): Promise<unknown>;
-}
-
-/** What an agent asks, whole, with the means to reply. It must stay mounted between requests. */
-export function AnswerForm({ asker: { decision, pending_input: request }, send }: AnswerProps) {
-  const isNew = useJustChanged(decision);
-  // What was typed and not sent, by decision. It outlasts its question, and answers no other.
-  const [unsent, setUnsent] = useState<Record<string, string>>({});
-  const keep = (text: string, about = decision) => setUnsent((old) => ({ ...old, [about]: text }));
-  async function answer(given: Answer) {
-    keep("");
-    try {
-      await send({ ...given, decision });
-    } catch (error) {
-      keep(unsent[decision] ?? "");
-      // The form that would show this one is gone, or about to go.
-      if (isRefusal(error, "stale_decision")) toastError(error);
-      else throw error;
-    }
-  }
-  const shared = { isNew, send: answer };
-  return (
-    <>
-      {request?.kind === "permission" && (
-        <Permission
-          key={decision}
-          request={request}
-          {...shared}
-        />
-      )}
-      {request?.kind === "question" && (
-        <Questions key={decision} request={request} onType={keep} {...shared} />
-      )}
-      {Object.entries(unsent).filter(([about, text]) => text && about !== decision).map((
-        [about, text],
-      ) => (
-        <Notice key={about} tone="plain" title="Your answer was not sent: its question is closed">
-          <p class="prose">{text}</p>
-          <div>
-            <Button
-              onClick={() =>
-                keep("", about)}
-            >
-              Discard it
-            </Button>
-          </div>
-        </Notice>
-      ))}
-    </>
-  );
-}
-
-function Permission({ request, isNew, send }: RequestProps<"permission">) {
-  const whole = wholePermission(request);
-  const { busy, error, run } = useCommand();
-  const reply = (allow: boolean) => () => run(() => send({ allow }));
-  return (
-    <Notice tone="attention" title={`The agent asks to use ${request.permission.tool}`}>
-      {whole && <pre class="code-block">{render(whole, false)}</pre>}
-      {error !== undefined && <Failure error={error} />}
-      <div class="row">
-        <Button kind="primary" disabled={busy || isNew} onClick={reply(true)}>Allow</Button>
-        <Button disabled={busy || isNew} onClick={reply(false)}>Deny</Button>
-      </div>
-    </Notice>
-  );
-}
-
+/** To one question. The reason for a denial is `typed` too. */
 interface Reply {
   picked: string[];
   typed: string;
 }
 
-function Questions(props: RequestProps<"question"> & { onType(text: string): void }) {
-  const { request: { questions }, isNew, send, onType } = props;
-  const [replies, setReplies] = useState<Reply[]>(questions.map(() => ({ picked: [], typed: "" })));
+const NO_REPLY: Reply = { picked: [], typed: "" };
+
+interface RequestProps<Kind> {
+  request: Asked<Kind>;
+  /** It has only just appeared, so it cannot have been read. */
+  isNew: boolean;
+  replies: Reply[];
+  onChange(replies: Reply[]): void;
+  send(answer: Answer): Promise<unknown>;
+}
+
+/** What an agent asks, whole, with the means to reply. It must stay mounted between requests. */
+export function AnswerForm(
+  { noun, asker: { id, decision, pending_input: request }, send }: AnswerProps,
+) {
+  const isNew = useJustChanged(decision);
+  // What was entered and not sent, by request. It outlasts its own, and answers no other.
+  const draft = useDraft(`answer.${noun}.${id}`, { unsent: {} as Record<string, Reply[]> });
+  const { unsent } = draft.values;
+  const latest = useRef(unsent);
+  latest.current = unsent;
+  const drop = (about: string) => {
+    const { [about]: _, ...others } = latest.current;
+    draft.set({ unsent: others });
+  };
+  const asked = request ? `${decision} ${summarizeRequest(request)}` : "";
+  const [sending, setSending] = useState<string>();
+  async function answer(given: Answer) {
+    setSending(asked);
+    try {
+      await send({ ...given, decision });
+      drop(asked);
+    } catch (error) {
+      // The form that would show this one is gone, or about to go.
+      if (isRefusal(error, "stale_decision")) toastError(error);
+      else throw error;
+    } finally {
+      setSending(undefined);
+    }
+  }
+  const shared = {
+    isNew,
+    replies: unsent[asked] ?? [],
+    onChange: (replies: Reply[]) => draft.set({ unsent: { ...unsent, [asked]: replies } }),
+    send: answer,
+  };
+  return (
+    <>
+      {request?.kind === "permission" && <Permission key={asked} request={request} {...shared} />}
+      {request?.kind === "question" && <Questions key={asked} request={request} {...shared} />}
+      {Object.entries(unsent).filter(([about]) => about !== asked && about !== sending).map(
+        ([about, replies]) => (
+          <Unsent
+            key={about}
+            replies={replies}
+            onDiscard={() => drop(about)}
+          />
+        ),
+      )}
+    </>
+  );
+}
+
+function Unsent({ replies, onDiscard }: { replies: Reply[]; onDiscard(): void }) {
+  const text = replies.map(({ typed }) => typed).join("\n").trim();
+  if (!text) return null;
+  return (
+    <Notice tone="plain" title="Your answer was not sent: its question is closed">
+      <p class="prose">{text}</p>
+      <div>
+        <Button onClick={onDiscard}>Discard it</Button>
+      </div>
+    </Notice>
+  );
+}
+
+function Permission({ request, isNew, replies, onChange, send }: RequestProps<"permission">) {
+  const whole = wholePermission(request);
+  const { busy, error, run } = useCommand();
+  const reason = replies[0]?.typed ?? "";
+  const disabled = busy || isNew;
+  const deny = () => run(() => send({ allow: false, reason }));
+  return (
+    <Notice tone="attention" title={`The agent asks to use ${request.permission.tool}`}>
+      {whole && <pre class="code-block">{render(whole, false)}</pre>}
+      {!request.verdict_only && (
+        <div onKeyDown={(event) => isSubmitKey(event) && !disabled && reason.trim() && deny()}>
+          <TextField
+            bare
+            rows={1}
+            label="Reason for a denial"
+            placeholder="If you deny it: why, or what to do instead"
+            value={reason}
+            onChange={(typed) =>
+              onChange([{ ...NO_REPLY, typed }])}
+          />
+        </div>
+      )}
+      {error !== undefined && <Failure error={error} />}
+      <div class="row">
+        <Button kind="primary" disabled={disabled} onClick={() => run(() => send({ allow: true }))}>
+          Allow
+        </Button>
+        <Button disabled={disabled} onClick={deny}>Deny</Button>
+      </div>
+    </Notice>
+  );
+}
+
+function Questions(props: RequestProps<"question">) {
+  const { request: { questions }, isNew, send, onChange } = props;
+  const replies = questions.map((_, at) => props.replies[at] ?? NO_REPLY);
   const values = replies.map(({ picked, typed }) => typed.trim() ? [...picked, typed] : picked);
   const answers = Object.fromEntries(
     questions.map((
@@ -107,10 +146,6 @@ function Questions(props: RequestProps<"question"> & { onType(text: string): voi
       at,
     ) => [text, multi_select ? values[at]! : values[at]![0]!]),
   );
-  const change = (next: Reply[]) => {
-    setReplies(next);
-    onType(next.map(({ typed }) => typed).join("\n").trim());
-  };
   return (
     <Notice tone="attention" title="The agent has a question">
       <Form
@@ -123,7 +158,7 @@ function Questions(props: RequestProps<"question"> & { onType(text: string): voi
             key={at}
             question={question}
             reply={replies[at]!}
-            onChange={(reply) => change(replies.with(at, reply))}
+            onChange={(reply) => onChange(replies.with(at, reply))}
           />
         ))}
       </Form>
@@ -138,7 +173,7 @@ interface QuestionProps {
 }
 
 function QuestionField({ question, reply: { picked, typed }, onChange }: QuestionProps) {
-  const { text, header, options = [], multi_select: several } = question;
+  const { text, header, options = [], descriptions, multi_select: several } = question;
   const group = useId();
   const pick = (option: string, on: boolean) => {
     if (!several) return onChange({ picked: [option], typed: "" });
@@ -150,10 +185,11 @@ function QuestionField({ question, reply: { picked, typed }, onChange }: Questio
   return (
     <fieldset class="field">
       <legend class="prose">{header && <span class="muted">{`${header}: `}</span>}{text}</legend>
-      {options.map((option) => (
+      {options.map((option, at) => (
         <Check
           key={option}
           label={option}
+          hint={descriptions?.[at]}
           group={several ? undefined : group}
           checked={picked.includes(option)}
           onChange={(on) => pick(option, on)}

@@ -1,6 +1,7 @@
+import { partsOf } from "../../../../display/task/editable.ts";
 import { api } from "../../../api/session.ts";
-import { filled, useDraft } from "../../../ui/controls/draft.ts";
-import { TextField } from "../../../ui/controls/fields.tsx";
+import { filled, type Kept, useDraft } from "../../../ui/controls/draft.ts";
+import { Select, TextField } from "../../../ui/controls/fields.tsx";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
 import { NO_RESTRAINTS, RestraintFields, restraintsOf } from "../../../ui/task/options.tsx";
 import { useStarted } from "./agent-work.tsx";
@@ -33,21 +34,42 @@ export function RaiseCap({ task: { id, decision, max_task_cost_usd: cap }, onClo
   );
 }
 
+const TEMPLATE = "A template, as in the workflow. It changes for this task alone.";
+const PARTS = {
+  prompt: { label: "Prompt", hint: TEMPLATE },
+  command: { label: "Command", hint: TEMPLATE },
+  check: { label: "Check", hint: "It decides success, so the task will say that it was edited." },
+  "project's check": {
+    label: "The project's check",
+    hint: "The task will say that it was edited. A landing still runs the one in project.yaml.",
+  },
+};
+
+function bothOf(one: Kept, other: Kept): Kept {
+  return {
+    isRestored: one.isRestored || other.isRestored,
+    forget: () => [one, other].forEach((draft) => draft.forget()),
+  };
+}
+
 export function RetryChanged({ task, onClose }: ActionProps) {
   const started = useStarted();
-  const step = task.editable_step;
-  const { type, text: written = "" } = step ?? {};
-  const draft = useDraft(`retry.${task.id}.${task.current_step}.${step?.id}.${type}`, {
-    text: written,
-    branch: "",
-    lanes: "",
-    ...NO_RESTRAINTS,
-  });
-  const { text, branch, lanes } = draft.values;
+  const steps = task.editable_steps ?? [];
+  const name = `retry.${task.id}.${task.current_step}`;
+  const draft = useDraft(name, { step: "", branch: "", lanes: "", ...NO_RESTRAINTS });
+  const { branch, lanes } = draft.values;
+  const step = steps.find(({ id }) => id === draft.values.step) ?? steps[0];
+  const parts = step ? partsOf(step) : [];
+  // Each member has a draft of its own, which waits for the next retry if another is sent.
+  const texts = useDraft(
+    `${name}.${step?.id}`,
+    Object.fromEntries(parts.map(({ key, text }) => [key, text])),
+  );
+  const edits = parts.filter(({ key, text }) => texts.values[key] !== text)
+    .map(({ key }) => [key, texts.values[key]]);
   const body = {
     decision: task.decision,
-    ...text !== written &&
-      filled({ [type === "agent" ? "prompt_override" : "run_override"]: text }),
+    ...edits.length > 0 && { step: step!.id, ...Object.fromEntries(edits) },
     ...task.state === "blocked" && filled({ branch_override: branch }),
     ...lanes && { drop_lanes: lanes.split(/[\s,]+/).filter(Boolean) },
     ...restraintsOf(draft),
@@ -56,21 +78,30 @@ export function RetryChanged({ task, onClose }: ActionProps) {
     <FormDialog
       title={`Retry with changes: ${taskAtStep(task)}`}
       submit="Retry"
-      draft={draft}
+      draft={bothOf(draft, texts)}
       onSubmit={() => api.call("task_retry", { id: task.id, body }).then(started)}
       onClose={onClose}
     >
-      {step && (
-        <TextField
-          mono
-          rows={8}
-          label={type === "agent" ? "Prompt" : "Command"}
-          hint="A template, as in the workflow. It changes for this task alone."
-          placeholder="Unchanged"
-          {...draft.text("text")}
-          name={type === "agent" ? "prompt_override" : "run_override"}
+      {steps.length > 1 && (
+        <Select
+          label="Step to edit"
+          options={steps.map((
+            { id, failure_reason },
+          ) => [id, failure_reason ? `${id} (failed)` : id])}
+          {...draft.text("step")}
+          value={step!.id}
         />
       )}
+      {parts.map(({ key, noun }) => (
+        <TextField
+          key={key}
+          mono
+          required
+          rows={key === "check_override" ? 2 : 6}
+          {...PARTS[noun]}
+          {...texts.text(key)}
+        />
+      ))}
       {task.workflow_steps?.[task.current_step]?.type === "fan_out" && (
         <TextField
           label="Lanes to give up"
