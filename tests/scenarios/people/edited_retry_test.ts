@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { startApp } from "../../kit/app.ts";
-import { writeFile } from "../../kit/files.ts";
 import { agent, command } from "../../kit/steps.ts";
 
 const once = (id, run, more) => command(id, run, { max_retries: 0, ...more });
@@ -12,7 +11,8 @@ Deno.test("a retry edits what failed", async (t) => {
     (await app.refused(400, "POST", `${task.path}/retry`, body)).message;
   /** `task retry`, with an editor that runs `script` on the file. */
   const retry = (task, script, ...flags) => {
-    const VISUAL = writeFile(`${app.scratch}/editor`, `#!/bin/sh\n${script}\n`, 0o755);
+    const VISUAL = `${app.scratch}/editor`;
+    Deno.writeTextFileSync(VISUAL, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
     return app.cli(["task", "retry", task.id, ...flags], { env: { VISUAL } });
   };
   const replacing = (from, to) => `text=$(sed 's/${from}/${to}/' "$1"); echo "$text" > "$1"`;

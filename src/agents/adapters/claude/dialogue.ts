@@ -94,7 +94,9 @@ function readRequest(raw: Json): InputRequest | undefined {
     const header = string(question.header);
     const offered = objects(question.options).filter(({ label }) => string(label));
     const options = offered.map(({ label }) => string(label));
-    const descriptions = offered.map(({ description }) => string(description));
+    const descriptions = offered.map(({ label, description }) =>
+      description === label ? "" : string(description)
+    );
     return {
       text: string(question.question),
       ...header && { header },
