@@ -85,6 +85,6 @@ Deno.test("a retry edits what failed", async (t) => {
     );
     const { code, stderr } = await app.cli(["task", "land", task.id]);
     assert.notEqual(code, 0);
-    assert.match(stderr, /test -e nowhere/);
+    assert.match(stderr, /The check failed on main/);
   });
 });
