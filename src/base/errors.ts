@@ -29,6 +29,8 @@ export type ErrorCode = keyof typeof ERROR_STATUS;
 export interface ErrorExtras extends ErrorOptions {
   /** Facts for programs to match on. */
   details?: Record<string, string>;
+  /** The field of the request that is at fault, such as `fields.ticket`. It joins `details`. */
+  field?: string;
   /** What the user can do about it. */
   hint?: string;
 }
@@ -41,7 +43,8 @@ export class VincentError extends Error {
 
   constructor(readonly code: ErrorCode, message: string, extras: ErrorExtras = {}) {
     super(message, extras);
-    this.details = extras.details;
+    const { details, field } = extras;
+    this.details = field ? { ...details, field } : details;
     this.hint = extras.hint;
   }
 }
@@ -56,6 +59,17 @@ export function notFound(message: string, extras?: ErrorExtras): VincentError {
 
 export function conflict(message: string, extras?: ErrorExtras): VincentError {
   return new VincentError("invalid_state", message, extras);
+}
+
+/** Blames `field` for what `work` refuses, where that serves several and cannot tell which. */
+export async function atField<Result>(field: string, work: () => Result): Promise<Awaited<Result>> {
+  try {
+    return await work();
+  } catch (cause) {
+    if (!(cause instanceof VincentError) || cause.details?.field) throw cause;
+    const { code, message, details, hint } = cause;
+    throw new VincentError(code, message, { details, hint, field, cause });
+  }
 }
 
 export function messageOf(error: unknown): string {

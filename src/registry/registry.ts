@@ -168,6 +168,7 @@ function pickUsable(name: string, scopes: readonly Scope[]): Usable {
   if (!scope || !entry) {
     const names = scopes.flatMap(({ entries }) => entries.map((known) => known.name));
     throw invalid(`workflow "${name}" not found${didYouMean(name, names)}`, {
+      field: "workflow",
       hint:
         "Workflows go by their name, not their file. List them: vincent workflow ls --project .",
     });
@@ -175,7 +176,12 @@ function pickUsable(name: string, scopes: readonly Scope[]): Usable {
   const { workflow, source, origin } = entry.workflow ? entry : scope.lastGood(entry) ?? entry;
   const fault = `workflow "${name}" (${entry.file ?? "built in"}) is invalid`;
   const errors = formatFindings(entry.errors);
-  if (!workflow) throw invalid(`${fault}: ${errors}`, { hint: "Mend the file and try again" });
+  if (!workflow) {
+    throw invalid(`${fault}: ${errors}`, {
+      field: "workflow",
+      hint: "Mend the file and try again",
+    });
+  }
   const warnings = entry.workflow ? [] : [`${fault}, so its last good version is used: ${errors}`];
   return { workflow, source, origin, warnings };
 }

@@ -4,7 +4,7 @@ import { type Bound, DIGITS, offered } from "./core/commands.ts";
 import type { Command } from "./core/view.ts";
 import { columns } from "./layout/columns.ts";
 import { widthOf } from "./layout/fit.ts";
-import { closeFrom, goTo, leave } from "./navigation.ts";
+import { closeFrom, goTo, quit } from "./navigation.ts";
 import { openPalette } from "./palette.ts";
 import { taskShortcuts } from "./views/everywhere.ts";
 import { SCREENS } from "./views/registry.ts";
@@ -32,7 +32,7 @@ export function globals(app: App): Command[] {
       key: "quit",
       label: "Quit; tasks go on",
       hint: views.length === 1 ? "quit" : undefined,
-      run: () => leave(app, 0).then(() => app.quit()),
+      run: () => quit(app),
     },
     { key: "palette_alt", label: "Commands", hidden: true, run: palette },
     { key: "help_alt", label: "Keys", hidden: true, run: help },

@@ -3,17 +3,24 @@ import { type Screen, SCREENS } from "./views/registry.ts";
 
 /** Shows a screen anew over the board, which is the first view and is never closed. */
 export async function goTo(app: App, screen: Screen): Promise<void> {
-  await closeFrom(app, 1);
+  closeFrom(app, 1);
   await (screen === SCREENS[0] ? app.reload() : app.open(new screen.View(app)));
 }
 
 /** Closes all but the first `depth` views. */
-export async function closeFrom(app: App, depth: number): Promise<void> {
-  await leave(app, depth);
-  for (const view of app.views.slice(depth).reverse()) app.close(view);
+export function closeFrom(app: App, depth: number): void {
+  for (const view of app.views.slice(depth).reverse()) {
+    view.leaving?.();
+    app.close(view);
+  }
 }
 
-/** Returns only if the views from `depth` up may be closed. */
-export async function leave(app: App, depth: number): Promise<void> {
-  for (const view of app.views.slice(depth)) await view.leaving?.();
+/** Drafts last only as long as the program. */
+export async function quit(app: App): Promise<void> {
+  for (const view of app.views) view.leaving?.();
+  const { unsent } = app.drafts;
+  if (unsent.length > 0) {
+    await app.ask.confirm(`Quit, and lose the draft of ${unsent.join(" and ")}?`);
+  }
+  app.quit();
 }

@@ -21,7 +21,7 @@ export function applyFields(
     const message = value?.trim() ? valueFault(field, value) : absenceFault(field, given);
     if (message) faults.push({ path: `fields.${field.name}`, message });
   }
-  if (faults.length > 0) throw invalid(formatFindings(faults));
+  if (faults.length > 0) throw invalid(formatFindings(faults), { field: faults[0]!.path });
   return Object.fromEntries(values);
 }
 

@@ -91,15 +91,17 @@ export function checkSelections(
   task: Selection & { restricted: boolean },
   agents: readonly AgentCatalog[],
 ): string[] {
-  const errors = new Set<string>();
+  /** Each with the field of a request that would fix it. */
+  const errors = new Map<string, string>();
   const warnings = new Set<string>();
   const judge = (resolved: Resolved): AgentCatalog | undefined => {
     const agent = agents.find(({ name }) => name === resolved.agent.value);
-    if (!agent) return void errors.add(unknownAgentFault(resolved.agent.value, agents));
+    if (!agent) return void errors.set(unknownAgentFault(resolved.agent.value, agents), "agent");
     for (const key of ["model", "effort"] as const) {
       if (resolved[key].source === "adapter") continue;
       const verdict = judgeChoice(key, resolved[key].value, agent, agents);
-      if (verdict) (verdict.wrong ? errors : warnings).add(verdict.message);
+      if (verdict?.wrong) errors.set(verdict.message, key);
+      else if (verdict) warnings.add(verdict.message);
     }
     return agent;
   };
@@ -112,18 +114,21 @@ export function checkSelections(
   for (const { step, within } of steps) {
     const agent = judge(resolveSelection(step, defaults, selectionWithin(within, task), agents));
     if (agent?.input === "unsupported" && requiresInput(step, defaults)) {
-      errors.add(
+      errors.set(
         `step "${step.id}" has on_input: require, but agent "${agent.name}" cannot ask for ` +
           "input mid-run; choose an agent that can",
+        "agent",
       );
     }
     if (agent?.restricted === "unsupported" && task.restricted) {
-      errors.add(
+      errors.set(
         `agent "${agent.name}" cannot run restricted on this machine; choose another agent, ` +
           "or create the task without restricted",
+        "restricted",
       );
     }
   }
-  if (errors.size > 0) throw invalid([...errors].join("; "));
+  const [field] = errors.values();
+  if (field) throw invalid([...errors.keys()].join("; "), { field });
   return [...warnings];
 }

@@ -32,6 +32,7 @@ export async function chooseAgent(
   const { agent } = chosen;
   if (restricted && catalogs.find(({ name }) => name === agent)?.restricted === "unsupported") {
     throw invalid(`the task runs restricted, which agent "${agent}" cannot do on this machine`, {
+      field: "agent",
       hint: "Choose another with --agent.",
     });
   }
@@ -39,6 +40,6 @@ export async function chooseAgent(
   throw new VincentError(
     "agent_cannot_resume",
     `agent "${agent}" is not known to resume a session, so it cannot hold a chat`,
-    { hint: "Choose another with --agent; `vincent agents` lists them." },
+    { field: "agent", hint: "Choose another with --agent; `vincent agents` lists them." },
   );
 }

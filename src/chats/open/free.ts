@@ -45,7 +45,7 @@ export async function createChat(
   const { store } = engine;
   const project = requireProject(store, request.project_id);
   const title = request.title.trim();
-  if (!title) throw invalid("title must not be blank");
+  if (!title) throw invalid("title must not be blank", { field: "title" });
   const base_branch = request.base_branch?.trim() || project.default_branch;
   const variables = variablesFor(project.id, origin);
   const agent = request.agent?.trim() || await engine.agents.firstThatResumes(variables);

@@ -73,7 +73,7 @@ function check(schema: z.ZodType, value: unknown, prefix: string): unknown {
     path.length > 0 ? `${prefix}${path.join(".").slice(0, 300)} ${message}` : message
   );
   const field = result.error.issues[0]?.path.join(".").slice(0, 300);
-  throw invalid(faults.join("; "), field ? { details: { field } } : {});
+  throw invalid(faults.join("; "), { field });
 }
 
 /** Finishes a sentence that begins with the field's name. */

@@ -113,7 +113,7 @@ function withOverrides(step: WorkStep, { prompt_override, run_override }: Overri
 
 function vetted(key: string, source: string, shell?: Shell): string {
   const fault = source.trim() ? lintStepTemplate(source, { shell }).error : "it is blank";
-  if (fault) throw invalid(`${key}: ${fault}`, { details: { field: key } });
+  if (fault) throw invalid(`${key}: ${fault}`, { field: key });
   return source;
 }
 

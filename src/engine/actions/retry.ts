@@ -1,4 +1,4 @@
-import { invalid } from "../../base/errors.ts";
+import { atField, invalid } from "../../base/errors.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import type { Body } from "../../contract/operations.ts";
 import type { Caller } from "../../runs/credential.ts";
@@ -45,7 +45,10 @@ async function retryTree(engine: Engine, id: number, request: Request, how: Circ
   };
   await vetRetry(engine, check().task, request);
   const branch = request.branch_override?.trim();
-  if (branch) await changeBranch(engine, check().task, branch);
+  if (branch) {
+    const { task } = check();
+    await atField("branch_override", () => changeBranch(engine, task, branch));
+  }
 
   const { task, edit, drop } = check();
   return store.transaction(() => {
@@ -120,12 +123,14 @@ function planDrop(store: Store, task: TaskRecord, { drop_lanes: ids = [] }: Requ
   if (ids.length === 0) return undefined;
   const step = currentStep(store, task);
   if (step?.type !== "fan_out") {
-    throw invalid(`drop_lanes: task ${task.id} is not at a fan_out step`);
+    throw invalid(`drop_lanes: task ${task.id} is not at a fan_out step`, { field: "drop_lanes" });
   }
   const known = step.lanes?.map((lane) => lane.id) ?? [];
   const unknown = ids.find((id) => !known.includes(id));
   if (unknown !== undefined) {
-    throw invalid(`step "${step.id}" has no lane "${unknown}"${didYouMean(unknown, known)}`);
+    throw invalid(`step "${step.id}" has no lane "${unknown}"${didYouMean(unknown, known)}`, {
+      field: "drop_lanes",
+    });
   }
   return () => {
     const dropped = [...new Set([...task.lane_progress?.dropped ?? [], ...ids])];

@@ -175,7 +175,7 @@ function promptOf(run: RunRecord, said: MessageRecord[]): string {
   const why = run.input_truncated
     ? "that prompt was too long to be kept"
     : "that work had no prompt to give again";
-  throw invalid(why, { hint: "Give one with --prompt." });
+  throw invalid(why, { field: "prompt", hint: "Give one with --prompt." });
 }
 
 /** Words that have become a prompt bring their files, as any follow-up's prompt does. */

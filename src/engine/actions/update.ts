@@ -9,6 +9,7 @@ import { actionsOf, holderOf } from "../../task/holds.ts";
 import { hasNothingToLand } from "../../task/standing.ts";
 import { hasStarted, isAtRest } from "../../task/states.ts";
 import { applyFields } from "../../workflow/fields.ts";
+import type { Workflow } from "../../workflow/model.ts";
 import { DEFAULT_AGENT } from "../../workflow/selection.ts";
 import { readSnapshot } from "../../workflow/snapshot.ts";
 import { readLinks } from "../dependencies/links.ts";
@@ -109,7 +110,10 @@ async function planJob(engine: Engine, task: TaskRecord, request: Request, calle
     title: titleOf(request.title ?? task.title),
     description: request.description,
     priority: request.priority,
-    fields: applyFields(workflow.fields, { ...task.fields, ...request.fields }),
+    fields: applyFields(workflow.fields, {
+      ...fieldsUnder(store, task, workflow),
+      ...request.fields,
+    }),
     ...plan && { workflow: name, workflow_origin: plan.origin, outline: outlineOf(workflow) },
     agent_override: selection.agent ?? null,
     model_override: selection.model ?? null,
@@ -145,6 +149,16 @@ async function planJob(engine: Engine, task: TaskRecord, request: Request, calle
   };
 }
 
+/** The fields that only its former workflow declared go with that, as no form would show them. */
+function fieldsUnder(store: Store, task: TaskRecord, { fields }: Workflow): TaskRecord["fields"] {
+  const former = readSnapshot(store.tasks.snapshot(task.id)).workflow?.fields ?? [];
+  const isIn = (declared: Workflow["fields"], name: string) =>
+    declared.some((each) => each.name === name);
+  return Object.fromEntries(
+    Object.entries(task.fields).filter(([name]) => isIn(fields, name) || !isIn(former, name)),
+  );
+}
+
 function givenSelection({ agent, model, effort }: Request) {
   const given = Object.entries({ agent, model, effort }).filter(([, text]) => text !== undefined);
   return Object.fromEntries(given);
@@ -165,6 +179,7 @@ function linksAfter(store: Store, task: TaskRecord, request: Request) {
   const follower = store.tasks.dependents().find((each) => each.predecessors.includes(id));
   if (follower && base_branch !== workspace.base_branch) {
     throw invalid(`task ${follower.id} comes after task ${id}, and must have the same base`, {
+      field: "base_branch",
       hint: `Land them elsewhere when they are done: vincent task land ${id} --onto ${base_branch}`,
     });
   }
@@ -180,7 +195,9 @@ function branchAfter(
   const project = requireProject(engine.store, task.project_id);
   const { branch, base_branch } = task.workspace;
   if (task.pull_head && facts.branch_name) {
-    throw invalid(`task ${task.id} works on the branch of pull request #${task.pull_head.number}`);
+    throw invalid(`task ${task.id} works on the branch of pull request #${task.pull_head.number}`, {
+      field: "branch_name",
+    });
   }
   const wasMade = branch === nameBranch(engine, project, { ...task, base_branch }, task.id).value;
   return wasMade || facts.branch_name ? nameBranch(engine, project, facts, task.id).value : branch;

@@ -22,6 +22,7 @@ export function readLinks(store: Store, { project_id, after = [], base_branch, i
   const stray = earlier.find(({ workspace }) => workspace.base_branch !== base);
   if (stray) {
     throw invalid(`task ${stray.id} lands on ${stray.workspace.base_branch}, and not on ${base}`, {
+      field: base_branch ? "base_branch" : "after",
       hint: "A task has the same base as every task that it comes after.",
     });
   }
@@ -39,7 +40,7 @@ export function taskOfBranch(store: Store, projectId: number, branch: string) {
 function usablePredecessor(store: Store, projectId: number, id: number): TaskRecord {
   const named = store.tasks.get(id);
   const refuse = (why: string, hint?: string) =>
-    invalid(`no task can come after task ${id}: ${why}`, { hint });
+    invalid(`no task can come after task ${id}: ${why}`, { field: "after", hint });
   if (!named) throw refuse("there is no such task", "List tasks with: vincent task ls");
   const task = store.tasks.get(named.tries?.picked ?? id) ?? named;
   if (task.project_id !== projectId) throw refuse("it belongs to another project");

@@ -12,10 +12,17 @@ export function assertCanLandItself(
   workflow: Workflow,
 ): void {
   if (!auto_land) return;
-  if (pull_head) throw invalid("the work on a pull request does not land; it is merged there");
-  if (parent_task_id) throw invalid(`a lane's work lands with task ${parent_task_id}`);
+  if (pull_head) {
+    throw invalid("the work on a pull request does not land; it is merged there", {
+      field: "land",
+    });
+  }
+  if (parent_task_id) {
+    throw invalid(`a lane's work lands with task ${parent_task_id}`, { field: "land" });
+  }
   if (own_check !== false || hasStepCheck(workflow)) return;
   throw invalid("a task lands by itself only once its check has passed, and this would run none", {
+    field: "land",
     hint: "Leave out --no-check or --land.",
   });
 }

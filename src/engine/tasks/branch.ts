@@ -63,10 +63,16 @@ export async function assertUnusedName(repo: Repo, name: string): Promise<void> 
   throw invalid(`branch "${name}" ${cause} in ${repo.path}`, { hint: "Choose another name." });
 }
 
-export function assertUnclaimedName(store: Store, projectId: number, name: string): void {
+export function assertUnclaimedName(
+  store: Store,
+  projectId: number,
+  name: string,
+  field = "branch_name",
+): void {
   const owner = store.tasks.branchOwner(projectId, name);
   if (!owner) return;
   throw invalid(`branch "${name}" is already claimed by task ${owner.id}`, {
+    field,
     details: { reason: "branch_claimed" },
     hint: "Choose another name, or archive that task.",
   });

@@ -140,7 +140,9 @@ export async function vetContainer(
     } else await new Runtime(settings.runtime).probe();
     return settings;
   } catch (cause) {
-    throw cause instanceof ContainerError ? invalid(cause.message, { cause }) : cause;
+    throw cause instanceof ContainerError
+      ? invalid(cause.message, { cause, field: "runtime" })
+      : cause;
   }
 }
 
@@ -167,7 +169,9 @@ export function containerOverride(
     throw new VincentError("person_required", "an agent cannot choose a runtime or an image");
   }
   if (/\s/.test(runtime ?? "")) {
-    throw invalid("runtime must be kubernetes, or one program such as docker or podman");
+    throw invalid("runtime must be kubernetes, or one program such as docker or podman", {
+      field: "runtime",
+    });
   }
   return { ...runtime && { runtime }, ...image && { image } };
 }
@@ -183,6 +187,7 @@ export function withOverride(
   const placed = { ...workflow, defaults: { ...workflow.defaults, container } };
   if (containerSettings(configured, [placed])) return placed;
   throw invalid(`the runtime ${override.runtime} needs an image`, {
+    field: "image",
     hint: "Give one with --image, or set container.image.",
   });
 }

@@ -1,7 +1,7 @@
 import { addFiles } from "../../runs/messages/record.ts";
 import { type Origin, variablesFor } from "../../workspaces/environment/origin.ts";
 import { assertSandboxedLike } from "./sandbox.ts";
-import { conflict, invalid } from "../../base/errors.ts";
+import { atField, conflict, invalid } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
 import { sha256 } from "../../disk/sha256.ts";
 import { hasBranch } from "../../git/branches.ts";
@@ -152,7 +152,9 @@ async function create(
 export function titleOf(given: string | undefined): string {
   const title = given?.trim();
   if (title) return title;
-  throw invalid(title === undefined ? "title is required" : "title must not be blank");
+  throw invalid(title === undefined ? "title is required" : "title must not be blank", {
+    field: "title",
+  });
 }
 
 /** What a task starts from. `links` reads its base and predecessors from the store as it then is. */
@@ -168,7 +170,9 @@ async function placeOf(
     throw invalid("from_checkout names the branch to start from, so nothing else may");
   }
   if (github_pull && after.length > 0) {
-    throw invalid("a task on a pull request starts from its branch, so it comes after no task");
+    throw invalid("a task on a pull request starts from its branch, so it comes after no task", {
+      field: "after",
+    });
   }
   const here = path && await askingGit(invalid, () => branchAt(engine, project, path));
   const named = here || request.base_branch?.trim();
@@ -185,9 +189,12 @@ async function placeOf(
 export function ownCheck(check: Request["check"], workflow: Workflow) {
   if (typeof check !== "string") return check;
   const command = check.replaceAll("\r\n", "\n").trim();
-  if (!command) throw invalid('the check is empty; give a command, such as "make test"');
+  if (!command) {
+    throw invalid('the check is empty; give a command, such as "make test"', { field: "check" });
+  }
   if (asksForProjectCheck(workflow)) return command;
   throw invalid(`no step of the workflow "${workflow.name}" would run this check`, {
+    field: "check",
     hint: "Give one of its agent steps `project_check: true`, or leave the check out.",
   });
 }
@@ -208,6 +215,7 @@ export async function vetBranches(
   const repo = engine.git.at(project.path);
   if (!await hasBranch(repo, task.base_branch)) {
     throw invalid(`base branch "${task.base_branch}" is not a local branch of ${project.path}`, {
+      field: "base_branch",
       hint: "Create it there, or choose another with --base-branch.",
     });
   }
@@ -215,9 +223,9 @@ export async function vetBranches(
   const id = engine.store.tasks.lastId() + 1;
   const { value, source } = nameBranch(engine, project, task, id);
   if (source === "default") return;
-  await assertLegalName(repo, value);
+  await atField("branch_name", () => assertLegalName(repo, value));
   const usesId = value !== nameBranch(engine, project, task, id + 1).value;
-  if (!usesId && !task.pull_head) await assertUnusedName(repo, value);
+  if (!usesId && !task.pull_head) await atField("branch_name", () => assertUnusedName(repo, value));
 }
 
 /** Of the decoded request, so that white space and the order of keys do not matter. */

@@ -56,6 +56,7 @@ export function assertCapInReach({ config }: Books, task: TaskRecord, asked: Res
   throw invalid(
     `a cap of $${amount} is above max_task_cost_usd in config.yaml, which is $${ceiling}`,
     {
+      field: "max_task_cost_usd",
       hint: `Ask for no more than that, or first: vincent config set max_task_cost_usd ${amount}`,
     },
   );

@@ -58,7 +58,9 @@ export function planWorkflow(
   const root = registry.usable(name, project);
   if (!supportsHost(root.workflow, HOST.os)) {
     const platforms = root.workflow.platforms?.join(", ");
-    throw invalid(`workflow "${name}" is for the platforms ${platforms}, and this is ${HOST.os}`);
+    throw invalid(`workflow "${name}" is for the platforms ${platforms}, and this is ${HOST.os}`, {
+      field: "workflow",
+    });
   }
   const warnings = new Set(root.warnings);
   const borrowed: Workflow[] = [];

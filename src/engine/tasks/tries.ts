@@ -13,13 +13,16 @@ export function selectionsOfTries(request: Body<"task_create">): Selection[] {
     Array.from({ length: tries }, () => selectionIn({ ...request, agent }))
   );
   if (selections.length > MAX_TRIES) {
-    throw invalid(`that makes ${selections.length} tries, and the most is ${MAX_TRIES}`);
+    throw invalid(`that makes ${selections.length} tries, and the most is ${MAX_TRIES}`, {
+      field: "tries",
+    });
   }
   if (selections.length > 1 && github_pull) {
-    throw invalid("a pull request has one branch, so it takes one try");
+    throw invalid("a pull request has one branch, so it takes one try", { field: "tries" });
   }
   if (new Set(agents).size > 1 && selections[0]!.model) {
     throw invalid(`the model "${request.model}" cannot be meant for ${agents.join(" and ")}`, {
+      field: "model",
       hint: "Leave it out, and each agent uses its default.",
     });
   }

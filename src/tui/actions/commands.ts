@@ -17,7 +17,7 @@ export function taskCommands(ui: Ui, task: ShownTask): Command[] {
     ...action,
     hint: action.isHinted?.(task) === false ? undefined : action.hint,
     decides: action.decides ? task.decision : undefined,
-    run: () => act(ui, action, [task]),
+    run: () => ui.ask.untilAccepted(() => act(ui, action, [task])),
   }));
 }
 

@@ -39,6 +39,7 @@ export const retries = [
   retrying({ label: "Retry on another branch" }, isBlocked, async (ui, task) => ({
     branch_override: await ui.ask.text({
       label: "Branch",
+      field: "branch_override",
       initial: task.branch_name,
       required: true,
     }),

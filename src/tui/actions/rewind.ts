@@ -14,7 +14,12 @@ export const rewind: TaskAction = {
       ],
     });
     const text = point?.takes_prompt &&
-      await ui.ask.text({ label: "Another prompt", placeholder: "or the same again", long: true });
+      await ui.ask.text({
+        label: "Another prompt",
+        field: "prompt",
+        placeholder: "or the same again",
+        long: true,
+      });
     const how = point && await ui.ask.pick({
       label: "Then",
       choices: [{ value: "run", label: "Run on" }, { value: "wait", label: "Wait, paused" }],

@@ -27,7 +27,15 @@ export async function askField(ui: Ui, field: Field, current = field.default): P
     const check = (text: string) => text.trim() ? valueFault(field, text) : undefined;
     const placeholder = description ?? (required ? field.type : "optional");
     const long = field.type === "string";
-    return await ui.ask.text({ label, initial: current, placeholder, required, long, check });
+    return await ui.ask.text({
+      label,
+      field: `fields.${field.name}`,
+      initial: current,
+      placeholder,
+      required,
+      long,
+      check,
+    });
   }
   const choices = values.map((value) => ({ value, label: value }));
   if (field.multiple) {

@@ -7,8 +7,9 @@ import { Questions } from "../prompts/questions.ts";
 import type { Device } from "../terminal/device.ts";
 import { openBrowser, runEditor, throughFile } from "../terminal/programs.ts";
 import { Session } from "../terminal/session.ts";
-import { compose, errorText } from "./chrome.ts";
+import { compose } from "./chrome.ts";
 import { bind, type Bound, warningLines } from "./commands.ts";
+import { errorText } from "./errors.ts";
 import type { Frame } from "./frame.ts";
 import { KeyTiming } from "./key-timing.ts";
 import { Keyboard } from "./keyboard.ts";
@@ -49,7 +50,7 @@ export class App implements Ui {
   readonly #parts: Parts;
   readonly #ended = new AbortController();
   readonly #stack = new Stack(() => this.#painter.redraw());
-  readonly #drafts = new Drafts(() => this.#stack.top?.view.subject);
+  readonly drafts: Drafts = new Drafts(() => this.#stack.top?.view.subject);
   readonly #keyTiming = new KeyTiming(() => this.#parts.device.now());
   readonly #keyboard = new Keyboard({
     commands: () => this.commands(),
@@ -58,7 +59,7 @@ export class App implements Ui {
     tooSoon: () => this.say(TOO_SOON),
     finished: (wasDone) => {
       // With a prompt open, what ended was one of its keys.
-      if (!this.ask.isOpen) this.#drafts.commandEnded(wasDone);
+      if (!this.ask.isOpen) this.drafts.commandEnded(wasDone);
       return this.reload();
     },
     failed: (error) => this.say(errorText(error)),
@@ -76,7 +77,7 @@ export class App implements Ui {
     ({ client: this.client, memory: this.memory, here: this.here } = parts);
     this.settings = parts.settings;
     this.client.onWarning = (warning) => this.print(warningLines([warning]));
-    this.ask = new Questions((create) => this.#keyboard.ask(create), this, this.#drafts);
+    this.ask = new Questions((create) => this.#keyboard.ask(create), this, this.drafts);
     this.session = new Session(parts.device, {
       input: (input) => {
         const key = keyOf(input);

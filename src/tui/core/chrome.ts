@@ -1,5 +1,4 @@
-import { messageOf, VincentError } from "../../base/errors.ts";
-import { paint, type Text } from "../../display/text.ts";
+import type { Text } from "../../display/text.ts";
 import { clip, widthOf, wrap } from "../layout/fit.ts";
 import { hintLine, type Prompt } from "../prompts/prompt.ts";
 import type { Bound } from "./commands.ts";
@@ -38,17 +37,4 @@ function footer(commands: Bound[], width: number): Text {
   const line = () => hintLine([...others, ...pinned].map((each) => [each.pressed!, each.hint!]));
   while (others.length > 0 && widthOf(line()) > width) others.pop();
   return line();
-}
-
-/** By a refusal's reason, where the daemon's own hint is a command to type. */
-const HINTS: Record<string, string> = {
-  stale_decision: "Read what it waits on now, and decide again.",
-  stale_tree: "Read its diff as it is now, and try again. What you wrote is kept.",
-  dependency_unlanded: "Land that first, or change which tasks this one comes after.",
-  has_successors: "Land it, or archive those first.",
-};
-
-export function errorText(error: unknown): Text {
-  const hint = error instanceof VincentError && (HINTS[error.details?.reason ?? ""] ?? error.hint);
-  return [paint.red("✗ ", messageOf(error)), hint && paint.dim("\n", hint)];
 }

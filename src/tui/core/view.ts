@@ -2,6 +2,7 @@ import type { Client } from "../../client/client.ts";
 import type { Bindings, FixedKey, KeyOperation } from "../../config/schema/bindings.ts";
 import type { DurableEvent } from "../../contract/events.ts";
 import type { Text } from "../../display/text.ts";
+import type { Drafts } from "../prompts/drafts.ts";
 import type { Questions } from "../prompts/questions.ts";
 import type { Frame, Screen } from "./frame.ts";
 import type { Memory } from "./memory.ts";
@@ -41,8 +42,8 @@ export interface View {
   readonly everyMs?: number;
   /** Another view is about to cover it. */
   covered?(): void;
-  /** Confirms that it may be closed, if that would lose something. */
-  leaving?(): Promise<void>;
+  /** The user is about to close it, or to quit. What was entered goes to `ui.drafts`. */
+  leaving?(): void;
   /** What it leaves in the scrollback when it is closed. */
   farewell?(frame: Frame): Text[];
 }
@@ -62,6 +63,7 @@ export interface Ui extends Screen {
   readonly reviews: Reviews;
   /** Prompts, shown under the view. `esc` in one ends the command that asked. */
   readonly ask: Questions;
+  readonly drafts: Drafts;
   /** The checkout that the user started in, if it is one. */
   readonly here: Here;
   /** Covers the present view until `esc` or `close`. Resolves once the new one has loaded. */

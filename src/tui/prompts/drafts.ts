@@ -1,6 +1,7 @@
 /** What was written for commands that were left with `esc`, or failed. */
 export class Drafts {
   readonly #kept = new Map<string, string>();
+  readonly #forms = new Map<string, object>();
   /** The keys of what the present command has asked for. */
   readonly #asked = new Set<string>();
   readonly #shown: () => string | undefined;
@@ -30,6 +31,28 @@ export class Drafts {
     };
   }
 
+  /** What had been changed in the form about `subject` when it was closed. */
+  formOf<Values>(subject: string): Partial<Values> | undefined {
+    return this.#forms.get(subject);
+  }
+
+  keepForm(subject: string, changes?: object): void {
+    if (changes) this.#forms.set(subject, changes);
+    else this.#forms.delete(subject);
+  }
+
+  /** Drops the form and the texts of `subject`. */
+  forget(subject: string): void {
+    this.#forms.delete(subject);
+    for (const key of this.#kept.keys()) if (JSON.parse(key)[0] === subject) this.#kept.delete(key);
+  }
+
+  /** The forms that quitting would lose. */
+  get unsent(): string[] {
+    return [...this.#forms.keys()];
+  }
+
+  /** What the command has asked for so far stays, and comes back if it asks again. */
   keepAll(): void {
     this.#asked.clear();
   }

@@ -1,4 +1,6 @@
+import { VincentError } from "../../base/errors.ts";
 import { paint, type Text } from "../../display/text.ts";
+import { faultOf } from "../core/errors.ts";
 import type { Screen } from "../core/frame.ts";
 import { clip, wrap } from "../layout/fit.ts";
 import type { Drafts } from "./drafts.ts";
@@ -16,6 +18,9 @@ export class Questions {
   readonly #show: Show;
   readonly #ui: Screen;
   readonly #drafts: Drafts;
+  /** Those that have been asked for since `untilAccepted` last started its work. */
+  readonly #fields = new Set<string | undefined>();
+  #refusal?: VincentError;
   #open = 0;
 
   constructor(show: Show, ui: Screen, drafts: Drafts) {
@@ -44,12 +49,34 @@ export class Questions {
   /** If the command is left with `esc` or fails, the text is there when the same is next asked. */
   text(question: TextQuestion): Promise<string> {
     const edit = (text: string) => this.#ui.edit(text, "text.md");
-    const { label, name = label, initial = "", typed } = question;
+    const { label, name = label, initial = "", field, typed } = question;
     // A filter acts as it is typed, and `esc` is how it is taken back.
     const { kept, keep } = typed
       ? { kept: undefined, keep: typed }
       : this.#drafts.open(name, initial);
-    return this.#show((finish) => textPrompt({ ...question, typed: keep }, finish, edit, kept));
+    this.#fields.add(field);
+    const refusal = field && this.#refusal?.details?.field === field
+      ? faultOf(this.#refusal)
+      : undefined;
+    return this.#show((finish) =>
+      textPrompt({ ...question, typed: keep }, finish, edit, { kept, refusal })
+    );
+  }
+
+  /** If the daemon refuses a `field` that `work` asked for, asks again with the error beside it. */
+  async untilAccepted<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.#fields.clear();
+    try {
+      return await work();
+    } catch (error) {
+      const field = error instanceof VincentError && error.details?.field;
+      if (!field || !this.#fields.has(field)) throw error;
+      this.#refusal = error;
+      this.#drafts.keepAll();
+      return await this.untilAccepted(work);
+    } finally {
+      this.#refusal = undefined;
+    }
   }
 
   /** The text as the user leaves it in `$EDITOR`, in a file called `name`. Blank keeps no draft. */

@@ -10,6 +10,8 @@ export interface TextQuestion {
   initial?: string;
   /** Tells its draft from others of the same subject (see `Questions.about`). Default: the label. */
   name?: string;
+  /** The field of the request that it fills. See `Questions.untilAccepted`. */
+  field?: string;
   /** Shown dim while nothing is typed. */
   placeholder?: string;
   /** It may hold several lines, and `ctrl+g` opens it in `$EDITOR`. */
@@ -28,12 +30,12 @@ export function textPrompt(
   question: TextQuestion,
   finish: Finish<string>,
   edit: (text: string) => Promise<string>,
-  kept?: string,
+  { kept, refusal }: { kept?: string; refusal?: string },
 ): Prompt {
   const { label, initial = "", placeholder, long } = question;
   let line = lineOf(kept ?? initial);
   let isRestored = kept !== undefined;
-  let fault: string | undefined;
+  let fault = refusal;
 
   function change(to: Line) {
     line = to;

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Chat } from "../../../contract/chats/chats.ts";
 import type { Body } from "../../../contract/operations.ts";
 import type { Project } from "../../../contract/projects.ts";
@@ -47,6 +48,8 @@ export interface Draft extends Selection {
 /** A line of the form. */
 export interface Entry {
   label: string;
+  /** As an error's `details.field` names it. */
+  field?: string;
   value?: string;
   /** What applies while it has no value. */
   otherwise?: string;
@@ -80,14 +83,12 @@ export function toRequest(draft: Draft, project: Project): Body<"task_create"> {
     edited: ____,
     source,
     workflow,
-    fields,
+    fields: _____,
     after,
     ...rest
   } = draft;
   // A blank is sent only to keep an issue from filling the field in again.
-  const given = Object.entries(fields).filter(([name, value]) =>
-    workflow?.fields.some((field) => field.name === name) && (source || value.trim())
-  );
+  const given = shownFields(draft).filter(([, value]) => source || value.trim());
   return {
     ...rest,
     ...after.length > 0 && { after },
@@ -96,4 +97,17 @@ export function toRequest(draft: Draft, project: Project): Body<"task_create"> {
     fields: Object.fromEntries(given),
     ...source && { [`github_${source.kind}`]: source.number },
   };
+}
+
+/** What was entered for another workflow's fields is kept, in case that is chosen again. */
+export function shownFields({ fields, workflow }: Draft): [string, string][] {
+  return Object.entries(fields).filter(([name]) =>
+    workflow?.fields.some((field) => field.name === name)
+  );
+}
+
+export function differences<Values extends object>(before: Values, after: Values): Partial<Values> {
+  const changed = Object.entries(after)
+    .filter(([key, value]) => !isDeepStrictEqual(value, before[key as keyof Values]));
+  return Object.fromEntries(changed) as Partial<Values>;
 }

@@ -2,9 +2,10 @@ import { chatRef } from "../../../base/chat-id.ts";
 import { tasksNamed } from "../../../display/task/waits.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import type { Frame } from "../../core/frame.ts";
+import { faultOf } from "../../core/errors.ts";
 import { columns } from "../../layout/columns.ts";
 import { wrap } from "../../layout/fit.ts";
-import { list } from "../../layout/list.ts";
+import { tallList } from "../../layout/list.ts";
 import { agentTrouble } from "../agents.ts";
 import type { Draft } from "./draft.ts";
 import { entriesOf, type Form, resolved } from "./entries.ts";
@@ -29,9 +30,16 @@ export function drawForm(form: Form, cursor: number | undefined, frame: Frame): 
     wrap(paint.yellow(text), width, paint.yellow("! "))
   );
   const create = paint.bold(lastRow(form.draft));
+  const { refusal } = form;
+  const linesOf = (at: number) => [
+    rows[at] ?? create,
+    ...refusal && entries[at]?.field === refusal.details?.field
+      ? wrap(paint.red(faultOf(refusal)), width - 2, paint.red("✗ "))
+      : [],
+  ];
   return [
     heading,
-    ...list([...rows, create], cursor, height - 1 - cautions.length),
+    ...tallList(rows.length + 1, cursor, height - 1 - cautions.length, linesOf),
     ...cautions,
   ];
 }

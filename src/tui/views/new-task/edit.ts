@@ -1,11 +1,10 @@
 // The form of a new task, for one that has not started.
-import { isDeepStrictEqual } from "node:util";
 import type { Body } from "../../../contract/operations.ts";
 import type { Task } from "../../../contract/tasks/tasks.ts";
 import { usableWorkflows } from "../../actions/workflow.ts";
 import type { Ui } from "../../core/view.ts";
-import { type Draft, emptyDraft } from "./draft.ts";
-import { TaskForm } from "./view.ts";
+import { differences, type Draft, emptyDraft, shownFields } from "./draft.ts";
+import { describeTask } from "./view.ts";
 
 export async function editTask(ui: Ui, task: Task): Promise<void> {
   const { id, project_id } = task;
@@ -37,7 +36,7 @@ export async function editTask(ui: Ui, task: Task): Promise<void> {
     const tuning = "agent" in body && { model: draft.model, effort: draft.effort };
     return await ui.client.call("task_patch", { id, body: { ...tuning, ...body } });
   };
-  await ui.open(new TaskForm(ui, draft, save));
+  await describeTask(ui, draft, save);
 }
 
 /** What is blank is sent as such, since what is left out stays as it was. */
@@ -48,12 +47,6 @@ function patchOf(draft: Draft): Body<"task_patch"> {
     ...{ title, description, after, land, restricted, base_branch, branch_name, check },
     ...{ agent, model, effort, max_task_cost_usd },
     workflow: draft.workflow?.name,
-    fields: { ...draft.fields },
+    fields: Object.fromEntries(shownFields(draft)),
   };
-}
-
-function differences<Values extends object>(before: Values, after: Values): Partial<Values> {
-  const changed = Object.entries(after)
-    .filter(([key, value]) => !isDeepStrictEqual(value, before[key as keyof Values]));
-  return Object.fromEntries(changed) as Partial<Values>;
 }

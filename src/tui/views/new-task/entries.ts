@@ -1,4 +1,5 @@
 import { askForCap } from "../../actions/cap.ts";
+import type { VincentError } from "../../../base/errors.ts";
 import type { AgentInfo } from "../../../contract/agents.ts";
 import type { Resolution } from "../../../contract/workflows.ts";
 import { joined } from "../../../display/format.ts";
@@ -15,6 +16,8 @@ export interface Form {
   /** What the daemon would make of the draft, or why it cannot tell. */
   resolution?: Resolution;
   fault?: string;
+  /** Why the daemon did not take it, if one entry is at fault. */
+  refusal?: VincentError;
 }
 
 export function entriesOf(form: Form): Entry[] {
@@ -30,8 +33,9 @@ export function entriesOf(form: Form): Entry[] {
     ...draft.hasGitHub ? [sourceEntry(draft)] : [],
     {
       label: "Workflow",
+      field: "workflow",
       value: draft.workflow?.name,
-      otherwise: draft.edited?.workflow,
+      otherwise: draft.edited?.workflow ?? "required",
       edit: (ui) => chooseWorkflow(ui, draft),
     },
     ...contentEntries(draft),
@@ -61,6 +65,7 @@ function sourceEntry(draft: Draft): Entry {
 export function contentEntries(draft: Draft): Entry[] {
   const fieldEntry = (field: Field): Entry => ({
     label: field.label ?? field.name,
+    field: `fields.${field.name}`,
     value: draft.fields[field.name],
     otherwise: field.required ? field.default ?? "required" : undefined,
     edit: async (ui) =>
@@ -70,12 +75,14 @@ export function contentEntries(draft: Draft): Entry[] {
   const { title, description } = draft;
   return [...(draft.workflow?.fields ?? []).map(fieldEntry), {
     label: "Title",
+    field: "title",
     value: title,
     otherwise: "required",
     edit: async (ui) =>
       draft.title = await ui.ask.text({ label: "Title", initial: title, required: true }),
   }, {
     label: "Description",
+    field: "description",
     value: description,
     async edit(ui) {
       const question = { label: "Description", placeholder: "optional", long: true };
@@ -94,6 +101,7 @@ function agentEntry(form: Form): Entry {
   const { draft, agents } = form;
   return {
     label: "Agent",
+    field: "agent",
     value: draft.agents?.join(", ") ?? draft.agent,
     otherwise: joined(", ", ...resolved(form, "agent")) || "default",
     async edit(ui) {
@@ -119,6 +127,7 @@ function tuningEntries(form: Form): Entry[] {
   const agent = agents.find(({ name }) => name === (draft.agent ?? resolved(form, "agent")[0]));
   return (["model", "effort"] as const).map((what) => ({
     label: what === "model" ? "Model" : "Effort",
+    field: what,
     value: draft[what],
     otherwise: joined(", ", ...resolved(form, what)) || "default",
     edit: async (ui) => draft[what] = await askTuning(ui, what, agent, draft[what]),
@@ -129,6 +138,7 @@ function tuningEntries(form: Form): Entry[] {
 function branchEntries({ draft, resolution }: Form): Entry[] {
   const entry = (label: string, key: "base_branch" | "branch_name", otherwise?: string): Entry => ({
     label,
+    field: key,
     value: draft[key],
     otherwise,
     async edit(ui) {
@@ -160,6 +170,7 @@ function branchEntries({ draft, resolution }: Form): Entry[] {
 function containerEntries(draft: Draft): Entry[] {
   const entry = (label: string, key: "image" | "runtime", placeholder: string): Entry => ({
     label,
+    field: key,
     value: draft[key],
     otherwise: "as in the settings",
     async edit(ui) {
@@ -178,6 +189,7 @@ function checkEntry(draft: Draft): Entry {
   const { check, edited } = draft;
   return {
     label: "Check",
+    field: "check",
     value: check === false ? "none" : check === "" ? "the project's" : check,
     otherwise: edited ? "as it was" : "the project's",
     async edit(ui) {
@@ -200,6 +212,7 @@ function checkEntry(draft: Draft): Entry {
 function restraintEntries(draft: Draft): Entry[] {
   const flag = (label: string, key: "paused" | "restricted"): Entry => ({
     label,
+    field: key,
     value: draft[key] ? "yes" : undefined,
     otherwise: "no",
     edit: () => draft[key] = !draft[key],
@@ -208,6 +221,7 @@ function restraintEntries(draft: Draft): Entry[] {
   const cap = draft.max_task_cost_usd;
   return [...draft.edited ? [] : [flag("Paused", "paused")], flag("Restricted", "restricted"), {
     label: "Cost cap",
+    field: "max_task_cost_usd",
     value: cap ? `$${cap}` : undefined,
     otherwise: "as in the settings",
     async edit(ui) {

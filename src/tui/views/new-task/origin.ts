@@ -1,5 +1,6 @@
 import { notFound } from "../../../base/errors.ts";
 import type { Project } from "../../../contract/projects.ts";
+import { paint } from "../../../display/text.ts";
 import { askProject } from "../../actions/project.ts";
 import { askWorkflow, usableWorkflows } from "../../actions/workflow.ts";
 import type { Ui } from "../../core/view.ts";
@@ -19,10 +20,16 @@ async function adopt(ui: Ui, draft: Draft, project: Project): Promise<void> {
     ui.client.call("project_github", { id: project.id }),
     usableWorkflows(ui, project.id),
   ]);
-  const workflow = [draft.workflow?.name, project.default_workflow, "adhoc"]
-    .map((name) => workflows.find((entry) => entry.name === name)).find(Boolean);
+  const named = (name?: string | null) => workflows.find((entry) => entry.name === name);
+  const former = draft.workflow?.name;
+  const usual = named(project.default_workflow) ?? named("adhoc");
+  // One that was chosen is never replaced, though this project may lack it.
+  const workflow = former ? named(former) : draft.project ? undefined : usual;
   const fresh = { source: undefined, base_branch: undefined, after: [] };
   Object.assign(draft, { project, workflow, hasGitHub: github.available, ...fresh });
+  if (!former || workflow) return;
+  ui.say(paint.yellow(`${project.name} has no workflow "${former}". Choose another.`));
+  await chooseWorkflow(ui, draft);
 }
 
 export async function chooseSource(ui: Ui, draft: Draft): Promise<void> {
@@ -48,7 +55,8 @@ export async function chooseSource(ui: Ui, draft: Draft): Promise<void> {
   const branch = "head_branch" in item ? item.head_branch : undefined;
   draft.source = { kind, number: item.number, branch };
   if (kind === "pull") {
-    Object.assign(draft, { after: [], land: false, agents: undefined, tries: undefined });
+    const unshown = { agents: undefined, tries: undefined, branch_name: undefined };
+    Object.assign(draft, { after: [], land: false, ...unshown });
   }
   const { title = draft.title, description = draft.description, fields } = item.prefill ?? {};
   Object.assign(draft, { title, description, fields: { ...draft.fields, ...fields } });

@@ -15,6 +15,7 @@ export function triesEntries(draft: Draft): Entry[] {
       : `Give a number from 1 to ${most}`;
   return [{
     label: "Tries",
+    field: "tries",
     value: tries ? `${tries}${each}` : undefined,
     otherwise: `1${each}`,
     async edit(ui) {
@@ -31,6 +32,7 @@ export function orderEntries(draft: Draft): Entry[] {
   if (draft.source?.kind === "pull") return [];
   const after: Entry = {
     label: "After",
+    field: "after",
     value: draft.after.length > 0 ? tasksNamed(draft.after) : undefined,
     otherwise: "no task",
     edit: async (ui) =>
@@ -39,6 +41,7 @@ export function orderEntries(draft: Draft): Entry[] {
   };
   return [...draft.chat ? [] : [after], {
     label: "Land",
+    field: "land",
     value: draft.land ? "by itself, once its check has passed" : undefined,
     otherwise: "after your review",
     edit: () => draft.land = !draft.land,

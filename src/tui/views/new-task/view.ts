@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { chatRef } from "../../../base/chat-id.ts";
 import { invalid, VincentError } from "../../../base/errors.ts";
 import type { Body } from "../../../contract/operations.ts";
@@ -9,7 +8,7 @@ import { moves, offered, succeeded, warningLines } from "../../core/commands.ts"
 import type { Frame } from "../../core/frame.ts";
 import type { Command, Ui, View } from "../../core/view.ts";
 import { Cancelled } from "../../prompts/prompt.ts";
-import { type Draft, emptyDraft, toRequest } from "./draft.ts";
+import { differences, type Draft, emptyDraft, toRequest } from "./draft.ts";
 import { drawForm } from "./draw.ts";
 import { contentEntries, entriesOf, type Form } from "./entries.ts";
 import { chooseProject, chooseSource, chooseWorkflow } from "./origin.ts";
@@ -30,11 +29,25 @@ export function newTask(ui: Ui): Promise<void> {
 /** Asks what every task needs, then leaves the whole form open for review. */
 export async function describeTask(ui: Ui, draft: Draft, create: Create): Promise<void> {
   const view = new TaskForm(ui, draft, create);
+  const kept = ui.drafts.formOf<Draft>(view.subject);
+  ui.ask.about(view.subject);
+  // Asking also takes the keys that were typed ahead for the interview, which would be commands.
+  const goesOn = kept && await ui.ask.pick({
+    label: `Unsent draft of ${view.subject}`,
+    choices: [{ value: true, label: "Go on with it", note: kept.title }, {
+      value: false,
+      label: "Discard it",
+    }],
+  });
+  if (goesOn) Object.assign(draft, kept);
+  else if (kept) ui.drafts.forget(view.subject);
   await ui.open(view);
-  await view.interview();
+  if (goesOn || draft.edited) view.goToField("title");
+  else await view.interview();
 }
 
 export class TaskForm implements View {
+  readonly subject: string;
   readonly #ui: Ui;
   readonly #form: Form;
   readonly #send: Create;
@@ -48,9 +61,19 @@ export class TaskForm implements View {
     this.#form = { draft, agents: [] };
     this.#send = create;
     this.#given = structuredClone(draft);
-    if (draft.edited) {
-      this.#cursor = entriesOf(this.#form).findIndex(({ label }) => label === "Title");
-    }
+    const { chat, edited } = draft;
+    this.subject = chat
+      ? `the hand-off of chat ${chatRef(chat.id)}`
+      : edited
+      ? `the edit of task ${edited.id}`
+      : "a new task";
+  }
+
+  /** Tells whether an entry has that field. */
+  goToField(name?: string): boolean {
+    const at = entriesOf(this.#form).findIndex(({ field }) => field && field === name);
+    if (at >= 0) this.#cursor = at;
+    return at >= 0;
   }
 
   async interview(): Promise<void> {
@@ -106,10 +129,11 @@ export class TaskForm implements View {
       ...this.#form.draft.edited
         ? { label: "Save the task", hint: "save" }
         : { label: "Create the task", hint: "create" },
-      run: () => this.#create(),
+      run: () => this.#submit(),
     };
     const changing = (change: () => unknown) => async () => {
       await change();
+      this.#form.refusal = undefined;
       // Another workflow brings other fields.
       this.#cursor = Math.min(cursor, entriesOf(this.#form).length);
     };
@@ -135,15 +159,16 @@ export class TaskForm implements View {
     );
   }
 
-  async leaving(): Promise<void> {
-    if (this.#hasContent()) await this.#ui.ask.confirm("Discard this draft?");
+  leaving(): void {
+    const changes = differences(this.#given, this.#form.draft);
+    this.#ui.drafts.keepForm(this.subject, this.#hasContent() ? changes : undefined);
   }
 
+  /** A project and a workflow alone are no draft. */
   #hasContent(): boolean {
-    const { title, description, fields, edited } = this.#form.draft;
-    if (edited) return !isDeepStrictEqual(this.#form.draft, this.#given);
-    return title !== this.#given.title ||
-      [description, ...Object.values(fields)].some((text) => text.trim());
+    const { draft } = this.#form;
+    const { project: _, hasGitHub: __, workflow, ...rest } = differences(this.#given, draft);
+    return Object.keys(rest).length > 0 || (!!draft.edited && !!workflow);
   }
 
   async #describe(): Promise<void> {
@@ -151,11 +176,26 @@ export class TaskForm implements View {
     draft.description = (await this.#ui.edit(draft.description, "description.md")).trimEnd();
   }
 
+  async #submit(): Promise<void> {
+    try {
+      await this.#create();
+    } catch (error) {
+      if (!(error instanceof VincentError && this.goToField(error.details?.field))) throw error;
+      this.#form.refusal = error;
+    }
+  }
+
   async #create(): Promise<void> {
     const ui = this.#ui;
     const { draft } = this.#form;
-    if (!draft.project || !draft.title.trim()) throw invalid("give the task a title first");
+    if (!draft.project || !draft.title.trim()) {
+      throw invalid("give the task a title first", { field: "title" });
+    }
+    if (!draft.workflow && !draft.edited) {
+      throw invalid("choose a workflow first", { field: "workflow" });
+    }
     const task = await this.#send(toRequest(draft, draft.project));
+    ui.drafts.forget(this.subject);
     ui.close(this);
     ui.print(warningLines(task.warnings));
     if (draft.edited) return ui.say(succeeded(`Saved task ${task.id}`));

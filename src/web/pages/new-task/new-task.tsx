@@ -1,15 +1,15 @@
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Project } from "../../../contract/projects.ts";
 import { api } from "../../api/session.ts";
 import { useLiveTasks } from "../../shell/live-tasks.tsx";
-import { href, navigate, useSearchParam } from "../../shell/router.ts";
+import { href, navigate } from "../../shell/router.ts";
 import { filled, useDraft } from "../../ui/controls/draft.ts";
 import { Select, TextField } from "../../ui/controls/fields.tsx";
 import { Form } from "../../ui/controls/form.tsx";
-import { Failure, Loaded } from "../../ui/feedback/states.tsx";
+import { Failure, Loaded, Notice } from "../../ui/feedback/states.tsx";
 import { showWarnings } from "../../ui/feedback/toast.tsx";
 import { Page, Panel } from "../../ui/layout/page.tsx";
-import { Attachable, useAttachments } from "../../ui/messages/attachments.tsx";
+import { Attachable, upload } from "../../ui/messages/attachments.tsx";
 import {
   CheckFields,
   checkOf,
@@ -30,11 +30,15 @@ import {
   triesOf,
 } from "../../ui/task/plan-fields.tsx";
 import { useProjects, useWorkflows } from "../../ui/task/queries.ts";
-import { fieldValues, WorkflowFields, workflowOptions } from "../../ui/task/workflow-fields.tsx";
+import {
+  fieldValues,
+  shownValues,
+  WorkflowFields,
+  workflowOptions,
+} from "../../ui/task/workflow-fields.tsx";
+import { LAST_PROJECT, useAddress } from "./address.ts";
 import { Plan } from "./plan.tsx";
 import { type Source, SourcePicker, usePrefilledFields } from "./source.tsx";
-
-const LAST_PROJECT = "vincent.project";
 
 export function NewTaskPage() {
   return (
@@ -68,41 +72,39 @@ function FirstProject() {
   );
 }
 
-/** Those that the address names, as in `?after=3,4`. */
-function useAskedPredecessors(): number[] {
-  return useSearchParam("after")[0].match(/\d+/g)?.map(Number) ?? [];
-}
+const BLANK = {
+  title: "",
+  description: "",
+  fields: {},
+  source: null as Source | null,
+  land: false,
+  base_branch: "",
+  branch_name: "",
+  priority: "",
+  image: "",
+  runtime: "",
+  ...NO_SELECTION,
+  ...PROJECT_CHECK,
+  ...NO_RESTRAINTS,
+  ...ONE_TRY,
+};
 
 function TaskForm({ projects }: { projects: Project[] }) {
-  const [askedProject, setProject] = useSearchParam("project");
-  const [askedWorkflow, setWorkflow] = useSearchParam("workflow");
-  const wanted = askedProject || localStorage.getItem(LAST_PROJECT);
-  const project = projects.find(({ id }) => String(id) === wanted) ?? projects[0]!;
+  const draft = useDraft("new-task", BLANK);
+  const address = useAddress(projects, draft.isRestored);
+  const { project, after } = address;
   const workflows = useWorkflows(project.id);
   const named = (name: string | null) => workflows.data?.find((each) => each.name === name);
-  const workflow = named(askedWorkflow) ?? named(project.default_workflow) ?? named("adhoc");
+  // One that was chosen is never replaced, though this project may lack it.
+  const workflow = address.workflow
+    ? named(address.workflow)
+    : named(project.default_workflow) ?? named("adhoc");
+  // That of the project which was on show before.
+  const [former, setFormer] = useState<string>();
 
-  const draft = useDraft("new-task", {
-    title: "",
-    description: "",
-    fields: {},
-    base_branch: "",
-    branch_name: "",
-    priority: "",
-    image: "",
-    runtime: "",
-    land: false,
-    ...NO_SELECTION,
-    ...PROJECT_CHECK,
-    ...NO_RESTRAINTS,
-    ...ONE_TRY,
-    after: useAskedPredecessors(),
-    source: null as Source | null,
-  });
-  const attachments = useAttachments();
   const { title, description, agents, land, priority, image, runtime } = draft.values;
-  const { base_branch, branch_name, fields: entered, after } = draft.values;
-  const source = draft.values.source ?? undefined;
+  const { base_branch, branch_name, fields: entered } = draft.values;
+  const source = draft.values.source?.projectId === project.id ? draft.values.source : undefined;
   const count = countOfTries(draft);
   const predecessor = useLiveTasks().data?.find(({ id }) => id === after[0]);
   const fields = { ...usePrefilledFields(project.id, source, workflow?.name), ...entered };
@@ -117,6 +119,8 @@ function TaskForm({ projects }: { projects: Project[] }) {
   };
   const body = {
     ...resolvable,
+    // A blank keeps the source from filling the field in again.
+    ...source && { fields: shownValues(workflow?.fields ?? [], fields) },
     description,
     check: checkOf(draft),
     ...filled({ image, runtime }),
@@ -130,15 +134,16 @@ function TaskForm({ projects }: { projects: Project[] }) {
   // Sending the same form again, after an answer was lost, must not start a second task.
   const sending = useMemo<{ key: string; files?: string[] }>(
     () => ({ key: crypto.randomUUID() }),
-    [JSON.stringify(body), attachments.files],
+    [JSON.stringify(body), draft.files],
   );
   async function create() {
-    sending.files ??= await attachments.upload();
+    sending.files ??= await upload(draft);
     const task = await api.call("task_create", {
       body: { ...body, files: sending.files },
       headers: { "idempotency-key": sending.key },
     });
     localStorage.setItem(LAST_PROJECT, String(project.id));
+    address.forget();
     showWarnings(task);
     navigate(href(`/tasks/${task.id}${task.tries ? "/compare" : ""}`));
   }
@@ -157,17 +162,34 @@ function TaskForm({ projects }: { projects: Project[] }) {
             options={projects.map(({ id, name }) => [String(id), name])}
             value={String(project.id)}
             onChange={(id) => {
-              setProject(id);
-              draft.set({ source: null, after: [] });
+              setFormer(workflow?.name);
+              address.set({ project: id, after: "" });
             }}
           />
           <Select
             label="Workflow"
             options={workflowOptions(workflows.data ?? [])}
-            value={workflow?.name ?? ""}
-            onChange={setWorkflow}
+            name="workflow"
+            value={workflow?.name ?? address.workflow}
+            onChange={(workflow) => address.set({ workflow })}
           />
         </div>
+        {workflows.data && !workflow && address.workflow && (
+          <div role="alert">
+            <Notice
+              tone="bad"
+              title={`${project.name} has no workflow “${address.workflow}”. Choose another.`}
+            />
+          </div>
+        )}
+        {!address.workflow && workflow && former && former !== workflow.name && (
+          <div role="status">
+            <Notice
+              tone="attention"
+              title={`The workflow is now “${workflow.name}”, the default of ${project.name}. It was “${former}”.`}
+            />
+          </div>
+        )}
         {workflow?.description && <p class="hint workflow-hint">{workflow.description}</p>}
         {!workflows.data && !!workflows.error && (
           <Failure error={workflows.error} retry={workflows.reload} />
@@ -189,7 +211,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
           placeholder="What should be done?"
           {...draft.text("title")}
         />
-        <Attachable to={attachments}>
+        <Attachable to={draft}>
           <TextField label="Description (optional)" rows={5} {...draft.text("description")} />
         </Attachable>
         <WorkflowFields
@@ -204,7 +226,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
           key={project.id}
           projectId={project.id}
           value={after}
-          onChange={(after) => draft.set({ after })}
+          onChange={(after) => address.set({ after: after.join() })}
         />
         <TriesFields draft={draft} />
         <details class="more-options">

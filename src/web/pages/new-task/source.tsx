@@ -15,6 +15,7 @@ const LIMIT = 100;
 
 /** The issue or pull request that a task is for. */
 export interface Source {
+  projectId: number;
   kind: keyof typeof KINDS;
   number: number;
 }
@@ -108,7 +109,7 @@ function Choices({ projectId, workflow, onChange }: PickerProps) {
               <button
                 key={number}
                 type="button"
-                onClick={() => onChange({ kind, number }, prefill)}
+                onClick={() => onChange({ projectId, kind, number }, prefill)}
               >
                 <span class="muted numeric">#{number}</span>
                 <span class="grow prose">{title}</span>

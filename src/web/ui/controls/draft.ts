@@ -25,6 +25,9 @@ export interface Kept {
 export interface Draft<Values> extends Kept {
   values: Values;
   set(changes: Partial<Values>): void;
+  /** What is attached. It is kept as the values are, but not through a reload. */
+  files: File[];
+  setFiles(files: File[]): void;
   /** The props of a text field or a select. */
   text<Key extends KeysOf<Values, string>>(key: Key): BoundText;
   /** The same for a checkbox. */
@@ -39,7 +42,7 @@ type Edits = Record<string, unknown>;
 
 const PREFIX = "vincent.draft.";
 
-const cells = new Map<string, Cell<Edits>>();
+const drafts = new Map<string, { cell: Cell<Edits>; attached: Cell<File[]> }>();
 
 /**
  * All that is entered in one form, which is given it as `draft`. Until it is sent or discarded, it
@@ -50,14 +53,14 @@ const cells = new Map<string, Cell<Edits>>();
  * are JSON, and `null` stands for an object that is not there yet.
  */
 export function useDraft<Values extends object>(name: string, initial: Values): Draft<Values> {
-  const cell = cellOf(name);
-  const stored = useCell(cell);
+  const { cell, attached } = cellsOf(name);
+  const [stored, files] = [useCell(cell), useCell(attached)];
   const usual = initial as Edits;
   const isEdit = (key: string, value: unknown) =>
     Object.hasOwn(usual, key) && hasShapeOf(usual[key], value) && !isSame(usual[key], value);
   const edits = those(stored, isEdit);
   const values = { ...usual, ...edits };
-  const isEdited = Object.keys(edits).length > 0;
+  const isEdited = Object.keys(edits).length + files.length > 0;
   const opened = useMemo(() => ({ withEdits: isEdited }), [name]);
   opened.withEdits &&= isEdited;
 
@@ -74,20 +77,25 @@ export function useDraft<Values extends object>(name: string, initial: Values): 
   return {
     values: values as Values,
     set,
+    files,
+    setFiles: (files) => void (attached.value = files),
     text: (key) => ({ ...bound(key as string), value: values[key as string] as string }),
     flag: (key) => ({ ...bound(key as string), checked: values[key as string] as boolean }),
     isRestored: opened.withEdits,
-    forget: () => void (cell.value = those(cell.value, (key, now) => !isSame(stored[key], now))),
+    forget() {
+      cell.value = those(cell.value, (key, now) => !isSame(stored[key], now));
+      attached.value = attached.value.filter((file) => !files.includes(file));
+    },
   };
 }
 
-function cellOf(name: string): Cell<Edits> {
-  if (!cells.has(name)) {
+function cellsOf(name: string) {
+  if (!drafts.has(name)) {
     const cell = new Cell(read(PREFIX + name));
     cell.watch((edits) => write(PREFIX + name, edits));
-    cells.set(name, cell);
+    drafts.set(name, { cell, attached: new Cell<File[]>([]) });
   }
-  return cells.get(name)!;
+  return drafts.get(name)!;
 }
 
 function read(key: string): Edits {

@@ -29,7 +29,7 @@ export function useFault(name?: string): Fault | undefined {
 export function FieldFault({ name, id }: { name?: string; id?: string }) {
   const fault = useFault(name);
   if (!fault) return null;
-  const { message, hint } = explain(fault.error);
+  const { message, hint } = explain(fault.error, name);
   return (
     <span class="field-fault prose" role="alert" id={id}>
       <strong>{message}</strong>

@@ -1,5 +1,6 @@
 import { messageOf, VincentError } from "../../../base/errors.ts";
 import { DaemonUnreachable } from "../../../client/client.ts";
+import { withoutField } from "../../../display/advice.ts";
 import { withControlsNamed } from "./controls-named.ts";
 
 /** The daemon's hints for these name commands and flags, where a page has controls. */
@@ -12,9 +13,9 @@ const HINTS: Record<string, string> = {
   worktree_dirty: "Commit the work to a branch, or choose to throw it away.",
 };
 
-/** What went wrong and what to do about it, for any error. */
-export function explain(error: unknown): { message: string; hint?: string } {
-  const message = messageOf(error).replace(
+/** What went wrong and what to do about it, for any error. Beside `field`, that goes unsaid. */
+export function explain(error: unknown, field?: string): { message: string; hint?: string } {
+  const message = withoutField(messageOf(error), field).replace(
     /^[a-z]+ /,
     (word) => word[0]!.toUpperCase() + word.slice(1),
   );

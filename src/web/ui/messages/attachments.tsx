@@ -1,23 +1,18 @@
 import type { ComponentChildren } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { FILE_LIMIT, fileTooLarge } from "../../../task/messages.ts";
 import { api } from "../../api/session.ts";
 import { Button } from "../controls/button.tsx";
+import type { Draft } from "../controls/draft.ts";
 import { toastError } from "../feedback/toast.tsx";
 
-export interface Attachments {
-  files: File[];
-  set(files: File[]): void;
-  /** Sends them, and gives their ids. An upload serves one request. */
-  upload(): Promise<string[] | undefined>;
-}
+type Attachments = Pick<Draft<object>, "files" | "setFiles">;
 
-export function useAttachments(): Attachments {
-  const [files, set] = useState<File[]>([]);
+/** Sends a draft's files, and gives their ids. An upload serves one request. */
+export async function upload({ files }: Attachments): Promise<string[] | undefined> {
   const send = async (body: File) =>
     (await api.call("file_upload", { query: { name: body.name }, body })).id;
-  const upload = async () => files.length > 0 ? await Promise.all(files.map(send)) : undefined;
-  return { files, set, upload };
+  return files.length > 0 ? await Promise.all(files.map(send)) : undefined;
 }
 
 /** Lets files be pasted or dropped on the fields inside it, or chosen, and lists them. */
@@ -29,7 +24,7 @@ export function Attachable({ to, children }: { to: Attachments; children: Compon
     event.preventDefault();
     const large = files.filter(({ size }) => size > FILE_LIMIT);
     for (const { name } of large) toastError(fileTooLarge(name));
-    to.set([...to.files, ...files.filter((file) => !large.includes(file))]);
+    to.setFiles([...to.files, ...files.filter((file) => !large.includes(file))]);
   }
   return (
     <div
@@ -61,7 +56,7 @@ export function Attachable({ to, children }: { to: Attachments; children: Compon
             type="button"
             class="button attachment"
             aria-label={`Remove ${file.name}`}
-            onClick={() => to.set(to.files.toSpliced(at, 1))}
+            onClick={() => to.setFiles(to.files.toSpliced(at, 1))}
           >
             <span class="truncate">{file.name}</span> ×
           </button>

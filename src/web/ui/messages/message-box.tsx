@@ -11,7 +11,7 @@ import { useDraft } from "../controls/draft.ts";
 import { TextField } from "../controls/fields.tsx";
 import { Form } from "../controls/form.tsx";
 import { useShortcut } from "../controls/shortcuts.tsx";
-import { Attachable, useAttachments } from "./attachments.tsx";
+import { Attachable, upload } from "./attachments.tsx";
 
 interface BoxProps {
   /** Names its draft. */
@@ -31,7 +31,6 @@ interface BoxProps {
 export function MessageBox(props: BoxProps) {
   const { name, autofocus, isBusy, submit = "Send", hint, takesFiles = true, children } = props;
   const draft = useDraft(name, { text: "" });
-  const attachments = useAttachments();
   const box = useRef<HTMLDivElement>(null);
   const isUrgent = useRef(false);
   const { text } = draft.values;
@@ -40,9 +39,8 @@ export function MessageBox(props: BoxProps) {
   async function send() {
     const now = isUrgent.current;
     isUrgent.current = false;
-    const body = { text, now, files: await attachments.upload() };
+    const body = { text, now, files: await upload(draft) };
     await props.send({ body, headers: { "idempotency-key": key } });
-    attachments.set([]);
   }
   function interrupt() {
     isUrgent.current = true;
@@ -63,7 +61,7 @@ export function MessageBox(props: BoxProps) {
   return (
     <div ref={box} class="composer">
       <Form submit={submit} draft={draft} disabled={!text.trim()} onSubmit={send}>
-        {takesFiles ? <Attachable to={attachments}>{field}</Attachable> : field}
+        {takesFiles ? <Attachable to={draft}>{field}</Attachable> : field}
         <div class="row composer-status">
           {children}
           <span class="hint grow">{hint}</span>

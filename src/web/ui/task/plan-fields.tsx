@@ -1,11 +1,12 @@
 // How a task stands to others: what it comes after, whether it lands by itself, and its tries.
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { TaskRow } from "../../../contract/tasks/tasks.ts";
 import { isLanded } from "../../../display/task/landing.ts";
 import { tasksNamed } from "../../../display/task/waits.ts";
 import { isUndecided } from "../../../task/tries.ts";
 import { useLiveTasks } from "../../shell/live-tasks.tsx";
 import type { BoundFlag, Draft } from "../controls/draft.ts";
+import { FieldFault } from "../controls/fault.tsx";
 import { Check, TextField } from "../controls/fields.tsx";
 import { useAgents } from "./queries.ts";
 import { TaskBadge } from "./standing.tsx";
@@ -30,6 +31,8 @@ export function AfterField({ projectId, own = [], value, onChange }: AfterProps)
   const [search, setSearch] = useState("");
   // What was chosen at first stays on offer, though it may have landed or been archived.
   const [first] = useState(value);
+  const hasHadAny = useRef(false);
+  hasHadAny.current ||= value.length > 0;
   const live = useLiveTasks().data ?? [];
   const offered = live.filter((task) =>
     task.project_id === projectId && !own.includes(task.id) && canComeFirst(task)
@@ -42,9 +45,9 @@ export function AfterField({ projectId, own = [], value, onChange }: AfterProps)
   const ids = [...new Set([...first, ...found.slice(0, LISTED).map(({ id }) => id), ...value])];
   if (offered.length === 0 && ids.length === 0) return null;
   return (
-    <details class="more-options" open={first.length > 0}>
+    <details class="more-options" open={hasHadAny.current}>
       <summary>After {value.length > 0 ? tasksNamed(value) : "other tasks"}</summary>
-      <div class="stack tight" role="group" aria-label="After">
+      <div class="stack tight" role="group" aria-label="After" data-field="after">
         <p class="hint">It starts from their results once they are done, and lands after them.</p>
         {offered.length > IN_SIGHT && (
           <TextField
@@ -68,6 +71,7 @@ export function AfterField({ projectId, own = [], value, onChange }: AfterProps)
           {found.length > LISTED && <p class="hint">Search for the older ones.</p>}
           {ids.length === 0 && <p class="hint">No task matches.</p>}
         </div>
+        <FieldFault name="after" />
       </div>
     </details>
   );
@@ -107,8 +111,10 @@ export function triesOf({ values: { agents, tries } }: Draft<typeof ONE_TRY>) {
 
 /** Send `triesOf(draft)`, whose `agents` take the place of `agent`. */
 export function TriesFields({ draft }: { draft: Draft<typeof ONE_TRY> }) {
-  const installed = useAgents().data?.filter(({ available }) => available) ?? [];
   const { agents } = draft.values;
+  // One that was ticked stays in sight, though it may have gone since.
+  const installed =
+    useAgents().data?.filter((each) => each.available || agents.includes(each.name)) ?? [];
   const count = countOfTries(draft);
   return (
     <details class="more-options">
@@ -118,7 +124,7 @@ export function TriesFields({ draft }: { draft: Draft<typeof ONE_TRY> }) {
           Each is a task with a cost cap of its own. You compare them and keep one.
         </p>
         <div class="field-row">
-          {installed.length > 1 && (
+          {(installed.length > 1 || agents.length > 0) && (
             <fieldset class="field">
               <legend>Try with each of</legend>
               <div class="row page-lead">

@@ -1,5 +1,7 @@
 import type { WorkflowEntry } from "../../../contract/workflows.ts";
 import { joined } from "../../../display/format.ts";
+import { filled } from "../controls/draft.ts";
+import { FieldFault } from "../controls/fault.tsx";
 import { Check, type Option, Select, TextField } from "../controls/fields.tsx";
 
 type Field = WorkflowEntry["fields"][number];
@@ -13,14 +15,33 @@ export function workflowOptions(workflows: readonly WorkflowEntry[]): Option[] {
   });
 }
 
-/** What to send for a workflow's fields: each as entered or else its default, unless blank. */
-export function fieldValues(fields: readonly Field[], entered: Values): Values {
-  const pairs = fields.map((field) => [field.name, valueOf(field, entered)]);
-  return Object.fromEntries(pairs.filter(([, value]) => value));
+/** Every field as it is on show: as entered, or else its default. */
+export function shownValues(fields: readonly Field[], entered: Values): Values {
+  return Object.fromEntries(fields.map((field) => [field.name, valueOf(field, entered)]));
 }
 
-function valueOf({ name, default: preset }: Field, entered: Values): string {
-  return Object.hasOwn(entered, name) ? entered[name]! : preset ?? "";
+/** The same without those that are blank, which is what a new task sends. */
+export function fieldValues(fields: readonly Field[], entered: Values): Values {
+  return filled(shownValues(fields, entered)) as Values;
+}
+
+/** What was entered under this name for another workflow counts only if this control shows it. */
+function valueOf(field: Field, entered: Values): string {
+  const value = Object.hasOwn(entered, field.name) ? entered[field.name] : undefined;
+  return typeof value === "string" && canShow(field, value) ? value : field.default ?? "";
+}
+
+function canShow(field: Field, value: string): boolean {
+  if (!value || field.type === "string") return true;
+  const choices = choicesOf(field);
+  if (!choices) return /^-?\d*\.?\d+(e[+-]?\d+)?$/i.test(value);
+  return (field.multiple ? value.split(",") : [value]).every((each) =>
+    choices.includes(each.trim())
+  );
+}
+
+function choicesOf({ type, values }: Field): readonly string[] | undefined {
+  return type === "boolean" ? ["true", "false"] : values;
 }
 
 interface FieldsProps {
@@ -50,8 +71,8 @@ function TypedField(props: { field: Field; value: string; onChange(value: string
     props;
   const label = `${field.label ?? name}${required ? "" : " (optional)"}`;
   const hint = joined(" ", description, pattern && `Must match ${pattern}`);
-  const shared = { label, hint, required, ...bound };
-  const choices = type === "boolean" ? ["true", "false"] : field.values;
+  const shared = { name: `fields.${name}`, label, hint, required, ...bound };
+  const choices = choicesOf(props.field);
   if (!choices) {
     const numeric = type === "string" ? {} : { type: "number" as const };
     return <TextField {...shared} {...numeric} step={type === "number" ? "any" : undefined} />;
@@ -66,7 +87,7 @@ function TypedField(props: { field: Field; value: string; onChange(value: string
       choices.filter((each) => each === choice ? on : picked.includes(each)).join(","),
     );
   return (
-    <fieldset class="field">
+    <fieldset class="field" data-field={shared.name}>
       <legend>{label}</legend>
       <div class="row page-lead">
         {choices.map((each) => (
@@ -78,6 +99,7 @@ function TypedField(props: { field: Field; value: string; onChange(value: string
           />
         ))}
       </div>
+      <FieldFault name={shared.name} />
       {hint && <p class="hint">{hint}</p>}
     </fieldset>
   );

@@ -7,7 +7,7 @@ import { filled, useDraft } from "../../../ui/controls/draft.ts";
 import { Select, TextField } from "../../../ui/controls/fields.tsx";
 import { showWarnings } from "../../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../../ui/layout/dialog.tsx";
-import { Attachable, useAttachments } from "../../../ui/messages/attachments.tsx";
+import { Attachable, upload } from "../../../ui/messages/attachments.tsx";
 import { useDecided } from "../../../ui/task/next.tsx";
 import {
   FreshField,
@@ -108,7 +108,6 @@ export function FollowUp({ task: { id, project_id }, onClose }: ActionProps) {
   });
   const { kind, fresh } = draft.values;
   const text = kind === "workflow" ? undefined : draft.text(kind);
-  const attachments = useAttachments();
   const workflows = useWorkflows(project_id).data ?? [];
   const fields = workflows.find(({ name }) => name === draft.values.workflow)?.fields ?? [];
   const body = {
@@ -119,7 +118,7 @@ export function FollowUp({ task: { id, project_id }, onClose }: ActionProps) {
     ...restraintsOf(draft),
   };
   async function run() {
-    const files = kind === "prompt" ? await attachments.upload() : undefined;
+    const files = kind === "prompt" ? await upload(draft) : undefined;
     started(await api.call("task_follow_up", { id, body: { ...body, files } }));
   }
   const field = text &&
@@ -155,7 +154,7 @@ export function FollowUp({ task: { id, project_id }, onClose }: ActionProps) {
           </>
         )
         : kind === "prompt"
-        ? <Attachable to={attachments}>{field}</Attachable>
+        ? <Attachable to={draft}>{field}</Attachable>
         : field}
       {kind !== "run" && <SelectionFields draft={draft} />}
       {kind === "prompt" && <FreshField draft={draft} />}

@@ -16,7 +16,7 @@ import {
 } from "../../../ui/task/options.tsx";
 import { AfterField, LandField } from "../../../ui/task/plan-fields.tsx";
 import { useWorkflows } from "../../../ui/task/queries.ts";
-import { WorkflowFields, workflowOptions } from "../../../ui/task/workflow-fields.tsx";
+import { shownValues, WorkflowFields, workflowOptions } from "../../../ui/task/workflow-fields.tsx";
 import type { ActionProps } from "./dialog.ts";
 
 function jobOf(task: Task) {
@@ -51,6 +51,8 @@ export function Edit({ task, onClose }: ActionProps) {
   const isUntouched = can(task, "edit");
   const before = { ...jobOf(task), ...selectionOf(task), ...SAME_CHECK };
   const job = useDraft(`edit.${id}`, before);
+  const workflows = useWorkflows(project_id).data ?? [];
+  const declared = workflows.find(({ name }) => name === job.values.workflow)?.fields ?? [];
   async function save() {
     const { land, after } = job.values;
     // A draft from before the task started holds fields that are no longer on show.
@@ -60,6 +62,7 @@ export function Edit({ task, onClose }: ActionProps) {
     const { cap, check_kind, check: _, agent, model, effort, ...rest } = changed(before, shown);
     const body: Body<"task_patch"> = {
       ...rest,
+      ...(rest.workflow || rest.fields) && { fields: shownValues(declared, job.values.fields) },
       // Another agent drops a model that is not named with it.
       ...(agent ?? model ?? effort) !== undefined &&
         { agent: shown.agent, model: shown.model, effort: shown.effort },
@@ -84,7 +87,16 @@ export function Edit({ task, onClose }: ActionProps) {
           <>
             <TextField required autofocus label="Title" {...job.text("title")} />
             <TextField label="Description (optional)" rows={4} {...job.text("description")} />
-            <WorkflowChoice projectId={project_id} job={job} />
+            <Select
+              label="Workflow"
+              options={workflowOptions(workflows)}
+              {...job.text("workflow")}
+            />
+            <WorkflowFields
+              fields={declared}
+              values={job.values.fields}
+              onChange={(entered) => job.set({ fields: { ...job.values.fields, ...entered } })}
+            />
             <SelectionFields draft={job} />
             <CheckFields canStay draft={job} />
           </>
@@ -105,26 +117,6 @@ export function Edit({ task, onClose }: ActionProps) {
 }
 
 type Job = Draft<ReturnType<typeof jobOf>>;
-
-function WorkflowChoice({ projectId, job }: { projectId: number; job: Job }) {
-  const workflows = useWorkflows(projectId).data ?? [];
-  const { workflow, fields } = job.values;
-  const chosen = workflows.find(({ name }) => name === workflow);
-  return (
-    <>
-      <Select
-        label="Workflow"
-        options={[...chosen ? [] : [[workflow, workflow] as const], ...workflowOptions(workflows)]}
-        {...job.text("workflow")}
-      />
-      <WorkflowFields
-        fields={chosen?.fields ?? []}
-        values={fields}
-        onChange={(entered) => job.set({ fields: { ...fields, ...entered } })}
-      />
-    </>
-  );
-}
 
 function PlaceFields({ job }: { job: Job }) {
   return (
