@@ -66,7 +66,7 @@ export async function atField<Result>(field: string, work: () => Result): Promis
   try {
     return await work();
   } catch (cause) {
-    if (!(cause instanceof VincentError) || cause.details?.field) throw cause;
+    if (!(cause instanceof VincentError)) throw cause;
     const { code, message, details, hint } = cause;
     throw new VincentError(code, message, { details, hint, field, cause });
   }

@@ -54,9 +54,9 @@ function advice(chat: ChatRecord, action: ChatAction): string | undefined {
   if (state === "handed_off") return `Its work goes on as task ${chat.handoff_task_id}.`;
   if (hasEnded(state) || action === "answer") return undefined;
   if (action === "close" || action === "delete") {
-    return `End it with: vincent chat ${chat.linked_task_id === null ? "archive" : "close"} ${
-      chatRef(id)
-    }`;
+    return chat.linked_task_id === null
+      ? `End it with: vincent chat archive ${chatRef(id)}`
+      : `End it with: vincent chat close ${chatRef(id)}`;
   }
   if (!isInTurn(state)) return undefined;
   if (state === "running" && action === "send") {

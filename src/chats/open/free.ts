@@ -1,6 +1,6 @@
 import { type Origin, variablesFor } from "../../workspaces/environment/origin.ts";
 import { join } from "node:path";
-import { invalid } from "../../base/errors.ts";
+import { type ErrorExtras, invalid } from "../../base/errors.ts";
 import type { Body } from "../../contract/operations.ts";
 import { isAbsentOrEmpty } from "../../disk/lookup.ts";
 import { announceChat } from "../../engine/chat-transition.ts";
@@ -55,12 +55,12 @@ export async function createChat(
     ? nested(projects)
     : [{ project, base_branch, subfolder: "" }];
   const draft = { project_id: project.id, title, ...selection };
-  const chat = await askingGit(invalid, () => reserve(engine, checkouts, draft));
+  const chat = await askingGit(refuse, () => reserve(engine, checkouts, draft));
   return await work.run(chat, async (signal) => {
     try {
       engine.environments.keep({ chat_id: chat.id }, variables);
       for (const workspace of chat.workspaces) {
-        await askingGit(invalid, () => makeWorkspace(engine, workspace, { signal, fetch: true }));
+        await askingGit(refuse, () => makeWorkspace(engine, workspace, { signal, fetch: true }));
       }
       return store.transaction(() => {
         for (const { id } of projects) requireProject(store, id);
@@ -134,4 +134,11 @@ export async function unmake(engine: Engine, chat: ChatRecord): Promise<void> {
   await removeChatTranscripts(engine, chat.id);
   store.chats.delete(chat.id);
   engine.environments.prune();
+}
+
+function refuse(message: string, extras: ErrorExtras, reason: string) {
+  return invalid(message, {
+    ...extras,
+    ...reason === "base_branch_missing" && { field: "base_branch" },
+  });
 }

@@ -71,7 +71,11 @@ function assertNoCircle(store: Store, id: number, predecessors: number[]): void 
     return rest && [at, ...rest];
   };
   const circle = predecessors.values().map(pathFrom).find(Boolean);
-  if (circle) throw invalid(`that would make a circle: ${[id, ...circle].join(" after ")}`);
+  if (circle) {
+    throw invalid(`that would make a circle: ${[id, ...circle].join(" after ")}`, {
+      field: "after",
+    });
+  }
 }
 
 /** Every unarchived task that comes after this one, however indirectly. */

@@ -72,7 +72,7 @@ export function assertUnclaimedName(
   const owner = store.tasks.branchOwner(projectId, name);
   if (!owner) return;
   throw invalid(`branch "${name}" is already claimed by task ${owner.id}`, {
-    field,
+    field: "branch_name",
     details: { reason: "branch_claimed" },
     hint: "Choose another name, or archive that task.",
   });

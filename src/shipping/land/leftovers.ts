@@ -40,12 +40,13 @@ async function judge(
   const { services, task, say } = landing;
   const claim = landing.claim();
   const given = readChoices(claim, task.workspace.path);
-  const command = `vincent task land ${task.id}`;
-  const bySquash = `Land it as one commit, without its history: ${command} --strategy squash`;
+  const bySquash =
+    `Land it as one commit, without its history: vincent task land ${task.id} --strategy squash`;
   const work = await judgeWork(services, task, snapshot, {
     start,
     choices: { given, all: given },
-    hint: `Mend that, or say of each: ${command} --include PATH, or --exclude PATH`,
+    hint:
+      `Mend that, or say of each: vincent task land ${task.id} --include PATH, or --exclude PATH`,
     ...claim.strategy !== "squash" && { history: { instead: canRewrite ? undefined : bySquash } },
   });
   if (work.excluded.length > 0) {

@@ -1,5 +1,6 @@
 import { messageOf } from "../../base/errors.ts";
 import { plural } from "../../base/text.ts";
+import { withControls } from "../../display/controls.ts";
 import { joined } from "../../display/format.ts";
 import { statePhrase } from "../../display/states.ts";
 import { paint, type Text } from "../../display/text.ts";
@@ -55,7 +56,7 @@ export async function act(ui: Ui, action: TaskAction, chosen: ShownTask[], unmar
         count++;
       } catch (error) {
         if (error instanceof Cancelled) return;
-        refusals.push(refusal(task.id, messageOf(error)));
+        refusals.push(refusal(task.id, withControls("tui", messageOf(error), task.id)));
       }
       left--;
     }

@@ -1,4 +1,5 @@
 import type { Bindings } from "../../config/schema/bindings.ts";
+import { withControls } from "../../display/controls.ts";
 import { paint, type Text } from "../../display/text.ts";
 import { clamp } from "../layout/list.ts";
 import type { Command } from "./view.ts";
@@ -29,7 +30,7 @@ export function succeeded(message: Text): Text {
 }
 
 export function warningLines(warnings: readonly string[] = []): Text[] {
-  return warnings.map((warning) => [paint.yellow("warning: "), warning]);
+  return warnings.map((warning) => [paint.yellow("warning: "), withControls("tui", warning)]);
 }
 
 export const DIGITS = ["1", "2", "3", "4", "5", "6", "7", "8", "9"] as const;

@@ -1,5 +1,5 @@
 import { messageOf, VincentError } from "../../base/errors.ts";
-import { withoutField } from "../../display/advice.ts";
+import { withControls, withoutField } from "../../display/controls.ts";
 import { joined } from "../../display/format.ts";
 import { paint, type Text } from "../../display/text.ts";
 
@@ -12,12 +12,13 @@ const HINTS: Record<string, string> = {
 };
 
 function hintOf(error: unknown): string | undefined {
-  if (error instanceof VincentError) return HINTS[error.details?.reason ?? ""] ?? error.hint;
+  const hint = error instanceof VincentError && (HINTS[error.details?.reason ?? ""] ?? error.hint);
+  return hint ? withControls("tui", hint) : undefined;
 }
 
 export function errorText(error: unknown): Text {
   const hint = hintOf(error);
-  return [paint.red("✗ ", messageOf(error)), hint && paint.dim("\n", hint)];
+  return [paint.red("✗ ", withControls("tui", messageOf(error))), hint && paint.dim("\n", hint)];
 }
 
 /** The same, for under the field that it is about. */

@@ -24,7 +24,7 @@ async function adopt(ui: Ui, draft: Draft, project: Project): Promise<void> {
   const former = draft.workflow?.name;
   const usual = named(project.default_workflow) ?? named("adhoc");
   // One that was chosen is never replaced, though this project may lack it.
-  const workflow = former ? named(former) : draft.project ? undefined : usual;
+  const workflow = former ? named(former) : usual;
   const fresh = { source: undefined, base_branch: undefined, after: [] };
   Object.assign(draft, { project, workflow, hasGitHub: github.available, ...fresh });
   if (!former || workflow) return;

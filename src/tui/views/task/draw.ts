@@ -3,6 +3,7 @@ import { sandboxFact } from "../../../display/task/sandbox.ts";
 import { plural } from "../../../base/text.ts";
 import type { LandFailure } from "../../../contract/tasks/landing.ts";
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
+import { blockAdvice, withControls } from "../../../display/controls.ts";
 import { joined } from "../../../display/format.ts";
 import { reasonWords, stateCounts } from "../../../display/states.ts";
 import { checkedLine } from "../../../display/task/checked.ts";
@@ -101,7 +102,11 @@ function wants(task: TaskDetail, frame: Frame): Text[] {
   if (task.block_reason) {
     return [
       paint.red(
-        joined(": ", reasonWords(task.block_reason), withoutCommands(task.block_detail ?? "")),
+        joined(
+          ": ",
+          reasonWords(task.block_reason),
+          blockAdvice("tui", withoutCommands(task.block_detail ?? ""), task.id),
+        ),
       ),
     ];
   }
@@ -110,7 +115,13 @@ function wants(task: TaskDetail, frame: Frame): Text[] {
     return gate?.result_summary ? [paint.yellow(gate.result_summary.trimEnd())] : [];
   }
   if (task.state === "queued" && task.admit_not_before) {
-    return [holdLine(task.queued_reason, task.admit_not_before, task.queued_detail)];
+    return [
+      holdLine(
+        task.queued_reason,
+        task.admit_not_before,
+        task.queued_detail && withControls("tui", task.queued_detail, task.id),
+      ),
+    ];
   }
   if (task.state === "awaiting_children" && children) {
     return [`${plural(children.total, "lane")}: ${stateCounts(children.by_state)}`];
@@ -156,7 +167,12 @@ function prospects(task: TaskDetail): Text[] {
 
 /** How far its work can be trusted: which check saw it or why none did, and its warnings. */
 function assurance(task: TaskDetail): Text[] {
-  return [...task.check_detail ? [checkedLine(task)] : [], ...warningLines(task.warnings)];
+  return [
+    ...task.check_detail
+      ? [checkedLine({ ...task, check_detail: withControls("tui", task.check_detail) })]
+      : [],
+    ...warningLines(task.warnings),
+  ];
 }
 
 /** Everything about the task that the head has no room for. */
@@ -171,7 +187,7 @@ export function fullAccount(task: TaskDetail, frame: Frame): Text[] {
     task.changes && [paint.dim("changes: "), dotted(changesWords(task), behindWords(task))],
     ...planFacts(task).map(([label, text]) => text && [paint.dim(label, ": "), text]),
     ...fields,
-    sandbox && [paint.dim("sandbox: "), sandbox],
+    sandbox && [paint.dim("sandbox: "), withControls("tui", sandbox)],
     task.session && [paint.dim("session: "), task.session.agent, " ", task.session.id],
     task.worktree_path && [paint.dim("worktree: "), task.worktree_path],
     task.port && [paint.dim("port: "), task.port_url ? link(task.port_url) : portWords(task)],

@@ -23,7 +23,7 @@ function Review({ task, comments }: TaskView) {
       {hasNoWorktree
         ? (
           <Empty title="Nothing to review">
-            <p>{explain(error).message}. {error.hint}</p>
+            <p>{explain(error).message}. {explain(error).hint}</p>
           </Empty>
         )
         : (

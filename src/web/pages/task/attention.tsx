@@ -1,4 +1,5 @@
 import type { TaskDetail } from "../../../contract/tasks/tasks.ts";
+import { blockAdvice } from "../../../display/controls.ts";
 import { reasonWords } from "../../../display/states.ts";
 import { currentStepName } from "../../../display/task/facts.ts";
 import { needsPerson } from "../../../task/states.ts";
@@ -32,7 +33,7 @@ export function Attention({ task }: { task: TaskDetail }) {
   if (state === "blocked" && block_reason) {
     return (
       <Notice tone="bad" title={`Blocked: ${reasonWords(block_reason)}`}>
-        <Detail text={blockWords(task)} />
+        <Detail text={blockAdvice("web", task.block_detail ?? "", task.id)} />
         <LaneList lanes={stuck} />
       </Notice>
     );
@@ -60,7 +61,9 @@ export function Attention({ task }: { task: TaskDetail }) {
           </>
         }
       >
-        {task.queued_detail && <p class="prose">{task.queued_detail}</p>}
+        {task.queued_detail && (
+          <p class="prose">{withControlsNamed(task.queued_detail, task.id)}</p>
+        )}
       </Notice>
     );
   }
@@ -75,10 +78,4 @@ export function Attention({ task }: { task: TaskDetail }) {
     return <Notice tone="plain" title="It will pause before its next step" />;
   }
   return <Landing task={task} />;
-}
-
-/** The last two lines advise. What comes before may be a program's own output. */
-function blockWords({ id, block_detail }: TaskDetail): string {
-  const lines = block_detail?.split("\n") ?? [];
-  return [...lines.slice(0, -2), withControlsNamed(lines.slice(-2).join("\n"), id)].join("\n");
 }

@@ -1,6 +1,6 @@
 import { messageOf, VincentError } from "../../../base/errors.ts";
 import { DaemonUnreachable } from "../../../client/client.ts";
-import { withoutField } from "../../../display/advice.ts";
+import { withoutField } from "../../../display/controls.ts";
 import { withControlsNamed } from "./controls-named.ts";
 
 /** The daemon's hints for these name commands and flags, where a page has controls. */
@@ -10,7 +10,6 @@ const HINTS: Record<string, string> = {
   stale_tree: "Look at the new diff, and try again.",
   suspect_files: "Include or exclude each, and try again.",
   unpushed_work: "Once the work is finished, push it, so that what is merged is what you reviewed.",
-  worktree_dirty: "Commit the work to a branch, or choose to throw it away.",
 };
 
 /** What went wrong and what to do about it, for any error. Beside `field`, that goes unsaid. */

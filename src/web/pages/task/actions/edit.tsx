@@ -51,8 +51,8 @@ export function Edit({ task, onClose }: ActionProps) {
   const isUntouched = can(task, "edit");
   const before = { ...jobOf(task), ...selectionOf(task), ...SAME_CHECK };
   const job = useDraft(`edit.${id}`, before);
-  const workflows = useWorkflows(project_id).data ?? [];
-  const declared = workflows.find(({ name }) => name === job.values.workflow)?.fields ?? [];
+  const workflows = useWorkflows(project_id).data;
+  const declared = workflows?.find(({ name }) => name === job.values.workflow)?.fields ?? [];
   async function save() {
     const { land, after } = job.values;
     // A draft from before the task started holds fields that are no longer on show.
@@ -62,7 +62,8 @@ export function Edit({ task, onClose }: ActionProps) {
     const { cap, check_kind, check: _, agent, model, effort, ...rest } = changed(before, shown);
     const body: Body<"task_patch"> = {
       ...rest,
-      ...(rest.workflow || rest.fields) && { fields: shownValues(declared, job.values.fields) },
+      ...workflows && (rest.workflow || rest.fields) &&
+        { fields: shownValues(declared, job.values.fields) },
       // Another agent drops a model that is not named with it.
       ...(agent ?? model ?? effort) !== undefined &&
         { agent: shown.agent, model: shown.model, effort: shown.effort },
@@ -89,7 +90,7 @@ export function Edit({ task, onClose }: ActionProps) {
             <TextField label="Description (optional)" rows={4} {...job.text("description")} />
             <Select
               label="Workflow"
-              options={workflowOptions(workflows)}
+              options={workflowOptions(workflows ?? [])}
               {...job.text("workflow")}
             />
             <WorkflowFields
