@@ -47,7 +47,7 @@ export const CONTROLS:
     ["vincent task pick ID", "“Pick”", "“Pick this try”"],
     ["vincent task repair ID --prompt X", "“Repair”", "“Repair”"],
     ["vincent task resume ID", "“Resume”", "“Resume”"],
-    ["vincent task retry ID", "“Retry”", "“Retry”"],
+    ["vincent task retry ID", "“Retry”", "“Retry the step”"],
     ["vincent task retry ID --branch X", "“Retry with changes”", "“Retry on another branch”"],
     ["vincent task retry ID --drop-lane X", "“Retry with changes”", "“Retry without some lanes”"],
     [
@@ -59,7 +59,7 @@ export const CONTROLS:
     ["vincent task retry ID --run X", "“Retry with changes”", "“Edit the step and retry”"],
     ["vincent task say ID X", "the message box", "“Write to its agent”"],
     ["vincent task show X", "task $1", "task $1"],
-    ["vincent task skip ID", "“Skip step”", "“Skip step”"],
+    ["vincent task skip ID", "“Skip step”", "“Skip the step”"],
     ["vincent task sync ID", "“Sync”", "“Sync with its base”"],
     ["vincent task sync ID --resolve", "“Sync and resolve”", "“Sync with its base”"],
     ["vincent task transcript ID", "“Activity”", "“Read its transcript in the editor”"],
@@ -120,7 +120,7 @@ export const CONTROLS:
     ["vincent project ls", "“Projects” under “Settings”", "the projects' view"],
     ["vincent project rm X", "“Remove” on the page of project $1", "“Remove the project”"],
     [
-      "vincent trigger test X --event FILE",
+      "vincent trigger test X",
       "“Try a sample event”",
       "“Dry run: judge a sample event”",
     ],

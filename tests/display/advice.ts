@@ -17,7 +17,7 @@ const FOREIGN = /\b(git|gh|brew|npm|kubectl|docker|podman|systemctl) [^`\n:]*/g;
 /** The commands and flags of vincent in a text, each with what follows it on its line. */
 export function typedIn(text) {
   const found = text.replace(FOREIGN, "").matchAll(
-    /\bvincent ([a-z]+).*|(?<![\w=-])(--[a-z-]+\b(?!=)).*/g,
+    /\bvincent (?!daemon is )([a-z]+).*|(?<![\w=-])(--[a-z-]+\b(?!=)).*/g,
   );
   return [...found].filter(([, verb, flag]) => VERBS.has(verb) || FLAGS.has(flag)).map(([all]) =>
     all

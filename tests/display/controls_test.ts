@@ -75,6 +75,6 @@ Deno.test("advice says whose control it names, and leaves whole a command that i
   }
   assert.equal(
     blockAdvice("tui", "echo vincent task skip 7\nexit 1\nThen: vincent task retry 7", 7),
-    "echo vincent task skip 7\nexit 1\nThen: “Retry”",
+    "echo vincent task skip 7\nexit 1\nThen: “Retry the step”",
   );
 });

@@ -15,6 +15,7 @@ Deno.test("a task's cap is raised, with a warning while config.yaml is invalid",
   tui.choose("Open a task by its id");
   tui.type(`${task.id}\r`);
   await tui.shows("over the cap of $0.5");
+  await tui.shows(/config.yaml: “Retry\s+with\s+a\s+higher\s+cost\s+cap”/);
   tui.choose("higher cost cap");
   tui.type("\x15$2.50\r");
   await tui.shows("warning: config.yaml is invalid");

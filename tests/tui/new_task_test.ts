@@ -12,6 +12,7 @@ const workflows = { feature: { fields, steps: [agent("work", "Do it")] } };
 Deno.test("the New task view", async (t) => {
   const spent = { error: "You've hit your limit", apiError: "usage_limit_reached" };
   await using app = await startApp({ workflows, agent: [spent] });
+  app.writeWorkflow("local", [agent("work", "Do it")], `${app.repo}/.vincent/workflows`);
   /** All at once, as fast fingers would: none of it may be taken for a command. */
   const fill = (tui) => tui.type("nfeat\r42\r\t\rFix quick access\rAll of it\r");
 
@@ -61,12 +62,23 @@ Deno.test("the New task view", async (t) => {
     await tui.shows("container.runtime is kubernetes");
   });
 
-  await t.step("takes another repository by its path", async () => {
+  await t.step("takes another repository by its path, and never swaps the workflow", async () => {
     await using tui = await openTui(app);
     tui.type("nfeat\r42\r\rElsewhere\r\r");
     tui.press("home", "enter");
     tui.type(`Another\r${app.makeRepo("other")}\r`);
     await tui.shows("❯ Project      other");
+    tui.press("enter");
+    tui.type("repo\r");
+    tui.press("down", "enter");
+    tui.type("local\r");
+    tui.press("up", "enter");
+    tui.type("other\r");
+    await tui.shows(/other has no workflow "local".*\? Workflow/s);
+    tui.press("esc", "a");
+    await tui.shows(/❯ Workflow +required\n +✗ choose a workflow first/);
+    tui.press("esc", "n", "down", "enter");
+    await tui.shows(/New task\n\n\? Project/);
     await app.ok("DELETE", "/v1/projects/2");
   });
 
@@ -77,12 +89,12 @@ Deno.test("the New task view", async (t) => {
     tui.press("ctrl+u");
     tui.type("7\r");
     tui.press("esc", "q");
-    await tui.shows(/ticket +7.*Title +required.*Discard this draft\?/s);
+    await tui.shows(/ticket +7.*Title +required.*Quit, and lose the draft of a new task\?/s);
     tui.press("n", "enter");
     await tui.shows("✗ give the task a title first");
   });
 
-  await t.step("keeps the draft through a refusal, and sends every choice", async () => {
+  await t.step("keeps the draft through a refusal and esc, and sends every choice", async () => {
     await using tui = await openTui(app, { editor: 'printf "\\r\\nand more\\r\\n" >> "$1"' });
     fill(tui);
     const change = (above, text = "") => {
@@ -96,8 +108,14 @@ Deno.test("the New task view", async (t) => {
     change(8, "nowhere\r");
     change(13, "my-model\r");
     tui.press("a");
-    await tui.shows(/Title +Fix quick access.*✗ .*nowhere/s);
-    tui.press(...Array(5).fill("down"), "d", "a");
+    await tui.shows(/❯ Base +nowhere\n +✗ base branch "nowhere".*choose another\./s);
+    tui.press("esc", "n");
+    await tui.shows("Go on with it");
+    tui.press("enter");
+    await tui.shows(/❯ Title +Fix quick access.*Restricted +yes\n +Cost cap +\$2.5/s);
+    tui.press("a");
+    await tui.shows("❯ Base");
+    tui.press("d", "a");
     await tui.shows("✓ Created task 1");
     const task = await app.task(1).get();
     assert.deepEqual(

@@ -53,14 +53,16 @@ Deno.test("queueing work", async (t) => {
     );
   });
 
-  await t.step("an edit sends only what was changed, and asks before that is lost", async () => {
+  await t.step("an edit sends only what was changed, which outlasts esc", async () => {
     tui.press("e");
     await tui.shows(/Edit task 5\n.*❯ Title +Second/s);
     tui.type("\r\x15Renamed\r");
     tui.press("esc");
-    await tui.shows("Discard this draft?");
+    await tui.hides("Edit task 5");
     await app.ok("PATCH", app.task(5).path, { description: "Written meanwhile" });
-    tui.press("n", "down", "down", "d", "a");
+    tui.press("e");
+    await tui.shows("Unsent draft of the edit of task 5");
+    tui.press("enter", "down", "down", "d", "a");
     await tui.shows("✓ Saved task 5");
     const task = await app.task(5).get();
     assert.deepEqual(

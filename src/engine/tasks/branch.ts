@@ -67,7 +67,6 @@ export function assertUnclaimedName(
   store: Store,
   projectId: number,
   name: string,
-  field = "branch_name",
 ): void {
   const owner = store.tasks.branchOwner(projectId, name);
   if (!owner) return;
