@@ -80,6 +80,7 @@ Deno.test("the forms of the web UI", async (t) => {
     await field(cap).fill("-1");
     await limits.click();
     await page.push("Start the task");
+    assert.ok(await field(cap).isVisible());
     await field(cap).fill("2.5");
   });
 
@@ -87,7 +88,7 @@ Deno.test("the forms of the web UI", async (t) => {
     await page.push("Start the task");
     await page.waitForURL(/tasks\/1$/);
     const { fields, restricted, max_task_cost_usd } = await app.task(1).get();
-    assert.deepEqual([fields, restricted, max_task_cost_usd], [{}, true, 2.5]);
+    assert.deepEqual([fields, restricted, max_task_cost_usd], [undefined, true, 2.5]);
     assert.deepEqual(await page.evaluate(() => Object.keys(sessionStorage)), []);
   });
 

@@ -30,12 +30,7 @@ import {
   triesOf,
 } from "../../ui/task/plan-fields.tsx";
 import { useProjects, useWorkflows } from "../../ui/task/queries.ts";
-import {
-  fieldValues,
-  shownValues,
-  WorkflowFields,
-  workflowOptions,
-} from "../../ui/task/workflow-fields.tsx";
+import { fieldValues, WorkflowFields, workflowOptions } from "../../ui/task/workflow-fields.tsx";
 import { LAST_PROJECT, useAddress } from "./address.ts";
 import { Plan } from "./plan.tsx";
 import { type Source, SourcePicker, usePrefilledFields } from "./source.tsx";
@@ -120,7 +115,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
   const body = {
     ...resolvable,
     // A blank keeps the source from filling the field in again.
-    ...source && { fields: shownValues(workflow?.fields ?? [], fields) },
+    ...source && { fields: fieldValues(workflow?.fields ?? [], fields, () => true) },
     description,
     check: checkOf(draft),
     ...filled({ image, runtime }),

@@ -1,6 +1,5 @@
 import type { WorkflowEntry } from "../../../contract/workflows.ts";
 import { joined } from "../../../display/format.ts";
-import { filled } from "../controls/draft.ts";
 import { FieldFault } from "../controls/fault.tsx";
 import { Check, type Option, Select, TextField } from "../controls/fields.tsx";
 
@@ -15,14 +14,14 @@ export function workflowOptions(workflows: readonly WorkflowEntry[]): Option[] {
   });
 }
 
-/** Every field as it is on show: as entered, or else its default. */
-export function shownValues(fields: readonly Field[], entered: Values): Values {
-  return Object.fromEntries(fields.map((field) => [field.name, valueOf(field, entered)]));
-}
-
-/** The same without those that are blank, which is what a new task sends. */
-export function fieldValues(fields: readonly Field[], entered: Values): Values {
-  return filled(shownValues(fields, entered)) as Values;
+/** What to send for a workflow's fields: each as it is on show, but a blank only if `takesBlank`. */
+export function fieldValues(
+  fields: readonly Field[],
+  entered: Values,
+  takesBlank?: (name: string) => boolean,
+): Values {
+  const pairs = fields.map((field) => [field.name, valueOf(field, entered)] as const);
+  return Object.fromEntries(pairs.filter(([name, value]) => value || takesBlank?.(name)));
 }
 
 /** What was entered under this name for another workflow counts only if this control shows it. */

@@ -16,7 +16,7 @@ import {
 } from "../../../ui/task/options.tsx";
 import { AfterField, LandField } from "../../../ui/task/plan-fields.tsx";
 import { useWorkflows } from "../../../ui/task/queries.ts";
-import { shownValues, WorkflowFields, workflowOptions } from "../../../ui/task/workflow-fields.tsx";
+import { fieldValues, WorkflowFields, workflowOptions } from "../../../ui/task/workflow-fields.tsx";
 import type { ActionProps } from "./dialog.ts";
 
 function jobOf(task: Task) {
@@ -63,7 +63,7 @@ export function Edit({ task, onClose }: ActionProps) {
     const body: Body<"task_patch"> = {
       ...rest,
       ...workflows && (rest.workflow || rest.fields) &&
-        { fields: shownValues(declared, job.values.fields) },
+        { fields: fieldValues(declared, job.values.fields, (name) => name in before.fields) },
       // Another agent drops a model that is not named with it.
       ...(agent ?? model ?? effort) !== undefined &&
         { agent: shown.agent, model: shown.model, effort: shown.effort },
