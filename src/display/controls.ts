@@ -49,6 +49,8 @@ export const CONTROLS:
     ["vincent task resume ID", "“Resume”", "“Resume”"],
     ["vincent task retry ID", "“Retry”", "“Retry the step”"],
     ["vincent task retry ID --branch X", "“Retry with changes”", "“Retry on another branch”"],
+    ["vincent task retry ID --check X", "“Retry with changes”", "“Edit the step and retry”"],
+    ["vincent task retry ID --edit --step X", "“Retry with changes”", "“Edit the step and retry”"],
     ["vincent task retry ID --drop-lane X", "“Retry with changes”", "“Retry without some lanes”"],
     [
       "vincent task retry ID --max-task-cost-usd X",

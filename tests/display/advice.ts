@@ -32,9 +32,14 @@ export function adviceInSource() {
   return files.flatMap((file) => {
     const source = Deno.readTextFileSync(join(ROOT, "src", file));
     if (!/vincent [a-z]|[ `]--[a-z]|"--[a-z-]+ /.test(source)) return [];
-    return textsIn(file, source).filter((text) => text.includes(" ") && typedIn(text).length > 0)
+    return textsIn(file, source).filter((text) => isProse(text) && typedIn(text).length > 0)
       .map((text) => ({ file, text: text.replaceAll(/\bID\b/g, "7") }));
   });
+}
+
+/** Not the arguments of some program, as `symbolic-ref --quiet` is. */
+function isProse(text) {
+  return text.includes("vincent ") || text.split(" ").length > 2;
 }
 
 function textsIn(file, source) {

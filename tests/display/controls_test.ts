@@ -21,6 +21,7 @@ const NEVER_SHOWN = {
   "maintenance/update/install.ts": /^--require-signature/,
   "shipping/land/order.ts": /^--onto/,
   "store/file/copy.ts": /^--force/,
+  "task/editable.ts": /^--step/,
   "workflow/schema/json-schema.ts": /^vincent workflow$/,
 };
 

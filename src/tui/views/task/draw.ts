@@ -143,7 +143,10 @@ function afterFailure({ reason, hint }: LandFailure, { keys }: Frame): Text[] {
     again: [keys.land, `land again${withEarlier}`],
   };
   const offers = LAND_FIXES[reason].map((fix) => [paint.bold(fixes[fix][0]), " ", fixes[fix][1]]);
-  return [dotted(...offers), ...hint && !hint.includes("vincent task") ? [paint.dim(hint)] : []];
+  return [
+    dotted(...offers),
+    ...hint && !hint.includes("vincent task") ? [paint.dim(withControls("tui", hint))] : [],
+  ];
 }
 
 function waits(task: TaskDetail): Text[] {
@@ -198,6 +201,9 @@ export function fullAccount(task: TaskDetail, frame: Frame): Text[] {
 
 /** The footer offers as keys what these lines tell a user of the command line to type. */
 function withoutCommands(detail: string): string {
-  return detail.replace(/\n.*: vincent task (retry|repair|skip) \d+( --(run|prompt) \S+)?$/gm, "")
+  return detail.replace(
+    /\n.*: vincent task (retry|repair|skip) \d+( --(run|prompt|check) \S+)?$/gm,
+    "",
+  )
     .trimEnd();
 }
