@@ -150,6 +150,16 @@ Deno.test("writing triggers", async (t) => {
     },
   );
 
+  await t.step("add keeps a command's words apart, flags and all", async () => {
+    await output(app, ["trigger", "add", "added", "--every", "1h", "--", "gh", "--jq", "a b"]);
+    const { enabled, definition: { source } } = await app.ok("GET", "/v1/triggers/added");
+    assert.deepEqual([enabled, source.poll_interval, source.command], [false, "1h", [
+      "gh",
+      "--jq",
+      "a b",
+    ]]);
+  });
+
   await t.step("a .yml file is a trigger too, unless a .yaml file has its id", async () => {
     const file = writeFile(`${dir}/42.yml`, draft(42));
     assert.match(await output(app, ["trigger", "validate", file]), /ok — trigger 42/);

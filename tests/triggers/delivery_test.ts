@@ -137,10 +137,11 @@ Deno.test("pushed events", async (t) => {
     await blocked.reaches("done");
     assert.match(app.agentCalls()[0].prompt, /^Mend \{\{ \.Task\.ID \}\}/);
 
-    await trigger("stop", { action: reaction("cancel"), on_fire: "create" }).push({
-      id: "1",
-      branch: "done",
-    });
+    const stop = trigger("stop", { action: reaction("cancel"), on_fire: "create" });
+    more.edit({ overrun: "cancel_previous" });
+    for (const each of [stop, more]) assert.equal((await each.test(early)).outcome, "fired");
+    assert.equal((await done.get()).state, "paused");
+    await stop.push({ id: "1", branch: "done" });
     assert.equal((await done.get()).state, "aborted");
   });
 

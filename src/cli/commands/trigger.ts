@@ -7,7 +7,7 @@ import { type CliCommand, EXIT } from "../command.ts";
 import { nameOf, readText } from "../input/files.ts";
 import { id } from "../input/values.ts";
 import { JSON_FLAG, type JsonOption, printResult } from "../output/messages.ts";
-import { disable, enable, rm } from "../trigger/changes.ts";
+import { add, disable, enable, rm } from "../trigger/changes.ts";
 import { ledger, status } from "../trigger/status.ts";
 
 const ls = {
@@ -95,5 +95,5 @@ const apply = {
 
 export default {
   summary: "Watch, try and change triggers, which start work by themselves",
-  subcommands: { ls, status, ledger, validate, test, poll, enable, disable, rm, apply },
+  subcommands: { ls, status, ledger, validate, test, poll, add, enable, disable, rm, apply },
 } satisfies CliCommand;

@@ -1,7 +1,8 @@
 import { connect } from "../../client/discovery.ts";
 import { dangersOf, faultOf } from "../../display/trigger.ts";
 import type { CliCommand } from "../command.ts";
-import { JSON_FLAG, type JsonOption, printResult, warn } from "../output/messages.ts";
+import { A_PROJECT, PROJECT_FLAG, resolveProject } from "../input/project.ts";
+import { advise, JSON_FLAG, type JsonOption, printResult, warn } from "../output/messages.ts";
 
 const declare: CliCommand["declare"] = (command) =>
   command.argument("<id>", "the trigger's id").option(...JSON_FLAG);
@@ -13,6 +14,36 @@ async function setEnabled(id: string, enabled: boolean) {
   await client.call("trigger_patch", { id, body: { version, ops } });
   return await client.call("trigger_get", { id });
 }
+
+interface AddOptions extends JsonOption {
+  project?: string;
+  every?: string;
+  workflow?: string;
+  title?: string;
+}
+
+export const add = {
+  summary: "Write a disabled trigger that polls a command",
+  details: "Put -- before a command that has flags. For another source, edit the file.",
+  declare: (command) =>
+    command
+      .argument("<id>", "the trigger's id, and its file's name")
+      .argument("<program...>", "a program and its arguments, which prints one JSON object a line")
+      .option(PROJECT_FLAG, `if not the one here: ${A_PROJECT}`)
+      .option("--every <duration>", "how often to poll; by default 5m")
+      .option("--workflow <name>", "the workflow of its tasks")
+      .option("--title <template>", "their title; by default the event's id")
+      .option(...JSON_FLAG),
+  async run(id: string, command: string[], options: AddOptions) {
+    const client = connect();
+    const { every: poll_interval, workflow, title } = options;
+    const { id: project_id } = await resolveProject(client, options.project);
+    const body = { id, project_id, command, poll_interval, workflow, title };
+    const written = await client.call("trigger_create", { body });
+    printResult(options, written, written.file);
+    advise(options, `Try it with: vincent trigger poll ${id}`);
+  },
+} satisfies CliCommand;
 
 export const enable = {
   summary: "Set enabled: true in a trigger's file",

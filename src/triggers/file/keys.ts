@@ -132,7 +132,12 @@ export const ACTIONS: Record<Trigger["action"]["type"], Variant> = {
 };
 
 export const TOP_LEVEL: Keys = {
-  id: { kind: "string", syntax: TRIGGER_ID, required: true, help: "The file's name, less .yaml" },
+  id: {
+    kind: "string",
+    syntax: TRIGGER_ID,
+    required: true,
+    help: "The file's name, less its extension",
+  },
   enabled: {
     kind: "bool",
     otherwise: false,

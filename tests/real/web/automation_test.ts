@@ -219,6 +219,24 @@ Deno.test("workflows and triggers in the browser", async (t) => {
     assert.equal((await app.ok("GET", "/v1/tasks")).length, 1);
   });
 
+  await t.step("a workflow and a trigger can be written", async () => {
+    await follow("Workflows");
+    await page.push("New workflow");
+    await page.getByLabel("Name").fill("fresh");
+    await page.push("Create");
+    await page.shows(`${app.repo}/.vincent/workflows/fresh.yaml`);
+    await follow("Triggers");
+    await page.push("New trigger");
+    await page.getByLabel("Id").fill("mine");
+    await page.getByLabel("Command").fill('echo\n{"id": 7}\n');
+    await page.getByLabel("Workflow").selectOption("fresh");
+    await page.push("Create");
+    await page.push("Poll now");
+    await page.shows("1 of 1 event would fire.");
+    await page.shows('"workflow": "fresh"');
+    await page.visit("/triggers/feed");
+  });
+
   await t.step("enabling one first says what it will do unasked", async () => {
     await page.push("Enable");
     await page.shows("Agents will start, and spend, without approval.");

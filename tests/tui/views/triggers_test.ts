@@ -77,6 +77,21 @@ Deno.test("the Triggers view", async (t) => {
     tui.press("up");
   });
 
+  await t.step("loads a ledger's older rows at its end", async () => {
+    const many = new TriggerHandle(app, "many", polling(`seq 130 | sed 's/.*/{"id": &}/'`));
+    await many.polled();
+    tui.press("R", "end", "enter");
+    await tui.shows("older ones load at the end");
+    tui.press("end");
+    await tui.hides("older ones load at the end");
+    tui.press("end");
+    await tui.shows(/❯ +\S+ +seeded +1 /);
+    Deno.removeSync(many.file);
+    tui.press("esc");
+    await tui.shows("❯ hook");
+    tui.press("up");
+  });
+
   await t.step("writes no edit that is invalid or unconfirmed, and loses none", async () => {
     const before = Deno.readTextFileSync(feed.file);
     edit(`printf '# mine\\non_fire: creat' >> "$1"`);

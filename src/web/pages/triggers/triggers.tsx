@@ -9,6 +9,7 @@ import { Entry, useEntryKeys } from "../../ui/layout/entry.tsx";
 import { Page } from "../../ui/layout/page.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
 import { useProjectNames } from "../../ui/task/project-filter.tsx";
+import { NewTrigger } from "./create.tsx";
 import { HealthBadge, REFRESH_MS, SwitchedOff } from "./health.tsx";
 
 export function TriggersPage() {
@@ -21,7 +22,11 @@ export function TriggersPage() {
   useEntryKeys("trigger");
   const nameOf = useProjectNames();
   return (
-    <Page title="Triggers" lead="Each starts work from GitHub, the clock, a command or a webhook.">
+    <Page
+      title="Triggers"
+      lead="Each starts work from GitHub, the clock, a command or a webhook."
+      actions={<NewTrigger />}
+    >
       <Loaded query={query}>
         {({ enabled, dir, triggers }) =>
           triggers.length === 0 ? <NoTriggers dir={dir} /> : (

@@ -5,6 +5,7 @@ import { Entry, useEntryKeys } from "../../ui/layout/entry.tsx";
 import { Page, Panel } from "../../ui/layout/page.tsx";
 import { ProjectFilter, useProjectFilter } from "../../ui/task/project-filter.tsx";
 import { useProjects, useWorkflows } from "../../ui/task/queries.ts";
+import { NewWorkflow } from "./create.tsx";
 import { SCOPES, Verdict, workflowHref } from "./verdict.tsx";
 
 export function WorkflowsPage() {
@@ -18,7 +19,12 @@ export function WorkflowsPage() {
     <Page
       title="Workflows"
       lead="A project's own workflow replaces a global one of its name, and that a built-in one."
-      actions={projects.data && <ProjectFilter none="No project" usual={usual} />}
+      actions={projects.data && (
+        <>
+          <ProjectFilter none="No project" usual={usual} />
+          <NewWorkflow project={project} />
+        </>
+      )}
     >
       <Loaded query={projects.data ? workflows : { ...projects, data: undefined }}>
         {(workflows) =>
@@ -51,12 +57,7 @@ function ScopeList({ scope, project, workflows }: ScopeListProps) {
   );
   return (
     <Panel flush title={title}>
-      {workflows.length === 0 && (
-        <p class="panel-body muted">
-          None yet. Write one with{" "}
-          <code>vincent workflow init NAME{scope === "project" && ` --project ${project}`}</code>
-        </p>
-      )}
+      {workflows.length === 0 && <p class="panel-body muted">None yet.</p>}
       <ul>
         {workflows.map((workflow) => (
           <li key={workflow.file ?? workflow.name}>
