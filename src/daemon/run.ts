@@ -14,6 +14,7 @@ import type { Engine } from "../engine/engine.ts";
 import { recoverTasks } from "../engine/recovery.ts";
 import { adoptNewDatabase, adoptRestoredDatabase } from "../maintenance/backup/adopt.ts";
 import { Backups } from "../maintenance/backup/backups.ts";
+import { noteMerges } from "../engine/github/merged.ts";
 import { Eraser } from "../maintenance/eraser.ts";
 import { OrphanCensus } from "../maintenance/gc/census.ts";
 import { Indexer } from "../maintenance/indexer.ts";
@@ -156,6 +157,7 @@ function serveApi(daemon: Daemon) {
 async function workUntil(stopRequest: Promise<void>, daemon: Daemon): Promise<void> {
   const { engine, settings, chats, landings, triggers } = daemon;
   const { scheduler, githubTick, agents, store, log } = engine;
+  githubTick.onOpenPulls = (...found) => noteMerges(engine, ...found);
   // The last is told to stop first, and the dispatcher counts on the chats' work having been told.
   const work: Background[] = [
     scheduler,

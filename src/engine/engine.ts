@@ -44,7 +44,7 @@ export function createEngine(resources: Resources): Engine {
     scheduler: new Scheduler(services),
     statuses,
     github,
-    githubTick: new GitHubTick({ ...services, github }),
+    githubTick: new GitHubTick({ ...resources, github }),
     treeLock: new KeyedLock(),
     keyLock: new KeyedLock(),
   };

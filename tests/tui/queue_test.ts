@@ -95,7 +95,7 @@ Deno.test("clearing work", async (t) => {
     tui.press("end", "L", "y");
     await tui.shows(/Needs you {2}1\n. +3 +not landed.*\n +the merge has conflicts · 1 file/);
     tui.press("home", "enter");
-    await tui.shows("S syncs it with its base");
+    await tui.shows("S sync, and let its agent fix that · L land and resolve");
     tui.press("S", "y");
     await tui.shows("Let the agent of task 3 resolve the conflict?");
     tui.press("y");

@@ -3,23 +3,24 @@ import { messageOf } from "../../base/errors.ts";
 import { Jobs } from "../../base/jobs.ts";
 import { timestamp } from "../../base/time.ts";
 import { after } from "../../base/timer.ts";
+import type { Pull } from "../../contract/github/github.ts";
 import { RepositoryError } from "../../git/errors.ts";
 import { GitHubError } from "../../github/errors.ts";
 import type { Remote } from "../../github/remote.ts";
 import type { ProjectRecord } from "../../store/projects.ts";
-import type { Services } from "../services.ts";
 import { type GitHubResources, passGate } from "./gate.ts";
 import { hasPushedTask, linkByBranch } from "./links.ts";
-import { noteMerges } from "./merged.ts";
 
 /** All that is asked of GitHub in the background. */
 export class GitHubTick implements Background {
+  /** Hears of a project's open pull requests, once its tasks are linked to them. */
+  onOpenPulls?: (project: ProjectRecord, remote: Remote, open: Pull[]) => Promise<void>;
   readonly #listeners = new Set<() => Promise<void>>();
   readonly #jobs = new Jobs<"tick">();
   #timer?: Disposable;
   #endedAt = 0;
 
-  constructor(private readonly resources: GitHubResources & Services) {}
+  constructor(private readonly resources: GitHubResources) {}
 
   /** Listings that heed the gate, a rate limit and the daemon's stop. They throw `GitHubError`. */
   itemsOf(project: ProjectRecord): Pick<Remote, "issues" | "pulls"> {
@@ -79,7 +80,7 @@ export class GitHubTick implements Background {
     const remote = await this.#connect(project);
     const open = await remote.pulls({ state: "open", limit: Infinity });
     linkByBranch(resources.store, project, open);
-    await noteMerges(resources, project, remote, open);
+    await this.onOpenPulls?.(project, remote, open);
   }
 
   async #connect(project: ProjectRecord): Promise<Remote> {

@@ -21,7 +21,14 @@ export function holdScroll(scroll: () => void): void {
   scroll();
   const mine = returning = new AbortController();
   const stop = () => mine.abort();
-  const observer = new ResizeObserver(scroll);
+  let [top, height] = [scrollY, document.body.scrollHeight];
+  const observer = new ResizeObserver(() => {
+    // Further than the change of height explains, as by the scroll bar or the browser's search.
+    const explained = Math.abs(document.body.scrollHeight - height) + innerHeight;
+    if (Math.abs(scrollY - top) > explained) return stop();
+    scroll();
+    [top, height] = [scrollY, document.body.scrollHeight];
+  });
   observer.observe(document.body);
   mine.signal.onabort = () => observer.disconnect();
   for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, stop, mine);
