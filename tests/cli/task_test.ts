@@ -8,7 +8,7 @@ Deno.test("task add sends its flags, and ls lists the result", async () => {
   await using app = await startApp();
   assert.equal(
     await output(app, ["task", "ls"]),
-    "ID  STATE  PROJECT  WORKFLOW  STEP  BRANCH  TITLE\n",
+    "ID  STATE  PROJECT  WORKFLOW  STEP  COST  BRANCH  TITLE\n",
   );
   const add = ["task", "add", "--title", "Fix login", "--paused", "--priority", "-2"];
   const fields = ["--fields-file", "-", "--field", "size=a=b"];
@@ -26,8 +26,8 @@ Deno.test("task add sends its flags, and ls lists the result", async () => {
   assert.equal(
     await output(app, ["task", "ls", "--project", "repo"]),
     lines(
-      "ID  STATE   PROJECT  WORKFLOW  STEP  BRANCH               TITLE",
-      "1   paused  repo     adhoc     1/1   vincent/1-fix-login  Fix login",
+      "ID  STATE   PROJECT  WORKFLOW  STEP  COST  BRANCH               TITLE",
+      "1   paused  repo     adhoc     1/1   -     vincent/1-fix-login  Fix login",
     ),
   );
   assert.match(await refusal(app, ["task", "path", 1]), /has no worktree: it is paused/);

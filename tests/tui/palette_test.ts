@@ -3,12 +3,21 @@ import { SCREENS } from "../../src/tui/views/registry.ts";
 import { filesUnder } from "../build/sources.ts";
 import { ROOT } from "../kit/program.ts";
 
-const FOLDERS = ["board", "projects", "workflows", "triggers", "chats", "daemon", "search"];
+const FOLDERS = [
+  "board",
+  "projects",
+  "workflows",
+  "triggers",
+  "chats",
+  "daemon",
+  "search",
+  "stats",
+];
 /** The files whose commands are a screen's own. */
 const OWN = /(view|daemon\/commands|chats\/commands)\.ts$/;
 /** Ways of moving about a view, and a task's actions, which are offered only where they apply. */
 const LOCAL =
-  /^(Filter|Clear|Unmark|Mark|Fold|Unfold|Refresh|Open|Show or hide|Answer|Print the end|Project|None|Title|Words)/;
+  /^(Filter|Clear|Unmark|Mark|Fold|Unfold|Refresh|Open|Show or hide|Answer|Print the end|Project|None|Title|Words|Period|Between|From|To$|All projects)/;
 
 for (const [index, { name, operations }] of SCREENS.entries()) {
   Deno.test(`: lists the operations of ${name} from everywhere, and no others`, () => {

@@ -156,6 +156,7 @@ Deno.test("of 10,000 tasks the board draws, and even reads, only those in sight"
     ...{ id: n + 1, state: "done", project_name: "repo", workflow: "adhoc", land_failure: null },
     ...{ created_at: "2026-01-01T00:00:00Z", step_total: 1, current_step: 1, landed_at: null },
     checked: "passed",
+    tree_cost: { cost_usd: null },
     get title() {
       read.add(n);
       return `Task ${n + 1}`;

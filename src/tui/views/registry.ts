@@ -106,5 +106,9 @@ export const SCREENS: [home: Screen, ...Screen[]] = [{
 }, {
   name: "statistics",
   View: StatsView,
-  operations: direct("Choose the period"),
+  operations: direct(
+    "Choose the period",
+    "Group the figures differently",
+    "Count one project, or all",
+  ),
 }];

@@ -234,12 +234,15 @@ Deno.test("the figures of Insights equal those worked out from a known history",
     await page.getByLabel("State").selectOption("Done");
     await rows.filter({ hasText: `lane second of #${task.id}` }).getByText("$1.25").waitFor();
 
-    await task.act("archive");
+    await page.getByLabel("Select all under Finished").check();
+    await page.push("Archive");
+    await page.push("Archive them");
+    await page.shows("5 tasks archived");
     await page.getByLabel("State").selectOption("Archived");
     await page.getByLabel("Select all under Archived").check();
     await page.push("Delete");
     await page.push("Delete them");
-    await page.shows("3 tasks deleted");
+    await page.shows("5 tasks deleted");
     page.assertClean();
   });
 });

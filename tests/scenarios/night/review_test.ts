@@ -30,11 +30,12 @@ Deno.test("to review are the done tasks with changes that the base lacks, each w
       "passed",
       "1 file, +1 -0",
       "3",
+      "-",
       "not landed: the merge has conflicts",
       "Fix login",
       "-",
     ],
-    ["1", "claude", "none", "1 file, +2 -0", "3", "-", "Write a", "Wrote it."],
+    ["1", "claude", "none", "1 file, +2 -0", "3", "$0.01", "-", "Write a", "Wrote it."],
   ]);
   const all = (await app.cli(["task", "ls"])).stdout;
   assert.match(all, /^2 +done \(no changes\)/m);
