@@ -13,7 +13,7 @@ const FILE_MODE = 0o644;
 /** Where a new workflow goes: among the project's if there is one, else the global ones. */
 export function newFilePath(name: string, globalDir: string, project?: ProjectRef): string {
   const fault = syntaxFault(name, SLUG);
-  if (fault) throw invalid(`the name ${fault}`);
+  if (fault) throw invalid(`the name ${fault}`, { field: "name" });
   return join(project ? join(project.path, PROJECT_WORKFLOWS) : globalDir, `${name}.yaml`);
 }
 
@@ -52,6 +52,7 @@ export function writeNewFile(
     }
     throw conflict(`${file} already exists`, {
       details: { file },
+      field: "name",
       hint: "Choose another name, or edit that file",
     });
   }

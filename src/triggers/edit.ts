@@ -33,6 +33,7 @@ export function createTrigger(triggerFiles: TriggerFiles, request: Body<"trigger
   if (triggerFiles.list().some((entry) => entry.id === id)) {
     throw conflict(`${file} already exists`, {
       details: { file },
+      field: "id",
       hint: "Choose another id, or edit that file",
     });
   }
@@ -77,7 +78,7 @@ function fileToChange(triggerFiles: TriggerFiles, id: string, version: string): 
 /** A refusal that carries its findings for programs too. */
 export function faulty(what: string, errors: readonly Finding[]): VincentError {
   const details = { errors: JSON.stringify(errors) };
-  return invalid(`${what}: ${formatFindings(errors)}`, { details });
+  return invalid(`${what}: ${formatFindings(errors)}`, { details, field: errors[0]?.path });
 }
 
 function assertValid(id: string, source: string | Uint8Array, what: string): void {

@@ -47,7 +47,7 @@ Deno.test("workflows are created and edited through the API", async (t) => {
     const refused = (status, body) =>
       app.refused(status, "POST", PATH, { scope: "global", ...body });
     const file = `${app.configDir}/workflows/ours.yaml`;
-    assert.deepEqual((await refused(409, { name: "ours" })).details, { file });
+    assert.deepEqual((await refused(409, { name: "ours" })).details, { file, field: "name" });
     assert.deepEqual((await refused(409, { name: "x", from: "ours" })).details, {
       file,
       name: "ours",

@@ -49,12 +49,16 @@ export async function assertCanBeBase(
   const owner = taskOfBranch(engine.store, task.project_id, base);
   if (owner) {
     throw invalid(`"${base}" is the branch of task ${owner.id}, and goes nowhere by itself`, {
+      field: "onto",
       hint: `To land after that task: vincent task edit ${task.id} --after ${owner.id}`,
     });
   }
   const repo = repoOf(engine, task.workspace);
   if (base && await askingGit(conflict, () => hasBranch(repo, base))) return;
-  throw invalid(`"${base}" is not a local branch of ${repo.path}`, { hint: "Create it there." });
+  throw invalid(`"${base}" is not a local branch of ${repo.path}`, {
+    field: "onto",
+    hint: "Create it there.",
+  });
 }
 
 /** What it has merged of the old base must not come to look like its own work. */

@@ -18,7 +18,7 @@ export function taskCommands(ui: Ui, task: ShownTask): Command[] {
     ...action,
     hint: action.isHinted?.(task) === false ? undefined : action.hint,
     decides: action.decides ? task.decision : undefined,
-    run: () => ui.ask.untilAccepted(() => act(ui, action, [task])),
+    run: () => act(ui, action, [task]),
   }));
 }
 

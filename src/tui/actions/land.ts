@@ -185,7 +185,12 @@ export const landOnto: TaskAction = {
   label: "Land onto another branch",
   async prepare(ui, tasks) {
     const plans = await planFor(ui, tasks);
-    const question = { label: "Onto", placeholder: "a local branch", required: true };
+    const question = {
+      label: "Onto",
+      field: "onto",
+      placeholder: "a local branch",
+      required: true,
+    };
     const onto = (await ui.ask.text(question)).trim();
     const how = "That becomes the base, of later tasks too, even if the landing fails.";
     await confirm(ui, tasks, plans, { how, onto });

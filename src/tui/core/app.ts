@@ -131,7 +131,9 @@ export class App implements Ui {
 
   commands(): Bound[] {
     const own = this.#stack.shown?.commands() ?? [];
-    return bind([...own, ...this.#parts.globals(this)], this.settings.keys);
+    const all = [...own, ...this.#parts.globals(this)]
+      .map((command) => ({ ...command, run: () => this.ask.untilAccepted(() => command.run()) }));
+    return bind(all, this.settings.keys);
   }
 
   frame(): Frame {

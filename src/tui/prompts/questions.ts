@@ -18,7 +18,7 @@ export class Questions {
   readonly #show: Show;
   readonly #ui: Screen;
   readonly #drafts: Drafts;
-  /** Those that have been asked for since `untilAccepted` last started its work. */
+  /** Those that have been asked for by the present command. */
   readonly #fields = new Set<string | undefined>();
   #refusal?: VincentError;
   #open = 0;
@@ -63,20 +63,22 @@ export class Questions {
     );
   }
 
-  /** If the daemon refuses a `field` that `work` asked for, asks again with the error beside it. */
-  async untilAccepted<Result>(work: () => Promise<Result>): Promise<Result> {
-    this.#fields.clear();
-    try {
-      return await work();
-    } catch (error) {
+  /** If the daemon refuses a `field` that `command` asked for, asks again with the error under it. */
+  untilAccepted(command: () => unknown): unknown {
+    const result = command();
+    // One that asks nothing must not become slow, which would hold up the keys.
+    if (!(result instanceof Promise)) return result;
+    return result.catch((error) => {
       const field = error instanceof VincentError && error.details?.field;
       if (!field || !this.#fields.has(field)) throw error;
       this.#refusal = error;
+      this.#fields.clear();
       this.#drafts.keepAll();
-      return await this.untilAccepted(work);
-    } finally {
+      return this.untilAccepted(command);
+    }).finally(() => {
       this.#refusal = undefined;
-    }
+      this.#fields.clear();
+    });
   }
 
   /** The text as the user leaves it in `$EDITOR`, in a file called `name`. Blank keeps no draft. */

@@ -10,6 +10,7 @@ export async function createWorkflow(
 ): Promise<Written> {
   const name = await ui.ask.text({
     label: from ? `Copy ${from.name} as` : "Name",
+    field: "name",
     initial: from?.scope === "builtin" ? from.name : undefined,
     placeholder: "such as fix-and-test",
     required: true,

@@ -67,6 +67,8 @@ function NewComment({ at }: { at: Quoted }) {
           label="Your comment"
           placeholder="What should change here?"
           rows={3}
+          name="body"
+          edited={body !== ""}
           value={body}
           onChange={(text) => unsent.write(at, text)}
         />

@@ -33,7 +33,10 @@ interface TextProps extends FieldProps {
   mono?: boolean;
 }
 
-export function TextField(props: TextProps) {
+/** Text comes from `useDraft`, so that none is lost. Only what narrows a view need not. */
+type KeptText = { edited: boolean } | { type: "search" | "date" };
+
+export function TextField(props: TextProps & KeptText) {
   const { rows, type, step, min, suggestions, placeholder, mono } = props;
   const id = useId();
   const shared = { ...useControl(id, props), placeholder, class: mono ? "input mono" : "input" };

@@ -119,6 +119,7 @@ function Permission({ request, isNew, replies, onChange, send }: RequestProps<"p
             rows={1}
             label="Reason for a denial"
             placeholder="If you deny it: why, or what to do instead"
+            edited={reason !== ""}
             value={reason}
             onChange={(typed) =>
               onChange([{ ...NO_REPLY, typed }])}
@@ -199,6 +200,7 @@ function QuestionField({ question, reply: { picked, typed }, onChange }: Questio
         bare
         label="Your own answer"
         placeholder={options.length > 0 ? "Or answer in your own words" : "Your answer"}
+        edited={typed !== ""}
         value={typed}
         onChange={(typed) => onChange({ picked: several ? picked : [], typed })}
       />

@@ -70,7 +70,14 @@ function TypedField(props: { field: Field; value: string; onChange(value: string
     props;
   const label = `${field.label ?? name}${required ? "" : " (optional)"}`;
   const hint = joined(" ", description, pattern && `Must match ${pattern}`);
-  const shared = { name: `fields.${name}`, label, hint, required, ...bound };
+  const shared = {
+    name: `fields.${name}`,
+    label,
+    hint,
+    required,
+    edited: bound.value !== (field.default ?? ""),
+    ...bound,
+  };
   const choices = choicesOf(props.field);
   if (!choices) {
     const numeric = type === "string" ? {} : { type: "number" as const };

@@ -11,7 +11,7 @@ const UNDO = "";
 
 export function Rewind({ task, onClose }: ActionProps) {
   const { id, decision, rewind_points: points = [], can_undo_rewind } = task;
-  const draft = useDraft(`rewind.${id}.${decision}`, {
+  const draft = useDraft(`rewind.${id}`, {
     to: points.at(-1)?.step ?? UNDO,
     prompt: "",
     paused: false,
@@ -31,6 +31,8 @@ export function Rewind({ task, onClose }: ActionProps) {
       title={`Rewind task ${id}`}
       submit={point ? "Rewind" : "Undo"}
       draft={draft}
+      // A kept step may no longer be one to go back to.
+      disabled={!point && step !== UNDO}
       onSubmit={submit}
       onClose={onClose}
     >
