@@ -1,10 +1,11 @@
 // Landing a chat's work. It becomes tasks that are done at once, which land as any do.
 import { chatRef } from "../base/chat-id.ts";
 import { conflict, invalid, VincentError } from "../base/errors.ts";
-import type { Body } from "../contract/operations.ts";
+import type { Body, Output } from "../contract/operations.ts";
 import { statePhrase } from "../display/states.ts";
 import { archive } from "../engine/actions/archive.ts";
 import { moveChat } from "../engine/chat-transition.ts";
+import { commandsFor, isRestricted } from "../engine/checks/project.ts";
 import type { Engine } from "../engine/engine.ts";
 import { askingGit, requireProject, requireTask } from "../engine/lookup.ts";
 import { insertTask } from "../engine/tasks/insert.ts";
@@ -12,6 +13,7 @@ import { selectionIn } from "../engine/tasks/overrides.ts";
 import { planWorkflow } from "../engine/tasks/plan.ts";
 import { assertOnBranch } from "../git/status.ts";
 import { assertMessageFits } from "../shipping/land/claim.ts";
+import { checkAmong, previewLanding } from "../shipping/land/preview.ts";
 import type { Landings } from "../shipping/land/queue.ts";
 import type { ChatRecord } from "../store/chats.ts";
 import type { Store } from "../store/store.ts";
@@ -53,6 +55,36 @@ export function landChat(chats: Chats, landings: Landings, id: number, request: 
     for (const each of due) queued.push(await enqueue(engine, landings, each, request));
     return queued;
   });
+}
+
+/** Which check each of those tasks would run. It changes nothing. */
+export async function previewChatLanding(engine: Engine, id: number) {
+  const { store } = engine;
+  const chat = requireChat(store, id);
+  const previews: Output<"chat_land_preview"> = [];
+  if (chat.state === "handed_off") {
+    for (const { task } of stillToLand(store, chat, {})) {
+      const { check } = await previewLanding(engine, task.id, {});
+      previews.push({ project_name: requireProject(store, task.project_id).name, check });
+    }
+    return previews;
+  }
+  for (const { workspace } of withoutEmpty(await changesToLand(engine, chat, {}))) {
+    const project = requireProject(store, workspace.project_id);
+    const check = await checkAmong(() =>
+      commandsFor(engine, {
+        repo: engine.git.at(project.path),
+        base: workspace.base_branch,
+        isRestricted: () => isRestricted(chat, planWorkflow(engine, "adhoc", project).workflow),
+      }, "landing")
+    );
+    previews.push({ project_name: project.name, check });
+  }
+  return previews;
+}
+
+function withoutEmpty(changes: Change[]): Change[] {
+  return changes.filter((change) => !isEmpty(change));
 }
 
 function stillToLand(store: Store, chat: ChatRecord, request: Request): Due[] {
@@ -113,7 +145,7 @@ async function changesToLand(engine: Engine, chat: ChatRecord, request: Request)
       hint: `Look at it again: vincent chat diff ${chatRef(chat.id)}`,
     });
   }
-  const changed = changes.filter((change) => !isEmpty(change));
+  const changed = withoutEmpty(changes);
   if (changed.length === 0) throw refusal(chat, "it has no changes");
   assertFilesAreOfOne(changed.length, { ...request, tree: undefined });
   return changes.filter((change) => madePath(change.workspace) || !isEmpty(change));

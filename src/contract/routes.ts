@@ -93,6 +93,7 @@ export const ROUTES = {
   chat_handoff: ["POST", "/v1/chats/{id}/handoff"],
   chat_close: ["POST", "/v1/chats/{id}/close"],
   chat_diff: ["GET", "/v1/chats/{id}/diff"],
+  chat_land_preview: ["GET", "/v1/chats/{id}/land"],
   chat_land: ["POST", "/v1/chats/{id}/land"],
   chat_transcript: ["GET", "/v1/chats/{id}/turns/{seq}/transcript"],
   chat_events: ["GET", "/v1/chats/{id}/events"],

@@ -59,7 +59,7 @@ Deno.test("task land", async (t) => {
     assert.equal(
       await dry(),
       `task ${task.id}\n` +
-        "  The check (from .vincent/project.yaml) will run on the merged result: make all\n" +
+        "  The check (from .vincent/project.yaml) will run on the merged result:\n    make all\n" +
         "  1 open comment has not been sent to the agent.\n",
     );
     assert.match(await dry("--no-check"), /No check will run, as you chose/);
@@ -67,7 +67,7 @@ Deno.test("task land", async (t) => {
     assert.equal(astray.code, 1);
     assert.match(astray.stdout, /It will be refused: "nowhere" is not a local branch/);
     setCommands(app, { timeout: "1m" });
-    assert.match(await dry(), /\(given with the task\) will run on the merged result: echo OWN/);
+    assert.match(await dry(), /\(given with the task\) will run on the merged result:\n +echo OWN/);
 
     const { stdout, stderr } = await app.cli(["task", "land", task.id]);
     assert.match(stdout, /1 open comment has not[^]*The check is: echo OWN.*given with the task/);

@@ -98,6 +98,7 @@ export const NEVER = [
     "create push ready merge close reopen comment checks/rerun",
   ),
   ...each("POST /chats/{}/", "send say answer handoff close land"),
+  "GET /chats/{}/land",
   "POST /chats",
   "POST /files",
   "DELETE /chats/{}",

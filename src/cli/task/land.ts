@@ -4,7 +4,7 @@ import type { Body } from "../../contract/operations.ts";
 import type { Task, TaskDetail } from "../../contract/tasks/tasks.ts";
 import { reasonWords } from "../../display/states.ts";
 import { newestRun } from "../../display/task/facts.ts";
-import { commentForecasts, forecasts, forecastText } from "../../display/task/land-preview.ts";
+import { commentForecasts, forecastLines, forecasts } from "../../display/task/land-preview.ts";
 import { landedLine } from "../../display/task/landing.ts";
 import { stdout } from "../../display/terminal.ts";
 import { paint } from "../../display/text.ts";
@@ -78,7 +78,7 @@ export async function previewLandings(
     previews.push({ id, ...preview });
     if (json) continue;
     stdout.line(paint.bold(`task ${id}`));
-    stdout.lines(forecasts(preview, check).map((each) => ["  ", forecastText(each)]));
+    stdout.lines(forecasts(preview, check).flatMap(forecastLines).map((line) => ["  ", line]));
   }
   if (json) printJson(previews);
   return check === false || previews.every(({ check }) => check.kind !== "fault");
@@ -124,7 +124,7 @@ export async function follow(watching: Watching, queued: Queued, body: Body<"tas
     stdout.line(paint.bold(`landing task ${id}`), `  ${title}`);
     // Its transcript begins with the check.
     const preview = await client.call("task_land_preview", { id });
-    stdout.lines(commentForecasts(preview).map(forecastText));
+    stdout.lines(commentForecasts(preview).flatMap(forecastLines));
   }
   const task = json
     ? (await waitFor(client, [id], { signal }))[0]!

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Operation } from "../operation.ts";
 import { actionOperations } from "../tasks/actions.ts";
+import { LandCheck } from "../tasks/landing.ts";
 import { Task } from "../tasks/tasks.ts";
 import { Chat } from "./chats.ts";
 
@@ -9,6 +10,11 @@ export const chatChangeOperations = {
     description: "Read all that a chat or subagent has changed, committed or not, as a patch.",
     agents: "chats",
     output: { media: "text/plain" },
+  },
+  chat_land_preview: {
+    description: "Say which check a landing would run now, in each repository that a chat changed.",
+    agents: "none",
+    output: z.array(z.object({ project_name: z.string(), check: LandCheck })),
   },
   chat_land: {
     description: "Hand a chat's work to a task that is done at once, one for each repository, " +

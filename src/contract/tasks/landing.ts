@@ -8,19 +8,22 @@ export const Landing = z.object({
   requested_at: Time,
 }).meta({ id: "Landing" });
 
+export const LandCheck = z.discriminatedUnion("kind", [
+  z.object({
+    kind: z.literal("command"),
+    command: z.string(),
+    origin: z.string().describe("Such as `from .vincent/project.yaml`"),
+    guessed: z.boolean().describe(
+      "If it cannot run on the base either, the task lands unchecked",
+    ),
+  }),
+  z.object({ kind: z.literal("none"), why: z.string() }),
+  z.object({ kind: z.literal("fault"), why: z.string().describe("What refuses the landing") }),
+]).meta({ id: "LandCheck" });
+export type LandCheck = z.infer<typeof LandCheck>;
+
 export const LandPreview = z.object({
-  check: z.discriminatedUnion("kind", [
-    z.object({
-      kind: z.literal("command"),
-      command: z.string(),
-      origin: z.string().describe("Such as `from .vincent/project.yaml`"),
-      guessed: z.boolean().describe(
-        "If it cannot run on the base either, the task lands unchecked",
-      ),
-    }),
-    z.object({ kind: z.literal("none"), why: z.string() }),
-    z.object({ kind: z.literal("fault"), why: z.string().describe("What refuses the landing") }),
-  ]),
+  check: LandCheck,
   open_comments: Count,
 }).meta({ id: "LandPreview" });
 export type LandPreview = z.infer<typeof LandPreview>;

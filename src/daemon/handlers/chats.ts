@@ -2,7 +2,7 @@ import { changesOf, patchOf, taskShowing, treeOfAll } from "../../chats/changes.
 import { transcriptOfTurn, turnOf } from "../../chats/files.ts";
 import { archiveChat, close, deleteChat } from "../../chats/finish.ts";
 import { handOff } from "../../chats/handoff.ts";
-import { landChat } from "../../chats/land.ts";
+import { landChat, previewChatLanding } from "../../chats/land.ts";
 import { requireChat } from "../../chats/lookup.ts";
 import { createChat } from "../../chats/open/free.ts";
 import { openChat } from "../../chats/open/linked.ts";
@@ -81,6 +81,7 @@ export function chatHandlers(daemon: Daemon) {
       const changes = await changesOf(engine, chat);
       return patchResponse(await patchOf(chat, changes), treeOfAll(changes));
     },
+    chat_land_preview: ({ params }) => previewChatLanding(engine, params.id),
     async chat_land({ params: { id }, body }) {
       const tasks = (await landChat(chats, landings, id, body)).map((task) => taskJson(task));
       return { chat: chatJson(store, requireChat(store, id)), tasks };

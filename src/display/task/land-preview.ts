@@ -1,18 +1,20 @@
 import { plural } from "../../base/text.ts";
-import type { LandPreview } from "../../contract/tasks/landing.ts";
+import type { Output } from "../../contract/operations.ts";
+import type { LandCheck, LandPreview } from "../../contract/tasks/landing.ts";
 import { paint, type Text } from "../text.ts";
 
 /** A sentence about a landing to come. `warns` if it is a reason to think again. */
 export interface Forecast {
   says: string;
-  /** Follows the sentence. */
+  /** Goes under the sentence. */
   command?: string;
   warns: boolean;
 }
 
+const UNCHECKED = { says: "No check will run, as you chose.", warns: true };
+
 export function forecasts(preview: LandPreview, isChecked = true): Forecast[] {
-  const unchecked = { says: "No check will run, as you chose.", warns: true };
-  return [isChecked ? checkForecast(preview.check) : unchecked, ...commentForecasts(preview)];
+  return [isChecked ? checkForecast(preview.check) : UNCHECKED, ...commentForecasts(preview)];
 }
 
 export function commentForecasts({ open_comments: count }: LandPreview): Forecast[] {
@@ -20,7 +22,16 @@ export function commentForecasts({ open_comments: count }: LandPreview): Forecas
   return count > 0 ? [{ says: `${subject} not been sent to the agent.`, warns: true }] : [];
 }
 
-function checkForecast(check: LandPreview["check"]): Forecast {
+/** A chat may have changed several repositories. */
+export function chatForecasts(all: Output<"chat_land_preview">, isChecked = true): Forecast[] {
+  if (!isChecked) return [UNCHECKED];
+  return all.map(({ project_name, check }) => {
+    const forecast = checkForecast(check);
+    return all.length > 1 ? { ...forecast, says: `${project_name}: ${forecast.says}` } : forecast;
+  });
+}
+
+function checkForecast(check: LandCheck): Forecast {
   switch (check.kind) {
     case "command": {
       const says = `The check (${check.origin}) will run on the merged result:`;
@@ -33,6 +44,7 @@ function checkForecast(check: LandPreview["check"]): Forecast {
   }
 }
 
-export function forecastText({ says, command, warns }: Forecast): Text {
-  return [warns ? paint.yellow(says) : says, command && [" ", paint.bold(command)]];
+export function forecastLines({ says, command, warns }: Forecast): Text[] {
+  const script = command?.split("\n").map((line) => ["  ", paint.bold(line)]) ?? [];
+  return [warns ? paint.yellow(says) : says, ...script];
 }

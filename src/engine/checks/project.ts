@@ -5,6 +5,7 @@ import type { Repo } from "../../git/git.ts";
 import { branchRef } from "../../git/refs.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
+import type { Workflow } from "../../workflow/model.ts";
 import { extraWorkDefaults } from "../../workflow/selection.ts";
 import { projectFileOn } from "../../workspaces/project-file.ts";
 import { decodeText } from "../../yaml/encoding.ts";
@@ -39,21 +40,39 @@ export type CheckCommands = ProjectCommands & { check: ProjectCommand };
 type Use = "agent" | "landing";
 
 /** Throws a `VincentError` if the project file is at fault. `base` is one that it is to be given. */
-export async function projectCommands(
+export function projectCommands(
   resources: Resources,
   task: TaskRecord,
   use: Use,
   base = projectBase(resources.store, task),
 ): Promise<ProjectCommands> {
   const { repo, root } = originOf(resources, task);
+  const isFork = !!root.pull_head?.fork;
+  const restricted = () => isRestricted(task, currentWorkflow(resources.store, task).workflow);
+  return commandsFor(resources, { repo, base, isFork, isRestricted: restricted, own: root }, use);
+}
+
+/** All that decides the commands of a task, which need not exist yet. */
+interface Subject {
+  repo: Repo;
+  base: string;
+  isFork?: boolean;
+  isRestricted(): boolean;
+  /** Who may have a check of its own. */
+  own?: TaskRecord;
+}
+
+export async function commandsFor(
+  resources: Resources,
+  { repo, base, isFork, isRestricted, own }: Subject,
+  use: Use,
+): Promise<ProjectCommands> {
   const file = await projectFileOn(repo, base);
   const find = async (): Promise<Found> => {
     // Its setup and its tests are a stranger's code.
-    if (root.pull_head?.fork) return { check: { whyNone: "the branch is a fork's" } };
+    if (isFork) return { check: { whyNone: "the branch is a fork's" } };
     if (file) return fromFile(file);
-    if (!isRestricted(resources.store, task)) {
-      return fromGuess(await guessesOn(repo, base));
-    }
+    if (!isRestricted()) return fromGuess(await guessesOn(repo, base));
     return {
       check: { whyNone: `there is no ${PROJECT_FILE}, and a restricted task gets no guess` },
     };
@@ -61,7 +80,7 @@ export async function projectCommands(
   const found = await find();
   return {
     ...found,
-    check: chooseCheck(found.check, root, use),
+    check: own ? chooseCheck(found.check, own, use) : found.check,
     timeoutMs: file?.timeout ?? resources.config().defaults.command_timeout,
     protect: file?.protect ?? [],
   };
@@ -84,9 +103,11 @@ function originOf({ store, git }: Resources, task: TaskRecord) {
 }
 
 /** A check runs what the agent wrote, which would undo its restriction. */
-function isRestricted(store: Store, task: TaskRecord): boolean {
-  const { workflow } = currentWorkflow(store, task);
-  return task.restricted || !workflow ||
+export function isRestricted(
+  { restricted }: { restricted: boolean },
+  workflow?: Workflow,
+): boolean {
+  return restricted || !workflow ||
     extraWorkDefaults(workflow).permission_mode === "restricted";
 }
 

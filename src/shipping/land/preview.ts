@@ -1,10 +1,9 @@
 import { VincentError } from "../../base/errors.ts";
 import type { Query } from "../../contract/operations.ts";
-import type { LandPreview } from "../../contract/tasks/landing.ts";
-import { projectCommands } from "../../engine/checks/project.ts";
+import type { LandCheck, LandPreview } from "../../contract/tasks/landing.ts";
+import { type ProjectCommands, projectCommands } from "../../engine/checks/project.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { requireTask } from "../../engine/lookup.ts";
-import type { TaskRecord } from "../../store/task-record.ts";
 import { assertCanBeBase } from "./onto.ts";
 
 /** What a person should know before landing a task. It changes nothing. */
@@ -14,22 +13,21 @@ export async function previewLanding(
   { onto }: Query<"task_land_preview">,
 ): Promise<LandPreview> {
   const task = requireTask(engine.store, id);
-  const check = await checkOf(engine, task, onto?.trim()).catch((error) => {
-    if (!(error instanceof VincentError)) throw error;
-    return { kind: "fault", why: error.message } as const;
+  const base = onto?.trim() ?? task.workspace.base_branch;
+  const check = await checkAmong(async () => {
+    if (base !== task.workspace.base_branch) await assertCanBeBase(engine, task, base);
+    return await projectCommands(engine, task, "landing", base);
   });
   return { check, open_comments: engine.store.comments.open(id).length };
 }
 
-async function checkOf(
-  engine: Engine,
-  task: TaskRecord,
-  onto: string | undefined,
-): Promise<LandPreview["check"]> {
-  if (onto !== undefined && onto !== task.workspace.base_branch) {
-    await assertCanBeBase(engine, task, onto);
+export async function checkAmong(read: () => Promise<ProjectCommands>): Promise<LandCheck> {
+  try {
+    const { check } = await read();
+    if ("whyNone" in check) return { kind: "none", why: check.whyNone };
+    return { kind: "command", command: check.script, origin: check.origin, guessed: check.guessed };
+  } catch (error) {
+    if (!(error instanceof VincentError)) throw error;
+    return { kind: "fault", why: error.message };
   }
-  const { check } = await projectCommands(engine, task, "landing", onto);
-  if ("whyNone" in check) return { kind: "none", why: check.whyNone };
-  return { kind: "command", command: check.script, origin: check.origin, guessed: check.guessed };
 }

@@ -1,7 +1,7 @@
 import type { Body } from "../../contract/operations.ts";
 import type { Task } from "../../contract/tasks/tasks.ts";
 import { FIX_THE_LANDING, LAND_FIXES } from "../../display/task/land-fixes.ts";
-import { forecasts, forecastText } from "../../display/task/land-preview.ts";
+import { forecastLines, forecasts } from "../../display/task/land-preview.ts";
 import { hasFailedToLand, offersLanding } from "../../display/task/landing.ts";
 import { tasksNamed } from "../../display/task/waits.ts";
 import { paint } from "../../display/text.ts";
@@ -90,7 +90,7 @@ async function confirm(ui: Ui, tasks: Some<Task>, plans: Plan[], { how, onto, ch
   const lines = plans.flatMap(({ review, files }, at) => {
     const own = [
       ...reviewLines(review, files),
-      ...forecasts(previews[at]!, check).map(forecastText),
+      ...forecasts(previews[at]!, check).flatMap(forecastLines),
     ];
     if (plans.length === 1) return own;
     const needing = tasks.filter(({ waits_for }) =>

@@ -178,6 +178,7 @@ Deno.test("chats in the browser", async (t) => {
     await page.keyboard.press("Escape");
     await page.shows("2 files changed");
     await page.push("Land");
+    await page.shows("No check will run: no check is known");
     await page.push("Land");
     await page.shows(/Landed on main/);
 

@@ -96,6 +96,9 @@ Deno.test("landing a chat's work", async (t) => {
     await tui.shows("▸ by-key");
     tui.press("L");
     await tui.shows(`Land chat c${chat.id} "Think aloud" on main?`);
+    await tui.shows(/will run on the merged result:\n +test ! -e broken/);
+    const dry = await app.cli(["chat", "land", `c${chat.id}`, "--dry-run"]);
+    assert.ok(dry.stdout.endsWith(`merged result:\n  ${CHECK}\n`), dry.stdout);
     tui.press("y");
     await tui.shows("Landed on main");
     assert.ok(onMain().includes("by-key"));

@@ -3,6 +3,7 @@ import { chatRef } from "../../../base/chat-id.ts";
 import { connect } from "../../../client/discovery.ts";
 import type { Body } from "../../../contract/operations.ts";
 import { newestRun } from "../../../display/task/facts.ts";
+import { chatForecasts, forecastLines } from "../../../display/task/land-preview.ts";
 import { stdout } from "../../../display/terminal.ts";
 import { LAND_STRATEGIES } from "../../../task/landing.ts";
 import { CHAT_ID } from "../../chat/report.ts";
@@ -47,9 +48,19 @@ export const land = {
       .option("--resolve", "let an agent try any conflict")
       .option("--tree <tree>", "refuse unless the diff is the one that `chat diff --stat` named so")
       .option("--archive", "archive the task once it has landed")
+      .option("--dry-run", "only say which check would run")
       .option(...JSON_FLAG),
-  async run(id: number, { json, ...body }: JsonOption & Body<"chat_land">) {
+  async run(
+    id: number,
+    { json, dryRun, ...body }: JsonOption & Body<"chat_land"> & { dryRun?: true },
+  ) {
     const client = connect();
+    if (dryRun) {
+      const all = await client.call("chat_land_preview", { id });
+      if (json) printJson(all);
+      else stdout.lines(chatForecasts(all, body.check).flatMap(forecastLines));
+      return body.check && all.some(({ check }) => check.kind === "fault") ? EXIT.refused : EXIT.ok;
+    }
     const { chat } = await client.call("chat_get", { id });
     // Runs are numbered across tasks, and those of an earlier landing are not to be shown again.
     const earlier = chat.handoff_task_id &&

@@ -3,6 +3,7 @@ import { type Diff, readChatDiff } from "../../../client/diff.ts";
 import type { Chat } from "../../../contract/chats/chats.ts";
 import { type DurableEvent, isOfChat } from "../../../contract/events.ts";
 import { parsePatch, type PatchFile, patchPainter, sizeText } from "../../../display/task/patch.ts";
+import { chatForecasts, forecastLines } from "../../../display/task/land-preview.ts";
 import { noteText } from "../../../display/task/review-notes.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import { isInTurn } from "../../../task/chat-states.ts";
@@ -93,11 +94,17 @@ export class ChatChangesView implements View {
     const { id, title, base_branch, worktrees = [] } = this.#chat;
     const { files, notes, tree } = this.#outline;
     const base = worktrees.length > 1 ? "each repository's base" : base_branch;
-    const how = "The chat ends, and its work becomes a task. That lands as one commit, if the " +
-      "project's check passes. No agent runs, and nothing is pushed.";
+    const how = "The chat ends, and its work becomes a task. That lands as one commit. " +
+      "No agent runs, and nothing is pushed.";
+    const checks = chatForecasts(await ui.client.call("chat_land_preview", { id }));
     await ui.ask.confirm(
       `Land chat ${chatRef(id)} "${title}" on ${base}?`,
-      asParagraph([sizeText(files), ...notes.map(noteText), paint.dim(how)]),
+      asParagraph([
+        sizeText(files),
+        ...notes.map(noteText),
+        ...checks.flatMap(forecastLines),
+        paint.dim(how),
+      ]),
     );
     const { tasks } = await ui.client.call("chat_land", { id, body: { tree } });
     ui.close(this);

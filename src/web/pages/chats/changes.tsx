@@ -14,7 +14,9 @@ import { toast } from "../../ui/feedback/toast.tsx";
 import { FormDialog } from "../../ui/layout/dialog.tsx";
 import { Page } from "../../ui/layout/page.tsx";
 import { PatchSummary } from "../../ui/task/diff-summary.tsx";
+import { ChatLandForecast } from "../../ui/task/land-forecast.tsx";
 import { Changes } from "../review/changes.tsx";
+import { Pinned } from "../review/pinned.tsx";
 import { STRATEGIES } from "../task/actions/land.tsx";
 import { ChatFrame, Lead } from "./chat.tsx";
 import type { EndingProps } from "./handoff.tsx";
@@ -30,10 +32,10 @@ function ChatChanges({ chat }: Pick<EndingProps, "chat">) {
   const [landing, setLanding] = useState<Diff>();
   const canLand = hasOwnWork(chat) && !isInTurn(state) && query.data?.patch;
   const actions = (
-    <>
+    <Pinned title={title}>
       <a class="button" href={href(`/chats/${id}`)}>Conversation</a>
       {canLand && <Button kind="primary" onClick={() => setLanding(query.data)}>Land</Button>}
-    </>
+    </Pinned>
   );
   return (
     <Page title={title} lead={<Lead chat={chat} />} actions={actions}>
@@ -76,6 +78,7 @@ function Land({ chat: { id, base_branch, worktrees = [] }, diff, reload, onClose
     >
       <PatchSummary patch={diff.patch} known="as you reviewed it" />
       <p>The chat ends, and its work lands as a task. No agent runs, and nothing is pushed.</p>
+      <ChatLandForecast id={id} check={draft.values.check} />
       <Segmented
         label="Strategy"
         options={STRATEGIES}
@@ -91,7 +94,7 @@ function Land({ chat: { id, base_branch, worktrees = [] }, diff, reload, onClose
         />
       )}
       <div class="stack tight">
-        <Check label="Run the project's check on the result first" {...draft.flag("check")} />
+        <Check label="Run the check on the result first" {...draft.flag("check")} />
         <Check label="Archive the task afterwards" {...draft.flag("archive")} />
       </div>
     </FormDialog>

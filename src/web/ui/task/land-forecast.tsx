@@ -1,5 +1,5 @@
 import { useRef } from "preact/hooks";
-import { forecasts } from "../../../display/task/land-preview.ts";
+import { chatForecasts, type Forecast, forecasts } from "../../../display/task/land-preview.ts";
 import { useQuery } from "../../api/query.ts";
 import { api } from "../../api/session.ts";
 import { Loaded, Notice } from "../feedback/states.tsx";
@@ -22,17 +22,29 @@ export function LandForecast({ id, check, onto }: LandTerms & { id: number }) {
   if (query.data || query.error) last.current = query.data;
   return (
     <Loaded query={{ ...query, data: last.current }}>
-      {(preview) =>
-        forecasts(preview, check).map(({ says, command, warns }) =>
-          warns
-            ? <Notice key={says} tone="attention" title={says} />
-            : (
-              <div key={says} class="stack tight">
-                <p class="prose">{says}</p>
-                <pre class="code-block">{command}</pre>
-              </div>
-            )
-        )}
+      {(preview) => <Forecasts all={forecasts(preview, check)} />}
     </Loaded>
+  );
+}
+
+export function ChatLandForecast({ id, check }: { id: number; check: boolean }) {
+  const query = useQuery((signal) => api.call("chat_land_preview", { id, signal }), [id]);
+  return <Loaded query={query}>{(all) => <Forecasts all={chatForecasts(all, check)} />}</Loaded>;
+}
+
+function Forecasts({ all }: { all: Forecast[] }) {
+  return (
+    <>
+      {all.map(({ says, command, warns }) =>
+        warns
+          ? <Notice key={says} tone="attention" title={says} />
+          : (
+            <div key={says} class="stack tight">
+              <p class="prose">{says}</p>
+              <pre class="code-block">{command}</pre>
+            </div>
+          )
+      )}
+    </>
   );
 }
