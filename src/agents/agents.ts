@@ -109,6 +109,10 @@ export class Agents implements AsyncDisposable {
     return this.#find(name)?.adapter.name;
   }
 
+  loginHintOf(name: string): string | undefined {
+    return this.#find(name)?.adapter.loginHint;
+  }
+
   /** What it is called in the settings, and what its program is. */
   namesOf(name: string): string[] {
     return [name, basename(this.#find(name)?.command[0] ?? name)];

@@ -2,3 +2,8 @@
 export function timestamp(epochMs: number): string {
   return new Date(epochMs).toISOString().replace(/\.\d+Z$/, "Z");
 }
+
+/** For a file's name: `20260131T235959Z`. */
+export function compactTime(epochMs: number): string {
+  return new Date(epochMs).toISOString().replace(/[-:]|\.\d+/g, "");
+}

@@ -15,6 +15,7 @@ import { projectOperations } from "./projects.ts";
 import type { OperationName } from "./routes.ts";
 import { searchOperations } from "./search.ts";
 import { settingOperations } from "./settings.ts";
+import { sourceOperations } from "./sources.ts";
 import { statsOperations } from "./stats.ts";
 import { subagentOperations } from "./chats/subagents.ts";
 import { actionOperations } from "./tasks/actions.ts";
@@ -50,6 +51,7 @@ export const OPERATIONS = {
   ...githubOperations,
   ...backupOperations,
   ...triggerOperations,
+  ...sourceOperations,
 } satisfies Record<OperationName, Operation>;
 
 type Operations = typeof OPERATIONS;

@@ -106,7 +106,7 @@ const Judgement = z.object({
 }).meta({ id: "Judgement" });
 export type Judgement = z.infer<typeof Judgement>;
 
-const Written = z.object({
+export const WrittenTrigger = z.object({
   id: z.string(),
   file: z.string(),
   version: z.string(),
@@ -151,7 +151,7 @@ export const triggerOperations = {
       title: z.string().optional(),
     }),
     status: 201,
-    output: Written,
+    output: WrittenTrigger,
   },
   trigger_schema: {
     description: "Describe the keys of a trigger file, for form-based editors.",
@@ -185,7 +185,7 @@ export const triggerOperations = {
     agents: "none",
     body: z.strictObject({ version, ops: z.array(PatchOp).min(1).max(512) }),
     largeBody: true,
-    output: Written,
+    output: WrittenTrigger,
   },
   trigger_delete: {
     description: "Delete a trigger file, if it is still at `version`. Its deliveries stay.",

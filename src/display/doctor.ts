@@ -1,12 +1,10 @@
 import { SANDBOX_WORDS } from "./task/sandbox.ts";
-import { ADAPTERS } from "../agents/registry.ts";
 import { formatDuration } from "../base/duration.ts";
 import { plural } from "../base/text.ts";
-import type { Report } from "../contract/maintenance/doctor.ts";
+import type { Repair, Report } from "../contract/maintenance/doctor.ts";
 import { joined, localTime, size } from "./format.ts";
 import { landedWords } from "./maintenance.ts";
-import { labelled } from "./table.ts";
-import { indented, paint, type Text } from "./text.ts";
+import { paint, type Text } from "./text.ts";
 
 /** A row with no value is left out. */
 type Row = [label: string, value: Text];
@@ -18,7 +16,7 @@ const failure = (text: string | undefined): Row => ["error", text && paint.red(t
 const when = (time: string | null) => time && localTime(time);
 
 const SECTIONS: Record<string, (report: Report) => Row[]> = {
-  PATHS: ({ paths }) => [
+  Paths: ({ paths }) => [
     ["config", paths.config_dir],
     ["data", paths.data_dir],
     ["settings", `${paths.config_file} (${configState(paths)})`],
@@ -26,7 +24,7 @@ const SECTIONS: Record<string, (report: Report) => Row[]> = {
       warning(`${path} is open to others (${mode}). Run: ${remediation}`)
     ),
   ],
-  DAEMON: ({ daemon }) => [
+  Daemon: ({ daemon }) => [
     ["status", joined("; ", daemon.status.replace("_", " "), daemon.detail)],
     ["process", daemon.pid && `pid ${daemon.pid}, port ${daemon.port}`],
     ["version", daemon.version],
@@ -34,12 +32,12 @@ const SECTIONS: Record<string, (report: Report) => Row[]> = {
     ["uptime", daemon.status === "running" && formatDuration(daemon.uptime_seconds * 1000)],
     warning(daemon.status === "not_running" && "no task can run. Run: vincent daemon start"),
   ],
-  LOG: ({ log }) => [
+  Log: ({ log }) => [
     ["file", `${log.path} (${log.exists ? size(log.size_bytes) : "not there"})`],
     ["written", when(log.mod_time)],
     failure(log.error),
   ],
-  DATABASE: ({ database: db }) => [
+  Database: ({ database: db }) => [
     ["file", `${db.path} (${db.total_bytes ? size(db.total_bytes) : "not there"})`],
     ["schema", db.known && `${db.schema_version} (this build has ${db.newest_migration})`],
     ["integrity", db.integrity_check],
@@ -48,26 +46,26 @@ const SECTIONS: Record<string, (report: Report) => Row[]> = {
     ["first event", when(db.oldest_event_at)],
     failure(db.error),
   ],
-  AGENTS: ({ agents, paths }) => [...agents.flatMap(agentRows), ["searched", paths.search_path]],
-  GITHUB: ({ github }) => [
+  Agents: ({ agents, paths }) => [...agents.flatMap(agentRows), ["searched", paths.search_path]],
+  GitHub: ({ github }) => [
     ["gh", github.gh_found ? joined(" ", github.gh_version, `(${github.gh_path})`) : "not found"],
     ["searched", github.search_path],
     ["credential", { gh: "gh's login", token: github.token_var, no: "none" }[github.via ?? "no"]],
     ["setting", !github.enabled && "off"],
     ["note", github.message],
   ],
-  SANDBOX: ({ sandbox: { mode, applies, program, fault, mend } }) => [
+  Sandbox: ({ sandbox: { mode, applies, program, fault, mend } }) => [
     ["mode", applies ? SANDBOX_WORDS[mode] : `${mode}, but there is no sandbox`],
     ["program", program],
     warning(fault),
     ["to get one", mend],
   ],
-  CONTAINER: ({ container }) => [
+  Container: ({ container }) => [
     ["runtime", `${container.runtime} (${container.available ? "available" : "not available"})`],
     ["image", container.image],
     container.enabled ? warning(container.message) : ["note", container.message],
   ],
-  KUBERNETES: ({ kubernetes: cluster }) =>
+  Kubernetes: ({ kubernetes: cluster }) =>
     cluster
       ? [
         ["context", cluster.context],
@@ -80,8 +78,8 @@ const SECTIONS: Record<string, (report: Report) => Row[]> = {
         warning(cluster.fault),
       ]
       : [["context", "none is set"]],
-  SKILLS: ({ skills }) => skills.flatMap(skillRows),
-  UPDATE: ({ update }) => [
+  Skills: ({ skills }) => skills.flatMap(skillRows),
+  Update: ({ update }) => [
     ["version", update.binary_version],
     ["check", update.enabled ? joined(", last at ", "on", when(update.checked_at)) : "off"],
     ["latest", update.latest_version],
@@ -92,7 +90,7 @@ const SECTIONS: Record<string, (report: Report) => Row[]> = {
     ),
     failure(update.error),
   ],
-  BACKUP: ({ backup, generated_at }) => [
+  Backup: ({ backup, generated_at }) => [
     [
       "schedule",
       backup.enabled ? `every ${backup.interval}, keeping ${backup.keep || "all"}` : "off",
@@ -110,7 +108,7 @@ const SECTIONS: Record<string, (report: Report) => Row[]> = {
     failure(backup.last_error),
     warning(backup.prune_error && `old archives were not deleted: ${backup.prune_error}`),
   ],
-  STORAGE: ({ storage }) => [
+  Storage: ({ storage }) => [
     [
       "disk",
       storage.disk_error ??
@@ -131,7 +129,7 @@ const SECTIONS: Record<string, (report: Report) => Row[]> = {
     ["landed", landedWords(storage.landed)],
     failure(storage.scan_error),
   ],
-  TASKS: ({ tasks }) => [
+  Tasks: ({ tasks }) => [
     ["total", tasks.known ? tasks.total : !tasks.error && UNKNOWN],
     ["by state", tally(tasks.counts)],
     failure(tasks.error),
@@ -150,11 +148,12 @@ function tally(counts: Record<string, number>): string {
 function agentRows(agent: Report["agents"][number]): Row[] {
   const { name, version, version_verdict, logged_in } = agent;
   if (!agent.available) return [[name, joined(": ", "not available", agent.error)]];
-  const mend = ADAPTERS.find((adapter) => adapter.name === name)?.loginHint ?? "Log in to it";
   const facts = joined(", ", version, version_verdict, logged_in && "logged in");
   return [
     [name, joined(" ", facts, `(${agent.path})`)],
-    warning(logged_in === false && `${name} is not logged in. ${mend}`),
+    warning(
+      logged_in === false && `${name} is not logged in. ${agent.login_hint ?? "Log in to it"}`,
+    ),
   ];
 }
 
@@ -169,23 +168,18 @@ function skillRows({ name, state, ...skill }: Report["skills"][number]): Row[] {
   ];
 }
 
-const LABEL_WIDTH = 12;
+/** A row with no value is not to be shown. */
+export function reportSections(report: Report): { title: string; rows: Row[] }[] {
+  return Object.entries(SECTIONS).map(([title, rowsOf]) => ({ title, rows: rowsOf(report) }));
+}
 
-export function reportText(report: Report): Text[] {
-  const sections = Object.entries(SECTIONS).flatMap(([title, rowsOf]) => {
-    const rows = rowsOf(report);
-    const width = Math.max(LABEL_WIDTH, ...rows.map(([label]) => label.length + 1));
-    const tail = title === "LOG" ? report.log.tail.map((line) => ["    ", paint.dim(line)]) : [];
-    return [paint.bold(title), ...labelled(rows, width, "  "), ...tail, ""];
-  });
-  const problems = report.problems.flatMap(({ group, message }) => {
-    const [first, ...rest] = message.split("\n");
-    const margin = " ".repeat(LABEL_WIDTH + 3);
-    return [
-      ["  ", paint.red(group.padEnd(LABEL_WIDTH)), " ", first],
-      ...rest.flatMap((line) => indented(line, margin)),
-    ];
-  });
-  const verdict = problems.length > 0 ? problems : [["  ", paint.green("none")]];
-  return [...sections, paint.bold("PROBLEMS"), ...verdict];
+export const REPAIR_WORDS =
+  "It removes the orphans, but for worktrees that may hold unsaved work, " +
+  "and compacts the database.";
+
+export function repairWords({ action, status, target, detail, freed_bytes }: Repair): Text {
+  const what = action === "compact_database" ? "Compact the database" : `Remove ${target}`;
+  const more = detail ?? (freed_bytes && `${size(freed_bytes)} freed`);
+  const style = ({ done: "green", skipped: "yellow", failed: "red" } as const)[status];
+  return [what, ": ", paint[style](joined(", ", status, more))];
 }

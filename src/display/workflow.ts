@@ -26,3 +26,6 @@ export function workflowStatus(entry: WorkflowEntry): Text {
   if (!entry.platform_supported) return paint.dim("unsupported");
   return entry.warnings?.length ? paint.yellow("warnings") : paint.green("ok");
 }
+
+export const DELETION_WORDS =
+  "Its file goes for good. Tasks that have started keep their own copy.";

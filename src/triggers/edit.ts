@@ -2,11 +2,13 @@ import { stringify } from "yaml";
 import { conflict, invalid, messageOf, VincentError } from "../base/errors.ts";
 import type { Body } from "../contract/operations.ts";
 import { readUserFile } from "../disk/user-file.ts";
+import { dangersOf } from "../display/trigger.ts";
 import { formatFindings } from "../workflow/finding.ts";
 import type { Finding } from "../workflow/model.ts";
 import { applyOps } from "../yaml/edit/apply.ts";
-import { decodeText, encodeText } from "../yaml/encoding.ts";
+import { decodeText, encodeLike, encodeText } from "../yaml/encoding.ts";
 import { EXTENSION, parseTrigger } from "./file/parse.ts";
+import { triggerSchema } from "./file/schema.ts";
 import type { TriggerFile, TriggerFiles } from "./files.ts";
 
 // The changes that the API makes to trigger files. None of them leaves a file invalid.
@@ -59,6 +61,29 @@ export function patchTrigger(
   }
   const content = encodeText(text, decoded.encoding);
   assertValid(id, content, `the edit would leave ${entry.file} invalid`);
+  changing(entry.file, () => triggerFiles.write(id, content));
+}
+
+export function writeTrigger(
+  triggerFiles: TriggerFiles,
+  id: string,
+  { source, version, accept_dangers }: Body<"trigger_write">,
+): void {
+  const entry = fileToChange(triggerFiles, id, version);
+  const read = readUserFile(entry.file);
+  // Such a file was shown as empty.
+  if (!read.ok || !decodeText(read.bytes).ok) {
+    throw faulty(`${entry.file} cannot be edited`, entry.errors);
+  }
+  const content = encodeLike(source, read.bytes);
+  assertValid(id, content, "not saved");
+  const { written } = parseTrigger(content);
+  // Enabling it, or making it valid, brings every dangerous value into force.
+  const wasInForce = entry.trigger && (entry.trigger.enabled || !written.enabled);
+  const dangers = dangersOf(triggerSchema().top_level, wasInForce ? entry.written : {}, written);
+  if (dangers.length > 0 && !accept_dangers) {
+    throw conflict(dangers.join("\n"), { details: { reason: "dangerous_values" } });
+  }
   changing(entry.file, () => triggerFiles.write(id, content));
 }
 

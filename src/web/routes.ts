@@ -6,6 +6,11 @@ import { ComparePage } from "./pages/compare/compare.tsx";
 import { InsightsPage } from "./pages/insights/insights.tsx";
 import { NewTaskPage } from "./pages/new-task/new-task.tsx";
 import { ReviewPage } from "./pages/review/review.tsx";
+import { DaemonPage } from "./pages/settings/daemon.tsx";
+import { DoctorPage } from "./pages/settings/doctor.tsx";
+import { ProjectPage } from "./pages/settings/project.tsx";
+import { ProjectsPage } from "./pages/settings/projects.tsx";
+import { SettingsPage } from "./pages/settings/settings.tsx";
 import { TaskPage } from "./pages/task/task.tsx";
 import { TriggerPage } from "./pages/triggers/trigger.tsx";
 import { TriggersPage } from "./pages/triggers/triggers.tsx";
@@ -28,4 +33,9 @@ export const ROUTES: Route[] = [
   { path: "/triggers", page: TriggersPage, nav: "Triggers" },
   { path: "/triggers/:id", page: TriggerPage },
   { path: "/insights", page: InsightsPage, nav: "Insights" },
+  { path: "/settings", page: SettingsPage, nav: "Settings" },
+  { path: "/settings/projects", page: ProjectsPage },
+  { path: "/settings/projects/:id", page: ProjectPage },
+  { path: "/settings/daemon", page: DaemonPage },
+  { path: "/settings/doctor", page: DoctorPage },
 ];

@@ -43,6 +43,14 @@ export function encodeText(text: string, encoding: Encoding): Uint8Array {
   return new Uint8Array(units.buffer);
 }
 
+/** `text` in the encoding of the file that it replaces, and with that file's line ends. */
+export function encodeLike(text: string, original: Uint8Array): Uint8Array {
+  const old = decodeText(original);
+  if (!old.ok) return encodeText(text, "utf-8");
+  const lineEnd = old.text.includes("\r\n") ? "\r\n" : "\n";
+  return encodeText(withLineFeeds(text).replaceAll("\n", lineEnd), old.encoding);
+}
+
 function encodingOf([first, second, third]: Uint8Array): Encoding {
   if (first === 0xff && second === 0xfe) return "utf-16le";
   if (first === 0xfe && second === 0xff) return "utf-16be";

@@ -89,6 +89,8 @@ export const NEVER = [
   ...each("POST /", "daemon/stop maintenance/gc doctor/fix tasks/import"),
   "* /daemon/backup",
   "GET /settings",
+  "* /workflows/source",
+  "PUT /triggers/{}",
   "PUT /settings/{}",
   ...each("DELETE /", "projects/{} tasks/{} triggers/{}"),
   ...each("PATCH /", "config workflows triggers/{}"),

@@ -16,6 +16,11 @@ const PAGES = {
   workflows: ["/workflows", "Built in"],
   workflow: ["/workflows/split-work", "storefront"],
   insights: ["/insights", "By agent"],
+  settings: ["/settings", "max_parallel_tasks"],
+  projects: ["/settings/projects", "storefront"],
+  project: [`/settings/projects/${app.project.id}`, "Tasks at once"],
+  daemon: ["/settings/daemon", "Backups"],
+  doctor: ["/settings/doctor", "integrity"],
   ...Object.fromEntries(
     Object.entries(app.tasks).map(([state, { id }]) => [state, [`/tasks/${id}`, "Timeline"]]),
   ),

@@ -1,44 +1,94 @@
 import assert from "node:assert/strict";
-import pr from "../../src/cli/commands/github/pr/pr.ts";
-import task from "../../src/cli/commands/task/task.ts";
 import { DEFAULT_KEYS } from "../../src/config/schema/bindings.ts";
 import { ROUTES } from "../../src/contract/routes.ts";
 import { availableActions, TASK_STATES } from "../../src/task/states.ts";
 import { applies } from "../../src/tui/actions/action.ts";
 import { TASK_ACTIONS } from "../../src/tui/actions/all.ts";
 import { taskCommands } from "../../src/tui/actions/commands.ts";
-import { filesUnder } from "../build/sources.ts";
-import { ROOT } from "../kit/program.ts";
+import { ENTRIES, operationsOf, readSource as read } from "./operations.ts";
 
-const read = (file) => Deno.readTextFileSync(`${ROOT}/${file}`);
-const source = [...filesUnder("src/tui"), "src/client/diff.ts"].map(read).join("\n");
+const ALL = "cli tui web";
 
-/** Commands that are part of a view and no action on a task, with the operation that does each. */
-const IN_VIEWS = {
-  "task add": "task_create",
-  "task ls": "task_list",
-  "task show": "task_get",
-  "task path": "task_get",
-  "task transcript": "task_transcript",
-  "task diff": "task_diff",
-  "task comment": "task_comment_create",
-  "task comments": "task_comment_list",
-  "pr show": "task_github_pull",
+/** Operations that a client lacks, as it does the same job by another: `[clients, that other]`. */
+const DONE_BY = {
+  info: ["cli", "doctor"],
+  update_status: ["cli", "doctor"],
+  config_get: ["web", "setting_list"],
+  setting_list: ["cli", "config_get"],
+  setting_set: ["cli", "config_patch"],
+  orphan_list: ["cli tui", "gc"],
+  task_steps: ["tui web", "task_get"],
+  // Only a page draws a task's graph; the others list its steps.
+  task_workflow: ["cli tui", "task_get"],
+  chat_send: ["tui web", "chat_say"],
+  subagent_peek: ["tui web", "chat_transcript"],
+  // A subagent is a chat that reports to an agent. A person who wants one starts a chat.
+  subagent_run: ["tui web", "chat_create"],
+  // Saving validates.
+  workflow_validate: ["web", "workflow_write"],
 };
-/** One is for scripts, and the other reads a backup. */
-const CLI_ONLY = ["task wait", "task import"];
 
-Deno.test("the TUI offers everything that the command line does to a task", () => {
-  const commands = Object.entries({ task, pr })
-    .flatMap(([group, { subcommands }]) => Object.keys(subcommands).map((name) => [group, name]));
-  const missing = commands.filter(([group, name]) => {
-    const command = `${group} ${name}`;
-    const operation = IN_VIEWS[command] ?? (group === "pr" && `task_github_pull_${name}`);
-    if (operation) return !(operation in ROUTES && source.includes(`"${operation}"`));
-    return !CLI_ONLY.includes(command) &&
-      !TASK_ACTIONS.some((action) => action.name === name.replace("-", "_"));
-  });
-  assert.deepEqual(missing, []);
+/** Operations that no person needs in a client: `[why, clients, operations]`. */
+const NOT_NEEDED = [
+  [
+    "For other programs, such as a form-based editor",
+    ALL,
+    "openapi workflow_schema workflow_patch",
+  ],
+  ["Another system sends it", ALL, "trigger_push"],
+  ["A step or an agent's status line reports it", "tui web", "step_status agent_quota"],
+  ["The event stream tells a UI whether the daemon is there", "tui web", "health"],
+  ["It is `vincent web`'s half of signing in", "tui web", "web_code_create"],
+  ["It is the browser's half of signing in", "cli tui", "web_sign_in"],
+  ["It hands over a terminal, which a page cannot", "web", "task_attach task_exec"],
+  ["The file itself is opened in the person's editor", "cli tui", "workflow_source workflow_write"],
+  ["The list validates a file as the editor saves it", "tui", "workflow_validate"],
+  ["A shell edits and removes files", "cli", "trigger_write workflow_delete"],
+  [
+    "`workflow init`, `validate` and `render`, and `trigger validate`, do it with no daemon",
+    "cli",
+    "workflow_create workflow_validate resolve trigger_validate",
+  ],
+];
+
+/** What is wrong between the operations that `client` uses and the two lists above. */
+function faultsOf(client, used) {
+  const names = (words) => words.split(" ");
+  const replaced = Object.entries(DONE_BY).filter(([, [clients]]) =>
+    names(clients).includes(client)
+  );
+  const excused = [
+    ...replaced.map(([operation]) => operation),
+    ...NOT_NEEDED.flatMap(([, clients, all]) => names(clients).includes(client) ? names(all) : []),
+  ];
+  const wanted = new Set([
+    ...Object.keys(ROUTES).filter((operation) => !excused.includes(operation)),
+    ...replaced.map(([, [, other]]) => other),
+  ]);
+  return [
+    ...[...wanted.difference(used)].map((operation) => `${client} lacks ${operation}`),
+    ...excused.filter((operation) => used.has(operation) || !(operation in ROUTES))
+      .map((operation) => `${client} needs no excuse for ${operation}`),
+  ];
+}
+
+Deno.test("the CLI, the TUI and the web UI each offer every operation that a person uses", () => {
+  const faults = Object.keys(ENTRIES).flatMap((client) => faultsOf(client, operationsOf(client)));
+  assert.deepEqual(faults, []);
+});
+
+Deno.test("a control that is taken off its page, view or command table is missed", () => {
+  const removals = [
+    ["web", "src/web/pages/settings/project.tsx", /<RemoveProject [^]*?\/>/, "project_delete"],
+    ["web", "src/web/pages/task/actions/bar.tsx", /plain\("skip".*/, "task_skip"],
+    ["tui", "src/tui/views/daemon/commands.ts", /.*run: \(\) => repair.*/, "doctor_fix"],
+    ["cli", "src/cli/commands/vincent.ts", /gc: .*/, "gc"],
+  ];
+  for (const [client, path, control, operation] of removals) {
+    const without = (file) => file === path ? read(file).replace(control, "") : read(file);
+    const faults = faultsOf(client, operationsOf(client, without));
+    assert.ok(faults.includes(`${client} lacks ${operation}`), `${operation}: ${faults}`);
+  }
 });
 
 Deno.test("each action that a state allows is offered in that state, on a key", () => {

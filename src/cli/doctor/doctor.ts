@@ -2,7 +2,7 @@ import { invalid } from "../../base/errors.ts";
 import { connect, findDaemon } from "../../client/discovery.ts";
 import { resolveDirs } from "../../config/dirs.ts";
 import type { Repair, Report } from "../../contract/maintenance/doctor.ts";
-import { reportText } from "../../display/doctor.ts";
+import { reportText } from "../../display/doctor-text.ts";
 import { size } from "../../display/format.ts";
 import { printTable } from "../../display/table.ts";
 import { stdout } from "../../display/terminal.ts";

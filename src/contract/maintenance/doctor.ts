@@ -81,7 +81,11 @@ const Report = z.object({
     write_error: Text.optional(),
     error: Text.optional(),
   }),
-  agents: z.array(AgentSummary.omit({ quota: true })),
+  agents: z.array(
+    AgentSummary.omit({ quota: true }).extend({
+      login_hint: Text.optional().meta({ description: "How to log in, if it is not" }),
+    }),
+  ),
   github: z.object({
     enabled: Flag,
     gh_found: Flag,

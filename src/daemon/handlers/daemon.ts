@@ -1,4 +1,4 @@
-import { notFound } from "../../base/errors.ts";
+import { atField, notFound } from "../../base/errors.ts";
 import { delay } from "../../base/timer.ts";
 import { BUILD } from "../../base/version.ts";
 import { patchFromForm, settingRows } from "../../config/form.ts";
@@ -24,8 +24,11 @@ export function daemonHandlers(daemon: Daemon) {
       configToJson(principal.kind === "person" ? settings.current : maskSecrets(settings.current)),
     config_patch: ({ body }) => configToJson(settings.patch(body)),
     setting_list: () => describeSettings(settings),
-    setting_set({ params: { key }, body: { text, version } }) {
-      settings.patch(patchFromForm(settings.saved, key, text, version));
+    async setting_set({ params: { key }, body: { text, version } }) {
+      await atField(
+        "text",
+        () => settings.patch(patchFromForm(settings.saved, key, text, version)),
+      );
       return describeSettings(settings);
     },
     daemon_stop({ body }) {

@@ -1,7 +1,7 @@
 import { requireProject } from "../../engine/lookup.ts";
 import { acceptPush } from "../../triggers/accept.ts";
 import { dryPoll, testEvent } from "../../triggers/dry-run.ts";
-import { createTrigger, deleteTrigger, patchTrigger } from "../../triggers/edit.ts";
+import { createTrigger, deleteTrigger, patchTrigger, writeTrigger } from "../../triggers/edit.ts";
 import { EXTENSION, parseTrigger } from "../../triggers/file/parse.ts";
 import { triggerSchema } from "../../triggers/file/schema.ts";
 import type { TriggerFile } from "../../triggers/files.ts";
@@ -41,6 +41,10 @@ export function triggerHandlers({ engine, triggers, drained }: Daemon) {
     },
     trigger_patch({ params, body }) {
       patchTrigger(triggerFiles, params.id, body);
+      return written(current(params.id));
+    },
+    trigger_write({ params, body }) {
+      writeTrigger(triggerFiles, params.id, body);
       return written(current(params.id));
     },
     trigger_delete({ params, query }) {

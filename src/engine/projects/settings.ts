@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import { invalid } from "../../base/errors.ts";
+import { atField, invalid } from "../../base/errors.ts";
 import { timestamp } from "../../base/time.ts";
 import { expandHome } from "../../config/dirs.ts";
 import { worktreeAreas } from "../../workspaces/roots.ts";
@@ -73,12 +73,15 @@ async function vet(
   const asked = { ...current, ...request };
   const path = request.path === undefined
     ? asked.path!
-    : await vetPath(resources, request.path, current);
+    : await atField("path", () =>
+      askingGit(invalid, () => vetPath(resources, request.path!, current)));
   const repo = git.at(path);
   if (asked.name === undefined) await assertNotMoved(resources, repo);
   const name = (asked.name ?? await repositoryName(repo)).trim();
-  if (!name) throw invalid("name must not be empty");
-  if (/[\p{Cc}\p{Cs}]/u.test(name)) throw invalid("name must be one line of printable text");
+  if (!name) throw invalid("name must not be empty", { field: "name" });
+  if (/[\p{Cc}\p{Cs}]/u.test(name)) {
+    throw invalid("name must be one line of printable text", { field: "name" });
+  }
 
   const detected = asked.default_branch === undefined
     ? await detectDefaultBranch(repo, { mayAsk: config().fetch_base_branch })
@@ -86,17 +89,21 @@ async function vet(
   const default_branch = asked.default_branch ?? detected?.name;
   if (default_branch === undefined) {
     throw invalid(`cannot tell the default branch of ${path}`, {
+      field: "default_branch",
       hint: "Name it with --default-branch.",
     });
   }
   const changesBranch = request.path !== undefined || request.default_branch !== undefined;
   if (changesBranch && !detected && !await branchCommit(repo, default_branch)) {
-    throw invalid(`default branch "${default_branch}" is not a local branch of ${path}`);
+    throw invalid(
+      `default branch "${default_branch}" is not a local branch of ${path}`,
+      { field: "default_branch" },
+    );
   }
 
   const branch_template = asked.branch_template?.trim() ? asked.branch_template : null;
   const fault = branch_template && branchTemplateFault(branch_template);
-  if (fault) throw invalid(`branch_template: ${fault}`);
+  if (fault) throw invalid(`branch_template: ${fault}`, { field: "branch_template" });
   const settings = {
     path,
     name,
@@ -133,6 +140,7 @@ function assertUnique(store: Store, { id, name, path }: Settings & { id?: number
       `the name "${name}" is already taken by project ${namesake.id} (${namesake.path})`,
       {
         details: { reason: "name_taken", name },
+        field: "name",
         hint: "Choose another with --name.",
       },
     );

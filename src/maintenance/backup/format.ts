@@ -75,8 +75,3 @@ export function parseManifest(text: string): Manifest | undefined {
 export function preciseTime(epochMs: number): string {
   return new Date(epochMs).toISOString().replace("Z", "000000Z");
 }
-
-/** `20260102T030405Z`, for the names of files. */
-export function compactTime(epochMs: number): string {
-  return new Date(epochMs).toISOString().replace(/[-:]|\.\d+/g, "");
-}

@@ -1,9 +1,10 @@
 import { conflict, messageOf, VincentError } from "../../base/errors.ts";
+import { compactTime } from "../../base/time.ts";
 import { type Dirs, paths } from "../../config/dirs.ts";
 import { isDaemonLockHeld } from "../../config/presence.ts";
 import { entryAt } from "../../disk/lookup.ts";
 import { extract, total } from "./extract.ts";
-import { compactTime, type Manifest, PARTS, placeOf } from "./format.ts";
+import { type Manifest, PARTS, placeOf } from "./format.ts";
 import { readArchive } from "./read.ts";
 import { stageIn } from "./staging.ts";
 

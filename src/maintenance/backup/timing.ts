@@ -1,5 +1,5 @@
 import { HOUR_MS } from "../../base/duration.ts";
-import { compactTime } from "./format.ts";
+import { compactTime } from "../../base/time.ts";
 
 // When scheduled backups are due and which are kept. Nothing here reads a clock or a disk.
 

@@ -40,7 +40,10 @@ export async function compileReport(patient: Patient, groups: Groups): Promise<R
     paths: examinePaths(dirs, agents.searchPath(caller)),
     log: examineLog(dirs),
     agents: agents.describe({ refresh: probe, caller }).then((all) =>
-      all.map((a) => AgentBase.parse(a))
+      all.map((agent) => ({
+        ...AgentBase.parse(agent),
+        login_hint: agent.logged_in === false ? agents.loginHintOf(agent.name) : undefined,
+      }))
     ),
     github: examineGitHub(config.github, github),
     sandbox: examineSandbox(config.sandbox),

@@ -13,7 +13,7 @@ import { fixLanding, land, landOnto, landWithOptions, stopLanding } from "./land
 import { followUp, repair, revise } from "./more-work.ts";
 import * as plain from "./plain.ts";
 import { retries } from "./retries.ts";
-import { attachToAgent, say, sayNow } from "./say.ts";
+import { attachToAgent, say, sayNow, sayWithFile } from "./say.ts";
 
 /** In the order of the footer: what a task waits for comes first. */
 export const TASK_ACTIONS: readonly TaskAction[] = [
@@ -41,6 +41,7 @@ export const TASK_ACTIONS: readonly TaskAction[] = [
   chat,
   say,
   sayNow,
+  sayWithFile,
   attachToAgent,
   shell,
   openPort,

@@ -1,4 +1,5 @@
 import type { Project } from "../../contract/projects.ts";
+import { addedWords } from "../../display/project.ts";
 import { succeeded } from "../core/commands.ts";
 import type { Ui } from "../core/view.ts";
 import { askPath } from "../prompts/path.ts";
@@ -25,6 +26,6 @@ export async function askProject(ui: Ui, always = false, current?: number): Prom
 export async function addProject(ui: Ui, initial?: string): Promise<Project> {
   const path = await askPath(ui.ask, "Repository", initial);
   const project = await ui.client.call("project_create", { body: { path } });
-  ui.say(succeeded(`Added ${project.name}; its tasks start from ${project.default_branch}`));
+  ui.say(succeeded(addedWords(project)));
   return project;
 }

@@ -2,20 +2,22 @@ import { attach } from "../../client/attach.ts";
 import type { Task } from "../../contract/tasks/tasks.ts";
 import { EFFECT_WORDS } from "../../display/task/messages.ts";
 import type { TaskAction } from "./action.ts";
+import { askAttachment } from "./attachment.ts";
 
 /** Whether a message can be sent. A row of the board does not say. */
 function takesMessage(task: Task): boolean {
   return task.state !== "archived" && !task.landing && !task.attached;
 }
 
-function saying(now: boolean): TaskAction["prepare"] {
+function saying(now: boolean, withFile = false): TaskAction["prepare"] {
   return async (ui, [{ id }]) => {
     const { say_effect } = await ui.client.call("task_get", { id });
     const placeholder = say_effect &&
       `it ${now ? "interrupts the agent" : EFFECT_WORDS[say_effect]}`;
+    const files = withFile ? await askAttachment(ui) : undefined;
     const text = await ui.ask.text({ label: "Message", placeholder, long: true, required: true });
     return async () => {
-      const { effect } = await ui.client.call("task_say", { id, body: { text, now } });
+      const { effect } = await ui.client.call("task_say", { id, body: { text, now, files } });
       return `Your message ${EFFECT_WORDS[effect]}`;
     };
   };
@@ -36,6 +38,13 @@ export const sayNow: TaskAction = {
   label: "Interrupt its agent with a message",
   applies: ({ state }) => state === "running",
   prepare: saying(true),
+};
+
+export const sayWithFile: TaskAction = {
+  name: "say",
+  label: "Send its agent a file or an image",
+  applies: takesMessage,
+  prepare: saying(false, true),
 };
 
 export const attachToAgent: TaskAction = {

@@ -42,14 +42,20 @@ export const SCREENS: [home: Screen, ...Screen[]] = [{
   View: ProjectsView,
   operations: [
     ...direct("Add a project"),
-    ...on("a project", "Edit the project", "Remove the project"),
+    ...on("a project", "Edit the project", "Read or edit a note", "Remove the project"),
   ],
 }, {
   name: "workflows",
   View: WorkflowsView,
   operations: [
     ...direct("Create a workflow", "Choose the project"),
-    ...on("a workflow", "Print the graph", "Edit the workflow", "Copy the workflow"),
+    ...on(
+      "a workflow",
+      "Print the graph",
+      "Edit the workflow",
+      "Copy the workflow",
+      "Delete the workflow",
+    ),
   ],
 }, {
   name: "triggers",
@@ -92,6 +98,8 @@ export const SCREENS: [home: Screen, ...Screen[]] = [{
       "Show the log",
       "Back up now",
       "Print the doctor's report",
+      "Repair what the doctor can",
+      "Import a task from a backup",
       "Probe the agents again",
       "Remove orphaned worktrees and transcripts",
       "Stop the daemon",

@@ -228,9 +228,11 @@ Deno.test("workflows and triggers in the browser", async (t) => {
     await follow("Triggers");
     await page.push("New trigger");
     await page.getByLabel("Id").fill("mine");
-    await page.getByLabel("Command").fill('echo\n{"id": 7}\n');
+    await page.getByLabel("Source").selectOption("command");
+    await page.getByLabel("Program").fill('echo\n{"id": 7}\n');
     await page.getByLabel("Workflow").selectOption("fresh");
     await page.push("Create");
+    await page.getByRole("heading", { name: "mine", exact: true }).waitFor();
     await page.push("Poll now");
     await page.shows("1 of 1 event would fire.");
     await page.shows('"workflow": "fresh"');

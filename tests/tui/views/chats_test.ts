@@ -3,6 +3,7 @@ import { inbox, run } from "../../delegation/support.ts";
 import { startApp } from "../../kit/app.ts";
 import { openChat, startChat } from "../../kit/chat.ts";
 import { exists } from "../../kit/files.ts";
+import { writeFile } from "../../kit/installation.ts";
 import { command, release, waitFor } from "../../kit/steps.ts";
 import { openTui, WIDTHS } from "../../kit/tui.ts";
 
@@ -56,6 +57,13 @@ Deno.test("the Chats view", async (t) => {
     tui.type("Are you sure>");
     await tui.shows("--- turn 4 (");
     assert.equal((await chat(1)).state, "idle");
+  });
+
+  await t.step("sends a file with a message", async () => {
+    tui.choose("Send a file");
+    tui.type(`${writeFile(`${app.scratch}/trace.log`, "boom")}\rRead this\r`);
+    await tui.shows(/> Read this.*It posts twice.*idle/s);
+    assert.match(JSON.stringify(app.agentCalls().at(-1)), /trace\.log/);
   });
 
   await run(app, "Linger", { coordinator: "chat:1", title: "Profile it" });

@@ -3,6 +3,7 @@ import { startApp } from "../../kit/app.ts";
 import { exists } from "../../kit/files.ts";
 import { command, release, waitFor } from "../../kit/steps.ts";
 import { openTui, WIDTHS } from "../../kit/tui.ts";
+import { until } from "../../kit/wait.ts";
 
 Deno.test("the Projects view", async (t) => {
   await using app = await startApp();
@@ -40,6 +41,19 @@ Deno.test("the Projects view", async (t) => {
     tui.type("eat once\r\x15\r");
     await tui.shows("✓ Tasks at once: no cap");
     assert.equal((await projects())[0].max_parallel_tasks, null);
+  });
+
+  await t.step("writes a note for its agents, and edits it", async () => {
+    const note = async () => (await app.api("GET", "/v1/projects/1/scratch/plan.md")).body.content;
+    await using tui = await openTui(app, { editor: 'echo More >> "$1"' });
+    tui.press("2");
+    tui.choose("edit a note");
+    tui.type("\rplan.md\r");
+    await tui.shows("✓ Saved plan.md");
+    tui.choose("edit a note");
+    await tui.shows(/plan\.md +5B/);
+    tui.press("enter");
+    await until("the note to grow", async () => await note() === "More\nMore\n");
   });
 
   await t.step("adds a repository, and keeps a path that was refused", async () => {

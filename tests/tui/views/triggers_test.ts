@@ -109,7 +109,7 @@ Deno.test("the Triggers view", async (t) => {
 
   await t.step("does not overwrite a file that changed during the edit", async () => {
     edit(`echo '# ours' >> "$1"; echo '# theirs' >> '${feed.file}'`);
-    await tui.shows(/# ours.*has\s+changed\s+meanwhile/s);
+    await tui.shows(/# ours.*has\s+changed\s+since/s);
     assert.match(Deno.readTextFileSync(feed.file), /create\n# theirs\n$/);
   });
 

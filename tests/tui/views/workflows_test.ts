@@ -73,6 +73,10 @@ Deno.test("the Workflows view", async (t) => {
     await tui.shows("✓ adhoc is valid");
     assert.equal((await entry("adhoc")).scope, "global");
 
+    tui.press("D", "y");
+    await tui.shows("✓ Deleted adhoc");
+    assert.equal((await entry("adhoc")).scope, "builtin");
+
     tui.type("sNone\r");
     await tui.hides("fresh ");
     await tui.shows("Workflows  built-in and global");

@@ -7,6 +7,7 @@ import { labelled } from "../../../display/table.ts";
 import { undeliveredLines } from "../../../display/task/messages.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import { hasEnded } from "../../../task/chat-states.ts";
+import { askAttachment } from "../../actions/attachment.ts";
 import { offered } from "../../core/commands.ts";
 import type { Frame } from "../../core/frame.ts";
 import type { Command, Ui, View } from "../../core/view.ts";
@@ -78,6 +79,10 @@ export class ChatView implements View {
       ...actions,
       chat.state === "running" && !chat.coordinator &&
         { label: "Interrupt the agent with a message", run: () => this.write(true) },
+      !hasEnded(chat.state) && !chat.coordinator && {
+        label: "Send a file or an image",
+        run: async () => await this.write(false, await askAttachment(this.#ui)),
+      },
       this.#subagents.length > 0 &&
         { key: "lane", label: "Open a subagent", hint: "subagents", run: () => this.#openOne() },
       { key: ">", label: "Print the whole conversation", run: () => this.#printAll(chat) },
@@ -85,12 +90,12 @@ export class ChatView implements View {
   }
 
   /** A subagent's messages wait their turn, and its answers go to its coordinator too. */
-  async write(now = false): Promise<void> {
+  async write(now = false, files?: string[]): Promise<void> {
     const { ask, client } = this.#ui;
     const message = await ask.text({ label: "Message", long: true, required: true });
     const { id } = this;
     if (this.#chat?.coordinator) await client.call("subagent_send", { id, body: { message } });
-    else await client.call("chat_say", { id, body: { text: message, now } });
+    else await client.call("chat_say", { id, body: { text: message, now, files } });
   }
 
   #printAll(chat: Chat): void {

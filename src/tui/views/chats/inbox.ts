@@ -1,6 +1,5 @@
 import { chatRef } from "../../../base/chat-id.ts";
-import type { Client } from "../../../client/client.ts";
-import type { InboxItem } from "../../../contract/chats/delegation.ts";
+import { fetchReports, type Report } from "../../../client/inbox.ts";
 import type { DurableEvent } from "../../../contract/events.ts";
 import { coordinatorWords } from "../../../display/chat.ts";
 import { joined } from "../../../display/format.ts";
@@ -12,27 +11,6 @@ import type { Command, Ui, View } from "../../core/view.ts";
 import type { Column } from "../../layout/columns.ts";
 import { heading, listing, type Rows } from "../../layout/listing.ts";
 import { ChatView } from "./chat.ts";
-
-export interface Report extends InboxItem {
-  coordinator: string;
-}
-
-/** What waits in every inbox. Reading takes nothing from the coordinators. */
-export async function fetchReports(client: Client, signal: AbortSignal): Promise<Report[]> {
-  // A subagent may have been archived as it finished.
-  const { chats } = await client.call("chat_list", { query: { archived: "all" }, signal });
-  const inboxes = new Map(
-    chats.flatMap(({ project_id, coordinator }) =>
-      coordinator ? [[`${project_id} ${coordinator}`, { project_id, coordinator }]] : []
-    ),
-  );
-  const reports: Report[] = [];
-  for (const query of inboxes.values()) {
-    const { items } = await client.call("inbox_read", { query, signal });
-    reports.push(...items.map((item) => ({ ...item, coordinator: query.coordinator })));
-  }
-  return reports.sort((a, b) => a.id - b.id);
-}
 
 export class InboxView implements View {
   readonly #ui: Ui;

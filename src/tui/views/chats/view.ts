@@ -1,3 +1,4 @@
+import { fetchReports } from "../../../client/inbox.ts";
 import type { DurableEvent } from "../../../contract/events.ts";
 import type { Project } from "../../../contract/projects.ts";
 import type { Text } from "../../../display/text.ts";
@@ -10,7 +11,7 @@ import type { Command, Ui, View } from "../../core/view.ts";
 import { beginChat, ChatView } from "./chat.ts";
 import { chatCommands } from "./commands.ts";
 import { drawChats } from "./draw.ts";
-import { fetchReports, InboxView } from "./inbox.ts";
+import { InboxView } from "./inbox.ts";
 import { arrange, type ChatRow } from "./rows.ts";
 
 export class ChatsView implements View {

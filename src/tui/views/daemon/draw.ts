@@ -1,9 +1,11 @@
-import { plural } from "../../../base/text.ts";
 import type { AgentInfo } from "../../../contract/agents.ts";
 import type { Info } from "../../../contract/daemon.ts";
 import type { Output } from "../../../contract/operations.ts";
+import type { SettingRow } from "../../../contract/settings.ts";
 import { agentNotes, loginWords } from "../../../display/agents.ts";
 import { joined, size } from "../../../display/format.ts";
+import { orphanWords, scheduleWords, updateWords } from "../../../display/maintenance.ts";
+import { isChanged, oneLineValue } from "../../../display/settings.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import type { Frame } from "../../core/frame.ts";
 import { type Column, columns, facts } from "../../layout/columns.ts";
@@ -11,12 +13,12 @@ import { age, clock } from "../../layout/figures.ts";
 import { wrap } from "../../layout/fit.ts";
 import { listing, type Rows } from "../../layout/listing.ts";
 import { agentTrouble } from "../agents.ts";
-import type { SettingRow } from "./settings.ts";
 
 export interface Status {
   info: Info;
   agents: AgentInfo[];
   backup: Output<"backup_status">;
+  update: Output<"update_status">;
 }
 
 const AGENTS: Column[] = [
@@ -27,7 +29,10 @@ const AGENTS: Column[] = [
   { title: "NOTES", min: 9 },
 ];
 
-export function drawStatus({ info, agents, backup }: Status, { width, now }: Frame): Text[] {
+export function drawStatus(
+  { info, agents, backup, update }: Status,
+  { width, now }: Frame,
+): Text[] {
   const { slots, chat_slots, database, container, orphans } = info;
   const troubles = [backup.schedule.last_error, backup.schedule.prune_error].filter(Boolean);
   const rows = agents.map((agent) =>
@@ -38,12 +43,16 @@ export function drawStatus({ info, agents, backup }: Status, { width, now }: Fra
   return [
     ...facts([
       ["version", info.version],
+      ["update", updateWords(update)],
       ["process", `pid ${info.pid} on ${info.listen}, up ${age(info.started_at, now)}`],
       ["tasks", `${slots.used} of ${info.max_parallel_tasks} slots in use`],
       ["chats", `${chat_slots.used} of ${info.max_parallel_chats} slots in use`],
       ["database", [size(database.total_bytes), paint.dim("  ", database.path)]],
-      ["backups", backups(backup, now)],
-      ["orphans", orphans > 0 && paint.yellow(`${orphans}, which belong to no task or chat`)],
+      [
+        "backups",
+        scheduleWords(backup, (time) => `${age(time, now)} ago`, (time) => clock(time, now)),
+      ],
+      ["orphans", orphanWords(orphans)],
       [
         "container",
         container.enabled && (container.error ? paint.red(container.error) : container.image),
@@ -68,18 +77,6 @@ function quota(agent: AgentInfo, now: number): Text {
   return windows.join(" · ") || paint.dim(agent.quota ? "ok" : "unknown");
 }
 
-function backups({ schedule, progress }: Status["backup"], now: number): Text {
-  if (progress) return paint.cyan(`writing ${progress.path}`);
-  const { enabled, interval, last_success_at: last, last_bytes, next_due_at, retained } = schedule;
-  return joined(
-    ", ",
-    enabled ? `every ${interval}` : "not scheduled",
-    last && `last ${age(last, now)} ago (${size(last_bytes)})`,
-    next_due_at && `next ${clock(next_due_at, now)}`,
-    retained && `${plural(retained, "archive")} kept`,
-  );
-}
-
 const SETTINGS: Column[] = [
   { title: "KEY", min: 24 },
   { title: "VALUE", max: 48, min: 14 },
@@ -97,11 +94,13 @@ export function drawSettings(
     head: filter ? [...head, paint.cyan(`filter: ${filter}`)] : head,
     columns: SETTINGS,
     rows,
-    cells: ({ key, shown, fallback, isChanged }) =>
-      isChanged
-        ? [`${key} *`, paint.cyan(shown || "–"), paint.dim(fallback || "–")]
-        : [key, paint.dim(shown || "–"), ""],
-    about: ({ key, shown }) => [paint.dim(`${key} = ${shown}`)],
+    cells: (row) => {
+      const [value, usual] = [row.text, row.default].map((text) => text ? oneLineValue(text) : "–");
+      return isChanged(row)
+        ? [`${row.key} *`, paint.cyan(value), paint.dim(usual)]
+        : [row.key, paint.dim(value), ""];
+    },
+    about: ({ key, text, meaning }) => [meaning, paint.dim(`${key} = ${oneLineValue(text)}`)],
     empty: "No setting matches. Press esc to see them all.",
   }, frame);
 }

@@ -1,56 +1,53 @@
 import { messageOf } from "../../../base/errors.ts";
+import type { SettingRow } from "../../../contract/settings.ts";
+import { entryHint, isChanged, oneLineValue, savedWords } from "../../../display/settings.ts";
 import { succeeded } from "../../core/commands.ts";
 import type { Ui } from "../../core/view.ts";
 import { switchAll } from "../triggers/changes.ts";
 
-export interface SettingRow {
-  key: string;
-  value: string;
-  /** The value, unless it may hold a secret. */
-  shown: string;
-  fallback?: string;
-  isChanged: boolean;
-}
-
-const SECRET = ["environment.set", "notify.command"];
-
-/** It brings the YAML library, which the UI starts without. */
-const spelling = () => import("../../../config/text.ts");
-
-/** The settings in force, the changed ones first. */
+/** The changed ones first. */
 export async function settingRows(ui: Ui, signal: AbortSignal): Promise<SettingRow[]> {
-  const { configEntries, defaultText } = await spelling();
-  const rows = configEntries(await ui.client.call("config_get", { signal })).map(([key, value]) => {
-    const fallback = defaultText(key);
-    const shown = value && SECRET.includes(key) ? "(hidden)" : value;
-    return { key, value, shown, fallback, isChanged: value !== fallback };
-  });
-  return rows.sort((a, b) => Number(b.isChanged) - Number(a.isChanged));
+  const { settings } = await ui.client.call("setting_list", { signal });
+  return settings.sort((a, b) => Number(isChanged(b)) - Number(isChanged(a)));
 }
 
-export async function changeSetting(ui: Ui, { key, value, fallback }: SettingRow): Promise<void> {
-  const { patchFor } = await spelling();
+export async function changeSetting(ui: Ui, row: SettingRow): Promise<void> {
+  const text = await askValue(ui, row);
+  if (text === row.text) return ui.say("Nothing changed");
+  await (row.key === "triggers.enabled" ? switchAll(ui, text === "true") : save(ui, row, text));
+}
+
+async function askValue(ui: Ui, row: SettingRow): Promise<string> {
+  const { key: label, form, text: initial } = row;
+  const choices = row.choices?.map((value) => ({ value, label: value }));
+  if (choices && form === "text") return await ui.ask.pick({ label, choices, initial });
+  if (choices) {
+    const ticked = initial.split("\n").filter(Boolean);
+    return (await ui.ask.pickMany({ label, choices }, ticked)).join("\n");
+  }
+  if (form !== "text") {
+    const how = `${entryHint(row)} alt+enter starts a line.`;
+    return await ui.ask.text({ label: `${label}: ${how}`, initial, long: true });
+  }
+  // It brings the YAML library, which the UI starts without.
+  const { patchFor } = await import("../../../config/text.ts");
   const check = (text: string) => {
     try {
-      patchFor(key, text);
+      patchFor(label, text.trim());
     } catch (error) {
       return messageOf(error);
     }
   };
-  const choices = ["true", "false"].map((value) => ({ value, label: value }));
-  const text = fallback === "true" || fallback === "false"
-    ? await ui.ask.pick({ label: key, choices, initial: value })
-    : await ui.ask.text({ label: key, initial: value, check });
-  if (text === value) return ui.say("Nothing changed");
-  await (key === "triggers.enabled" ? switchAll(ui, text === "true") : save(ui, key, text));
+  return await ui.ask.text({ label, initial, check });
 }
 
-export async function resetSetting(ui: Ui, { key, fallback = "" }: SettingRow): Promise<void> {
-  await ui.ask.confirm(`Reset ${key}?`, `Its default is ${fallback || "empty"}.`);
-  await save(ui, key, fallback);
+export async function resetSetting(ui: Ui, row: SettingRow): Promise<void> {
+  const usual = row.default ?? "";
+  await ui.ask.confirm(`Reset ${row.key}?`, `Its default is ${oneLineValue(usual)}.`);
+  await save(ui, row, usual);
 }
 
-async function save(ui: Ui, key: string, text: string): Promise<void> {
-  await ui.client.call("config_patch", { body: (await spelling()).patchFor(key, text) });
-  ui.say(succeeded([`Saved ${key}`, key === "listen" && "; it applies once the daemon restarts"]));
+async function save(ui: Ui, { key, version }: SettingRow, text: string): Promise<void> {
+  const { settings } = await ui.client.call("setting_set", { key, body: { text, version } });
+  ui.say(succeeded(savedWords(settings.find((row) => row.key === key)!)));
 }

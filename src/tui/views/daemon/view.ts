@@ -1,15 +1,16 @@
 import type { DurableEvent } from "../../../contract/events.ts";
+import type { SettingRow } from "../../../contract/settings.ts";
+import { isChanged, isSettingFound } from "../../../display/settings.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import { offered } from "../../core/commands.ts";
 import { Cursor } from "../../core/cursor.ts";
 import type { Frame } from "../../core/frame.ts";
 import type { Command, Ui, View } from "../../core/view.ts";
-import { matches } from "../../layout/list.ts";
 import { tabs } from "../../layout/listing.ts";
 import { daemonCommands } from "./commands.ts";
 import { drawSettings, drawStatus, type Status } from "./draw.ts";
 import { drawLog, LogTail } from "./log.ts";
-import { changeSetting, resetSetting, type SettingRow, settingRows } from "./settings.ts";
+import { changeSetting, resetSetting, settingRows } from "./settings.ts";
 
 const PANES = ["Status", "Settings", "Log"] as const;
 
@@ -38,13 +39,14 @@ export class DaemonView implements View {
   async load(signal: AbortSignal): Promise<void> {
     if (this.#pane === "Log") return this.#log.update(this.#status.info);
     const { client } = this.#ui;
-    const [info, { agents }, backup, settings] = await Promise.all([
+    const [info, { agents }, backup, update, settings] = await Promise.all([
       client.call("info", { signal }),
       client.call("agent_list", { signal }),
       client.call("backup_status", { signal }),
+      client.call("update_status", { signal }),
       settingRows(this.#ui, signal),
     ]);
-    this.#status = { info, agents, backup };
+    this.#status = { info, agents, backup, update };
     this.#settings = settings;
     this.#find(this.#filter);
   }
@@ -99,7 +101,7 @@ export class DaemonView implements View {
         run: () => changeSetting(ui, row),
       },
       { key: "filter", label: "Filter", hint: "filter", run: () => this.#askFilter() },
-      row?.isChanged && row.fallback !== undefined && {
+      row && isChanged(row) && row.default !== undefined && {
         key: "draft_remove",
         label: "Reset the setting to its default",
         hint: "reset",
@@ -118,6 +120,6 @@ export class DaemonView implements View {
 
   #find(text: string): void {
     this.#filter = text.trim();
-    this.#found.show(this.#settings.filter(({ key }) => matches(this.#filter, key)));
+    this.#found.show(this.#settings.filter((row) => isSettingFound(row, this.#filter)));
   }
 }

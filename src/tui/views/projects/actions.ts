@@ -1,34 +1,28 @@
-import { plural } from "../../../base/text.ts";
+import { openWorkOf } from "../../../client/project.ts";
 import type { Project, ProjectSettings } from "../../../contract/projects.ts";
-import { joined } from "../../../display/format.ts";
+import { PROJECT_SETTINGS, REMOVAL_WORDS } from "../../../display/project.ts";
 import { askWorkflow, usableWorkflows } from "../../actions/workflow.ts";
 import { succeeded } from "../../core/commands.ts";
 import type { Ui } from "../../core/view.ts";
 import { askPath } from "../../prompts/path.ts";
 
-interface Setting {
-  key: keyof ProjectSettings;
-  label: string;
-  /** What applies while it has no value. */
-  otherwise?: string;
-  /** By default it is a line of text, which may be blank if there is an `otherwise`. */
-  ask?(ui: Ui, project: Project): Promise<string | number | null>;
-}
+type Key = keyof ProjectSettings;
 
-const SETTINGS: Setting[] = [
-  { key: "name", label: "Name" },
-  { key: "default_branch", label: "Default branch" },
-  { key: "default_workflow", label: "Default workflow", otherwise: "adhoc", ask: askDefault },
-  { key: "max_parallel_tasks", label: "Tasks at once", otherwise: "no cap", ask: askCap },
-  { key: "branch_template", label: "Branch template", otherwise: "as in the settings" },
-  { key: "path", label: "Path", ask: (ui, { path }) => askPath(ui.ask, "Path", path) },
-];
+/** The others are a line of text. */
+const QUESTIONS: Partial<Record<Key, (ui: Ui, project: Project) => Promise<unknown>>> = {
+  default_workflow: askDefault,
+  max_parallel_tasks: askCap,
+  path: (ui, { path }) => askPath(ui.ask, "Path", path),
+};
 
 export async function editProject(ui: Ui, project: Project): Promise<void> {
-  const choices = SETTINGS.map((value) => (
-    { value, label: value.label, note: project[value.key] ?? value.otherwise }
-  ));
-  const { key, label, otherwise, ask } = await ui.ask.pick({ label: "Change", choices });
+  const choices = (Object.keys(PROJECT_SETTINGS) as Key[]).map((key) => {
+    const { label, otherwise } = PROJECT_SETTINGS[key];
+    return { value: key, label, note: project[key] ?? otherwise };
+  });
+  const key = await ui.ask.pick({ label: "Change", choices });
+  const { label, otherwise } = PROJECT_SETTINGS[key];
+  const ask = QUESTIONS[key];
   ui.ask.about(`project ${project.id}`);
   const initial = String(project[key] ?? "");
   const question = { label, initial, placeholder: otherwise, required: !otherwise };
@@ -57,20 +51,9 @@ async function askCap(ui: Ui, { max_parallel_tasks: cap }: Project) {
 }
 
 export async function removeProject(ui: Ui, { id, name }: Project): Promise<void> {
-  await ui.ask.confirm(
-    `Remove project ${name}?`,
-    "Its tasks and chats are forgotten. The repository stays, and every branch with a commit.",
-  );
-  const [tasks, { chats }] = await Promise.all([
-    ui.client.call("task_list", { query: { project_id: id, include_children: true } }),
-    ui.client.call("chat_list", { query: { project_id: id } }),
-  ]);
-  const open = joined(
-    " and ",
-    tasks.length && plural(tasks.length, "unarchived task"),
-    chats.length && plural(chats.length, "open chat"),
-  );
-  if (open) await ui.ask.confirm(`Discard its ${open}?`, "Uncommitted changes go for good.");
+  await ui.ask.confirm(`Remove project ${name}?`, REMOVAL_WORDS.always);
+  const open = await openWorkOf(ui.client, id);
+  if (open) await ui.ask.confirm(`Discard its ${open}?`, REMOVAL_WORDS.forced);
   await ui.client.call("project_delete", { id, query: { force: open !== "" } });
   ui.say(succeeded(`Removed ${name}`));
 }

@@ -1,5 +1,6 @@
 import type { Info } from "../../../contract/daemon.ts";
 import type { Project } from "../../../contract/projects.ts";
+import { loadWords } from "../../../display/project.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import type { Frame } from "../../core/frame.ts";
 import type { Column } from "../../layout/columns.ts";
@@ -34,8 +35,9 @@ export function drawProjects(rows: Rows<Project>, info: Info, frame: Frame): Tex
   }, frame);
 }
 
-function load({ slots_used: used, max_parallel_tasks: cap }: Project): Text {
-  const text = cap ? `${used} of ${cap}` : String(used);
+function load(project: Project): Text {
+  const { slots_used: used, max_parallel_tasks: cap } = project;
+  const text = loadWords(project);
   if (used === 0) return paint.dim(text);
   return cap && used >= cap ? paint.yellow(text) : paint.cyan(text);
 }

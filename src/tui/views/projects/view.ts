@@ -9,6 +9,7 @@ import type { Frame } from "../../core/frame.ts";
 import type { Command, Ui, View } from "../../core/view.ts";
 import { editProject, removeProject } from "./actions.ts";
 import { drawProjects } from "./draw.ts";
+import { editNote } from "./notes.ts";
 
 export class ProjectsView implements View {
   readonly #ui: Ui;
@@ -41,6 +42,8 @@ export class ProjectsView implements View {
       edit && { ...edit, key: "open_row", hint: "edit" },
       edit && { ...edit, key: "editor", hidden: true },
       { key: "add", label: "Add a project", hint: "add", run: () => this.#add() },
+      project &&
+        { label: "Read or edit a note that its agents share", run: () => editNote(ui, project) },
       project && {
         key: "delete",
         label: "Remove the project",

@@ -1,10 +1,9 @@
-import { conflict, invalid } from "../../../base/errors.ts";
+import { conflict, invalid, VincentError } from "../../../base/errors.ts";
 import type { Output } from "../../../contract/operations.ts";
 import type { TriggerRow } from "../../../contract/triggers.ts";
 import { indented } from "../../../display/text.ts";
 import { dangersOf } from "../../../display/trigger.ts";
-import { replaceKeepingMode } from "../../../disk/write.ts";
-import { formatFindings } from "../../../workflow/finding.ts";
+import { isRefusal } from "../../actions/review.ts";
 import { succeeded } from "../../core/commands.ts";
 import type { Ui } from "../../core/view.ts";
 
@@ -64,25 +63,25 @@ function setKey(ui: Ui, id: string, version: string, path: string, value: string
 
 /** The daemon acts on a trigger's file as soon as it is saved, so the editor gets a copy. */
 export async function editTrigger(ui: Ui, id: string): Promise<void> {
-  const { file, version, source: old, definition } = await ui.client.call("trigger_get", { id });
+  const { version, source: old } = await ui.client.call("trigger_get", { id });
   const source = await ui.ask.edit(old, `${id}.yaml`);
   if (source === old) return ui.say("Nothing changed");
   const hint = `Press ${ui.settings.keys.editor} to go on with your text.`;
-  const { errors } = await ui.client.call("trigger_validate", { body: { source, id } });
-  if (errors.length > 0) throw invalid(`not saved: ${formatFindings(errors)}`, { hint });
-
-  const { parseTrigger } = await import("../../../triggers/file/parse.ts");
-  const { written } = parseTrigger(source);
-  const before = definition?.enabled || !written.enabled ? definition : undefined;
-  const dangers = dangersOf(await topLevelKeys(ui), before ?? {}, written);
-  if (dangers.length > 0 && !await ui.ask.yesOrNo(`Save ${id}?`, dangers.join("\n"))) {
-    throw conflict("not saved", { hint });
-  }
-  if ((await ui.client.call("trigger_get", { id }).catch(() => undefined))?.version !== version) {
+  const write = (accept_dangers: boolean) =>
+    ui.client.call("trigger_write", { id, body: { source, version, accept_dangers } });
+  try {
+    await write(false).catch(async (error) => {
+      if (!isRefusal(error, "dangerous_values")) throw error;
+      if (!await ui.ask.yesOrNo(`Save ${id}?`, error.message)) throw invalid("not saved");
+      await write(true);
+    });
+  } catch (error) {
+    if (!(error instanceof VincentError)) throw error;
+    if (error.code === "validation_failed") throw invalid(error.message, { hint });
+    // The file has changed or gone, and a draft is kept only for the text that it began from.
     ui.print(["", ...indented(source, "")]);
-    throw conflict(`not saved: ${file} has changed meanwhile`, { hint: "Your text is above." });
+    throw conflict(`not saved: ${error.message}`, { hint: "Your text is above." });
   }
-  replaceKeepingMode(Deno.realPathSync(file), new TextEncoder().encode(source));
   ui.say(succeeded(`Saved ${id}`));
 }
 

@@ -8,6 +8,7 @@ import { Cursor } from "../../core/cursor.ts";
 import type { Frame } from "../../core/frame.ts";
 import type { Command, Ui, View } from "../../core/view.ts";
 import { createWorkflow } from "./create.ts";
+import { deleteWorkflow } from "./delete.ts";
 import { drawWorkflows, wholeWorkflow } from "./draw.ts";
 
 export class WorkflowsView implements View {
@@ -60,6 +61,8 @@ export class WorkflowsView implements View {
       },
       { key: "add", label: "Create a workflow", hint: "create", run: () => this.#create() },
       entry?.file && !entry.error && { label: "Copy the workflow", run: () => this.#create(entry) },
+      entry?.file &&
+        { key: "delete", label: "Delete the workflow", run: () => deleteWorkflow(this.#ui, entry) },
       this.#projects.length > 0 &&
         { key: "scope", label: "Choose the project", hint: "project", run: () => this.#rescope() },
     );

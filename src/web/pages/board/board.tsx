@@ -139,6 +139,14 @@ function NoMatch() {
 }
 
 function NoTasks() {
+  if (useProjects().data?.length === 0) {
+    return (
+      <Empty title="No projects yet">
+        <p>Tasks work in a git repository of yours.</p>
+        <a class="button primary" href={href("/settings/projects")}>Add a project</a>
+      </Empty>
+    );
+  }
   return (
     <Empty title="No tasks yet">
       <p>

@@ -3,6 +3,7 @@ import { todayWords } from "../../../display/format.ts";
 import type { Tone } from "../../../display/states.ts";
 import { eventsOf, useQuery } from "../../api/query.ts";
 import { api } from "../../api/session.ts";
+import { href } from "../../shell/router.ts";
 import { ToneIcon } from "../../ui/feedback/badge.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
 
@@ -24,7 +25,8 @@ export function Health() {
       {agents.map((agent) => <AgentHealth key={agent.name} agent={agent} />)}
       {agents.length === 0 && (
         <span>
-          <ToneIcon tone="bad" /> No agent was found; <code>vincent doctor</code> says why
+          <ToneIcon tone="bad" /> No agent was found;{" "}
+          <a href={href("/settings/doctor")}>the doctor</a> says why
         </span>
       )}
     </>

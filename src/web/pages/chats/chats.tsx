@@ -15,6 +15,7 @@ import { Page, Panel } from "../../ui/layout/page.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
 import { ProjectFilter, useProjectFilter, useProjectNames } from "../../ui/task/project-filter.tsx";
 import { roleOf } from "./about.tsx";
+import { Inbox } from "./inbox.tsx";
 import { StartChat } from "./start.tsx";
 
 const PAGE = 100;
@@ -49,6 +50,7 @@ export function ChatsPage() {
   );
   return (
     <Page title="Chats" lead="Talk with an agent in a worktree of its own." actions={actions}>
+      {!ended && <Inbox project={project_id} />}
       <Loaded query={query}>
         {({ chats }) => (
           <>

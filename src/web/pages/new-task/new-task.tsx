@@ -31,6 +31,7 @@ import {
 } from "../../ui/task/plan-fields.tsx";
 import { useProjects, useWorkflows } from "../../ui/task/queries.ts";
 import { fieldValues, WorkflowFields, workflowOptions } from "../../ui/task/workflow-fields.tsx";
+import { AddProject } from "../settings/add-project.tsx";
 import { LAST_PROJECT, useAddress } from "./address.ts";
 import { Plan } from "./plan.tsx";
 import { type Source, SourcePicker, usePrefilledFields } from "./source.tsx";
@@ -46,23 +47,9 @@ export function NewTaskPage() {
 }
 
 function FirstProject() {
-  const draft = useDraft("first-project", { path: "" });
   return (
     <Panel title="First, add a repository">
-      <Form
-        submit="Add the project"
-        onSubmit={() => api.call("project_create", { body: draft.values })}
-        draft={draft}
-      >
-        <TextField
-          required
-          autofocus
-          mono
-          label="Path"
-          hint="The absolute path of its checkout, on the machine where vincent runs"
-          {...draft.text("path")}
-        />
-      </Form>
+      <AddProject />
     </Panel>
   );
 }

@@ -1,4 +1,6 @@
 import { useState } from "preact/hooks";
+import { STARTERS, writeStarter } from "../../../client/new-trigger.ts";
+import { useQuery } from "../../api/query.ts";
 import { api } from "../../api/session.ts";
 import { href, navigate } from "../../shell/router.ts";
 import { Button } from "../../ui/controls/button.tsx";
@@ -9,31 +11,39 @@ import { useProjects, useWorkflows } from "../../ui/task/queries.ts";
 
 export function NewTrigger() {
   const [isOpen, setOpen] = useState(false);
+  if (!useProjects().data?.length) return null;
   return (
     <>
-      <Button onClick={() => setOpen(true)}>New trigger</Button>
-      {isOpen && <NewTriggerDialog onClose={() => setOpen(false)} />}
+      <Button kind="primary" onClick={() => setOpen(true)}>New trigger</Button>
+      {isOpen && <Interview onClose={() => setOpen(false)} />}
     </>
   );
 }
 
-function NewTriggerDialog({ onClose }: { onClose(): void }) {
+const BLANK = { id: "", project_id: "", type: "schedule", workflow: "adhoc" };
+
+function Interview({ onClose }: { onClose(): void }) {
   const projects = useProjects().data ?? [];
-  const draft = useDraft("new-trigger", {
-    id: "",
-    project_id: String(projects[0]?.id ?? ""),
-    command: "",
-    poll_interval: "5m",
-    workflow: "",
-    title: "{{ .Event.id }}",
+  const sources = useQuery((signal) => api.call("trigger_schema", { signal }), []).data?.sources;
+  // Each source has answers of its own, so that a change of source leaves none behind unseen.
+  const draft = useDraft("trigger.new", { ...BLANK, answers: {} as Record<string, string> });
+  const { type, workflow, answers } = draft.values;
+  const project_id = Number(draft.values.project_id) || projects[0]?.id;
+  const workflows = (useWorkflows(project_id).data ?? []).filter(({ error }) => !error);
+  const starter = STARTERS[type]!;
+  const fields = [
+    ...starter.questions,
+    { name: "action.title", label: "Task title", initial: starter.title, long: undefined },
+  ].map(({ initial = "", long, ...question }) => {
+    const key = `${type} ${question.name}`;
+    const onChange = (text: string) => draft.set({ answers: { ...answers, [key]: text } });
+    return { ...question, rows: long && 2, value: answers[key] ?? initial, onChange };
   });
-  const { values } = draft;
-  const project_id = Number(values.project_id);
-  const workflows = useWorkflows(project_id || undefined).data?.filter(({ error }) => !error) ?? [];
   async function create() {
-    const command = values.command.split("\n").map((word) => word.trim()).filter(Boolean);
-    const body = { ...values, id: values.id.trim(), project_id, command };
-    const { id } = await api.call("trigger_create", { body });
+    const id = draft.values.id.trim();
+    const answers = fields.map(({ value }) => value.trim());
+    const title = answers.pop()!;
+    await writeStarter(api, { id, project_id: project_id!, type, answers, workflow, title });
     navigate(href(`/triggers/${encodeURIComponent(id)}`, { tab: "dry-run" }));
   }
   return (
@@ -44,35 +54,34 @@ function NewTriggerDialog({ onClose }: { onClose(): void }) {
       onSubmit={create}
       onClose={onClose}
     >
-      <p class="muted">
-        It starts disabled, and polls a command. For GitHub, the clock or a webhook,{" "}
-        <a href={href("/new", { workflow: "create-trigger" })}>have an agent write one</a>.
-      </p>
-      <TextField required autofocus label="Id" placeholder="red-ci" {...draft.text("id")} />
+      <div class="field-row">
+        <TextField
+          required
+          autofocus
+          label="Id"
+          placeholder="nightly-sweep"
+          {...draft.text("id")}
+        />
+        <Select
+          label="Project"
+          options={projects.map(({ id, name }) => [`${id}`, name])}
+          {...draft.text("project_id")}
+          value={`${project_id ?? ""}`}
+        />
+      </div>
       <Select
-        required
-        label="Project"
-        options={projects.map(({ id, name }) => [`${id}`, name] as const)}
-        {...draft.text("project_id")}
+        label="Source"
+        hint={sources?.find((source) => source.type === type)?.help}
+        options={Object.keys(STARTERS).map((type) => [type, type])}
+        {...draft.text("type")}
       />
-      <TextField
-        required
-        mono
-        rows={2}
-        label="Command"
-        hint="The program and each argument on a line of its own. It prints one JSON object a line."
-        {...draft.text("command")}
-      />
-      <TextField label="Poll every" {...draft.text("poll_interval")} />
+      {fields.map((field) => <TextField key={field.name} required mono {...field} />)}
       <Select
         label="Workflow"
-        options={[
-          ["", "The project's default"],
-          ...workflows.map(({ name }) => [name, name] as const),
-        ]}
+        options={workflows.map(({ name }) => [name, name])}
         {...draft.text("workflow")}
       />
-      <TextField mono label="Task title" {...draft.text("title")} />
+      <p class="muted small">It starts disabled, and its tasks wait, paused, for you.</p>
     </FormDialog>
   );
 }

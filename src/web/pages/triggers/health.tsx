@@ -1,5 +1,6 @@
 import type { Outcome, TriggerRow } from "../../../contract/triggers.ts";
 import { healthOf, OUTCOMES } from "../../../display/trigger.ts";
+import { href } from "../../shell/router.ts";
 import { Badge, ToneIcon } from "../../ui/feedback/badge.tsx";
 import { Notice } from "../../ui/feedback/states.tsx";
 
@@ -24,7 +25,8 @@ export function SwitchedOff() {
   return (
     <Notice tone="attention" title="Triggers are switched off">
       <p>
-        None runs until you say <code>vincent config set triggers.enabled true</code>
+        None runs until you{" "}
+        <a href={href("/settings", { q: "triggers.enabled" })}>switch them on</a>.
       </p>
     </Notice>
   );

@@ -14,6 +14,7 @@ import { Facts, Page, Panel, Tabs } from "../../ui/layout/page.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
 import { useProjectNames } from "../../ui/task/project-filter.tsx";
 import { DryRun } from "./dry-run.tsx";
+import { EditTrigger } from "./edit.tsx";
 import { HealthBadge, REFRESH_MS, SwitchedOff } from "./health.tsx";
 import { Ledger } from "./ledger.tsx";
 import { Delete, Switch } from "./switch.tsx";
@@ -45,6 +46,7 @@ export function TriggerPage({ params: { id = "" } }: PageProps) {
           actions={
             <>
               {trigger.valid && <Switch trigger={trigger} onDone={query.reload} />}
+              <EditTrigger id={id} onDone={query.reload} />
               <Delete trigger={trigger} />
             </>
           }

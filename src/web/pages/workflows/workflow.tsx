@@ -13,6 +13,7 @@ import { type Marks, WorkflowGraph } from "../../ui/graph/graph.tsx";
 import { Detail } from "../../ui/layout/detail.tsx";
 import { Facts, Page, Panel } from "../../ui/layout/page.tsx";
 import { useProjectFilter } from "../../ui/task/project-filter.tsx";
+import { ChangeWorkflow } from "./edit.tsx";
 import { settingRows, StepPanel } from "./step.tsx";
 import { SCOPES, Standing, Verdict, workflowHref } from "./verdict.tsx";
 
@@ -33,11 +34,16 @@ export function WorkflowPage({ params: { name = "" } }: PageProps) {
               {found.file && <code>{found.file}</code>}
             </>
           }
-          actions={canStart(found) && (
-            <a class="button primary" href={href("/new", { project, workflow: found.name })}>
-              Start a task
-            </a>
-          )}
+          actions={
+            <>
+              <ChangeWorkflow workflow={found} project={project} />
+              {canStart(found) && (
+                <a class="button primary" href={href("/new", { project, workflow: found.name })}>
+                  Start a task
+                </a>
+              )}
+            </>
+          }
         >
           <Standing workflow={found} project={project} />
           <Findings kind="error" findings={found.errors} file={found.file} />
