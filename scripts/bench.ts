@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { commands, idle } from "./bench/at-rest.ts";
 import { flood } from "./bench/flood.ts";
 import { large } from "./bench/large.ts";
+import { litter } from "./bench/litter.ts";
 import { done, history, listing, queue } from "./bench/scale.ts";
 import { type Bench, describe, isMet } from "./bench/result.ts";
 import { Rig } from "./bench/rig.ts";
@@ -18,6 +19,7 @@ const BENCHES: Record<string, Bench> = {
   tasks,
   large,
   growth,
+  litter,
   flood,
   queue,
   history,

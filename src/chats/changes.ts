@@ -1,13 +1,12 @@
 // What a chat has changed in its repositories.
-import { Buffer } from "node:buffer";
 import { basename } from "node:path";
 import { chatRef } from "../base/chat-id.ts";
 import { conflict } from "../base/errors.ts";
 import { askingGit } from "../engine/lookup.ts";
 import type { Services } from "../engine/services.ts";
 import { branchCommit } from "../git/branches.ts";
-import { patchBetween } from "../git/diff.ts";
 import type { Repo } from "../git/git.ts";
+import type { Stretch } from "../git/patch.ts";
 import { isAncestor } from "../git/refs.ts";
 import { diffOfFiles, type ShownDiff, shownDiff } from "../git/shown-diff.ts";
 import type { ChatRecord } from "../store/chats.ts";
@@ -60,12 +59,11 @@ export function treeOfAll(changes: Change[]): string {
   return changes.map(({ tree }) => tree).join(",");
 }
 
-/** One patch, whose paths are those of the chat's directory. */
-export async function patchOf(chat: ChatRecord, changes: Change[]): Promise<Uint8Array> {
-  const patches = changes.map(({ repo, from, to, workspace }) =>
-    patchBetween(repo, from, to, isNested(chat) ? basename(workspace.path) : undefined)
-  );
-  return Buffer.concat(await Promise.all(patches));
+/** For one patch, whose paths are those of the chat's directory. */
+export function stretchesOf(chat: ChatRecord, changes: Change[]): Stretch[] {
+  return changes.map(({ repo, from, to, workspace }) => (
+    { repo, from, to, folder: isNested(chat) ? basename(workspace.path) : undefined }
+  ));
 }
 
 /** The tasks that have taken a chat's worktrees over, less any that are archived. */

@@ -4,7 +4,10 @@ import type { LaneDiffs } from "../contract/tasks/tasks.ts";
 import type { Client } from "./client.ts";
 
 export interface Diff {
+  /** Abridged, so that it fits in memory whatever the task has written. */
   patch: string;
+  /** The patch of one file, however large. */
+  whole(path: string): Promise<Response>;
   /** Handed back with a landing, a push, a merge or a comment, to say what was seen. */
   tree: string;
 }
@@ -15,7 +18,16 @@ export async function readDiff(
   signal?: AbortSignal,
   query?: Query<"task_diff">,
 ): Promise<Diff> {
-  return await diffIn(client, await client.send("task_diff", { id, query, signal }));
+  const response = await client.send("task_diff", {
+    id,
+    query: { ...query, abridged: true },
+    signal,
+  });
+  return await diffIn(
+    client,
+    response,
+    (path) => client.send("task_diff", { id, query: { ...query, path } }),
+  );
 }
 
 export interface LanePatch {
@@ -37,9 +49,14 @@ export async function readLaneDiffs(client: Client, id: number, signal?: AbortSi
 }
 
 export async function readChatDiff(client: Client, id: number, signal?: AbortSignal) {
-  return await diffIn(client, await client.send("chat_diff", { id, signal }));
+  const response = await client.send("chat_diff", { id, query: { abridged: true }, signal });
+  return await diffIn(
+    client,
+    response,
+    (path) => client.send("chat_diff", { id, query: { path } }),
+  );
 }
 
-async function diffIn(client: Client, response: Response): Promise<Diff> {
-  return { patch: await client.text(response), tree: response.headers.get(TREE_HEADER)! };
+async function diffIn(client: Client, response: Response, whole: Diff["whole"]): Promise<Diff> {
+  return { patch: await client.text(response), whole, tree: response.headers.get(TREE_HEADER)! };
 }

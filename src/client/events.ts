@@ -2,7 +2,7 @@ import { delay } from "../base/timer.ts";
 import { type DurableEvent, RUNS_CHANGED, STREAM_START_HEADER } from "../contract/events.ts";
 import type { LiveRecord } from "../contract/records.ts";
 import { type Client, DaemonUnreachable } from "./client.ts";
-import { lineBatches } from "./lines.ts";
+import { lineBatches } from "../base/lines.ts";
 
 const RECONNECT_MS = 200;
 

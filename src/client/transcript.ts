@@ -1,7 +1,7 @@
 import type { Turn } from "../contract/chats/chats.ts";
 import type { StepRun } from "../contract/tasks/tasks.ts";
 import type { Client } from "./client.ts";
-import { lineBatches } from "./lines.ts";
+import { lineBatches } from "../base/lines.ts";
 
 /** Reads the transcript of an attempt or a turn in instalments, each going on where the last one ended. */
 export class TranscriptCursor {

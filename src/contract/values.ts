@@ -52,3 +52,9 @@ export const fileChoices = {
   include: z.array(text(4 * KIB)).describe("Suspect paths to take all the same").optional(),
   exclude: z.array(text(4 * KIB)).describe("Paths to leave behind").optional(),
 };
+
+/** How much of a patch is wanted. */
+export const patchExtent = {
+  abridged: query.flag.describe("Leave out the changes of the largest files"),
+  path: text(4 * KIB).min(1).describe("Only this file or folder, however large"),
+};

@@ -55,7 +55,9 @@ const PINNED_CONFIG = {
 /** These run no hook or prompt, and can be run twice. Some are known by their first two words. */
 const QUERIES = new Set([
   ...("cat-file check-attr check-ignore config diff-index diff-tree for-each-ref hash-object log " +
-    "ls-files ls-tree merge-base merge-tree mktree rev-list rev-parse status write-tree").split(" "),
+    "ls-files ls-tree merge-base merge-tree mktree rev-list rev-parse status write-tree").split(
+      " ",
+    ),
   "commit-tree --no-gpg-sign",
   "symbolic-ref --quiet",
   "worktree list",

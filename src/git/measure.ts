@@ -3,6 +3,7 @@ import type { Comparison } from "./apply-change.ts";
 import { type Repo, TIMEOUTS } from "./git.ts";
 import { isOnBase } from "./landing/merged.ts";
 import { findUnlanded, type History } from "./landing/unlanded.ts";
+import { PASS_OVER_HUGE } from "./patch.ts";
 import { diffOfFiles } from "./shown-diff.ts";
 import { changesBetween } from "./changes.ts";
 
@@ -29,7 +30,7 @@ export async function measureChanges(
 
 async function sizeOf(repo: Repo, { from, to }: Comparison) {
   const flags = ["-r", "--shortstat", "--find-renames", "--ignore-submodules=none"];
-  const options = { timeoutMs: TIMEOUTS.worktree };
+  const options = { timeoutMs: TIMEOUTS.worktree, config: PASS_OVER_HUGE };
   const { text } = await repo.must(["diff-tree", ...flags, from, to, "--"], options);
   const count = (what: string) => Number(new RegExp(`(\\d+) ${what}`).exec(text)?.[1] ?? 0);
   return { files: count("file"), added: count("insertion"), removed: count("deletion") };

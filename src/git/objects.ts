@@ -11,7 +11,9 @@ export async function filesOf(repo: Repo, tree: string): Promise<Map<string, str
 /** In bytes, by blob. */
 export async function sizesOf(repo: Repo, blobs: readonly string[]): Promise<Map<string, number>> {
   const stdin = blobs.map((blob) => `${blob}\n`).join("");
-  const { lines } = await repo.must(["cat-file", "--batch-check=%(objectsize)"], { stdin });
+  const { lines } = await repo.must(["cat-file", "--buffer", "--batch-check=%(objectsize)"], {
+    stdin,
+  });
   return new Map(blobs.map((blob, index) => [blob, Number(lines[index])]));
 }
 

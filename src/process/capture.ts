@@ -44,7 +44,8 @@ export async function capture(argv: readonly string[], options: CaptureOptions):
       if (stdin) process.write(stdin);
       process.closeStdin();
     },
-    onOutput: (stream, chunk) => void chunks[stream].push(chunk),
+    // A copy, or a chunk of one line would keep the whole of the buffer that it was read into.
+    onOutput: (stream, chunk) => void chunks[stream].push(chunk.slice()),
   });
   return { exit, stdout: concat(chunks.stdout), stderr: concat(chunks.stderr) };
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { laneDiffs, patchBetween } from "../../src/git/diff.ts";
+import { laneDiffs } from "../../src/git/lane-diffs.ts";
+import { wholePatch } from "../../src/git/patch.ts";
 import { laneMergeMessage, mergeBranch } from "../../src/git/merge.ts";
 import { shownDiff } from "../../src/git/shown-diff.ts";
 import { dirtyPaths } from "../../src/git/status.ts";
@@ -8,7 +9,7 @@ import { scratch } from "./scratch.ts";
 const origin = (s) => ({ baseSha: s.start, baseBranch: "main" });
 async function taskDiff(worktree, history) {
   const { from, to } = await shownDiff(worktree, history);
-  return await patchBetween(worktree, from, to);
+  return await new Response(await wholePatch([{ repo: worktree, from, to }])).bytes();
 }
 const diffOf = async (s, worktree) => new TextDecoder().decode(await taskDiff(worktree, origin(s)));
 const filesIn = (diff) => [...diff.matchAll(/^diff --git .* b\/(.*)$/gm)].map(([, path]) => path);

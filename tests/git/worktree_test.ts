@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { patchBetween } from "../../src/git/diff.ts";
+import { wholePatch } from "../../src/git/patch.ts";
 import { shownDiff } from "../../src/git/shown-diff.ts";
 import { assertOnBranch, dirtyPaths } from "../../src/git/status.ts";
 import {
@@ -174,7 +174,7 @@ Deno.test("an edit that core.ignoreStat hides is in the diff, and stops a remova
   s.sh(worktree, "git config core.ignoreStat true; save b.txt; echo precious >> b.txt");
   assert.equal(s.sh(worktree, "git status --porcelain"), "");
   const { from, to } = await shownDiff(worktree, { baseBranch: "main", baseSha: s.start });
-  const diff = await patchBetween(worktree, from, to);
+  const diff = await new Response(await wholePatch([{ repo: worktree, from, to }])).bytes();
   assert.match(new TextDecoder().decode(diff), /^\+precious$/m);
   await assert.rejects(remove(s), { reason: "worktree_dirty", message: /changes: b.txt$/ });
 });

@@ -163,6 +163,19 @@ Deno.test("what lands from the TUI is what it showed", async (t) => {
       assert.match((await app.agentCall(1)).prompt, /<failed-landing>[^]*14\n15\n/);
     },
   );
+
+  await t.step("a huge file is left out of the diff, and its patch can be saved", async () => {
+    await openDone(app, tui, "seq -f '%0999g' 11000 > huge.log");
+    tui.press("tab");
+    await tui.shows(atEnd("huge.log +10.5MB"));
+    tui.press("enter", "down");
+    await tui.shows(atEnd("too large to compare"));
+    tui.press("enter");
+    await tui.shows(atEnd("Saved its patch as"));
+    const [, path] = /Saved its patch as\s+(\S+)/.exec(tui.text());
+    assert.equal(Deno.readTextFileSync(path).match(/^\+0/gm).length, 11_000);
+    Deno.removeSync(path);
+  });
 });
 
 Deno.test("a pull request gets the task's newest work before it is merged", async () => {

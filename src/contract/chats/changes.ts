@@ -3,12 +3,14 @@ import type { Operation } from "../operation.ts";
 import { actionOperations } from "../tasks/actions.ts";
 import { LandCheck } from "../tasks/landing.ts";
 import { Task } from "../tasks/tasks.ts";
+import { patchExtent } from "../values.ts";
 import { Chat } from "./chats.ts";
 
 export const chatChangeOperations = {
   chat_diff: {
     description: "Read all that a chat or subagent has changed, committed or not, as a patch.",
     agents: "chats",
+    query: z.object(patchExtent).partial(),
     output: { media: "text/plain" },
   },
   chat_land_preview: {

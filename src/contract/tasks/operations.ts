@@ -11,6 +11,7 @@ import {
   Fields,
   MAX_ENTRIES,
   Name,
+  patchExtent,
   query,
   selection,
   text,
@@ -148,7 +149,8 @@ export const taskOperations = {
     description: "Read all of a task's changes as a patch, or with `by=lane` as JSON sections. " +
       "With `step`, only what that step did; with `since`, what has changed since the diff of that tree.",
     agents: "restricted",
-    query: z.object({ by: z.enum(["lane"]), step: z.string(), since: Tree }).partial(),
+    query: z.object({ by: z.enum(["lane"]), step: z.string(), since: Tree, ...patchExtent })
+      .partial(),
     output: { media: "text/plain", json: LaneDiffs },
   },
   task_events: {

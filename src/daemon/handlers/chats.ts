@@ -1,4 +1,4 @@
-import { changesOf, patchOf, taskShowing, treeOfAll } from "../../chats/changes.ts";
+import { changesOf, stretchesOf, taskShowing, treeOfAll } from "../../chats/changes.ts";
 import { transcriptOfTurn, turnOf } from "../../chats/files.ts";
 import { archiveChat, close, deleteChat } from "../../chats/finish.ts";
 import { handOff } from "../../chats/handoff.ts";
@@ -73,13 +73,13 @@ export function chatHandlers(daemon: Daemon) {
       const { task, warnings, chat } = await handOff(chats, params.id, body);
       return { task: taskJson(task, warnings), chat: chatJson(store, chat) };
     },
-    async chat_diff({ params }) {
+    async chat_diff({ params, query }) {
       const asked = requireChat(store, params.id);
       const chat = store.chats.get(store.subagents.get(asked.id)?.peer_of ?? asked.id) ?? asked;
       const taskId = taskShowing(store, chat);
-      if (taskId !== null) return await diffResponse(engine, requireTask(store, taskId), {});
+      if (taskId !== null) return await diffResponse(engine, requireTask(store, taskId), query);
       const changes = await changesOf(engine, chat);
-      return patchResponse(await patchOf(chat, changes), treeOfAll(changes));
+      return await patchResponse(stretchesOf(chat, changes), treeOfAll(changes), query);
     },
     chat_land_preview: ({ params }) => previewChatLanding(engine, params.id),
     async chat_land({ params: { id }, body }) {

@@ -1,4 +1,5 @@
-import { plural } from "../../base/text.ts";
+import { MIB, plural } from "../../base/text.ts";
+import { size } from "../format.ts";
 import { paint, type Text } from "../text.ts";
 
 export interface FileStat {
@@ -6,11 +7,15 @@ export interface FileStat {
   added: number;
   removed: number;
   binary: boolean;
+  /** It is too large to be compared, so its lines were not counted. In bytes. */
+  huge?: number;
 }
 
 /** One file's part of a git patch. A renamed file goes by its new path. */
 export interface PatchFile extends FileStat {
   formerPath: string;
+  /** An abridged patch has left out so many bytes of its changes. */
+  omitted?: number;
   /** The lines before its first hunk, and the rest. */
   head: string[];
   body: string[];
@@ -48,17 +53,41 @@ export function parsePatch(patch: string): PatchFile[] {
       binary: head.some((line) => /^(GIT binary patch$|Binary files )/.test(line)),
       head,
       body,
+      ...omissionIn(head),
     };
   });
 }
 
+function omissionIn(head: string[]): Partial<PatchFile> {
+  const [, bytes, binary, added, removed] =
+    /^Omitted (\d+)(?: (binary)| \+(\d+) -(\d+))?$/m.exec(head.slice(-2).join("\n")) ?? [];
+  if (!bytes) return {};
+  const omitted = Number(bytes);
+  if (binary) return { omitted, binary: true };
+  return added
+    ? { omitted, added: Number(added), removed: Number(removed) }
+    : { omitted, huge: omitted };
+}
+
 export function fileStats(patch: string): FileStat[] {
-  return parsePatch(patch).map(({ path, added, removed, binary }) => ({
+  return parsePatch(patch).map(({ path, added, removed, binary, huge }) => ({
     path,
     added,
     removed,
     binary,
+    ...huge && { huge },
   }));
+}
+
+/** Whether an omitted file is small enough to be fetched and drawn. */
+export function isPrintable({ omitted = 0, binary }: Pick<PatchFile, "omitted" | "binary">) {
+  return !binary && omitted <= 4 * MIB;
+}
+
+export function omissionWords({ omitted = 0, huge }: Pick<PatchFile, "omitted" | "huge">): string {
+  return huge
+    ? `This file has ${size(huge)}, which is too large to compare.`
+    : `Its changes (${size(omitted)}) are left out, to keep this diff small.`;
 }
 
 export function hunksOf({ body }: PatchFile): Hunk[] {
@@ -105,7 +134,8 @@ function unquote(path: string): string {
   });
 }
 
-export function statCells({ path, added, removed, binary }: FileStat): Text[] {
+export function statCells({ path, added, removed, binary, huge }: FileStat): Text[] {
+  if (huge) return [path, size(huge), ""];
   if (binary) return [path, "binary", "binary"];
   return [path, paint.green(`+${added}`), paint.red(`-${removed}`)];
 }

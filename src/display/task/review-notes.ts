@@ -56,14 +56,15 @@ function isPutAway(from: string, to: string): boolean {
   return isNamedAsTest(from) ? !isNamedAsTest(to) : !isTest(to);
 }
 
-function changeOf({ path, formerPath: former, added, removed, binary, head, body }: PatchFile) {
+function changeOf(file: PatchFile) {
+  const { path, formerPath: former, added, removed, binary, huge, head, body } = file;
   const has = (line: string) => head.some((each) => each.startsWith(line));
   if (has("new file") || has("copy from")) return { path, former: path };
   const touchesTests = isTest(former) || (MANIFEST.test(former) && changesTestScript(body)) ||
-    TEST_LINES.some(([file, line]) => file.test(former) && body.some((l) => line.test(l)));
+    TEST_LINES.some(([name, line]) => name.test(former) && body.some((l) => line.test(l)));
   const deleted = has("deleted file") ? touchesTests : isTest(former) && isPutAway(former, path);
   // Even a line that is only added can skip a test.
-  const edited = touchesTests && !deleted && (binary || added + removed > 0);
+  const edited = touchesTests && !deleted && (binary || !!huge || added + removed > 0);
   return { path, former, deleted, edited };
 }
 

@@ -3,7 +3,6 @@ import type { Background } from "../../base/background.ts";
 import { conflict, messageOf } from "../../base/errors.ts";
 import type { Try } from "../../contract/tasks/tasks.ts";
 import { isAbsentOrEmpty } from "../../disk/lookup.ts";
-import { patchBetween } from "../../git/diff.ts";
 import { listPaths } from "../../git/errors.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
@@ -141,6 +140,6 @@ export function passedOverDiff(engine: Engine, task: TaskRecord) {
   const repo = repoOf(engine, workspace);
   return askingGit(conflict, async () => {
     const kept = await lastCheckpoint(repo, workspace);
-    return kept && await patchBetween(repo, changes.from, kept.tree);
+    return kept && [{ repo, from: changes.from, to: kept.tree }];
   });
 }

@@ -1,9 +1,8 @@
 // A task's past, as its checkpoints hold it.
-import { concat } from "../../base/bytes.ts";
 import { conflict, invalid } from "../../base/errors.ts";
 import { type Checkpoint, findCheckpoint } from "../../git/checkpoints.ts";
-import { patchBetween } from "../../git/diff.ts";
 import type { Repo } from "../../git/git.ts";
+import type { Stretch } from "../../git/patch.ts";
 import type { RunRecord } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
@@ -57,12 +56,12 @@ export function labelOf({ kind, step_id }: RunRecord): string {
 }
 
 /** What a step's attempts changed. Of a name that several follow-ups share, the last one's. */
-export async function stepPatch(services: Services, task: TaskRecord, step: string) {
+export async function stepStretches(services: Services, task: TaskRecord, step: string) {
   const saved = services.store.runs.standing(task.id).filter((run) => run.checkpoint_before);
   const index = saved.findLast((run) => labelOf(run) === step)?.step_index;
   if (index === undefined) throw noSuchStep(task, step, saved.map(labelOf));
   const repo = repoOf(services, task.workspace);
-  const stretches: { from: string; to: string }[] = [];
+  const stretches: Stretch[] = [];
   for (const run of saved.filter((run) => labelOf(run) === step && run.step_index === index)) {
     const from = await requireCheckpoint(repo, run.checkpoint_before!);
     // One that is running, or that a crash cut short, goes up to whatever was saved next.
@@ -70,9 +69,9 @@ export async function stepPatch(services: Services, task: TaskRecord, step: stri
       (madePath(task.workspace) ? (await saveCheckpoint(services, task.workspace)).id : from.id);
     const { tree: to } = await requireCheckpoint(repo, next);
     if (stretches.at(-1)?.to === from.tree) stretches.at(-1)!.to = to;
-    else stretches.push({ from: from.tree, to });
+    else stretches.push({ repo, from: from.tree, to });
   }
-  return concat(await Promise.all(stretches.map(({ from, to }) => patchBetween(repo, from, to))));
+  return stretches;
 }
 
 export async function requireCheckpoint(repo: Repo, id: string): Promise<Checkpoint> {

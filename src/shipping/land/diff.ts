@@ -1,9 +1,8 @@
-import { concat } from "../../base/bytes.ts";
 import { conflict } from "../../base/errors.ts";
 import { askingGit, requireProject } from "../../engine/lookup.ts";
 import type { Resources } from "../../engine/services.ts";
 import { hasChange } from "../../git/apply-change.ts";
-import { patchBetween } from "../../git/diff.ts";
+import type { Stretch } from "../../git/patch.ts";
 import { findCommit } from "../../git/refs.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { madePath } from "../../store/workspaces.ts";
@@ -22,11 +21,11 @@ export function landedDiff({ store, git }: Resources, task: TaskRecord) {
           `Its own commits are on the branch ${task.workspace.branch}, unless that was deleted.`,
       });
     }
-    const patches = [];
+    const stretches: Stretch[] = [];
     for (const { onto, to } of [...await stillIn(repo, last.onto, moves.slice(0, -1)), last]) {
       const wasUndone = to !== last.to && await hasChange(repo, last.onto, { from: to, to: onto });
-      if (!wasUndone) patches.push(await patchBetween(repo, onto, to));
+      if (!wasUndone) stretches.push({ repo, from: onto, to });
     }
-    return concat(patches);
+    return stretches;
   });
 }

@@ -3,10 +3,9 @@ import { invalid } from "../../base/errors.ts";
 import { MIB } from "../../base/text.ts";
 import type { Comment } from "../../contract/tasks/review.ts";
 import { entryAt } from "../../disk/lookup.ts";
-import { parsePatch } from "../../display/task/patch.ts";
 import type { Comparison } from "../../git/apply-change.ts";
-import { patchBetween } from "../../git/diff.ts";
 import type { Repo } from "../../git/git.ts";
+import { formerPath } from "../../git/patch.ts";
 
 const MAX_FILE_BYTES = 32 * MIB;
 
@@ -61,8 +60,7 @@ async function formerText(worktree: Repo, { from, to }: Comparison, path: string
   const text = await textIn(worktree, from, path);
   if (text !== undefined) return text;
   // A diff shows a renamed file, both sides of it, under its new name.
-  const diff = new TextDecoder().decode(await patchBetween(worktree, from, to));
-  const former = parsePatch(diff).find((file) => file.path === path)?.formerPath;
+  const former = await formerPath(worktree, { from, to }, path);
   return former === undefined ? undefined : await textIn(worktree, from, former);
 }
 

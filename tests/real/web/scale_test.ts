@@ -110,6 +110,27 @@ Deno.test("large work", async (t) => {
     },
   );
 
+  await t.step(
+    "a large file is left out of a diff, and shown or downloaded on request",
+    async () => {
+      const write = "seq -f '%0999g' 11000 > huge.log; seq -f '%0999g' 2200 > large.txt";
+      const task = await app.addTask({ steps: [command("write", write)] });
+      await task.reaches("done");
+      await page.visit(`/tasks/${task.id}/review`);
+      await page.shows("This file has 10.5MB, which is too large to compare.");
+      const saving = page.waitForEvent("download");
+      await page.getByRole("button", { name: "Download its patch" }).click();
+      const saved = Deno.readTextFileSync(await (await saving).path());
+      assert.equal(saved.match(/^\+0/gm).length, 11_000);
+
+      await page.getByRole("button", { name: "Show", exact: true }).click();
+      await page.getByText(/^0+1$/).click();
+      await page.getByLabel("Your comment").fill("Why so long?");
+      await page.keyboard.press("Control+Enter");
+      await page.locator(".diff-file").getByRole("button", { name: "Edit" }).waitFor();
+    },
+  );
+
   await t.step("of a transcript of 100 MB, only the end is read", async () => {
     const flood = `echo begun; ${
       waitFor("go")

@@ -12,21 +12,23 @@ import { catchInterruption } from "../../live/interruption.ts";
 import { advise, JSON_FLAG, type JsonOption, printJson, warn } from "../../output/messages.ts";
 import { withFileChoices } from "../../shared/review-options.ts";
 import { follow } from "../../task/land.ts";
-import { printWhole } from "../task/diff.ts";
+import { extentOf, PATH_FLAG, printWhole } from "../task/diff.ts";
 
 export const diff = {
   summary: "Show everything that a chat or subagent has changed, committed or not",
   declare: (command) =>
     command
       .argument(...CHAT_ID)
+      .option(...PATH_FLAG)
       .option(
         "--stat",
         "only count the lines of each file, and give the tree for `chat land --tree`",
       )
       .option(...JSON_FLAG),
-  async run(id: number, options: JsonOption & { stat?: boolean }) {
+  async run(id: number, options: JsonOption & { path?: string; stat?: boolean }) {
     const client = connect();
-    await printWhole(client, await client.send("chat_diff", { id }), options);
+    const response = await client.send("chat_diff", { id, query: extentOf(options) });
+    await printWhole(client, response, options);
   },
 } satisfies CliCommand;
 

@@ -2,7 +2,7 @@ import { Option } from "commander";
 import type { Client } from "../../../client/client.ts";
 import type { Diff } from "../../../client/diff.ts";
 import { connect } from "../../../client/discovery.ts";
-import { lineBatches } from "../../../client/lines.ts";
+import { lineBatches } from "../../../base/lines.ts";
 import { TREE_HEADER } from "../../../contract/routes.ts";
 import type { LaneDiffs } from "../../../contract/tasks/tasks.ts";
 import type { CliCommand } from "../../command.ts";
@@ -10,7 +10,7 @@ import { TASK_ID } from "../../input/task-options.ts";
 import { JSON_FLAG, type JsonOption, printJson } from "../../output/messages.ts";
 import { labelled, printTable } from "../../../display/table.ts";
 import { stdout } from "../../../display/terminal.ts";
-import { paint, type Text } from "../../../display/text.ts";
+import { harmlessJson, paint, type Text } from "../../../display/text.ts";
 import { fileStats, patchPainter, statCells } from "../../../display/task/patch.ts";
 import { noteRows } from "../../../display/task/review-notes.ts";
 
@@ -18,10 +18,13 @@ interface Options extends JsonOption {
   by?: "lane";
   step?: string;
   since?: string;
+  path?: string;
   stat?: boolean;
 }
 
 type Section = LaneDiffs["sections"][number];
+
+export const PATH_FLAG = ["--path <path>", "only this file or folder"] as const;
 
 const STAT_HEADER = ["FILE", "ADDED", "REMOVED"];
 
@@ -36,6 +39,7 @@ export default {
         "only what that step, or the last follow-up, revision or repair, did",
       )
       .option("--since <tree>", "only what has changed since the diff that had this tree")
+      .option(...PATH_FLAG)
       .option(
         "--stat",
         "only count the lines of each file, and give the tree for `task land --tree`",
@@ -44,7 +48,8 @@ export default {
   async run(id: number, options: Options) {
     const client = connect();
     const { by, step, since } = options;
-    const response = await client.send("task_diff", { id, query: { by, step, since } });
+    const query = { by, step, since, ...extentOf(options) };
+    const response = await client.send("task_diff", { id, query });
     if (!options.by) return printWhole(client, response, options);
     const { sections, tree }: LaneDiffs = JSON.parse(await client.text(response));
     if (options.stat) return printLaneStats(sections, tree, options);
@@ -52,6 +57,11 @@ export default {
     else sections.forEach(printSection);
   },
 } satisfies CliCommand;
+
+/** Counting needs no file's lines. */
+export function extentOf({ path, stat }: Options) {
+  return { path, abridged: stat };
+}
 
 export async function printWhole(client: Client, response: Response, { json, stat }: Options) {
   const tree = response.headers.get(TREE_HEADER)!;
@@ -61,7 +71,7 @@ export async function printWhole(client: Client, response: Response, { json, sta
     if (json) printJson(files.map((file) => ({ ...file, tree })));
     else await printStats(STAT_HEADER, files.map(statCells), { patch, tree });
   } else if (json) {
-    printJson({ diff: await client.text(response), tree });
+    await printJsonDiff(client.chunks(response), tree);
   } else if (stdout.isTerminal) {
     const painted = patchPainter();
     for await (const lines of lineBatches(client.chunks(response))) {
@@ -70,6 +80,15 @@ export async function printWhole(client: Client, response: Response, { json, sta
   } else {
     for await (const chunk of client.chunks(response)) stdout.write(chunk);
   }
+}
+
+/** What `printJson({ diff, tree })` prints, without holding the diff. */
+async function printJsonDiff(chunks: AsyncIterable<Uint8Array>, tree: string): Promise<void> {
+  const decoder = new TextDecoder();
+  const escaped = (text: string) => harmlessJson(JSON.stringify(text)).slice(1, -1);
+  stdout.write('{\n  "diff": "');
+  for await (const chunk of chunks) stdout.write(escaped(decoder.decode(chunk, { stream: true })));
+  stdout.write(`",\n  "tree": "${escaped(tree)}"\n}\n`);
 }
 
 function printSection({ lane_id, child_task_id, merge_commit, remainder, diff }: Section) {
@@ -92,7 +111,7 @@ async function printLaneStats(sections: Section[], tree: string, { json }: Optio
   await printStats(["LANE", ...STAT_HEADER], rows, { patch, tree });
 }
 
-async function printStats(header: string[], rows: Text[][], { patch, tree }: Diff) {
+async function printStats(header: string[], rows: Text[][], { patch, tree }: Omit<Diff, "whole">) {
   if (rows.length === 0) return;
   await printTable(header, rows);
   stdout.lines([

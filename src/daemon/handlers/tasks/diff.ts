@@ -3,9 +3,10 @@ import type { Query } from "../../../contract/operations.ts";
 import { TREE_HEADER } from "../../../contract/routes.ts";
 import type { Engine } from "../../../engine/engine.ts";
 import { askingGit } from "../../../engine/lookup.ts";
-import { stepPatch } from "../../../engine/tasks/history.ts";
+import { stepStretches } from "../../../engine/tasks/history.ts";
 import { diffOf } from "../../../engine/tasks/work-product.ts";
-import { laneDiffs, ownWork, patchBetween } from "../../../git/diff.ts";
+import { laneDiffs, ownWork } from "../../../git/lane-diffs.ts";
+import { abridgedPatch, type Stretch, wholePatch } from "../../../git/patch.ts";
 import { treeSeenBefore } from "../../../git/shown-diff.ts";
 import { landedDiff } from "../../../shipping/land/diff.ts";
 import type { TaskRecord } from "../../../store/task-record.ts";
@@ -16,27 +17,38 @@ export async function diffResponse(engine: Engine, task: TaskRecord, query: Quer
   if ([by, step, since].filter(Boolean).length > 1) {
     throw invalid("give only one of by, step and since");
   }
+  if (by && query.path) throw invalid("give only one of by and path");
   if (step) {
-    return patchResponse(await askingGit(conflict, () => stepPatch(engine, task, step)), "");
+    const stretches = await askingGit(conflict, () => stepStretches(engine, task, step));
+    return await patchResponse(stretches, "", query);
   }
   const landed = await landedDiff(engine, task) ?? await passedOverDiff(engine, task);
   if (landed) {
-    if (!by) return patchResponse(landed, "");
-    return Response.json({ tree: "", sections: [ownWork(new TextDecoder().decode(landed))] });
+    if (!by) return await patchResponse(landed, "", query);
+    const diff = await askingGit(conflict, () => abridgedPatch(landed));
+    return Response.json({ tree: "", sections: [ownWork(diff)] });
   }
   return await diffOf(engine, task, async (worktree, shown) => {
     const { from, to, tree } = shown;
     if (by) return Response.json({ tree, sections: await laneDiffs(worktree, shown) });
     const start = since ? await treeSeenBefore(worktree, shown, since) : from;
-    if (start) return patchResponse(await patchBetween(worktree, start, to), tree);
+    if (start) return await patchResponse([{ repo: worktree, from: start, to }], tree, query);
     throw conflict("git no longer has the diff that was looked at", {
       details: { reason: "stale_tree" },
     });
   });
 }
 
-export function patchResponse(patch: Uint8Array, tree: string): Response {
-  return new Response(patch as Uint8Array<ArrayBuffer>, {
+export async function patchResponse(
+  stretches: readonly Stretch[],
+  tree: string,
+  { abridged, path }: Query<"chat_diff">,
+): Promise<Response> {
+  const patch = await askingGit<BodyInit>(
+    conflict,
+    () => abridged ? abridgedPatch(stretches, { path }) : wholePatch(stretches, path),
+  );
+  return new Response(patch, {
     headers: { "content-type": "text/plain; charset=utf-8", [TREE_HEADER]: tree },
   });
 }

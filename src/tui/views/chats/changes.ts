@@ -17,6 +17,7 @@ import { heading } from "../../layout/listing.ts";
 import { toggled } from "../../layout/list.ts";
 import { drawDiff } from "../task/diff/draw.ts";
 import { type DiffRow, diffRows, rowKey } from "../task/diff/rows.ts";
+import { fetchCommand } from "../task/diff/omitted.ts";
 
 /** A chat's diff. Landing from here lands the diff that is on show. */
 export class ChatChangesView implements View {
@@ -65,7 +66,7 @@ export class ChatChangesView implements View {
     const all = new Set(this.#unfolded.size > 0 ? [] : this.#files.map(({ path }) => path));
     return offered(
       ...this.#rows.moves(),
-      {
+      fetchCommand(this.#ui, this.#diff, row) ?? {
         key: "open_row",
         label: "Fold or unfold the file",
         hint: this.#unfolded.has(row.path) ? "fold" : "unfold",

@@ -1,4 +1,4 @@
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Diff } from "../../../client/diff.ts";
 import type { Try } from "../../../contract/tasks/tasks.ts";
 import { Button } from "../../ui/controls/button.tsx";
@@ -7,7 +7,8 @@ import { ReviewNotes } from "../../ui/task/diff-summary.tsx";
 import { showNewestDiff, useShownDiff } from "../../ui/task/seen-diff.ts";
 import { Commenting, useThreads } from "../review/threads.ts";
 import { FileDiff } from "../review/diff/file.tsx";
-import { layOutDiff, lineCount } from "../review/diff/layout.ts";
+import { lineCount } from "../review/diff/layout.ts";
+import { useDiffFiles } from "../review/diff/omitted.tsx";
 
 /** Fewer than on the review page, as several diffs share this one. */
 const EAGER_LINES = 500;
@@ -39,8 +40,9 @@ function Shown({ task }: { task: Try }) {
 }
 
 /** For reading only: comments are made on the task's own review page. */
-function Files({ id, diff: { patch, tree } }: { id: number; diff: Diff }) {
-  const files = useMemo(() => layOutDiff(patch), [patch]);
+function Files({ id, diff }: { id: number; diff: Diff }) {
+  const { patch, tree } = diff;
+  const { files, fetchFile } = useDiffFiles(diff);
   const threads = useThreads(id, { files, tree }, [], false);
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
   const eager = lineCount(files) <= EAGER_LINES;
@@ -55,6 +57,7 @@ function Files({ id, diff: { patch, tree } }: { id: number; diff: Diff }) {
           layout="unified"
           eager={eager}
           folded={folded.has(file.path)}
+          onFetch={() => fetchFile(file)}
           onFold={() => setFolded(folded.symmetricDifference(new Set([file.path])))}
         />
       ))}

@@ -10,9 +10,10 @@ import type { TaskView } from "../task/frame.tsx";
 import { CommentCard, Displaced } from "./comments.tsx";
 import type { Layout } from "./diff/block.tsx";
 import { FileDiff } from "./diff/file.tsx";
-import { layOutDiff, lineCount } from "./diff/layout.ts";
+import { lineCount } from "./diff/layout.ts";
 import { fileId, FileList, useLinkedFile } from "./file-list.tsx";
 import { Commenting, useThreads } from "./threads.ts";
+import { useDiffFiles } from "./diff/omitted.tsx";
 
 const LAYOUTS: Record<Layout, string> = { unified: "Unified", split: "Side by side" };
 const LAYOUT_KEY = "vincent.diff";
@@ -28,7 +29,7 @@ type ChangesProps = Partial<TaskView> & { diff: Diff; isPart?: true };
 /** The lines of a part are not numbered as in the whole, so it takes no comments. */
 export function Changes({ task, comments = NO_COMMENTS, diff, isPart }: ChangesProps) {
   const { patch, tree } = diff;
-  const files = useMemo(() => layOutDiff(patch), [patch]);
+  const { files, fetchFile } = useDiffFiles(diff);
   const threads = useThreads(
     task?.id ?? 0,
     { files, tree },
@@ -71,6 +72,7 @@ export function Changes({ task, comments = NO_COMMENTS, diff, isPart }: ChangesP
         layout={layout}
         eager={lines <= EAGER_LINES}
         folded={folded.has(file.path)}
+        onFetch={() => fetchFile(file)}
         onFold={() => setFolded(folded.symmetricDifference(new Set([file.path])))}
       />
     ));

@@ -40,7 +40,7 @@ export function ScopedChanges(
       {scope === ALL
         ? <Changes task={task} comments={comments} diff={diff} />
         : lane
-        ? <Changes key={scope} isPart task={task} diff={{ patch: lane.patch, tree: "" }} />
+        ? <Changes key={scope} isPart task={task} diff={{ ...diff, patch: lane.patch, tree: "" }} />
         : <Part key={scope} task={task} query={query} tree={diff.tree} />}
     </>
   );

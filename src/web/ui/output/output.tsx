@@ -8,6 +8,7 @@ import { Failure, Loading } from "../feedback/states.tsx";
 import { toastError } from "../feedback/toast.tsx";
 import { styled } from "./styled.tsx";
 import { Tail, WINDOWS } from "./tail.ts";
+import { download } from "../controls/download.ts";
 
 interface OutputProps {
   /** Give the component a `key` that changes with this. */
@@ -47,7 +48,10 @@ export function Output({ transcript, live, name }: OutputProps) {
         <div class="row output-cut small muted">
           <span class="grow">This is the end of {size(tail.bytes)} of output.</span>
           {depth === 0 && <Button kind="quiet" onClick={() => setDepth(1)}>Show more</Button>}
-          <Button kind="quiet" onClick={() => download(transcript, name).catch(toastError)}>
+          <Button
+            kind="quiet"
+            onClick={() => download(readWhole(transcript), `${name}.jsonl`).catch(toastError)}
+          >
             <Icon name="download" />Download all
           </Button>
         </div>
@@ -89,10 +93,4 @@ function useFollowing(transcript: Transcript, tail: Tail): { loaded: boolean; er
     return () => life.abort();
   }, [tail]);
   return { loaded: state.tail === tail, error: state.error };
-}
-
-async function download(transcript: Transcript, name: string): Promise<void> {
-  const href = URL.createObjectURL(await (await readWhole(transcript)).blob());
-  Object.assign(document.createElement("a"), { href, download: `${name}.jsonl` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

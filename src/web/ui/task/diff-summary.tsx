@@ -1,5 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { plural } from "../../../base/text.ts";
+import { size } from "../../../display/format.ts";
 import { type FileStat, fileStats } from "../../../display/task/patch.ts";
 import { reviewNotes } from "../../../display/task/review-notes.ts";
 import { explain } from "../feedback/explain.ts";
@@ -57,7 +58,8 @@ export function ReviewNotes({ patch }: { patch: string }) {
   );
 }
 
-export function Stat({ file: { added, removed, binary } }: { file: Counts }) {
+export function Stat({ file: { added, removed, binary, huge } }: { file: Counts }) {
+  if (huge) return <span class="diff-stat muted">{size(huge)}</span>;
   if (binary) return <span class="diff-stat muted">binary</span>;
   return (
     <span class="diff-stat">

@@ -1,5 +1,5 @@
 import { plural } from "../../../../base/text.ts";
-import { type PatchLine, statCells } from "../../../../display/task/patch.ts";
+import { omissionWords, type PatchLine, statCells } from "../../../../display/task/patch.ts";
 import { noteText, type ReviewNote } from "../../../../display/task/review-notes.ts";
 import { paint, type Text } from "../../../../display/text.ts";
 import type { Frame } from "../../../core/frame.ts";
@@ -43,6 +43,8 @@ function rowLines(row: DiffRow, width: number): Text[] {
     }
     case "hunk":
       return [remark(row.header)];
+    case "omitted":
+      return [remark(omissionWords(row.file))];
     case "line":
       return [...codeLines(row.line, width), ...row.line.unended ? [remark(UNENDED)] : []];
     case "comment": {

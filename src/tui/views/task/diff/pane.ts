@@ -1,5 +1,5 @@
 import { VincentError } from "../../../../base/errors.ts";
-import { readDiff, readLaneDiffs } from "../../../../client/diff.ts";
+import { type Diff, readDiff, readLaneDiffs } from "../../../../client/diff.ts";
 import type { Comment } from "../../../../contract/tasks/review.ts";
 import type { TaskDetail } from "../../../../contract/tasks/tasks.ts";
 import {
@@ -21,6 +21,7 @@ import { clamp, toggled } from "../../../layout/list.ts";
 import type { Pane } from "../pane.ts";
 import { drawDiff } from "./draw.ts";
 import { type DiffRow, diffRows, placeOf, rowKey } from "./rows.ts";
+import { fetchCommand } from "./omitted.ts";
 
 /** How often git is asked while the task stays as it is: a step or a person may be editing. */
 const FRESH_MS = 3000;
@@ -29,7 +30,7 @@ export class DiffPane implements Pane {
   readonly name = "Diff";
   readonly everyMs = 2 * FRESH_MS;
   readonly #ui: Ui;
-  #patch = "";
+  #diff?: Diff;
   #files?: PatchFile[];
   #outline?: Outline;
   /** Why there is no diff, as before the task has a worktree. */
@@ -61,14 +62,14 @@ export class DiffPane implements Pane {
       const diff = await readDiff(client, id, signal);
       // Whoever answers a prompt is not reading, and answers about the diff as it was.
       if (ask.isOpen) return;
-      this.#patch = diff.patch;
+      this.#diff = diff;
       this.#files = parsePatch(diff.patch);
       this.#outline = outlineOf(diff);
       this.#absence = undefined;
       reviews.seen.set(id, this.#outline);
     } catch (error) {
       if (!(error instanceof VincentError)) throw error;
-      [this.#patch, this.#files, this.#absence] = ["", [], error.message];
+      [this.#diff, this.#files, this.#absence] = [undefined, [], error.message];
     }
     this.#read = { at: Date.now(), state };
   }
@@ -97,6 +98,7 @@ export class DiffPane implements Pane {
     if (!row) return offered(undo, ofStep, ofLane);
     const ui = this.#ui;
     const tree = this.#outline?.tree;
+    const patch = this.#diff?.patch ?? "";
     const isFolded = !this.#unfolded.has(row.path);
     const fold = () => this.#fold(toggled(this.#unfolded, row.path), row.path);
     const all = new Set(this.#unfolded.size > 0 ? [] : this.#files?.map(({ path }) => path));
@@ -121,7 +123,7 @@ export class DiffPane implements Pane {
         run: () => this.#remove(id, row.comment),
       },
       undo,
-      {
+      (this.#diff && fetchCommand(ui, this.#diff, row)) ?? {
         key: "open_row",
         label: "Fold or unfold the file",
         hint: isFolded ? "unfold" : "fold",
@@ -132,14 +134,14 @@ export class DiffPane implements Pane {
       {
         key: ">",
         label: "Print the whole diff",
-        run: () => ui.print(this.#patch.split("\n").map(patchPainter())),
+        run: () => ui.print(patch.split("\n").map(patchPainter())),
       },
       ofStep,
       ofLane,
       {
         key: "editor",
         label: "Read the diff in the editor",
-        run: () => ui.edit(this.#patch, `task-${id}.diff`),
+        run: () => ui.edit(patch, `task-${id}.diff`),
       },
     );
   }

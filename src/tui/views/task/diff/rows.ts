@@ -5,6 +5,7 @@ import { hunksOf, type PatchFile, type PatchLine } from "../../../../display/tas
 export type DiffRow =
   | { kind: "file"; path: string; file: PatchFile; unfolded: boolean; comments: number }
   | { kind: "hunk"; path: string; header: string }
+  | { kind: "omitted"; path: string; file: PatchFile }
   | { kind: "line"; path: string; line: PatchLine }
   | { kind: "comment"; path: string; comment: Comment; unplaced: boolean };
 
@@ -48,6 +49,7 @@ function fileRows(file: PatchFile, comments: readonly Comment[]): DiffRow[] {
     { kind: "hunk", path, header },
     ...lines.flatMap(lineRows),
   ]);
+  if (file.omitted) rows.push({ kind: "omitted", path, file });
   return [...unplacedRows([...unplaced]), ...rows];
 }
 
@@ -64,5 +66,5 @@ function unplacedRows(comments: readonly Comment[]): DiffRow[] {
 export function rowKey(row: DiffRow): string {
   if (row.kind === "comment") return String(row.comment.id);
   if (row.kind === "line") return JSON.stringify([row.path, placeOf(row.line)]);
-  return JSON.stringify([row.path, row.kind === "hunk" && row.header]);
+  return JSON.stringify([row.path, row.kind === "hunk" ? row.header : row.kind]);
 }

@@ -1,4 +1,4 @@
-import { lineBatches } from "../../../../client/lines.ts";
+import { lineBatches } from "../../../../base/lines.ts";
 import type { StepRun, TaskDetail } from "../../../../contract/tasks/tasks.ts";
 import { describeRun } from "../../../../display/task/run-detail.ts";
 import { render, type Text } from "../../../../display/text.ts";

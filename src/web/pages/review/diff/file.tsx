@@ -4,8 +4,9 @@ import { Stat } from "../../../ui/task/diff-summary.tsx";
 import { DiffBlock, type Layout } from "./block.tsx";
 import type { Block, DiffFile } from "./layout.ts";
 import { Lazy } from "./lazy.tsx";
+import { Omitted } from "./omitted.tsx";
 
-const [LINE_PX, HEAD_PX] = [20, 42];
+const [LINE_PX, HEAD_PX, OMITTED_PX] = [20, 42, 64];
 
 interface FileProps {
   file: DiffFile;
@@ -15,9 +16,10 @@ interface FileProps {
   eager: boolean;
   folded: boolean;
   onFold(): void;
+  onFetch(): Promise<void>;
 }
 
-export function FileDiff({ file, id, layout, eager, folded, onFold }: FileProps) {
+export function FileDiff({ file, id, layout, eager, folded, onFold, onFetch }: FileProps) {
   const { path, notes, blocks } = file;
   const heightOf = ({ header, lines }: Block) => {
     const paired = layout === "split"
@@ -25,7 +27,10 @@ export function FileDiff({ file, id, layout, eager, folded, onFold }: FileProps)
       : 0;
     return (lines.length - paired + (header ? 1.4 : 0)) * LINE_PX;
   };
-  const height = folded ? HEAD_PX : blocks.reduce((sum, block) => sum + heightOf(block), HEAD_PX);
+  const height = folded ? HEAD_PX : blocks.reduce(
+    (sum, block) => sum + heightOf(block),
+    HEAD_PX + (file.omitted ? OMITTED_PX : 0),
+  );
   return (
     <Lazy key={layout} id={id} height={height} eager={eager}>
       {() => (
@@ -38,6 +43,7 @@ export function FileDiff({ file, id, layout, eager, folded, onFold }: FileProps)
               <Stat file={file} />
             </button>
           </h3>
+          {!folded && file.omitted && <Omitted file={file} onFetch={onFetch} />}
           {!folded &&
             blocks.map((block, at) => (
               <Lazy key={at} height={heightOf(block)} eager={eager || blocks.length === 1}>

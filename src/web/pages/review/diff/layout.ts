@@ -19,6 +19,7 @@ export interface Block {
 
 export interface DiffFile extends FileStat {
   formerPath: string;
+  omitted?: number;
   /** Such as `new` or `renamed from a.txt`. */
   notes: string[];
   blocks: Block[];

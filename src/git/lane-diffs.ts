@@ -1,5 +1,6 @@
 import type { Repo } from "./git.ts";
 import { parseLaneMergeMessage } from "./merge.ts";
+import { abridgedPatch, newRoom } from "./patch.ts";
 import { treeOf } from "./refs.ts";
 import type { ShownDiff } from "./shown-diff.ts";
 
@@ -18,23 +19,17 @@ interface Commit {
   subject: string;
 }
 
-// Plumbing commands ignore most of the user's diff settings; these are the rest.
-const PATCH = ["--patch", "--binary", "--find-renames", "--ignore-submodules=none"];
-const CONFIG = {
-  "core.abbrev": "auto",
-  "diff.indentHeuristic": "true",
-  "diff.renameLimit": "1000",
-  "diff.suppressBlankEmpty": "false",
-};
-
 /**
- * What each lane's merge brought in, in order, and lastly the task's own work. Lanes cannot be told
- * apart in a diff that a landing has moved off the task's start.
+ * What each lane's merge brought in, in order, and lastly the task's own work, abridged. Lanes
+ * cannot be told apart in a diff that a landing has moved off the task's start.
  */
 export async function laneDiffs(worktree: Repo, shown: ShownDiff): Promise<LaneDiff[]> {
   const { start: base, to } = shown;
+  const room = newRoom();
+  const between = (from: string, to: string) =>
+    abridgedPatch([{ repo: worktree, from, to }], { room });
   if (shown.from !== await treeOf(worktree, base)) {
-    return [ownWork(await diffCommits(worktree, shown.from, to))];
+    return [ownWork(await between(shown.from, to))];
   }
   const { line, all } = await historySince(worktree, base);
   const sections: LaneDiff[] = [];
@@ -47,15 +42,15 @@ export async function laneDiffs(worktree: Repo, shown: ShownDiff): Promise<LaneD
     for (const { sha, parents: [before = from, merged], subject } of line) {
       const lane = parseLaneMergeMessage(subject);
       if (!lane && (!merged || all.has(merged))) continue;
-      own += await diffCommits(worktree, from, before);
+      own += await between(from, before);
       from = sha;
       if (!lane) continue;
-      const diff = await diffCommits(worktree, before, sha);
+      const diff = await between(before, sha);
       const { laneId: lane_id, taskId: child_task_id } = lane;
       sections.push({ lane_id, child_task_id, merge_commit: sha, remainder: false, diff });
     }
   }
-  const diff = own + await diffCommits(worktree, from, to);
+  const diff = own + await between(from, to);
   return [...sections, ownWork(diff)];
 }
 
@@ -77,23 +72,4 @@ async function historySince(worktree: Repo, base: string) {
     return { sha, parents, subject };
   });
   return { line, all: new Set(all.lines) };
-}
-
-/** A patch that `git apply` accepts. With `folder`, its paths are as if the repository lay there. */
-export async function patchBetween(
-  repo: Repo,
-  from: string,
-  to: string,
-  folder?: string,
-): Promise<Uint8Array> {
-  // The lines that tell of a rename take no prefix.
-  const under = folder
-    ? [`--src-prefix=a/${folder}/`, `--dst-prefix=b/${folder}/`, "--no-renames"]
-    : [];
-  return (await repo.must(["diff-tree", ...PATCH, ...under, from, to, "--"], { config: CONFIG }))
-    .bytes;
-}
-
-async function diffCommits(worktree: Repo, from: string, to: string): Promise<string> {
-  return from === to ? "" : new TextDecoder().decode(await patchBetween(worktree, from, to));
 }
