@@ -118,7 +118,7 @@ function Permission({ request, isNew, replies, onChange, send }: RequestProps<"p
             bare
             rows={1}
             label="Reason for a denial"
-            placeholder="If you deny it: why, or what to do instead"
+            placeholder="If you deny it, say why"
             edited={reason !== ""}
             value={reason}
             onChange={(typed) =>
