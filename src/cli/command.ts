@@ -20,6 +20,10 @@ export interface CliCommand {
   /** Shown under the summary in the command's own help. */
   details?: string;
   aliases?: string[];
+  /** Only a hook calls it, so no help or completion lists it. */
+  hidden?: boolean;
+  /** By the first subcommand under each, the headings that divide its help. */
+  headings?: Record<string, string>;
   /** Words that people try for a subcommand, each with what to type instead. */
   guesses?: Record<string, string>;
   /** Every other power is revoked before it runs. Default: `net`, to reach the daemon. */

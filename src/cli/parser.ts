@@ -65,7 +65,9 @@ async function assemble(
   for (const [name, child] of children) {
     // Behind an option, any of them may yet be named.
     const childArgs = chosen ? (chosen[0] === name ? rest : undefined) : spec.run && [];
-    await assemble(command.command(name), child, childArgs, finish);
+    const heading = spec.headings?.[name];
+    if (heading) command.commandsGroup(`${heading}:`);
+    await assemble(command.command(name, { hidden: child.hidden }), child, childArgs, finish);
   }
 }
 

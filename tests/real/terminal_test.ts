@@ -22,7 +22,7 @@ Deno.test("do is coloured on a terminal, tidies its progress line and detaches o
   await app.task(1).reaches("done");
 });
 
-Deno.test("a diff is coloured on a terminal unless NO_COLOR is set", async () => {
+Deno.test("on a terminal a diff is coloured, unless NO_COLOR is set, and a list is paged", async () => {
   await using app = await startApp();
   await (await app.addTask({ steps: [command("edit", "echo added > new.txt")] })).reaches("done");
   await using terminal = await openTerminal(app);
@@ -31,6 +31,10 @@ Deno.test("a diff is coloured on a terminal unless NO_COLOR is set", async () =>
   await terminal.shows(/\+added.*\+added/s);
   const added = (await terminal.screen("-e")).split("\n").filter((line) => line.includes("+added"));
   assert.deepEqual(added.map((line) => line.includes("\x1b[32m")), [false, true]);
+
+  await Promise.all(Array.from({ length: 30 }, () => app.addTask({ paused: true })));
+  await terminal.type("vincent task ls; vincent task ls | wc -l");
+  await terminal.shows(/\n2 +paused.*\nThese are the newest 30.*\n32\n/);
 });
 
 Deno.test("Ctrl-C in the middle of the demo leaves nothing behind", async () => {

@@ -9,6 +9,7 @@ const BLOCK = 2;
 
 export default {
   summary: "Hook that keeps a subagent from starting agents, and a peer from writing to git",
+  hidden: true,
   details: [
     "vincent passes it to each subagent's CLI, which sends it every tool call on standard input.",
     "It refuses when it fails, and objects to nothing outside a subagent.",

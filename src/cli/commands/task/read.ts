@@ -51,6 +51,8 @@ interface LsOptions extends JsonOption {
   toReview?: boolean;
 }
 
+const PAGE = 30;
+
 export const ls = {
   summary: "List tasks, newest first",
   declare: (command) =>
@@ -64,18 +66,21 @@ export const ls = {
           .conflicts(["state", "archived", "parent", "includeChildren"]),
       )
       .option("--archived", "archived tasks too")
-      .option("--limit <n>", "at most this many", count)
+      .option("--limit <n>", `at most this many; 0 for all (default on a terminal: ${PAGE})`, count)
       .option("--parent <id>", "only the lanes of this task", id)
       .option("--include-children", "lanes too")
       .option(...JSON_FLAG),
   async run(options: LsOptions) {
     const client = connect();
+    // What is to be reviewed is listed in the order of landing, which a page would cut short.
+    const isPaged = stdout.isTerminal && !options.json && !options.toReview &&
+      options.limit === undefined;
     const tasks = await client.call("task_list", {
       query: {
         project_id: await optionalProjectId(client, options.project),
         state: options.state,
         archived: options.archived ? "all" : undefined,
-        limit: options.limit,
+        limit: isPaged ? PAGE + 1 : options.limit,
         parent_id: options.parent,
         include_children: options.includeChildren || options.state !== undefined,
         to_review: options.toReview,
@@ -85,7 +90,7 @@ export const ls = {
     if (options.toReview) return await printToReview(tasks, options);
     await printTable(
       ["ID", "STATE", "PROJECT", "WORKFLOW", "STEP", "COST", "BRANCH", "TITLE"],
-      tasks.map((task) => [
+      (isPaged ? tasks.slice(0, PAGE) : tasks).map((task) => [
         task.id,
         stateCell(task),
         task.project_name,
@@ -96,6 +101,9 @@ export const ls = {
         [task.title, task.parent_task_id && paint.dim(` (lane of task ${task.parent_task_id})`)],
       ]),
     );
+    if (isPaged && tasks.length > PAGE) {
+      stdout.line(paint.dim(`These are the newest ${PAGE}. For all of them, add: --limit 0`));
+    }
     if (tasks.length === 0) advise(options, 'Start one with: vincent do "what you want done"');
   },
 } satisfies CliCommand;
