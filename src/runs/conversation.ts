@@ -19,7 +19,7 @@ export interface Conversation extends Session {
   listens?: boolean;
   /** Messages that a new session is given, though another may have had them. */
   retold?: MessageRecord[];
-  /** Messages that only other sessions have had since `resume` last ran. */
+  /** Messages that `resume` lacks: other sessions had them, or they went with a pod. */
   missed?: MessageRecord[];
   /**
    * For a run with no queue to go back to, which then waits out an outage itself. It is called when

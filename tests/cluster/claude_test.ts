@@ -71,13 +71,17 @@ Deno.test("Claude Code edits, fails a check, asks, is told more, and lands from 
   assert.doesNotMatch(exposed, /key-from-a-secret|of-the-host|was-set/);
   assert.equal(await app.inPodOf(task, "id -u; ls /var/run/secrets 2>/dev/null; :"), "1000\n");
 
-  // The next pod has the session, and its setup again.
-  await app.kubectl(["delete", "pod", pod.metadata.name, "--now"]);
+  // The next pod has the session, its setup again, and the message that went with this one.
+  model.script(claude.shell("kill 1; sleep 600"), { say: "Renamed." });
+  await task.say("Rename it.");
+  await task.reaches("done");
+  assert.ok((await task.history()).includes("follow-up interrupted pod_lost"));
   model.script({ say: "I remember." });
   const chat = await openChat(task);
   await chat.say("What did you write?");
   await chat.act("close");
-  assert.match(model.requests.at(-1), /Chartreuse[^]*What did you write/);
+  assert.match(model.requests.at(-1), /Chartreuse[^]*Rename it[^]*What did you write/);
+  assert.equal(model.requests.at(-1).match(/Rename it/g).length, 1);
 
   await lands(task);
   assert.equal(app.git(["show", "main:answer.txt"]), "42");

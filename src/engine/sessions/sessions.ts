@@ -73,10 +73,21 @@ export async function continuation(
   const isCutShort = last.id === own.at(-1)?.id && last.state === "interrupted";
   const start = isCutShort ? `${prompt.trimEnd()}\n\n${INTERRUPTED}` : prompt;
   const since = past.filter(({ id, session_id }) => id > last.id && session_id !== resume);
-  if (since.length === 0) return { resume, afresh, prompt: start };
+  const unheld = [
+    ...since,
+    ...past.slice(past.findLastIndex((run) => !wentWithPod(run, task)) + 1),
+  ];
+  if (unheld.length === 0) return { resume, afresh, prompt: start };
   const missed = store.messages.of({ task_id: taskId })
-    .filter(({ state, run_id }) => state === "delivered" && since.some(({ id }) => id === run_id));
-  return { resume, afresh, missed, prompt: await withRecap(start.trimEnd()) };
+    .filter(({ state, run_id }) => state === "delivered" && unheld.some(({ id }) => id === run_id));
+  const opening = since.length === 0 ? start : await withRecap(start.trimEnd());
+  return { resume, afresh, missed, prompt: opening };
+}
+
+/** A new pod has a session as it last came back, which may be without a run that was cut short. */
+function wentWithPod(run: RunRecord, { workspace }: TaskRecord): boolean {
+  const isCutShort = run.state === "interrupted" || run.failure_reason === "container_unavailable";
+  return isCutShort && run.sandbox === "pod" && run.container_id !== workspace.container?.pod?.name;
 }
 
 function obstacleTo(last: RunRecord, task: TaskRecord, others: RunRecord[]) {
