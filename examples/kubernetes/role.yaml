@@ -13,3 +13,7 @@ rules:
   - apiGroups: [""]
     resources: [pods/exec]
     verbs: [create, get]
+  # Optional. Without it, a volume whose Secret is missing takes 15 minutes to block a task.
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [list]

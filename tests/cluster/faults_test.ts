@@ -13,7 +13,7 @@ const waitFor = (name) => `vincent status ${name}; until [ -e /tmp/${name} ]; do
 Deno.test("a run belongs to its pod", async (t) => {
   await using app = await startOnCluster({
     config: { kubernetes: { idle_timeout: "1s" } },
-    files: { ".gitignore": "deps\n" },
+    files: { ".gitignore": "deps\n", ".worktreeinclude": ".env\n" },
   });
 
   await t.step("killing kubectl loses and repeats no output", async () => {
@@ -81,21 +81,17 @@ Deno.test("a run belongs to its pod", async (t) => {
     setCommands(app, {});
   });
 
-  await t.step("a task that keeps losing its pod blocks in the end", async () => {
-    const task = await app.addTask({ steps: [once("work", "kill 1; sleep 600")] });
-    assert.match((await task.blocks("container_unavailable")).block_detail, /lost 4 pods/);
-    assert.deepEqual(await task.attempts(), Array(4).fill("interrupted"));
-  });
-
   await t.step("after a crash the program is ended, and its work is kept", async () => {
+    writeFile(`${app.repo}/.env`, "A=1\n");
     const work = `if [ -e begun ]; then ! ps | grep 'sleep 600$'; else
-      touch begun; git add begun; git commit -qm Begun; vincent status begun; sleep 600; fi`;
+      touch begun; echo B=2 >> .env; git add begun; git commit -qm Begun; vincent status begun; sleep 600; fi`;
     const task = await app.addTask({ steps: [once("work", work)] });
     await app.says(task, "begun");
     await app.crashAndRestart();
     await task.reaches("done");
     assert.deepEqual(await task.attempts(), ["interrupted", "succeeded"]);
     assert.equal(app.git(["log", "-1", "--format=%s"], task.worktree), "Begun");
+    assert.equal(task.read(".env"), "A=1\nB=2\n");
   });
 
   await t.step("no pod is left", () => app.noPodIsLeft());

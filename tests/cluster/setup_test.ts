@@ -46,6 +46,23 @@ Deno.test("what the cluster lacks is a wait, or a block that names the fix", asy
     assert.match(block_detail, /InvalidImageName[^]*container\.image/);
   });
 
+  await t.step("a task that keeps losing its pod blocks in the end", async () => {
+    const task = await app.addTask({
+      steps: [command("work", "kill 1; sleep 600", { max_retries: 0 })],
+    });
+    assert.match((await task.blocks("container_unavailable")).block_detail, /lost 4 pods/);
+    assert.deepEqual(await task.attempts(), Array(4).fill("interrupted"));
+  });
+
+  await t.step("a volume whose Secret is missing blocks", async () => {
+    app.useTemplate({
+      containers: [{ name: "task", volumeMounts: [{ name: "key", mountPath: "/key" }] }],
+      volumes: [{ name: "key", secret: { secretName: "absent" } }],
+    });
+    const { block_detail } = await (await app.addTask({ steps })).blocks("container_unavailable");
+    assert.match(block_detail, /secret "absent" not found/);
+  });
+
   await t.step("a pod with no node is a wait that shows why", async () => {
     app.useTemplate({ nodeSelector: { pool: "none" } });
     const task = await app.addTask({ steps });

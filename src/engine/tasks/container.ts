@@ -15,6 +15,10 @@ import type { Resources, Services } from "../services.ts";
 import { Kubectl, KUBERNETES } from "../../process/cluster/kubectl.ts";
 import { readTemplate } from "../../workspaces/cluster/order.ts";
 
+export const NETWORK_STAYS =
+  "container.network is false, which vincent cannot enforce in a cluster. " +
+  "Turn it on, and limit the pods with a NetworkPolicy.";
+
 /** Lays each workflow's block over the configured one, key by key. Nothing means the host. */
 export function containerSettings(
   configured: ContainerSettings,
@@ -27,6 +31,19 @@ export function containerSettings(
   const image = settings.image.trim();
   const runtime = settings.runtime.trim() || configured.runtime;
   return image ? { ...settings, image, runtime } : undefined;
+}
+
+/** As `containerSettings`, but that a cluster with no image must not come to mean the host. */
+function chosenSettings(configured: ContainerSettings, workflows: readonly Workflow[]) {
+  const settings = containerSettings(configured, workflows);
+  const blocks = workflows.map(({ defaults }) => defaults.container);
+  if (settings || blocks.some((block) => block?.image !== undefined)) return settings;
+  const runtime = blocks.findLast((block) => block?.runtime)?.runtime ?? configured.runtime;
+  if (runtime.trim() !== KUBERNETES) return undefined;
+  throw new ContainerError(
+    "container.runtime is kubernetes, but there is no image.\n" +
+      'Set container.image or, for the host, another runtime or `image: ""` in the workflow.',
+  );
 }
 
 /**
@@ -52,7 +69,7 @@ export function governingWorkflows({ store }: Resources, task: TaskRecord): Work
 /** Undefined for a task that runs on the host. */
 export function containerOf(resources: Resources, task: TaskRecord): ContainerSettings | undefined {
   const workflows = governingWorkflows(resources, task);
-  const settings = containerSettings(resources.config().container, workflows);
+  const settings = chosenSettings(resources.config().container, workflows);
   if (!settings || Deno.build.os !== "windows") return settings;
   throw new ContainerError("container.image is set, but a Windows daemon cannot run containers.");
 }
@@ -105,10 +122,7 @@ export function containerRefusal(
     return "container.image is set, but a Windows daemon cannot run containers. " +
       "Run vincent under WSL, or clear the setting to run on the host.";
   }
-  if (!network && runtime === KUBERNETES) {
-    return "container.network is false, which vincent cannot enforce in a cluster. " +
-      "Turn it on, and limit the pods with a NetworkPolicy.";
-  }
+  if (!network && runtime === KUBERNETES) return NETWORK_STAYS;
   if (!network && wireSteps && agentSteps(workflow).length > 0) {
     return "container.network is false, so an agent step could not reach the MCP endpoint that " +
       "mcp.wire_steps gives it. Turn container.network on, or mcp.wire_steps off.";
@@ -129,7 +143,7 @@ export async function vetContainer(
   const { container, kubernetes, mcp } = resources.config();
   try {
     const earlier = task ? governingWorkflows(resources, task) : [];
-    const settings = containerSettings(container, [...earlier, workflow]);
+    const settings = chosenSettings(container, [...earlier, workflow]);
     if (!settings) return undefined;
     const facts = { os: Deno.build.os, wireSteps: mcp.wire_steps };
     const refusal = containerRefusal(workflow, settings, facts);

@@ -4,14 +4,15 @@ import type { Logger } from "../../base/logger.ts";
 import type { Dirs } from "../../config/dirs.ts";
 import type { Config } from "../../config/settings.ts";
 import type { Report } from "../../contract/maintenance/doctor.ts";
+import { NETWORK_STAYS } from "../../engine/tasks/container.ts";
 import { Kubectl, KUBERNETES } from "../../process/cluster/kubectl.ts";
 import { Pod } from "../../process/cluster/pod.ts";
-import { labelsOf, manifestFor, newPodName } from "../../workspaces/cluster/order.ts";
+import { labelsOf, manifestFor, newPodName, readTemplate } from "../../workspaces/cluster/order.ts";
 import { listAgents } from "../../agents/registry.ts";
 
 /** Prints those of its arguments that are programs. */
 const LOOK_UP = 'for name; do command -v "$name" >/dev/null && echo "$name"; done; :';
-const NEEDED = ["git", "cat", "date", "dd", "grep", "ln", "mkfifo", "sleep", "wc"];
+const NEEDED = ["git", "cat", "date", "dd", "grep", "ln", "mkfifo", "sed", "sleep", "wc"];
 
 /** Whatever goes wrong is in the report. */
 const SILENT: Logger = { debug() {}, info() {}, warn() {}, error() {} };
@@ -32,6 +33,8 @@ export async function examineCluster(
     await kubectl.probe();
     await kubectl.probeRights();
     report.has_rights = true;
+    readTemplate(dirs, kubernetes);
+    if (isDefault && !container.network) return { ...report, fault: NETWORK_STAYS };
     if (!image || !triesImage) return report;
     const agents = listAgents({}).map(({ command }) => command[0]);
     const name = newPodName("doctor");

@@ -15,7 +15,7 @@ export interface Cluster {
   namespace: string;
 }
 
-/** What the example's Role grants, as the arguments of `kubectl auth can-i`. */
+/** What vincent cannot do without, as the arguments of `kubectl auth can-i`. */
 const RIGHTS = [
   ...["create", "get", "list", "watch", "delete"].map((verb) => [verb, "pods"]),
   ["create", "pods", "--subresource=exec"],
@@ -23,6 +23,8 @@ const RIGHTS = [
 
 const GRANT = "Give your user the Role in vincent's examples/kubernetes/role.yaml.";
 const NO_RIGHT = /cannot \w+ resource/;
+const BAD_POD =
+  /cannot be handled as a Pod|Pod "[^"]*" is invalid|violates PodSecurity|must specify/;
 const PASSING =
   /exceeded quota|Operation cannot be fulfilled on resourcequotas|connection (to the server .* was )?(refused|reset)|no such host|no route to host|network is unreachable|timeout|no answer within|TooManyRequests|ServiceUnavailable|unexpected EOF/i;
 
@@ -69,7 +71,9 @@ export class Kubectl {
     }));
     const names = lacking.flat().join(", ");
     if (!names) return;
-    throw new ContainerError(`The context "${this.cluster.context}" may not: ${names}.\n${GRANT}`);
+    const { context, namespace } = this.cluster;
+    const where = namespace ? `the namespace "${namespace}"` : "its own namespace";
+    throw new ContainerError(`In ${where}, the context "${context}" may not: ${names}.\n${GRANT}`);
   }
 
   async create(manifest: unknown, signal?: AbortSignal): Promise<void> {
@@ -93,6 +97,14 @@ export class Kubectl {
     return (await this.ask(args, { signal })).ok;
   }
 
+  /** Only its events tell of that, and a user with no right to list them learns nothing. */
+  async missingVolume(name: string, signal?: AbortSignal): Promise<string | undefined> {
+    const selector = `--field-selector=involvedObject.name=${name},reason=FailedMount`;
+    const args = ["get", "events", selector, "--output=jsonpath={.items[*].message}"];
+    const answer = await this.ask(args, { signal });
+    return answer.ok ? /(secret|configmap) "[^"]+" not found/.exec(answer.text)?.[0] : undefined;
+  }
+
   /** Only if it has these labels, so that a copy of a data directory deletes nothing of the first's. */
   async delete(labels: Record<string, string>, signal?: AbortSignal): Promise<void> {
     const selector = Object.entries(labels).map((label) => label.join("=")).join(",");
@@ -106,6 +118,7 @@ export class Kubectl {
     const cause = complaint.replace(/^[EWI]\d{4} .*\n/gm, "");
     const message = `Cannot ${action} in the context "${this.cluster.context}": ${cause}`;
     if (NO_RIGHT.test(cause)) return new ContainerError(`${message}\n${GRANT}`);
+    if (BAD_POD.test(cause)) return new ContainerError(`${message}\nFix kubernetes.pod_template.`);
     return PASSING.test(cause) ? new ClusterBusy(message) : new ContainerError(message);
   }
 

@@ -90,7 +90,7 @@ export function vetTemplate(path: string, template: Data): void {
 function faultIn(template: Data): string | undefined {
   if (!isMapping(template) || (template.kind ?? "Pod") !== "Pod") return "must describe one Pod";
   const stray = Object.keys(template)
-    .find((key) => !["apiVersion", "kind", "metadata", "spec"].includes(key));
+    .find((key) => !["apiVersion", "kind", "metadata", "spec", "status"].includes(key));
   if (stray) return `has "${stray}" at its top; a Pod has only metadata and spec there`;
   if (at(template, "metadata", "namespace")) return "names a namespace; set kubernetes.namespace";
   const containers = at(template, "spec", "containers") ?? [];

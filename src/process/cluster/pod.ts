@@ -54,11 +54,17 @@ export class Pod {
   /** Throws `ClusterBusy` while it has no node, and stays for an autoscaler to see. */
   async ready(signal?: AbortSignal): Promise<void> {
     const due = performance.now() + START_PATIENCE_MS;
-    while (!await this.kubectl.isReadyWithin(this.name, LOOK_EVERY_S, signal)) {
+    for (
+      let looks = 1;
+      !await this.kubectl.isReadyWithin(this.name, LOOK_EVERY_S, signal);
+      looks++
+    ) {
       signal?.throwIfAborted();
       const state = await this.state(signal);
       if (state.kind === "ready") return;
       if (state.kind !== "starting" || performance.now() > due) throw this.#whyNot(state);
+      const cause = looks % 4 === 1 && await this.kubectl.missingVolume(this.name, signal);
+      if (cause) throw this.#whyNot({ kind: "misconfigured", cause });
       await delay(250, signal);
     }
   }
@@ -111,6 +117,7 @@ export class Pod {
 
   #whyNot({ kind, cause }: Exclude<PodState, { kind: "ready" }>): ContainerError {
     switch (kind) {
+      case "silent":
       case "gone":
         return new PodLost(`The pod ${this.name} is gone: ${cause}`);
       case "no_room":

@@ -23,12 +23,18 @@ export interface PodObject {
 
 export type PodState =
   | { kind: "ready" }
-  | { kind: "starting" | "no_room" | "bad_image" | "misconfigured" | "gone"; cause: string };
+  | {
+    /** A `silent` one was ready, and its node has stopped reporting. */
+    kind: "starting" | "no_room" | "bad_image" | "misconfigured" | "silent" | "gone";
+    cause: string;
+  };
 
 /** The container in which a task's programs run. */
 export const CONTAINER = "task";
 
 const BAD_IMAGE = /^(ErrImage|ImagePull|InvalidImageName|ImageInspect)/;
+/** Many pods at once run into the node's limit on pulls, or the registry's. The node tries again. */
+const THROTTLED = /QPS exceeded|too ?many ?requests/i;
 const MISCONFIGURED = /^(CreateContainer|RunContainer|StartError|ContainerCannotRun)/;
 
 export function stateOf(pod: PodObject | undefined): PodState {
@@ -42,7 +48,9 @@ export function stateOf(pod: PodObject | undefined): PodState {
   }
   for (const { state } of [...initContainerStatuses, ...containerStatuses]) {
     const halt = state?.waiting ?? state?.terminated;
-    if (BAD_IMAGE.test(halt?.reason ?? "")) return { kind: "bad_image", cause: words(halt) };
+    if (BAD_IMAGE.test(halt?.reason ?? "")) {
+      return { kind: THROTTLED.test(words(halt)) ? "no_room" : "bad_image", cause: words(halt) };
+    }
     if (MISCONFIGURED.test(halt?.reason ?? "")) {
       return { kind: "misconfigured", cause: words(halt) };
     }
@@ -58,6 +66,14 @@ export function stateOf(pod: PodObject | undefined): PodState {
   const unscheduled = holds("PodScheduled", "False");
   if (unscheduled) return { kind: "no_room", cause: unscheduled.message ?? words(unscheduled) };
   if (holds("Ready", "True")) return { kind: "ready" };
+  if (holds("ContainersReady", "True") && holds("Ready", "False")?.reason === undefined) {
+    return { kind: "silent", cause: "its node does not answer" };
+  }
+  const ended = containerStatuses.find(({ state }) => state?.terminated);
+  if (ended) {
+    const cause = `its container "${ended.name}" has exited, and the task's own is "${CONTAINER}"`;
+    return { kind: "misconfigured", cause };
+  }
   return { kind: "starting", cause: words(own?.waiting) || words(holds("Ready", "False")) };
 }
 

@@ -11,8 +11,9 @@ import { writeAtomically } from "../../disk/write.ts";
 import { isWithin } from "../../git/registrations.ts";
 import { podManifest, vetTemplate } from "../../process/cluster/manifest.ts";
 import { ContainerError } from "../../process/container/runtime.ts";
-import { type Data, toData } from "../../yaml/data.ts";
+import type { Data } from "../../yaml/data.ts";
 import { parseYaml } from "../../yaml/parse.ts";
+import type { Node } from "../../yaml/tree.ts";
 
 export const INSTALLATION_LABEL = "com.vincent.installation";
 export const TASK_LABEL = "com.vincent.task";
@@ -48,9 +49,19 @@ export function readTemplate(dirs: Dirs, { pod_template }: Config["kubernetes"])
     const { message } = invalidFile(path, parsed.faults);
     throw new ContainerError(`kubernetes.pod_template cannot be used: ${message}`);
   }
-  const template = toData(parsed.root);
+  const template = asKubectlReads(parsed.root);
   vetTemplate(path, template);
   return template;
+}
+
+/** To kubectl a leading zero makes a number octal, as in `defaultMode: 0440`. */
+function asKubectlReads(node: Node): Data {
+  if (node.kind === "list") return node.items.map(asKubectlReads);
+  if (node.kind === "map") {
+    return Object.fromEntries(node.entries.map(({ key, value }) => [key, asKubectlReads(value)]));
+  }
+  const isOctal = typeof node.value === "number" && /^0[0-7]+$/.test(node.text);
+  return isOctal ? parseInt(node.text, 8) : node.value;
 }
 
 interface Order {
