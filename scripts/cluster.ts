@@ -11,7 +11,7 @@ const TOOLS = Deno.env.get("VINCENT_TEST_CLUSTER_DIR") ?? "/var/tmp/vincent-clus
 
 async function cluster(verb: string, ...args: string[]): Promise<number> {
   const script = join(ROOT, "tests/cluster/kit/cluster.sh");
-  const env = { VINCENT_TEST_EXE: EXECUTABLE, DENO_JOBS: Deno.env.get("DENO_JOBS") ?? "5" };
+  const env = { VINCENT_TEST_EXE: EXECUTABLE, DENO_JOBS: Deno.env.get("DENO_JOBS") ?? "6" };
   const command = new Deno.Command(script, { args: [verb, TOOLS, ...args], cwd: ROOT, env });
   const { code } = await command.spawn().status;
   if (code !== 0 && verb !== "run") throw new Error(`cluster.sh ${verb} failed`);

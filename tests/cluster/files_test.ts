@@ -3,7 +3,7 @@ import { exists } from "../kit/files.ts";
 import { writeFile } from "../kit/installation.ts";
 import { command } from "../kit/steps.ts";
 import { until } from "../kit/wait.ts";
-import { script } from "../places/contract.ts";
+import { script, SH_AGENT } from "../places/contract.ts";
 import { IMAGE, startOnCluster } from "./kit/cluster.ts";
 
 const once = (id, run, more) => command(id, run, { max_retries: 0, ...more });
@@ -14,8 +14,11 @@ Deno.test("the local worktree is the truth", async (t) => {
     ...{ maxSkew: 1, topologyKey: "kubernetes.io/hostname", whenUnsatisfiable: "DoNotSchedule" },
     labelSelector: { matchLabels: { "app.kubernetes.io/managed-by": "vincent" } },
   };
+  const resolve = "git diff --name-only --diff-filter=U | grep -x test.txt && echo both > test.txt";
+  const edit = `cat >/dev/null; ${resolve} || echo task > test.txt; echo done`;
+  const agents = { ...SH_AGENT, editor: { command: ["sh", "-c", edit], protocol: "text" } };
   await using app = await startOnCluster({
-    config: { max_parallel_tasks: 1, container: { image: "", runtime: "docker" } },
+    config: { agents, max_parallel_tasks: 1, container: { image: "", runtime: "docker" } },
     spec: { topologySpreadConstraints: [spread] },
     files: { ".gitignore": ".env\n", ".worktreeinclude": ".env\n", "test.txt": "guarded\n" },
   });
@@ -102,18 +105,7 @@ Deno.test("the local worktree is the truth", async (t) => {
   );
 
   await t.step("a sync's conflict is resolved in the pod", async () => {
-    const resolve =
-      "git diff --name-only --diff-filter=U | grep -x test.txt && echo both > test.txt";
-    const agents = {
-      sh: {
-        command: ["sh", "-c", `cat >/dev/null; ${resolve} || echo task > test.txt; echo done`],
-        protocol: "text",
-      },
-    };
-    await app.stop();
-    app.configureCluster({ agents });
-    await app.start();
-    const task = await add([script("edit", "Edit it.")]);
+    const task = await add([script("edit", "Edit it.", { agent: "editor" })]);
     await task.reaches("done");
     app.commit({ "test.txt": "base\n" });
     await task.act("sync", { resolve: true });
@@ -127,7 +119,7 @@ Deno.test("the local worktree is the truth", async (t) => {
     const meddle = `d=$(git rev-parse --git-dir); mkdir -p $d/hooks; : > $d/hooks/post-merge
       git config alias.mine status; git commit -qm Mine --allow-empty; git branch -f main; git tag mine`;
     const smuggle =
-      `inner=$(printf '100644 blob %s\\tconfig\\n' $(echo x | git hash-object -w --stdin) | git mktree)
+      `touch work; inner=$(printf '100644 blob %s\\tconfig\\n' $(echo x | git hash-object -w --stdin) | git mktree)
       tree=$(printf '040000 tree %s\\t.git\\n' $inner | git mktree)
       git update-ref HEAD $(git commit-tree -p HEAD -m Smuggled $tree)`;
     const task = await add([once("meddle", meddle), once("smuggle", smuggle)]);
@@ -136,5 +128,13 @@ Deno.test("the local worktree is the truth", async (t) => {
     assert.deepEqual([app.git(["rev-parse", "main"]), app.git(["tag"])], [main, ""]);
     assert.doesNotMatch(app.git(["config", "--list"], task.worktree), /alias/);
     assert.ok(!exists(`${app.repo}/.git/hooks/post-merge`));
+
+    // The work that came with it is not dropped.
+    await task.act("retry");
+    assert.match((await task.blocks("container_unavailable")).block_detail, /The pod is kept/);
+    await app.inPodOf(task, `cd ${task.worktree} && git update-ref HEAD HEAD^`);
+    await task.act("skip");
+    await task.reaches("done");
+    assert.deepEqual([task.read("work"), (await task.steps()).length], ["", 3]);
   });
 });

@@ -23,6 +23,7 @@ import type { Services } from "../services.ts";
 import { readyWorkplace } from "../run/setup.ts";
 import { indexOfRound, runIndex } from "../tasks/position.ts";
 import { WorkRefused } from "./errors.ts";
+import { againIfPodLost } from "../../process/cluster/errors.ts";
 import { ROOT as POD_ROOT } from "../../process/cluster/scripts.ts";
 import type { Workplace } from "../../workspaces/place/workplace.ts";
 
@@ -59,7 +60,10 @@ export async function passPreCommit(
       UNHOOKED,
     );
     await worktree.run(["update-index", "-q", "--refresh"], { ...UNHOOKED, env });
-    const fault = await runHook(services, task, { hook, env }, signal);
+    const fault = await againIfPodLost(
+      () => runHook(services, task, { hook, env }, signal),
+      signal,
+    );
     const staged = (await worktree.must(["write-tree"], { ...UNHOOKED, env })).text;
     const changes = [
       ...await changesBetween(worktree, tree, staged),

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { PROJECT_FILE } from "../../config/project-file.ts";
 import { entryAt, statOf } from "../../disk/lookup.ts";
 import { asByproduct, recordLastSetup } from "../../git/byproducts.ts";
+import { againIfPodLost } from "../../process/cluster/errors.ts";
 import { sweep } from "../../runs/recovery.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
 import { madePath } from "../../store/workspaces.ts";
@@ -11,7 +12,7 @@ import { asksForProjectCheck } from "../../workflow/selection.ts";
 import { INCLUDE_FILE } from "../../workspaces/ready/included.ts";
 import { reservePorts } from "../../workspaces/ready/ports.ts";
 import { makeReady, type Runner, tearDown } from "../../workspaces/ready/ready.ts";
-import { guessedSetupFile } from "../../workspaces/ready/stage.ts";
+import { forgetSetup, guessedSetupFile } from "../../workspaces/ready/stage.ts";
 import { repoOf } from "../../workspaces/workspace.ts";
 import { projectBase, projectCommands } from "../checks/project.ts";
 import { setupFor } from "../checks/trial.ts";
@@ -104,11 +105,20 @@ export async function tearDownTask(services: Services, task: TaskRecord, signal:
   const subject = { workspace, base: projectBase(store, task), worktree: git.at(workspace.path) };
   // Past every step and round, so that it is listed last.
   const index = indexOfRound(task, nextRound(task));
-  return await tearDown(services, { ...subject, signal }, async (...command) => {
-    const workplace = await taskWorkplace(services, task, { signal });
-    const run = projectRunner({ services, task, signal, index, name: "teardown" }, workplace);
-    return await run(...command).finally(() =>
-      sweep(store, store.runs.marked({ task_id: task.id }))
-    );
-  });
+  const runIn = (workplace: Workplace) =>
+    projectRunner({ services, task, signal, index, name: "teardown" }, workplace);
+  return await tearDown(
+    services,
+    { ...subject, signal },
+    (...command) =>
+      againIfPodLost(async () => {
+        let workplace = await taskWorkplace(services, task, { signal });
+        // A pod that is made for the teardown lacks what the setup installs.
+        if (workplace.pod && workplace.container?.id !== workspace.container?.pod?.name) {
+          workplace = await readyWorkplace(services, task, { signal }, runIn);
+          await forgetSetup(subject.worktree);
+        }
+        return await runIn(workplace)(...command);
+      }, signal).finally(() => sweep(store, store.runs.marked({ task_id: task.id }))),
+  );
 }

@@ -12,12 +12,15 @@ export interface Reply {
   pack: Uint8Array;
   /** Included files that have been edited, by path. */
   edited: Map<string, Uint8Array>;
+  /** What to tell of work that is not in the worktree as it is in the pod. */
+  notes: string[];
   /** Kept as it is for the next pod, and never unpacked here. */
   sessions?: { tree: string; bytes: Uint8Array };
 }
 
 const ID = "[0-9a-f]{40}(?:[0-9a-f]{24})?";
 const STATE = new RegExp(`^(${ID}) (${ID}) ([01]) (${ID}|-) (${ID}) (${ID}|-)$`);
+const ASIDE = new RegExp(`^(inner|${ID}) (.{1,300})$`);
 /** A header and a checksum of either length. */
 const EMPTY_PACK_BYTES = 44;
 
@@ -26,7 +29,7 @@ export function parseReply(reply: Uint8Array): Reply {
   const edited = new Map<string, Uint8Array>();
   for (let rest = reply; rest.length > 0;) {
     const [header, body] = firstLine(rest);
-    const [, name, size] = /^(state|pack|file|sessions) (\d+)$/.exec(header) ?? [];
+    const [, name, size] = /^(state|pack|file|sessions|aside) (\d+)$/.exec(header) ?? [];
     if (!name || Number(size) > body.length) throw refused("it cannot be read");
     const bytes = body.subarray(0, Number(size));
     if (name === "file") edited.set(...firstLine(bytes));
@@ -38,10 +41,29 @@ export function parseReply(reply: Uint8Array): Reply {
   if (!found || !pack) throw refused("it is incomplete");
   const [, head = "", tip = "", on, staged = "", files = "", merging = ""] = found;
   const tree = kept && firstLine(kept)[0];
+  const notes = new TextDecoder().decode(parts.get("aside")).split("\n").flatMap(noteOf);
   return {
-    ...{ pack, edited, state: { head, tip, isOnBranch: on === "1", staged, files, merging } },
+    ...{
+      pack,
+      edited,
+      notes,
+      state: { head, tip, isOnBranch: on === "1", staged, files, merging },
+    },
     ...tree && new RegExp(`^${ID}$`).test(tree) && { sessions: { tree, bytes: kept } },
   };
+}
+
+function noteOf(line: string): string | [] {
+  const [, id, name] = ASIDE.exec(line) ?? [];
+  if (!id || !name) return [];
+  if (id === "inner") {
+    return `${name} is a git repository of its own. Its files have come back, without its history.`;
+  }
+  return name === "stash"
+    ? `A stash was left in the pod. To have it in the worktree: git stash apply ${id}`
+    : `The branch ${
+      name.replace("refs/heads/", "")
+    } was left in the pod. To have it: git merge ${id}`;
 }
 
 function firstLine(bytes: Uint8Array): [string, Uint8Array] {

@@ -1,18 +1,22 @@
 import { isAbsolute, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { KeyedLock } from "../../base/lock.ts";
+import { shellWord } from "../../base/text.ts";
 import { textAt } from "../../disk/lookup.ts";
 import { writeAtomically } from "../../disk/write.ts";
 import type { Repo } from "../../git/git.ts";
 import { gitDirOf } from "../../git/progress.ts";
 import { branchRef } from "../../git/refs.ts";
+import { PodLost } from "../../process/cluster/errors.ts";
 import type { SharedFiles } from "../../process/cluster/place.ts";
 import type { Pod } from "../../process/cluster/pod.ts";
 import { END_ALL } from "../../process/cluster/scripts.ts";
+import { ContainerError } from "../../process/container/runtime.ts";
 import type { Workspace } from "../../store/workspaces.ts";
 import { attachedFiles, type Carried, carriedFiles, filesAt } from "./carried.ts";
 import { fileWithin, signatureOf } from "./carried.ts";
 import { parseReply, type Reply, takeCheckout, takeFiles, takeObjects } from "./fetch.ts";
+import { findHooks, type Hooks } from "./hooks.ts";
 import { ENVIRONMENT, GLOBAL_IGNORE, REPORT, SESSIONS_PACK } from "./scripts.ts";
 import { ship } from "./send.ts";
 import { isSameCheckout, NONE, readState, type State } from "./state.ts";
@@ -20,6 +24,8 @@ import { isSameCheckout, NONE, readState, type State } from "./state.ts";
 /** In the worktree's git directory, so that both go when it does. */
 const RECORD = "VINCENT_POD";
 const SESSIONS = "VINCENT_POD_SESSIONS";
+/** Marks the signature of a file that came back. It is sent again, and so is no longer an edit. */
+const TAKEN = "taken ";
 
 /** What the pod had when it was last sent or fetched. It outlives the daemon. */
 interface Shared {
@@ -28,6 +34,8 @@ interface Shared {
   /** Our index by then, which differs from the pod's if only that has conflicts. */
   stagedHere: string;
   sessions?: string;
+  /** The signatures of the included files as they were sent, by path. */
+  included?: Record<string, string>;
 }
 
 interface Subject {
@@ -48,13 +56,17 @@ export class Mirror implements SharedFiles {
   lastUsed = Date.now();
   /** No program is at work in the pod but those that we follow, and no work is left there. */
   isSettled = false;
+  /** The pod has work that could not be taken, and is the only place that has it. */
+  isStranded = false;
   /** The pod's own, which has the values of its Secrets. */
   variables: Record<string, string> = {};
   readonly #lock = new KeyedLock<void>();
-  /** By their path in the pod. */
+  /** The signatures of the files that were sent to paths outside the worktree. */
   readonly #carried = new Map<string, string>();
   readonly #refs = new Map<string, string>();
   readonly #alsoCarried = new Map<string, string>();
+  readonly #told = new Set<string>();
+  #hooks?: Hooks;
 
   constructor(private readonly subject: Subject) {}
 
@@ -85,7 +97,8 @@ export class Mirror implements SharedFiles {
       this.variables = variablesIn(
         await this.subject.pod.call("end programs in", script, { signal }),
       );
-      await this.fetch("", signal);
+      const { log, name } = this.subject.pod;
+      for (const note of await this.fetch("", signal)) log.warn(note, { pod: name });
     }
     this.isSettled = true;
   }
@@ -100,7 +113,22 @@ export class Mirror implements SharedFiles {
   }
 
   fetch(folder: string, signal?: AbortSignal): Promise<string[]> {
-    return this.#lock.run(undefined, () => this.#fetch(folder, signal));
+    return this.#lock.run(undefined, async () => {
+      const shared = await this.#shared();
+      this.isStranded = false;
+      return shared ? await this.#fetch(shared, folder, signal).catch((e) => this.#strand(e)) : [];
+    });
+  }
+
+  #strand(error: unknown): never {
+    const { pod, workspace } = this.subject;
+    this.isStranded = !(error instanceof PodLost) && workspace().kind !== "scratch";
+    if (!this.isStranded || !(error instanceof ContainerError)) throw error;
+    const enter = pod.exec(["sh"], { tty: true }).map(shellWord).join(" ");
+    throw new ContainerError(
+      `${error.message}\nThe pod is kept, with that work in ${workspace().path}. ` +
+        `Fix it there, or delete the pod to drop it: ${enter}`,
+    );
   }
 
   async #send(signal?: AbortSignal): Promise<void> {
@@ -108,38 +136,43 @@ export class Mirror implements SharedFiles {
     const { branch } = this.subject.workspace();
     const shared = await this.#shared();
     const from = shared?.state;
+    const hooks = this.#hooks ??= await findHooks(this.subject.checkout, worktree);
     const [to, refs, carried] = await Promise.all([
       readState(worktree, branch, from?.files),
       this.#changedRefs(!shared),
-      this.#changedFiles(!shared),
+      this.#changedFiles(shared, hooks),
     ]);
     const isIndexChanged = !from || !isSameCheckout(from, to) || from.merging !== to.merging ||
       shared.stagedHere !== to.staged;
     if (!isIndexChanged && from.files === to.files && refs.length + carried.length === 0) return;
     const knownIds = [...this.#refs.values()];
-    const shipment = { branch, from, to, isIndexChanged, refs, knownIds, carried };
+    const shipment = { branch, from, to, isIndexChanged, refs, knownIds, carried, hooks };
     const environ = await ship(worktree, pod, shipment, signal);
     if (!from) this.variables = variablesIn(environ);
     for (const [name, id] of refs) this.#refs.set(name, id);
-    for (const { to, entry } of carried) this.#carried.set(to, signatureOf(entry));
+    const included = { ...shared?.included };
+    for (const { to, entry } of carried) {
+      if (isAbsolute(to)) this.#carried.set(to, signatureOf(entry));
+      else included[to] = signatureOf(entry);
+    }
     const state = isIndexChanged ? to : { ...to, staged: from.staged };
-    await this.#record({ ...shared, pod: pod.name, state, stagedHere: to.staged });
+    await this.#record({ ...shared, pod: pod.name, state, stagedHere: to.staged, included });
   }
 
-  async #fetch(folder: string, signal?: AbortSignal): Promise<string[]> {
+  async #fetch(shared: Shared, folder: string, signal?: AbortSignal): Promise<string[]> {
     const { pod, worktree } = this.subject;
-    const { branch, kind } = this.subject.workspace();
-    const shared = await this.#shared();
-    if (!shared) return [];
+    const { branch, base_branch, kind } = this.subject.workspace();
     const { state: base, sessions = NONE } = shared;
     const gitDir = await gitDirOf(worktree);
-    const args = [worktree.path, gitDir, branch, base.head, base.tip, base.files, sessions, folder];
+    const had = [base.head, base.tip, base.files, sessions];
+    const args = [worktree.path, gitDir, branch, ...had, folder, base_branch];
     const reply = parseReply(await pod.call("fetch the files from", REPORT, { args, signal }));
     const there = reply.state;
     const next = { ...shared, state: there, sessions: reply.sessions?.tree ?? shared.sessions };
-    const notes: string[] = [];
-    if (!isDeepStrictEqual(there, base)) {
-      await takeObjects(worktree, reply, base);
+    const notes = reply.notes.filter((note) => !this.#told.has(note));
+    const isChanged = !isDeepStrictEqual(there, base);
+    if (isChanged || notes.length > 0) await takeObjects(worktree, reply, base);
+    if (isChanged) {
       const sides = { base, there, here: await readState(worktree, branch, base.files) };
       notes.push(...await takeFiles(worktree, sides));
       // A scratch worktree only borrows the name of its task's branch.
@@ -150,20 +183,27 @@ export class Mirror implements SharedFiles {
           : (await worktree.must(["rev-parse", `${there.head}^{tree}`])).text;
       }
     }
-    await this.#takeIncluded(reply);
+    next.included = await this.#takeIncluded(reply, shared);
     if (reply.sessions) writeAtomically(join(gitDir, SESSIONS), reply.sessions.bytes, 0o600);
     if (!isDeepStrictEqual(next, shared)) await this.#record(next);
+    // With no folder there is no run in whose output they would be seen.
+    if (folder) reply.notes.forEach((note) => this.#told.add(note));
     return notes;
   }
 
-  /** Only files that we have sent, and that are still as we sent them. */
-  async #takeIncluded({ edited }: Reply): Promise<void> {
+  /** Only files that we have sent, and that nobody else has changed since. */
+  async #takeIncluded({ edited }: Reply, shared: Shared): Promise<Shared["included"]> {
+    const included = { ...shared.included };
     for (const [path, bytes] of edited) {
-      if (isAbsolute(path) || !this.#carried.has(path)) continue;
+      if (!Object.hasOwn(included, path)) continue;
       const [file] = await fileWithin(this.subject.worktree, path);
-      if (!file?.entry.isFile || signatureOf(file.entry) !== this.#carried.get(path)) continue;
+      if (!file?.entry.isFile) continue;
+      const signature = signatureOf(file.entry);
+      if (included[path] !== signature && included[path] !== TAKEN + signature) continue;
       writeAtomically(file.from, bytes, file.entry.mode! & 0o777);
+      included[path] = TAKEN + signatureOf(await Deno.lstat(file.from));
     }
+    return included;
   }
 
   /** The base branch, for a merge or a diff there, and at first the tags, for `git describe`. */
@@ -181,15 +221,18 @@ export class Mirror implements SharedFiles {
     return refs.filter(([name, id]) => this.#refs.get(name) !== id);
   }
 
-  async #changedFiles(isFirst: boolean): Promise<Carried[]> {
+  async #changedFiles(shared: Shared | undefined, hooks: Hooks): Promise<Carried[]> {
+    const isFirst = !shared;
     const { checkout, worktree } = this.subject;
     const found = await Promise.all([
       carriedFiles(checkout, worktree),
+      hooks.files(isFirst),
       ...[...this.#alsoCarried].map(([to, from]) => filesAt(from, to)),
       isFirst ? filesAt(await globalIgnoreFile(worktree), GLOBAL_IGNORE) : [],
       isFirst ? filesAt(join(await gitDirOf(worktree), SESSIONS), SESSIONS_PACK) : [],
     ]);
-    return found.flat().filter(({ to, entry }) => this.#carried.get(to) !== signatureOf(entry));
+    const sent = (to: string) => this.#carried.get(to) ?? shared?.included?.[to];
+    return found.flat().filter(({ to, entry }) => sent(to) !== signatureOf(entry));
   }
 
   async #shared(): Promise<Shared | undefined> {

@@ -118,8 +118,9 @@ export class Pods implements Background {
       const isOutdated = replaces && own.mirror.users === 0 &&
         store.workspaces.get(workspace.id)?.container?.recipe !== recipe;
       // Settings are often changed because the old cluster does not answer.
+      const { mirror } = own;
       const isUsable = await this.#recover(own, signal).catch((error) => {
-        if (!isOutdated || signal?.aborted) throw error;
+        if (!isOutdated || mirror.isStranded || signal?.aborted) throw error;
       });
       if (!isUsable || isOutdated) own = void await this.#remove(workspace);
     }
@@ -144,11 +145,13 @@ export class Pods implements Background {
     const isOurs = found?.metadata.labels?.[INSTALLATION_LABEL] ===
       installationId(this.services.dirs);
     if (!isOurs || stateOf(found).kind === "gone") return false;
+    // With no work to wait for, another is quicker than a node that may never answer.
+    if (stateOf(found).kind === "silent" && mirror.isSettled && mirror.users === 0) return false;
     try {
       await mirror.settle(signal);
       return true;
     } catch (error) {
-      if (signal?.aborted) throw error;
+      if (mirror.isStranded || signal?.aborted) throw error;
       this.#warn("cannot bring back a pod's work", pod, error);
       return false;
     }
@@ -249,7 +252,8 @@ export class Pods implements Background {
     const { pod, mirror } = own;
     const isNeeded = () => {
       const state = store.tasks.get(workspace.task_id!)?.state ?? "archived";
-      if (mirror.users > 0 || workspace.kind === "scratch" || holdsSlot(state)) return true;
+      if (mirror.users > 0 || mirror.isStranded) return true;
+      if (workspace.kind === "scratch" || holdsSlot(state)) return true;
       return state === "queued" && sparesQueued;
     };
     if (isNeeded()) return void (mirror.lastUsed = Date.now());

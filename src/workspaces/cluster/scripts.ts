@@ -52,8 +52,25 @@ export const RESTORE_SESSIONS = `if [ -e ${SESSIONS_PACK} ]; then
 fi`;
 
 /**
- * More arguments: the branch; the head, tip, files and sessions that we have; a folder to remove.
- * Prints parts, each as its name and size on a line, and then its bytes.
+ * Git takes no file of a repository within the worktree, such as a project generator makes, until the
+ * index has an entry in its folder. Submodules, worktrees and untouched clones are left as they are.
+ */
+const OPEN_INNER_REPOSITORIES =
+  `inner() (unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE; git -C "$path" "$@")
+git -c core.quotePath=false ls-files --stage --others --exclude-standard |
+  sed -n -e 's/^160000 [0-9a-f]* 0.//p' -e 's,/$,,p' | while IFS= read -r path; do
+  if [ -d "$path/.git" ]; then
+    [ -n "$(inner status --porcelain; inner rev-list -1 --branches --not --remotes)" ] || continue
+  elif [ -e "$path/.git" ] || [ -z "$(ls -A "./$path")" ]; then continue
+  fi
+  git config --file .gitmodules --fixed-value --get-regexp '[.]path$' "$path" >/dev/null && continue
+  git update-index --add --replace --cacheinfo 100644 $head "$path/.vincent-absent" || continue
+  echo "inner $path"
+done 2>/dev/null`;
+
+/**
+ * More arguments: the branch; the head, tip, files and sessions that we have; a folder to remove;
+ * the base branch. Prints parts, each as its name and size on a line, and then its bytes.
  */
 export const REPORT = `${OPENING}
 part() { echo $1 $(wc -c <$tmp/part); cat $tmp/part; }
@@ -68,13 +85,31 @@ staged=$(git write-tree 2>/dev/null) || staged=-
 # Git gives up when a file vanishes under it. Exit 1 is a path that it cannot hold.
 add() { git -c core.safecrlf=false add --all --ignore-errors || [ $? = 1 ]; }
 add 2>/dev/null || add 2>/dev/null || add
+${OPEN_INNER_REPOSITORIES} >$tmp/aside
+if [ -s $tmp/aside ]; then
+  add
+  # Where one is staged as a link to its commit, that would land in place of its files.
+  [ $staged = - ] || staged=$(export GIT_INDEX_FILE=$tmp/staged; git read-tree $staged &&
+    sed 's/^inner //' $tmp/aside | git update-index --force-remove --stdin && git write-tree)
+fi
 git -c core.quotePath=false diff-index --cached --name-only --diff-filter=D $4 | while IFS= read -r path; do
   if [ -f "$path" ] || [ -L "$path" ]; then printf '%s\\n' "$path"; fi
-done | git update-index --add --stdin 2>/dev/null || :
+done | git update-index --add --replace --stdin 2>/dev/null || :
 files=$(git write-tree)
 echo $head $tip $on $staged $files $merging >$tmp/part
 part state
-printf '%s\\n' $head $tip $staged $files $merging ^$2 ^$3 ^$4 | grep -vx -e - |
+{
+  git for-each-ref --no-merged=$head --format='%(objectname) %(refname)' refs/heads
+  [ ! -s "$GIT_DIR/logs/refs/stash" ] || git log --walk-reflogs --format='%H stash' refs/stash --
+} >$tmp/refs
+aside=
+while read -r id name; do
+  case $name in "refs/heads/$1" | "refs/heads/$7") continue ;; esac
+  echo "$id $name"
+  aside="$aside $id"
+done <$tmp/refs >>$tmp/aside
+[ ! -s $tmp/aside ] || { mv $tmp/aside $tmp/part; part aside; }
+printf '%s\\n' $head $tip $staged $files $merging $aside ^$2 ^$3 ^$4 | grep -vx -e - |
   git pack-objects -q --revs --stdout >$tmp/part
 part pack
 [ "$head $files" = "$2 $4" ] || keep $head $files

@@ -10,6 +10,7 @@ import { commonDirOf } from "../../git/registrations.ts";
 import type { Pod } from "../../process/cluster/pod.ts";
 import { INSTALL } from "../../process/cluster/scripts.ts";
 import type { Carried } from "./carried.ts";
+import type { Hooks } from "./hooks.ts";
 import { GLOBAL_IGNORE, INCLUDED_INDEX, RECEIVE, RESTORE_SESSIONS } from "./scripts.ts";
 import { fileChanges, isSameCheckout, listing, NONE, type State, WRITING } from "./state.ts";
 
@@ -23,6 +24,7 @@ export interface Shipment {
   refs: [name: string, id: string][];
   knownIds: string[];
   carried: Carried[];
+  hooks: Hooks;
 }
 
 /** Gives the pod's environment. */
@@ -45,7 +47,7 @@ export async function ship(worktree: Repo, pod: Pod, shipment: Shipment, signal?
   const blobs = paths.length > 0 ? (await git([...hash, "--stdin-paths"], lines(paths))).lines : [];
   const index = await indexScript(worktree, shipment);
   const script = lines([
-    ...from ? [] : await firstScript(worktree),
+    ...from ? [] : await firstScript(worktree, shipment.hooks),
     ...carriedScript(carried.map((file, at) => ({ ...file, blob: blobs[at]! })), true),
     ...await filesScript(worktree, shipment),
     ...carriedScript(carried.map((file, at) => ({ ...file, blob: blobs[at]! })), false),
@@ -74,14 +76,15 @@ async function sourceOf({ from, entry }: Carried, spare: string): Promise<string
   return spare;
 }
 
-/** Of the user's git settings only the name goes along: a remote's address can hold a token. */
-async function firstScript(worktree: Repo): Promise<string[]> {
+/** Few of the user's git settings go along: a remote's address can hold a token. */
+async function firstScript(worktree: Repo, hooks: Hooks): Promise<string[]> {
   const named = await worktree.run(["config", "-z", "--get-regexp", "^user\\.(name|email)$"]);
   const settings = {
     "user.email": worktree.git.env(worktree.path).EMAIL ?? "",
     ...await fallbackIdentity(worktree),
     ...Object.fromEntries(named.entries.map((entry) => entry.split("\n", 2))),
     "core.excludesFile": GLOBAL_IGNORE,
+    ...hooks.setting && { "core.hooksPath": hooks.setting },
     "gc.auto": "0",
     "maintenance.auto": "false",
   };

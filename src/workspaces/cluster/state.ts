@@ -65,7 +65,8 @@ async function readTrees(worktree: Repo, env: Record<string, string>, shared?: s
   }
   if (!stdin) return { staged, files };
   // It fails for a path that now leads through a link, which is indeed gone.
-  await worktree.run(["update-index", "--add", "-z", "--stdin"], { ...WRITING, env, stdin });
+  const add = ["update-index", "--add", "--replace", "-z", "--stdin"];
+  await worktree.run(add, { ...WRITING, env, stdin });
   return { staged, files: await writeTree(worktree, env) };
 }
 
