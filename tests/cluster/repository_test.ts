@@ -16,7 +16,9 @@ Deno.test("a pod holds commits to the user's hooks, and keeps no work to itself"
 
   await t.step("a stash, another branch and a generator's repository come back", async () => {
     writeFile(`${app.repo}/.git/hooks/pre-commit`, `#!/bin/sh\n${refuse}\n`, 0o755);
-    const work = `set -e; ${isRefused}
+    writeFile(`${app.repo}/.git/hooks/.git/config`, "A token");
+    const work = `set -e; test ! -e "$(git rev-parse --git-dir)/hooks/.git"
+      { ${isRefused}; } || exit
       git checkout -qb side; echo side > side; git add side; git commit -qm Side; git checkout -q -
       echo stashed > stashed; git stash -qu
       git init -q new; echo deps > new/.gitignore; touch new/deps new/code

@@ -107,18 +107,17 @@ export async function tearDownTask(services: Services, task: TaskRecord, signal:
   const index = indexOfRound(task, nextRound(task));
   const runIn = (workplace: Workplace) =>
     projectRunner({ services, task, signal, index, name: "teardown" }, workplace);
-  return await tearDown(
-    services,
-    { ...subject, signal },
-    (...command) =>
-      againIfPodLost(async () => {
-        let workplace = await taskWorkplace(services, task, { signal });
-        // A pod that is made for the teardown lacks what the setup installs.
-        if (workplace.pod && workplace.container?.id !== workspace.container?.pod?.name) {
-          workplace = await readyWorkplace(services, task, { signal }, runIn);
-          await forgetSetup(subject.worktree);
-        }
-        return await runIn(workplace)(...command);
-      }, signal).finally(() => sweep(store, store.runs.marked({ task_id: task.id }))),
-  );
+  const attempt: Runner = async (...command) => {
+    let workplace = await taskWorkplace(services, task, { signal });
+    // A pod that is made for the teardown lacks what the setup installs.
+    if (workplace.pod && workplace.container?.id !== workspace.container?.pod?.name) {
+      workplace = await readyWorkplace(services, task, { signal }, runIn);
+      await forgetSetup(subject.worktree);
+    }
+    return await runIn(workplace)(...command).finally(() =>
+      sweep(store, store.runs.marked({ task_id: task.id }))
+    );
+  };
+  const run: Runner = (...command) => againIfPodLost(() => attempt(...command), signal);
+  return await tearDown(services, { ...subject, signal }, run);
 }

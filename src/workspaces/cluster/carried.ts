@@ -44,12 +44,15 @@ export async function carriedFiles(checkout: Repo, worktree: Repo): Promise<Carr
   return found.flat();
 }
 
-/** A file, or all those in a folder. Links to files are followed, as these are the user's own. */
+/**
+ * A file, or all those in a folder. Links to files are followed, as these are the user's own. A
+ * `.git` stays behind, since a remote's address can hold a token.
+ */
 export async function filesAt(from: string, to: string): Promise<Carried[]> {
   const entry = await Deno.stat(from).catch(() => undefined);
   if (entry?.isFile) return [{ from, to, entry }];
   if (!(await entryAt(from))?.isDirectory) return [];
-  const names = (await entriesIn(from)).map(({ name }) => name);
+  const names = (await entriesIn(from)).map(({ name }) => name).filter((n) => n !== ".git");
   return (await Promise.all(names.map((n) => filesAt(join(from, n), join(to, n))))).flat();
 }
 

@@ -1,10 +1,12 @@
 // The user's hooks, so that a commit in a pod is held to them as one on the host is.
 import { basename, dirname, isAbsolute, join } from "node:path";
+import { statOf } from "../../disk/lookup.ts";
 import type { Repo } from "../../git/git.ts";
 import { gitDirOf } from "../../git/progress.ts";
 import { commonDirOf } from "../../git/registrations.ts";
 import { type Carried, filesAt, fileWithin } from "./carried.ts";
 
+const FOR_COMMITS = ["pre-commit", "pre-merge-commit", "prepare-commit-msg", "commit-msg"];
 /** These judge no commit, and often need what only the host has, as those of Git LFS do. */
 const NOT_FOR_COMMITS = /^(post-|pre-push|reference-transaction)|\.sample$/;
 
@@ -25,6 +27,9 @@ export async function findHooks(checkout: Repo, worktree: Repo): Promise<Hooks> 
     files.filter(({ to }) => !NOT_FOR_COMMITS.test(basename(to)));
   if (!isAbsolute(folder)) {
     return { setting, files: async () => wanted(await ignoredIn(worktree, root)) };
+  }
+  if (!FOR_COMMITS.some((name) => statOf(join(folder, name)))) {
+    return { files: () => Promise.resolve([]) };
   }
   const copy = join(gitDir, "hooks");
   return {
