@@ -68,7 +68,9 @@ Deno.test("the Triggers view", async (t) => {
     tui.press("R", "end");
     await tui.shows(/❯ lost +cannot fire.*Workflow "absent" not found\. Workflows go by/s);
     tui.press("r", "enter");
-    await tui.shows('outcome: refused — workflow "absent" not found');
+    await tui.shows(
+      /outcome: refused — workflow "absent" not found\n +hint: .*the workflows' view/,
+    );
     tui.press("enter");
     await tui.shows(/refused +e1 +Workflow "absent" not found\./);
     Deno.removeSync(lost.file);

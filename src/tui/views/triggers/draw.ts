@@ -1,5 +1,6 @@
 import type { Project } from "../../../contract/projects.ts";
 import type { Delivery, Outcome, TriggerRow } from "../../../contract/triggers.ts";
+import { withControls } from "../../../display/controls.ts";
 import { inTone, joined } from "../../../display/format.ts";
 import type { Tone } from "../../../display/states.ts";
 import { paint, type Text } from "../../../display/text.ts";
@@ -46,7 +47,8 @@ export function drawTriggers({ rows, enabled, projects }: TriggersState, frame: 
     about: (row) => [
       ...findingLines(row),
       row.poll.error && [paint.red("The last poll failed: "), row.poll.error],
-      row.trouble && [paint.red(sentence(row.trouble.message)), " ", row.trouble.hint],
+      row.trouble &&
+      [paint.red(sentence(row.trouble.message)), " ", withControls("tui", row.trouble.hint ?? "")],
       row.valid && conduct(row),
       pathLine(row.file, width),
     ],
@@ -105,7 +107,7 @@ export function drawLedger({ id, rows, outcome, hasOlder }: LedgerState, frame: 
       paint.dim(reasonFor(row)),
     ],
     about: (row) => [
-      joined(" ", reasonFor(row), row.refusal?.hint),
+      joined(" ", reasonFor(row), withControls("tui", row.refusal?.hint ?? "")),
       row.count > 1 && `${row.count} times, last ${age(row.last_at, frame.now)} ago`,
       row.superseded_task_id && `It took the place of task ${row.superseded_task_id}`,
       row.dedupe_key && paint.dim(`Dedupe key: ${row.dedupe_key}`),

@@ -1,6 +1,7 @@
 import { conflict } from "../../../base/errors.ts";
 import { parseRecord } from "../../../base/json.ts";
 import type { Judgement } from "../../../contract/triggers.ts";
+import { withControls } from "../../../display/controls.ts";
 import { eventLines, pollSummary } from "../../../display/judgement.ts";
 import { paint } from "../../../display/text.ts";
 import type { Ui } from "../../core/view.ts";
@@ -37,7 +38,9 @@ export async function judgeSample(ui: Ui, id: string, starts: Map<string, string
 
 function print(ui: Ui, id: string, judgements: Judgement[]): void {
   ui.print(judgements.flatMap((judgement) => {
-    const [head, ...stages] = eventLines(judgement);
+    const refusal = judgement.refusal &&
+      { ...judgement.refusal, hint: withControls("tui", judgement.refusal.hint ?? "") };
+    const [head, ...stages] = eventLines({ ...judgement, refusal });
     return ["", [paint.bold(id), "  ", head], ...stages];
   }));
 }

@@ -2,6 +2,7 @@ import { invalid } from "../../../base/errors.ts";
 import type { Client } from "../../../client/client.ts";
 import type { Project } from "../../../contract/projects.ts";
 import type { WorkflowEntry } from "../../../contract/workflows.ts";
+import { withControls } from "../../../display/controls.ts";
 import { joined } from "../../../display/format.ts";
 import { paint, type Text } from "../../../display/text.ts";
 import { LAST_GOOD, paintPiece, workflowStatus } from "../../../display/workflow.ts";
@@ -57,9 +58,10 @@ function about(entry: WorkflowEntry): Text[] {
 
 function faultLines(entry: WorkflowEntry): Text[] {
   const { fault, last_good } = entry;
+  const hint = withControls("tui", fault?.hint ?? "");
   return [
     ...last_good ? [paint.yellow(LAST_GOOD)] : [],
-    ...fault ? [[paint.red("cannot run: "), joined(". ", fault.message, fault.hint)]] : [],
+    ...fault ? [[paint.red("cannot run: "), joined(". ", fault.message, hint)]] : [],
     ...findingLines(entry),
   ];
 }
