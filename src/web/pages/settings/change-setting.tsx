@@ -17,7 +17,9 @@ export function ChangeSetting({ row, onClose }: { row: SettingRow; onClose(): vo
   const draft = useDraft(`setting.${key}`, { text: row.text });
   // A draft is written to the browser's storage, where no secret belongs.
   const [unkept, setUnkept] = useState(row.text);
-  const field = secret ? { name: "text", value: unkept, onChange: setUnkept } : draft.text("text");
+  const field = secret
+    ? { name: "text", edited: unkept !== row.text, value: unkept, onChange: setUnkept }
+    : draft.text("text");
   const present = ({ settings }: { settings: SettingRow[] }) =>
     settings.find((each) => each.key === key) ?? seen;
   async function save() {
@@ -55,6 +57,7 @@ export function ChangeSetting({ row, onClose }: { row: SettingRow; onClose(): vo
 interface ValueProps {
   row: SettingRow;
   name: string;
+  edited: boolean;
   value: string;
   onChange(value: string): void;
 }

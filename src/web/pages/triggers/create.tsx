@@ -37,7 +37,13 @@ function Interview({ onClose }: { onClose(): void }) {
   ].map(({ initial = "", long, ...question }) => {
     const key = `${type} ${question.name}`;
     const onChange = (text: string) => draft.set({ answers: { ...answers, [key]: text } });
-    return { ...question, rows: long && 2, value: answers[key] ?? initial, onChange };
+    return {
+      ...question,
+      rows: long && 2,
+      edited: key in answers,
+      value: answers[key] ?? initial,
+      onChange,
+    };
   });
   async function create() {
     const id = draft.values.id.trim();
