@@ -57,7 +57,7 @@ function textOf({ kind, isSecret }: Setting, value: unknown): string {
     return (value as string[]).map((item, i) => item && shows(item) ? item : hiddenItem(i))
       .join("\n");
   }
-  if (kind.form !== "map") return kind.show(value);
+  if (kind.form !== "map") return (kind.showBriefly ?? kind.show)(value);
   return Object.entries(value as Pairs)
     .map(([name, text]) => `${name}=${shows(text) ? text : HIDDEN}`).join("\n");
 }

@@ -38,7 +38,7 @@ export function updateWords(update: UpdateStatus): Text {
 }
 
 export function orphanWords(count: number): Text {
-  return count > 0 && paint.yellow(`${count}, which belong to no task or chat`);
+  return count > 0 && paint.yellow(`${count} that no task or chat owns`);
 }
 
 export function backupWords({ path, bytes, database_bytes, transcript_bytes }: Backup): string {

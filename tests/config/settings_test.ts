@@ -48,6 +48,7 @@ Deno.test("a form has every key with a meaning, shows no secret, and changes onl
   assert.equal(rows.length, [...settingsIn(config)].length);
   assert.deepEqual(rows.filter(({ meaning }) => !meaning), []);
   assert.doesNotMatch(JSON.stringify(rows), /hunter2/);
+  assert.equal(rows.find(({ key }) => key === "defaults.agent_timeout").text, "1h");
   const saving = (key, text, { version } = rows.find((row) => row.key === key)) =>
     [...settingsIn(patchFromForm(config, key, text, version))][0];
   for (const { path, value } of settingsIn(config)) {

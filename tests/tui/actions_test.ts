@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { startApp } from "../kit/app.ts";
+import { writeFile } from "../kit/installation.ts";
 import { command, gate, waitFor } from "../kit/steps.ts";
 import { openTui } from "../kit/tui.ts";
 
@@ -37,6 +38,11 @@ Deno.test("task actions", async (t) => {
     tui.press("s", "y");
     await tui.shows("task 1  Fix login  done");
     assert.equal((await task.history()).at(-1), "end succeeded");
+
+    tui.choose("Send its agent a file");
+    tui.type(`${writeFile(`${app.scratch}/trace.log`, "boom")}\rRead this\r`);
+    assert.match((await app.agentCall(2)).prompt, /trace\.log/);
+    await task.reaches("done");
   });
 
   await t.step("opening a lane, and a retry without it", async () => {

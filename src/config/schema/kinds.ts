@@ -11,6 +11,8 @@ export interface Kind<T> {
   toJson(value: T): Data;
   /** What `config get` prints. */
   show(value: T): string;
+  /** As a person would type it, where `show` says more. */
+  showBriefly?(value: T): string;
   /** The JSON for what `config set` was given. Nonsense passes through, for `read` to refuse. */
   fromText(text: string): Data;
   /** Absent for a single value. */
@@ -118,6 +120,7 @@ export const duration: Kind<number> = {
   ...scalar(DURATION_SYNTAX, parseDuration),
   toJson: formatDuration,
   show: formatDuration,
+  showBriefly: (ms) => formatDuration(ms).replace(/(?<=[hm])0[ms]/g, ""),
 };
 
 const SIZE_UNITS = ["B", "KB", "MB", "GB", "TB"];

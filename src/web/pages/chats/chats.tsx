@@ -50,7 +50,6 @@ export function ChatsPage() {
   );
   return (
     <Page title="Chats" lead="Talk with an agent in a worktree of its own." actions={actions}>
-      {!ended && <Inbox project={project_id} />}
       <Loaded query={query}>
         {({ chats }) => (
           <>
@@ -65,6 +64,7 @@ export function ChatsPage() {
           </>
         )}
       </Loaded>
+      {!ended && <Inbox project={project_id} />}
       {starting && <StartChat project={project_id} onClose={() => setStarting(false)} />}
     </Page>
   );

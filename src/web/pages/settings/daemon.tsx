@@ -21,6 +21,9 @@ import { BackUp, ImportTask } from "./backups.tsx";
 import { Frame } from "./frame.tsx";
 import { RemoveOrphans } from "./orphans.tsx";
 
+/** No event tells of a backup, an update or an orphan. */
+const REFRESH_MS = 5_000;
+
 const DIALOGS = { BackUp, ImportTask, RemoveOrphans, Stop };
 
 async function readStatus(signal: AbortSignal) {
@@ -35,11 +38,15 @@ async function readStatus(signal: AbortSignal) {
 export function DaemonPage() {
   const query = useQuery(readStatus, [], eventsOf("config.", "task.state_", "chat.state_"));
   const [asked, setAsked] = useState<keyof typeof DIALOGS>();
-  usePolling(query, Boolean(query.data?.backup.progress) && 2_000);
+  usePolling(query, REFRESH_MS);
   const ask = (name: keyof typeof DIALOGS, label: string) => (
     <Button onClick={() => setAsked(name)}>{label}</Button>
   );
-  const setting = (q: string, label: string) => <a href={href("/settings", { q })}>{label}</a>;
+  const setting = (q: string, label: string) => (
+    <>
+      · <a href={href("/settings", { q })}>{label}</a>
+    </>
+  );
   const Asked = asked && DIALOGS[asked];
   return (
     <Frame title="Daemon" lead="The process that runs your tasks, and its data.">
