@@ -2,7 +2,9 @@ import { MINUTE_MS } from "../../base/duration.ts";
 import { type Answer, ask } from "../ask.ts";
 import type { CaptureOptions } from "../capture.ts";
 import { ContainerError } from "../container/runtime.ts";
+import { newMarker } from "../marker.ts";
 import { userEnvironment } from "../self.ts";
+import { supervise } from "../supervise.ts";
 import { ClusterBusy } from "./errors.ts";
 import type { PodObject } from "./status.ts";
 
@@ -27,6 +29,10 @@ const BAD_POD =
   /cannot be handled as a Pod|Pod "[^"]*" is invalid|violates PodSecurity|must specify/;
 const PASSING =
   /exceeded quota|Operation cannot be fulfilled on resourcequotas|connection (to the server .* was )?(refused|reset)|no such host|no route to host|network is unreachable|timeout|no answer within|TooManyRequests|ServiceUnavailable|unexpected EOF/i;
+
+/** By context. A backlog that is queued at once asks only once. */
+const foundUntil = new Map<string, number>();
+const FOUND_FOR_MS = 10_000;
 
 /** The user's `kubectl`, held to one context. Its methods throw `ContainerError`. */
 export class Kubectl {
@@ -54,8 +60,9 @@ export class Kubectl {
   /** Asks only the kubeconfig, so that a task can be queued while the cluster is out of reach. */
   async probe(): Promise<void> {
     const { context } = this.cluster;
+    if (performance.now() < (foundUntil.get(context) ?? 0)) return;
     const answer = await this.ask(["config", "get-contexts", "--output=name", "--", context]);
-    if (answer.ok) return;
+    if (answer.ok) return void foundUntil.set(context, performance.now() + FOUND_FOR_MS);
     throw new ContainerError(
       `kubectl cannot use the context "${context}": ${answer.complaint}\n` +
         "The daemon needs kubectl on its PATH, and that context in its kubeconfig.",
@@ -92,9 +99,21 @@ export class Kubectl {
     return JSON.parse(await this.#must("list pods", args)).items;
   }
 
-  async isReadyWithin(name: string, seconds: number, signal?: AbortSignal): Promise<boolean> {
-    const args = ["wait", `pod/${name}`, "--for=condition=Ready", `--timeout=${seconds}s`];
-    return (await this.ask(args, { signal })).ok;
+  /** Tells of the pod now and at each change, for a minute or until `signal` aborts. */
+  async watch(name: string, signal: AbortSignal, hear: (pod: PodObject) => void): Promise<void> {
+    const argv = this.argv(["get", "pod", name, "--watch", "--output=json", "--request-timeout=1m"]);
+    const decoder = new TextDecoder();
+    let pending = "";
+    await supervise({ argv, cwd: "/", env: this.env, marker: newMarker() }, {
+      signal,
+      onOutput(stream, chunk) {
+        if (stream === "stderr") return;
+        // Only the brace that closes a whole object is not indented.
+        const objects = (pending + decoder.decode(chunk, { stream: true })).split(/(?<=\n})\n/);
+        pending = objects.pop()!;
+        for (const text of objects) if (!signal.aborted) hear(JSON.parse(text));
+      },
+    });
   }
 
   /** Only its events tell of that, and a user with no right to list them learns nothing. */

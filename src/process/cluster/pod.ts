@@ -2,17 +2,17 @@ import { concat } from "../../base/bytes.ts";
 import { HOUR_MS, MINUTE_MS } from "../../base/duration.ts";
 import type { Logger } from "../../base/logger.ts";
 import { KIB, MIB, tailBytes } from "../../base/text.ts";
-import { delay } from "../../base/timer.ts";
+import { after, delay } from "../../base/timer.ts";
 import { ContainerError } from "../container/runtime.ts";
 import { newMarker } from "../marker.ts";
 import { supervise } from "../supervise.ts";
 import { ClusterBusy, PodLost } from "./errors.ts";
 import { type Kubectl, lacksRight } from "./kubectl.ts";
 import { ROOT } from "./scripts.ts";
-import { CONTAINER, type PodState, stateOf } from "./status.ts";
+import { CONTAINER, mountsKeys, type PodObject, type PodState, stateOf } from "./status.ts";
 
 /** A scheduler that has room answers sooner than this. */
-const LOOK_EVERY_S = 3;
+const STUCK_MS = 3_000;
 /** A large image takes minutes to pull. */
 const START_PATIENCE_MS = 15 * MINUTE_MS;
 /** Kubernetes gives a silent node about as long before it evicts the pods. */
@@ -54,19 +54,34 @@ export class Pod {
   /** Throws `ClusterBusy` while it has no node, and stays for an autoscaler to see. */
   async ready(signal?: AbortSignal): Promise<void> {
     const due = performance.now() + START_PATIENCE_MS;
-    for (
-      let looks = 1;
-      !await this.kubectl.isReadyWithin(this.name, LOOK_EVERY_S, signal);
-      looks++
-    ) {
+    for (let patienceMs = STUCK_MS;; patienceMs = Math.min(2 * patienceMs, MINUTE_MS)) {
+      const seen = await this.#watchStart(patienceMs, signal);
       signal?.throwIfAborted();
-      const state = await this.state(signal);
+      const state = seen ? stateOf(seen) : await this.state(signal);
       if (state.kind === "ready") return;
       if (state.kind !== "starting" || performance.now() > due) throw this.#whyNot(state);
-      const cause = looks % 4 === 1 && await this.kubectl.missingVolume(this.name, signal);
+      const cause = mountsKeys(seen) && await this.kubectl.missingVolume(this.name, signal);
       if (cause) throw this.#whyNot({ kind: "misconfigured", cause });
       await delay(250, signal);
     }
+  }
+
+  /** The pod as last seen, once it is ready or may have been stuck for `patienceMs`. */
+  async #watchStart(patienceMs: number, signal?: AbortSignal): Promise<PodObject | undefined> {
+    const enough = new AbortController();
+    let seen: PodObject | undefined;
+    let stuck: Disposable | undefined;
+    const until = AbortSignal.any([enough.signal, signal ?? []].flat());
+    await this.kubectl.watch(this.name, until, (pod) => {
+      const { kind } = stateOf(seen = pod);
+      if (kind === "ready") return enough.abort();
+      if (kind !== "starting" || mountsKeys(pod)) {
+        return void (stuck ??= after(patienceMs, () => enough.abort()));
+      }
+      stuck = void stuck?.[Symbol.dispose]();
+    });
+    stuck?.[Symbol.dispose]();
+    return seen;
   }
 
   /**
@@ -146,7 +161,7 @@ export class Pod {
       onOutput(stream, chunk) {
         if (stream === "stderr") stderr = tailBytes(stderr + new TextDecoder().decode(chunk), KIB);
         else if ((bytes += chunk.length) > MAX_REPLY_BYTES) overflow.abort();
-        else chunks.push(chunk);
+        else chunks.push(chunk.slice());
       },
     });
     if (exit.kind === "unstartable") {

@@ -11,6 +11,7 @@ interface ContainerStatus {
 
 export interface PodObject {
   metadata: { name: string; labels?: Record<string, string>; deletionTimestamp?: string };
+  spec?: { volumes?: object[] };
   status?: {
     phase?: string;
     reason?: string;
@@ -75,6 +76,12 @@ export function stateOf(pod: PodObject | undefined): PodState {
     return { kind: "misconfigured", cause };
   }
   return { kind: "starting", cause: words(own?.waiting) || words(holds("Ready", "False")) };
+}
+
+/** Its status would not tell of a Secret or a ConfigMap that is missing. */
+export function mountsKeys(pod: PodObject | undefined): boolean {
+  const kinds = ["secret", "configMap", "projected"];
+  return pod?.spec?.volumes?.some((volume) => kinds.some((kind) => kind in volume)) ?? false;
 }
 
 function words(told: { reason?: string; message?: string } = {}): string {
