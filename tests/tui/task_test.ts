@@ -121,7 +121,7 @@ Deno.test("the Task view", async (t) => {
     tui.press("E");
     await tui.shows(/The command of "lint"\n❯ The check of "lint" +failed/);
     tui.press("enter");
-    await tui.shows(/was edited in a retry\s+from: false # typo\s+to: true # typo/);
+    await tui.shows(/was edited in a retry\s+new: true # typo\s+old: false # typo/);
     await task.reaches("done");
   });
 

@@ -56,13 +56,14 @@ export function hasEditedCheck(edits: CheckEdit[], run: RunRecord): boolean {
   );
 }
 
-/** One for each check: what it first was, and what it became. */
+/** One for each check: what it became, and what it first was. */
 export function checkEditWarnings({ id, edited_checks }: TaskRecord): string[] {
   const nameOf = ({ of, task_id, step_id }: CheckEdit) =>
     of === "project"
       ? "the project's check"
       : `the check of step "${step_id}"${task_id === id ? "" : ` in task ${task_id}`}`;
+  const block = (script: string) => script.trim().replaceAll("\n", "\n     ");
   return [...Map.groupBy(edited_checks, nameOf)].map(([name, edits]) =>
-    `${name} was edited in a retry\nfrom: ${edits[0]!.from.trim()}\nto: ${edits.at(-1)!.to.trim()}`
+    `${name} was edited in a retry\nnew: ${block(edits.at(-1)!.to)}\nold: ${block(edits[0]!.from)}`
   );
 }

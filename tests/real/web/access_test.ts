@@ -124,8 +124,10 @@ Deno.test("who gets in", async (t) => {
       release(app, "b");
       await prints(page, 1, 2, 3, 4, 5, 6);
       assert.deepEqual(asked.splice(0).filter((path) => path.endsWith("/transcript")), []);
-      for (let minute = 0; minute < 5; minute++) await page.clock.fastForward(60_000);
-      await page.evaluate("fetch('/v1/health')");
+      for (let minute = 0; minute < 8; minute++) {
+        await page.clock.fastForward(60_000);
+        await page.evaluate("fetch('/v1/health')");
+      }
       page.off("request", note);
       assert.ok(asked.filter((path) => path === counting.path).length <= 1, String(asked));
 

@@ -185,7 +185,7 @@ Deno.test("a decision applies only to what the page showed", async (t) => {
     await page.push("Retry");
     await task.reaches("done");
     await page.getByRole("link", { name: "Review", exact: true }).click();
-    await page.shows(/check of step "test" was edited in a retry\s+from: false\s+to: true/);
+    await page.shows(/check of step "test" was edited in a retry\s+new: true\s+old: false/);
     page.assertClean(/status of 40[09]/);
   });
 

@@ -69,7 +69,7 @@ Deno.test("a retry edits what failed", async (t) => {
     }]);
     assert.deepEqual((await parent.reaches("done")).warnings, [
       `the check of step "build" in task ${lane.id} was edited in a retry\n` +
-      "from: test -e {{.Step.ID}}.typo\nto: test ! -e {{.Step.ID}}.typo",
+      "new: test ! -e {{.Step.ID}}.typo\nold: test -e {{.Step.ID}}.typo",
     ]);
   });
 
