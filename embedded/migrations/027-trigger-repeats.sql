@@ -25,3 +25,7 @@ WHERE outcome = 'refused' AND json_valid(detail);
 
 CREATE INDEX trigger_deliveries_by_event ON trigger_deliveries (trigger_id, event_id, dedupe_key);
 CREATE INDEX trigger_deliveries_by_outcome ON trigger_deliveries (trigger_id, outcome);
+
+-- Until now a polled line with a numeric id was passed over, so such lines have yet to be seeded.
+ALTER TABLE trigger_state ADD COLUMN numbers_unseeded INTEGER NOT NULL DEFAULT 0;
+UPDATE trigger_state SET numbers_unseeded = 1 WHERE source = 'command';

@@ -32,9 +32,11 @@ Deno.test("stored repeats are folded, and every distinct fact is kept", () => {
   const insert = db.prepare(`INSERT INTO trigger_deliveries (trigger_id, event_id, outcome,
     superseded_task_id, detail, created_at, dedupe_key) VALUES (?, ?, ?, ?, ?, ?, 'k')`);
   stored.forEach((row, at) => insert.run(...row, at + 1));
+  db.exec(`INSERT INTO trigger_state (trigger_id, source, cursor) VALUES ('t', 'command', '""')`);
   db.close();
 
   using store = new Store(dir.path);
+  assert.ok(store.triggerStates.hasUnseededNumbers("t"));
   const rows = (id) =>
     store.ledger.page(id, { limit: 99 }).reverse()
       .map((row) => [row.outcome, row.count, row.created_at, row.last_at, row.detail, row.refusal]);

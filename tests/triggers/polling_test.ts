@@ -40,6 +40,24 @@ Deno.test("polled and scheduled events", async (t) => {
     },
   );
 
+  await t.step(
+    "after an upgrade, old lines with numeric ids are seeded, and not fired",
+    async () => {
+      const old = new PolledTrigger(app, "upgraded", {}, []);
+      await old.polled();
+      await app.stop();
+      old.feed({ id: 1 }, { id: "while-down" });
+      using db = new DatabaseSync(`${app.dataDir}/vincent.db`);
+      db.exec("UPDATE trigger_state SET numbers_unseeded = 1 WHERE trigger_id = 'upgraded'");
+      await app.start();
+      await old.fired(1);
+      old.feed({ id: 2 });
+      await old.fired(2);
+      const fates = (await old.ledger()).filter((row) => !row.endsWith("deduped"));
+      assert.deepEqual(fates, ["1 seeded", "while-down fired", "2 fired"]);
+    },
+  );
+
   await t.step("a dry poll judges what is new and stores nothing", async () => {
     const dry = new PolledTrigger(app, "dry", { enabled: false }, [{ id: "a" }, { id: "a" }, 7]);
     const { events, ...rest } = await app.ok("POST", `${dry.path}/poll`);

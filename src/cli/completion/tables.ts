@@ -37,7 +37,10 @@ export async function tabulate(spec: CliCommand, node = "vincent"): Promise<Tabl
     ),
     offers: [
       [node, [
-        ...children.filter(({ child }) => !child.hidden).map(({ word, child }) => ({ word, description: child.summary })),
+        ...children.filter(({ child }) => !child.hidden).map(({ word, child }) => ({
+          word,
+          description: child.summary,
+        })),
         ...choices(registeredArguments[0]?.argChoices),
       ]],
       [`${node}:flags`, [

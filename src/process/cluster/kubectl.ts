@@ -101,7 +101,14 @@ export class Kubectl {
 
   /** Tells of the pod now and at each change, for a minute or until `signal` aborts. */
   async watch(name: string, signal: AbortSignal, hear: (pod: PodObject) => void): Promise<void> {
-    const argv = this.argv(["get", "pod", name, "--watch", "--output=json", "--request-timeout=1m"]);
+    const argv = this.argv([
+      "get",
+      "pod",
+      name,
+      "--watch",
+      "--output=json",
+      "--request-timeout=1m",
+    ]);
     const decoder = new TextDecoder();
     let pending = "";
     await supervise({ argv, cwd: "/", env: this.env, marker: newMarker() }, {

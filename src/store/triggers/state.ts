@@ -32,10 +32,17 @@ export class TriggerStates {
     return this.db.column(sql, triggerId, source ?? null).length > 0;
   }
 
+  /** Its feed was seeded when a line with a numeric id was no event, so old ones would fire. */
+  hasUnseededNumbers(triggerId: string): boolean {
+    const sql = "SELECT 1 FROM trigger_state WHERE trigger_id = ? AND numbers_unseeded";
+    return this.db.column(sql, triggerId).length > 0;
+  }
+
   seed({ id, source }: CursorOwner, cursor: unknown): void {
     this.db.run(
       `INSERT INTO trigger_state (trigger_id, source, cursor) VALUES (?, ?, ?)
-       ON CONFLICT DO UPDATE SET source = excluded.source, cursor = excluded.cursor`,
+       ON CONFLICT DO UPDATE
+       SET source = excluded.source, cursor = excluded.cursor, numbers_unseeded = 0`,
       id,
       source,
       JSON.stringify(cursor),

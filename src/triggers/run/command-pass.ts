@@ -17,6 +17,10 @@ export function commandPass(armed: Armed, source: CommandSource, backlog: Set<st
     const feed = await pollCommand(engine, poll);
     if (signal.aborted) return;
     if (cursor === undefined) return engine.store.transaction(() => seed(armed, feed));
+    if (engine.store.triggerStates.hasUnseededNumbers(trigger.id)) {
+      const events = feed.events.filter(({ data }) => typeof data.id === "number");
+      engine.store.transaction(() => seed(armed, { ...feed, events, cursor }));
+    }
 
     const fresh = feed.events.filter(({ line }) => !backlog.has(line)).map((event) => ({ event }));
     try {

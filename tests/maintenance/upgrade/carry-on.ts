@@ -172,11 +172,11 @@ const STORIES = {
   async "a trigger remembers its keys, and lets a waiting event through"(app) {
     const event = JSON.stringify({ id: "a", level: "high" });
     const digest = createHmac("sha256", ALERTS_SECRET).update(event).digest("hex");
-    await app.ok("POST", "/v1/triggers/alerts/events", event, {
+    const { outcome } = await app.ok("POST", "/v1/triggers/alerts/events", event, {
       "x-hub-signature-256": `sha256=${digest}`,
     });
     const ledger = async () => (await app.ok("GET", "/v1/triggers/alerts/deliveries")).deliveries;
-    assert.equal((await ledger())[0].outcome, "deduped");
+    assert.equal(outcome, "deduped");
 
     await finish(app.taskNamed("Alert a"), "resume");
     const fired = await until(
