@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { blockAdvice, withControls } from "../../src/display/controls.ts";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { blockAdvice, CONTROLS, withControls } from "../../src/display/controls.ts";
 import { adviceInSource, typedIn } from "./advice.ts";
 
 /** What no UI can do, so that the advice stays a command to type. */
@@ -25,6 +27,14 @@ const NEVER_SHOWN = {
   "workflow/schema/json-schema.ts": /^vincent workflow$/,
 };
 
+function sourceOf(...folders) {
+  return folders.map((folder) => join(import.meta.dirname, "../../src", folder)).flatMap((root) =>
+    readdirSync(root, { recursive: true })
+      .filter((file) => /\.tsx?$/.test(file) && file !== "controls.ts")
+      .map((file) => Deno.readTextFileSync(join(root, file)))
+  ).join("\n");
+}
+
 Deno.test("no advice of the daemon's tells a UI's user to type what that UI has a control for", () => {
   const advice = adviceInSource();
   assert.ok(advice.length > 100, "the search for advice has stopped finding it");
@@ -36,6 +46,16 @@ Deno.test("no advice of the daemon's tells a UI's user to type what that UI has 
     )
   );
   assert.deepEqual(left, [], `Add a line to src/display/controls.ts for:\n${left.join("\n")}`);
+});
+
+Deno.test("every control that advice names is one that its UI has", () => {
+  const missing = ["web", "tui"].flatMap((ui, column) => {
+    const source = sourceOf(ui, "display");
+    return CONTROLS.flatMap((rule) => rule[column + 1]?.match(/(?<=“)[^”]+/g) ?? [])
+      .filter((label) => !new RegExp(`["\`>]\\s*${label}\\s*["\`<{]`).test(source))
+      .map((label) => `${ui}: ${label}`);
+  });
+  assert.deepEqual(missing, []);
 });
 
 Deno.test("advice says whose control it names, and leaves whole a command that it does not know", () => {
