@@ -61,12 +61,12 @@ export function conflict(message: string, extras?: ErrorExtras): VincentError {
   return new VincentError("invalid_state", message, extras);
 }
 
-/** Blames `field` for what `work` refuses, where that serves several and cannot tell which. */
+/** Blames `field` for what `work` finds invalid, where that serves several and cannot tell which. */
 export async function atField<Result>(field: string, work: () => Result): Promise<Awaited<Result>> {
   try {
     return await work();
   } catch (cause) {
-    if (!(cause instanceof VincentError)) throw cause;
+    if (!(cause instanceof VincentError) || cause.code !== "validation_failed") throw cause;
     const { code, message, details, hint } = cause;
     throw new VincentError(code, message, { details, hint, field, cause });
   }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { conflict, invalid, messageOf, notFound } from "../base/errors.ts";
+import { atField, conflict, invalid, messageOf, notFound } from "../base/errors.ts";
 import { type Dirs, paths } from "../config/dirs.ts";
 import type { Body, Output } from "../contract/operations.ts";
 import { statePhrase } from "../display/states.ts";
@@ -37,18 +37,24 @@ export async function importTask(
 ): Promise<Output<"task_import">> {
   const { store, dirs } = resources;
   const { path, task_id } = request;
-  assertAbsolute(path);
+  await atField("path", () => assertAbsolute(path));
   await using staging = await stageIn(dirs.data);
   const staged = { data: staging.path, config: staging.path };
   const folder = `${TRANSCRIPTS}/${task_id}`;
   const wanted = (name: string) => name === DATABASE || name.startsWith(`${folder}/`);
-  const { manifest, sizes } = await extract(path, staged, { signal }, wanted);
+  const { manifest, sizes } = await atField(
+    "path",
+    () => extract(path, staged, { signal }, wanted),
+  );
   sizes.delete(DATABASE);
 
   // Nothing is awaited from here on, so what is checked stays true.
   const kept = readKept(staged, request);
   if (!kept) {
-    throw notFound(`${path} has no task ${task_id}`, { details: { reason: "task_not_in_backup" } });
+    throw notFound(`${path} has no task ${task_id}`, {
+      details: { reason: "task_not_in_backup" },
+      field: "task_id",
+    });
   }
   const project_id = admit(store, kept, request);
   const home = placeOf(folder, dirs);
@@ -167,5 +173,9 @@ function insert(
 
 function refusal(id: number, reason: string, why: string, hint: string, more = {}) {
   const details = { action: "import", reason, ...more };
-  return conflict(`cannot import task ${id}: ${why}`, { details, hint });
+  return conflict(`cannot import task ${id}: ${why}`, {
+    details,
+    hint,
+    field: reason === "project_mismatch" ? "project_id" : "task_id",
+  });
 }

@@ -1,5 +1,6 @@
 import { expandHome } from "../../config/dirs.ts";
 import type { Environment } from "../../config/environment.ts";
+import { atField } from "../../base/errors.ts";
 import { timestamp } from "../../base/time.ts";
 import { BUILD } from "../../base/version.ts";
 import { paths } from "../../config/dirs.ts";
@@ -69,7 +70,7 @@ export function updateHandlers({ updates }: Daemon) {
 
 export function backupHandlers({ backups }: Daemon) {
   return {
-    daemon_backup: ({ body }) => backups.create(expandHome(body.path)),
+    daemon_backup: ({ body }) => atField("path", () => backups.create(expandHome(body.path))),
     backup_status: async () => ({ schedule: await backups.status(), progress: backups.progress }),
     task_import: ({ body }) => backups.import({ ...body, path: expandHome(body.path) }),
   } satisfies Partial<Handlers>;

@@ -1,8 +1,7 @@
-import { VincentError } from "../../base/errors.ts";
 import { paint, type Text } from "../../display/text.ts";
-import { faultOf } from "../core/errors.ts";
 import type { Screen } from "../core/frame.ts";
 import { clip, wrap } from "../layout/fit.ts";
+import { Corrections } from "./corrections.ts";
 import type { Drafts } from "./drafts.ts";
 import { pickPrompt, type PickQuestion } from "./pick.ts";
 import { ASKING, Cancelled, type Finish, hintLine, keyOf, type Prompt } from "./prompt.ts";
@@ -18,9 +17,7 @@ export class Questions {
   readonly #show: Show;
   readonly #ui: Screen;
   readonly #drafts: Drafts;
-  /** Those that have been asked for by the present command. */
-  readonly #fields = new Set<string | undefined>();
-  #refusal?: VincentError;
+  readonly #corrections = new Corrections();
   #open = 0;
 
   constructor(show: Show, ui: Screen, drafts: Drafts) {
@@ -49,36 +46,26 @@ export class Questions {
   /** If the command is left with `esc` or fails, the text is there when the same is next asked. */
   text(question: TextQuestion): Promise<string> {
     const edit = (text: string) => this.#ui.edit(text, "text.md");
-    const { label, name = label, initial = "", field, typed } = question;
+    const { label, name = label, initial = "", typed } = question;
     // A filter acts as it is typed, and `esc` is how it is taken back.
     const { kept, keep } = typed
       ? { kept: undefined, keep: typed }
       : this.#drafts.open(name, initial);
-    this.#fields.add(field);
-    const refusal = field && this.#refusal?.details?.field === field
-      ? faultOf(this.#refusal)
-      : undefined;
-    return this.#show((finish) =>
-      textPrompt({ ...question, typed: keep }, finish, edit, { kept, refusal })
+    return this.#corrections.answer(
+      question,
+      (refusal) =>
+        this.#show((finish) =>
+          textPrompt({ ...question, typed: keep }, finish, edit, {
+            kept: refusal ? String(refusal.answer) : kept,
+            refusal: refusal?.fault,
+          })
+        ),
     );
   }
 
   /** If the daemon refuses a `field` that `command` asked for, asks again with the error under it. */
   untilAccepted(command: () => unknown): unknown {
-    const result = command();
-    // One that asks nothing must not become slow, which would hold up the keys.
-    if (!(result instanceof Promise)) return result;
-    return result.catch((error) => {
-      const field = error instanceof VincentError && error.details?.field;
-      if (!field || !this.#fields.has(field)) throw error;
-      this.#refusal = error;
-      this.#fields.clear();
-      this.#drafts.keepAll();
-      return this.untilAccepted(command);
-    }).finally(() => {
-      this.#refusal = undefined;
-      this.#fields.clear();
-    });
+    return this.#corrections.run(command, () => this.#drafts.keepAll());
   }
 
   /** The text as the user leaves it in `$EDITOR`, in a file called `name`. Blank keeps no draft. */
@@ -90,12 +77,18 @@ export class Questions {
   }
 
   async pick<Value>(question: PickQuestion<Value>): Promise<Value> {
-    const [value] = await this.#show<Value[]>((finish) => pickPrompt(question, finish));
+    const [value] = await this.#corrections.answer(
+      question,
+      () => this.#show<Value[]>((finish) => pickPrompt(question, finish)),
+    );
     return value as Value;
   }
 
   pickMany<Value>(question: PickQuestion<Value>, ticked: Value[] = []): Promise<Value[]> {
-    return this.#show((finish) => pickPrompt(question, finish, new Set(ticked)));
+    return this.#corrections.answer(
+      question,
+      () => this.#show<Value[]>((finish) => pickPrompt(question, finish, new Set(ticked))),
+    );
   }
 
   yesOrNo(question: string, detail?: Text): Promise<boolean> {

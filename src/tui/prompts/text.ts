@@ -10,7 +10,7 @@ export interface TextQuestion {
   initial?: string;
   /** Tells its draft from others of the same subject (see `Questions.about`). Default: the label. */
   name?: string;
-  /** The field of the request that it fills. If the daemon refuses that, the command starts over. */
+  /** The field of the request that it fills. If the daemon refuses that, it is asked again. */
   field?: string;
   /** Shown dim while nothing is typed. */
   placeholder?: string;

@@ -59,8 +59,8 @@ Deno.test("the Projects view", async (t) => {
   await t.step("adds a repository, and keeps a path that was refused", async () => {
     const other = app.makeRepo("other");
     tui.type(`a${other}x\r`);
-    await tui.shows(/✗ .*otherx/s);
-    tui.press("a", "backspace", "enter");
+    await tui.shows(/\? Repository .*otherx *\n .*otherx/s);
+    tui.press("backspace", "enter");
     await tui.shows(/❯ +2 +other.*✓ Added other/s);
     assert.equal((await projects())[1].path, other);
   });

@@ -83,7 +83,12 @@ export class ChatsView implements View {
     const ui = this.#ui;
     const project_id = await askProject(ui);
     const placeholder = "what it is about; this names its branch";
-    const title = await ui.ask.text({ label: "Title", placeholder, required: true });
+    const title = await ui.ask.text({
+      label: "Title",
+      field: "title",
+      placeholder,
+      required: true,
+    });
     const body = { project_id, title, ...await askSelection(ui) };
     const { id } = await ui.client.call("chat_create", { body });
     this.#archived = false;

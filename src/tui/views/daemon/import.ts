@@ -7,7 +7,9 @@ import { askPath } from "../../prompts/path.ts";
 export async function importTask(ui: Ui): Promise<void> {
   const path = await askPath(ui.ask, "Backup");
   const check = (text: string) => /^\s*[1-9]\d*\s*$/.test(text) ? undefined : "Give a number";
-  const task_id = Number(await ui.ask.text({ label: "The archived task's id", check }));
+  const task_id = Number(
+    await ui.ask.text({ label: "The archived task's id", field: "task_id", check }),
+  );
   const isMoved = await ui.ask.pick({
     label: "Into",
     choices: [{ value: false, label: "The project that it had" }, {

@@ -27,7 +27,7 @@ async function askValue(ui: Ui, row: SettingRow): Promise<string> {
   }
   if (form !== "text") {
     const how = `${entryHint(row)} alt+enter starts a line.`;
-    return await ui.ask.text({ label: `${label}: ${how}`, initial, long: true });
+    return await ui.ask.text({ label: `${label}: ${how}`, field: "text", initial, long: true });
   }
   // It brings the YAML library, which the UI starts without.
   const { patchFor } = await import("../../../config/text.ts");
@@ -38,7 +38,7 @@ async function askValue(ui: Ui, row: SettingRow): Promise<string> {
       return messageOf(error);
     }
   };
-  return await ui.ask.text({ label, initial, check });
+  return await ui.ask.text({ label, field: "text", initial, check });
 }
 
 export async function resetSetting(ui: Ui, row: SettingRow): Promise<void> {

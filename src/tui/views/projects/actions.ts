@@ -25,7 +25,7 @@ export async function editProject(ui: Ui, project: Project): Promise<void> {
   const ask = QUESTIONS[key];
   ui.ask.about(`project ${project.id}`);
   const initial = String(project[key] ?? "");
-  const question = { label, initial, placeholder: otherwise, required: !otherwise };
+  const question = { label, field: key, initial, placeholder: otherwise, required: !otherwise };
   const value = ask ? await ask(ui, project) : (await ui.ask.text(question)).trim() || null;
   const changed = await ui.client.call("project_patch", { id: project.id, body: { [key]: value } });
   ui.say(succeeded(`${label}: ${changed[key] ?? otherwise}`));

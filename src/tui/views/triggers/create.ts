@@ -11,7 +11,7 @@ async function line(ui: Ui, question: TextQuestion) {
 
 /** Writes a disabled trigger that proposes tasks, and gives its id. */
 export async function createTrigger(ui: Ui): Promise<string> {
-  const id = await line(ui, { label: "Id", placeholder: "such as nightly-sweep" });
+  const id = await line(ui, { label: "Id", field: "id", placeholder: "such as nightly-sweep" });
   const project_id = await askProject(ui);
   const { sources } = await ui.client.call("trigger_schema");
   const type = await ui.ask.pick({
@@ -20,9 +20,15 @@ export async function createTrigger(ui: Ui): Promise<string> {
   });
   const starter = STARTERS[type]!;
   const answers = [];
-  for (const question of starter.questions) answers.push(await line(ui, question));
+  for (const question of starter.questions) {
+    answers.push(await line(ui, { ...question, field: question.name }));
+  }
   const { name: workflow } = await askWorkflow(ui, await usableWorkflows(ui, project_id), "adhoc");
-  const title = await line(ui, { label: "Task title", initial: starter.title });
+  const title = await line(ui, {
+    label: "Task title",
+    field: "action.title",
+    initial: starter.title,
+  });
   await writeStarter(ui.client, { id, project_id, type, answers, workflow, title });
   const { editor, retry, pause } = ui.settings.keys;
   ui.say(succeeded(`Created ${id}. ${editor} edits, ${retry} tries and ${pause} enables it.`));

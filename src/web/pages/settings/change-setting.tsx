@@ -3,7 +3,7 @@ import type { SettingRow } from "../../../contract/settings.ts";
 import { entryHint, oneLineValue, savedWords } from "../../../display/settings.ts";
 import { api } from "../../api/session.ts";
 import { Button } from "../../ui/controls/button.tsx";
-import { useDraft } from "../../ui/controls/draft.ts";
+import { type BoundText, useDraft } from "../../ui/controls/draft.ts";
 import { Check, Select, TextField } from "../../ui/controls/fields.tsx";
 import { isRefusal } from "../../ui/feedback/explain.ts";
 import { toast } from "../../ui/feedback/toast.tsx";
@@ -54,13 +54,7 @@ export function ChangeSetting({ row, onClose }: { row: SettingRow; onClose(): vo
   );
 }
 
-interface ValueProps {
-  row: SettingRow;
-  name: string;
-  edited: boolean;
-  value: string;
-  onChange(value: string): void;
-}
+type ValueProps = BoundText & { row: SettingRow };
 
 function ValueField({ row, ...field }: ValueProps) {
   const { form, choices } = row;

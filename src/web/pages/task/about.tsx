@@ -7,6 +7,7 @@ import { capWords, portWords, totals, treeCostWords } from "../../../display/tas
 import { tasksNamed } from "../../../display/task/waits.ts";
 import { href } from "../../shell/router.ts";
 import { OutsideLink } from "../../ui/controls/button.tsx";
+import { withControlsNamed } from "../../ui/feedback/controls-named.ts";
 import { Facts, Panel } from "../../ui/layout/page.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
 import { TasksLinked } from "../../ui/task/links.tsx";
@@ -35,7 +36,7 @@ export function About({ task }: { task: TaskDetail }) {
           ["Session", task.session && <code key="s">{task.session.id}</code>],
           ["Files", (task.messages ?? []).map(fileNames).filter(Boolean).join(", ")],
           ["Permissions", task.restricted && "restricted"],
-          ["Sandbox", sandboxFact(task)],
+          ["Sandbox", withControlsNamed(sandboxFact(task) || "")],
           ["Priority", task.priority !== 0 && task.priority],
           ["Cost", treeCostWords(task, inCents)],
           ["Cost cap", capWords(task)],

@@ -40,8 +40,8 @@ function Interview({ onClose }: { onClose(): void }) {
     return {
       ...question,
       rows: long && 2,
-      edited: key in answers,
       value: answers[key] ?? initial,
+      edited: key in answers,
       onChange,
     };
   });
