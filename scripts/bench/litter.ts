@@ -22,7 +22,7 @@ const LOOKS = [
 /** Its peak memory in MB, by GNU time. What it prints is thrown away. */
 async function peakOf(rig: Rig, args: string[]): Promise<number> {
   const script = '/usr/bin/time -o "$HOME/peak" -f %M "$@" > /dev/null; cat "$HOME/peak"';
-  const argv = ["sh", "-ec", script, "sh", rig.program, ...args];
+  const argv: [string, ...string[]] = ["sh", "-ec", script, "sh", rig.program, ...args];
   return Number(await run(argv, { ...rig.options, cwd: rig.repo })) / 1024;
 }
 

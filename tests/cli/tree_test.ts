@@ -22,6 +22,8 @@ Deno.test("--tree holds each command to the diff that was read", async () => {
   await needsTree("github", "pr", "push", "--task", 1);
   const head = ["--head-sha", app.git(["rev-parse", "HEAD"], worktree_path).trim()];
   await needsTree("github", "pr", "merge", "--task", 1, "--method", "squash", ...head);
+  // What was merged on GitHub does not land again.
+  await output(app, ["github", "pr", "unlink", "--task", 1]);
   assert.match(await refusal(app, ["task", "land", 1, 2, "--tree", tree]), /of one task/);
   assert.match(await needsTree("task", "land", 1), /task 1 landed/);
 });
