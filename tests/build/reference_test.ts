@@ -7,7 +7,7 @@ Deno.test("the command reference is what the help says", async () => {
   const help = new TextDecoder().decode(stdout);
   assert.match(help, /### vincent task add\n\n```text\nUsage: vincent task add .*--title/s);
   assert.ok(
-    help === Deno.readTextFileSync(`${ROOT}/docs/cli-reference.md`),
-    "docs/cli-reference.md is out of date. Run: deno task reference",
+    help === Deno.readTextFileSync(`${ROOT}/docs/reference/cli-reference.md`),
+    "docs/reference/cli-reference.md is out of date. Run: deno task reference",
   );
 });

@@ -67,7 +67,9 @@ Deno.test("a form has every key with a meaning, shows no secret, and changes onl
 });
 
 Deno.test("the manual names every key", () => {
-  const manual = Deno.readTextFileSync(new URL("../../docs/configuration.md", import.meta.url));
+  const manual = Deno.readTextFileSync(
+    new URL("../../docs/reference/configuration.md", import.meta.url),
+  );
   const documented = (key) => manual.includes(`\`${key.replace(/^agents\.\w+/, "agents.NAME")}\``);
   assert.deepEqual(Object.keys(shown("")).filter((key) => !documented(key)), []);
 });

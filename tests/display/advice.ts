@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 
 const ROOT = join(import.meta.dirname, "../..");
-const REFERENCE = Deno.readTextFileSync(join(ROOT, "docs/cli-reference.md"));
+const REFERENCE = Deno.readTextFileSync(join(ROOT, "docs/reference/cli-reference.md"));
 const VERBS = new Set(REFERENCE.match(/(?<=^#+ `?vincent )[a-z]+/gm));
 const FLAGS = new Set(REFERENCE.match(/--[a-z][a-z-]+/g));
 

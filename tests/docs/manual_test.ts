@@ -4,10 +4,8 @@ import { ROUTES } from "../../src/contract/routes.ts";
 import { BLOCK_REASONS } from "../../src/task/reasons.ts";
 import { exists } from "../kit/files.ts";
 import { ROOT } from "../kit/program.ts";
+import { DOCS } from "./pages.ts";
 
-const DOCS = [...Deno.readDirSync(join(ROOT, "docs"))].filter(({ isFile }) => isFile).map((
-  { name },
-) => `docs/${name}`);
 const read = (page) => Deno.readTextFileSync(join(ROOT, page));
 
 function anchorsOf(page) {
@@ -16,7 +14,7 @@ function anchorsOf(page) {
 }
 
 Deno.test("the troubleshooting page has a row for every block reason", () => {
-  const firstCells = read("docs/troubleshooting.md").match(/^\|[^|]*/gm).join("");
+  const firstCells = read("docs/reference/troubleshooting.md").match(/^\|[^|]*/gm).join("");
   assert.deepEqual(BLOCK_REASONS.filter((reason) => !firstCells.includes(`\`${reason}\``)), []);
 });
 
@@ -25,7 +23,7 @@ const rowsOf = (page) => read(page).match(/^\|.*/gm).map((row) => row.split("|")
 const codeIn = (cell) => [...cell.matchAll(/`(.+?)`/g)].map(([, code]) => code);
 
 Deno.test("the API page lists exactly the routes that exist", () => {
-  const listed = rowsOf("docs/api.md").filter(([paths]) => paths.startsWith(" `/"))
+  const listed = rowsOf("docs/reference/api.md").filter(([paths]) => paths.startsWith(" `/"))
     .flatMap(([cell, methods, purpose]) => {
       const paths = codeIn(cell).flatMap((path) =>
         path.endsWith("{action}") ? codeIn(purpose).map((a) => path.replace("{action}", a)) : path
@@ -37,17 +35,17 @@ Deno.test("the API page lists exactly the routes that exist", () => {
 
 Deno.test("the API page has a row for every event", () => {
   const types = read("src/contract/events.ts").match(/(?<=^ {2}")\w+\.\w+(?=":)/gm);
-  const listed = rowsOf("docs/api.md").flatMap(([cell]) => codeIn(cell));
+  const listed = rowsOf("docs/reference/api.md").flatMap(([cell]) => codeIn(cell));
   assert.deepEqual(types.filter((type) => !listed.includes(type)), []);
 });
 
 Deno.test("the command line page has a row or a section for every command", () => {
   // In a row such as "`task pause`, `resume`", the later commands share the first one's group.
-  const listed = rowsOf("docs/cli.md").flatMap(([cell]) => {
+  const listed = rowsOf("docs/reference/cli.md").flatMap(([cell]) => {
     const commands = codeIn(cell).map((code) => code.replace(/ [^a-z].*/, ""));
     return commands.flatMap((name) => [name, commands[0].replace(/\S+$/, name)]);
-  }).concat(read("docs/cli.md").match(/^## .*/gm).flatMap(codeIn));
-  const commands = read("docs/cli-reference.md").match(/(?<=^#+ vincent ).+/gm);
+  }).concat(read("docs/reference/cli.md").match(/^## .*/gm).flatMap(codeIn));
+  const commands = read("docs/reference/cli-reference.md").match(/(?<=^#+ vincent ).+/gm);
   const isListed = (name) => listed.some((each) => `${each} `.startsWith(`${name} `));
   assert.deepEqual(commands.filter((name) => !isListed(name)), []);
 });

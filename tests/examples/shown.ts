@@ -2,6 +2,7 @@
 
 import { parse, stringify } from "yaml";
 import { exists } from "../kit/files.ts";
+import { DOCS } from "../docs/pages.ts";
 import { ROOT } from "../kit/program.ts";
 
 const FENCED = /^( *)```ya?ml\n(.*?)^\1```/gms;
@@ -12,7 +13,7 @@ const namesIn = (directory) => [...Deno.readDirSync(`${ROOT}/${directory}`)].map
 
 const PAGES = [
   "README.md",
-  ...namesIn("docs").filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`),
+  ...DOCS,
   ...namesIn("skills").map((name) => `skills/${name}/SKILL.md`),
 ].filter((page) => exists(`${ROOT}/${page}`));
 
@@ -42,7 +43,7 @@ function asWorkflow(text, page) {
   if ("type" in block) return asWorkflow(stringify([block]), page);
   if (block.name && block.steps) return text;
   // The settings file has a `defaults` too.
-  const defaults = "defaults" in block && page !== "docs/configuration.md";
+  const defaults = "defaults" in block && page !== "docs/reference/configuration.md";
   return defaults || OWN_KEYS.some((key) => key in block) ? whole(block) : undefined;
 }
 

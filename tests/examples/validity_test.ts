@@ -46,14 +46,14 @@ Deno.test("every workflow in the README, the docs and the skill is valid and ren
     writeFile(`${app.scratch}/${page.replaceAll("/", "-")}-${line}.yaml`, source);
   }
   await assertClean(app, app.scratch);
-  for (const page of ["docs/workflows.md", "skills/vincent-workflows/SKILL.md"]) {
+  for (const page of ["docs/guides/workflows.md", "skills/vincent-workflows/SKILL.md"]) {
     const found = shown.filter((workflow) => workflow.page === page).length;
     assert.ok(found > 0 && found === yamlBlocks(page).length, page);
   }
 });
 
 Deno.test("the reference names every step type and every key that a person may write", () => {
-  const reference = Deno.readTextFileSync(`${ROOT}/docs/workflow-reference.md`);
+  const reference = Deno.readTextFileSync(`${ROOT}/docs/reference/workflows.md`);
   const shapes = [WORKFLOW, FIELD, DEFAULTS, CONTAINER, LANE, MERGE, ...Object.values(STEP_TYPES)];
   const keys = shapes.flatMap((shape) => Object.entries(shape.keys))
     .flatMap(([name, key]) => key.recorded ? [] : name);
@@ -63,7 +63,7 @@ Deno.test("the reference names every step type and every key that a person may w
 
 Deno.test("the CI recipe passes a sound workflow, and fails each kind of faulty one", async () => {
   await using app = new Installation();
-  const script = parse(yamlBlocks("docs/ci.md")[0].text).jobs.check.steps.at(-1).run;
+  const script = parse(yamlBlocks("docs/guides/ci.md")[0].text).jobs.check.steps.at(-1).run;
   Deno.symlinkSync(ROOT, `${app.repo}/vincent-source`);
   writeFile(`${app.scratch}/deno`, `#!/bin/sh\nexec '${Deno.execPath()}' "$@"\n`, 0o755);
   const info = await launch([Deno.execPath(), "info", "--json"], { env: Deno.env.toObject() })

@@ -7,7 +7,7 @@ import { changesOf } from "../../src/triggers/sources/github-changes.ts";
 import { occurrenceEvent } from "../../src/triggers/sources/schedule.ts";
 import { ROOT } from "../kit/program.ts";
 
-const PAGE = Deno.readTextFileSync(`${ROOT}/docs/triggers.md`);
+const PAGE = Deno.readTextFileSync(`${ROOT}/docs/reference/triggers.md`);
 const NO_PAST = {
   isUsed: () => false,
   firedInLastHour: () => 0,

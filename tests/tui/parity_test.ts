@@ -115,7 +115,7 @@ Deno.test("the footer suggests landing only until the task has landed", () => {
 });
 
 Deno.test("the manual lists every operation that can be bound, with its key", () => {
-  const lines = read("docs/tui.md").split("\n");
+  const lines = read("docs/reference/tui.md").split("\n");
   const isListed = ([operation, key]) =>
     lines.some((line) => line.includes(`\`${operation}\``) && line.includes(`\`${key}\``));
   assert.deepEqual(Object.entries(DEFAULT_KEYS).filter((entry) => !isListed(entry)), []);
