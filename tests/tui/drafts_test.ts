@@ -25,7 +25,7 @@ Deno.test("what is typed at a prompt", async (t) => {
     tui.press("esc");
     openTask(1);
     tui.choose("Repair");
-    await tui.shows(/Mind the cache\n.*ctrl\+x discard draft/);
+    await tui.shows(/Mind the cache\n.*ctrl\+x discard/);
     tui.press("ctrl+x", "esc");
     tui.choose("Repair");
     await tui.shows(/\? What to \w+ *\nenter accept/);

@@ -66,7 +66,7 @@ export function textPrompt(
         hintLine([
           ["enter", "accept"],
           !!long && ["ctrl+g", "editor"],
-          isRestored && ["ctrl+x", "discard draft"],
+          isRestored && ["ctrl+x", "discard"],
           ["esc", "cancel"],
         ]),
       ];

@@ -17,7 +17,7 @@ Deno.test("importing a task", async (t) => {
 
   const refusal = async (into, status, request) =>
     (await into.refused(status, "POST", "/v1/tasks/import", { path, ...request })).details;
-  const conflict = (reason) => ({ action: "import", reason });
+  const conflict = (reason, field = "task_id") => ({ action: "import", reason, field });
 
   await t.step("undoes its deletion", async () => {
     assert.deepEqual(await refusal(app, 409, { task_id: task.id }), conflict("task_exists"));
@@ -40,12 +40,18 @@ Deno.test("importing a task", async (t) => {
 
   await t.step("is refused with a reason", async () => {
     const into = { project_id: 1 };
-    assert.deepEqual(await refusal(other, 404, { task_id: 99 }), { reason: "task_not_in_backup" });
+    assert.deepEqual(await refusal(other, 404, { task_id: 99 }), {
+      reason: "task_not_in_backup",
+      field: "task_id",
+    });
     assert.deepEqual(
       await refusal(other, 409, { task_id: live.id }),
       { ...conflict("not_archived"), state: "done" },
     );
-    assert.deepEqual(await refusal(other, 409, { task_id: task.id }), conflict("project_mismatch"));
+    assert.deepEqual(
+      await refusal(other, 409, { task_id: task.id }),
+      conflict("project_mismatch", "project_id"),
+    );
     assert.deepEqual(
       await refusal(other, 404, { task_id: task.id, project_id: 7 }),
       { reason: "project_not_found" },

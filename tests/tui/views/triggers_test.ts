@@ -139,7 +139,7 @@ Deno.test("the Triggers view", async (t) => {
 
   await t.step("creates a disabled trigger for each source, or nothing", async () => {
     tui.type("anightly\rschedule\rnever\rquick\r\r");
-    await tui.shows(/\? Cron never *\n +.*\n.*discard draft/s);
+    await tui.shows(/\? Cron never *\n +.*\n.*discard/s);
     tui.press("ctrl+x", "esc");
     assert.ok(!exists(`${app.configDir}/triggers/nightly.yaml`));
     const answers = {
