@@ -66,7 +66,7 @@ Deno.test("importing a task", async (t) => {
       conflict("transcripts_present"),
     );
     Deno.removeSync(`${other.dataDir}/transcripts/${task.id}`, { recursive: true });
-    assert.equal(await refusal(other, 400, { task_id: 0 }), undefined);
+    assert.deepEqual(await refusal(other, 400, { task_id: 0 }), { field: "task_id" });
   });
 
   await t.step("into another installation renumbers runs whose ids are taken", async () => {
