@@ -73,7 +73,7 @@
 #   unset: []
 #   set: {}
 
-## How long transcripts are kept (0 is for ever), and the size of one attempt's (0 is no limit).
+## How long transcripts are kept (0 is forever), and the size of one attempt's (0 is no limit).
 # transcript_retention_days: 90
 # transcript_max_bytes: 512MB
 

@@ -1,4 +1,4 @@
-# One agent finds the faults and another mends them. The list between them keeps the edit small,
+# One agent finds the faults and another fixes them. The list between them keeps the edit small,
 # and gives you something to hold the diff against.
 name: docs-update
 description: Find where the documentation has drifted from the code, and correct it.

@@ -45,7 +45,7 @@ export function initProject(directory: string, given: { setup?: string; check?: 
   }
   const file = join(root, PROJECT_FILE);
   if (readProjectFile(root)) {
-    throw conflict(`${file} exists already`, { hint: "Edit it, or remove it to guess afresh." });
+    throw conflict(`${file} exists already`, { hint: "Edit it, or remove it to guess again." });
   }
   const guess = bestGuess(root);
   const setup = (given.setup ?? guess?.setup)?.trim() || undefined;

@@ -30,6 +30,7 @@ export async function transcriptOfTurn(
     });
   }
   throw notFound(`the transcript of turn ${seq} of chat ${chatRef(id)} is not on disk`, {
-    hint: "Those of ended chats go after transcript_retention_days. A backup may have it.",
+    hint:
+      "Transcripts of ended chats are deleted after transcript_retention_days. A backup may have it.",
   });
 }

@@ -51,7 +51,7 @@ export type AgentInfo = z.infer<typeof AgentInfo>;
 
 export const agentOperations = {
   agent_list: {
-    description: "List the agents with their health, catalogs and quota. `refresh` probes anew.",
+    description: "List the agents with their health, catalogs and quota. `refresh` probes again.",
     agents: "restricted",
     query: z.object({ refresh: query.flag.optional() }),
     output: z.object({ agents: z.array(AgentInfo) }),

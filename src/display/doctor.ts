@@ -174,7 +174,7 @@ export function reportSections(report: Report): { title: string; rows: Row[] }[]
 }
 
 export const REPAIR_WORDS =
-  "It removes the orphans, but for worktrees that may hold unsaved work, " +
+  "It removes the orphans, except worktrees that may hold unsaved work, " +
   "and compacts the database.";
 
 export function repairWords({ action, status, target, detail, freed_bytes }: Repair): Text {

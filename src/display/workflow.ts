@@ -28,4 +28,4 @@ export function workflowStatus(entry: WorkflowEntry): Text {
 }
 
 export const DELETION_WORDS =
-  "Its file goes for good. Tasks that have started keep their own copy.";
+  "Its file is deleted permanently. Tasks that have started keep their own copy.";

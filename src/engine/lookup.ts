@@ -10,7 +10,7 @@ export function requireTask(store: Store, id: number): TaskRecord {
   const task = store.tasks.get(id);
   if (task) return task;
   const hint = store.chats.get(id)
-    ? `Chats are numbered apart. If you mean one: vincent chat show ${chatRef(id)}`
+    ? `Chats have their own ids. If you mean one: vincent chat show ${chatRef(id)}`
     : "List tasks with: vincent task ls --archived";
   throw notFound(`task ${id} not found`, { hint });
 }

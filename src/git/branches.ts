@@ -49,7 +49,7 @@ interface Spent {
   baseSha: string;
   /** The upstream of an empty branch goes too. That of a merged one may have a pull request. */
   remote: boolean;
-  /** With this, a branch whose work is wholly on its base goes as well. */
+  /** With this, a branch whose work is all on its base branch goes as well. */
   merged?: History;
 }
 

@@ -10,7 +10,7 @@ export class RepositoryError extends Error {
   }
 }
 
-export function gitError(message: string, hint = "Mend what git reports, then try again") {
+export function gitError(message: string, hint = "Fix what git reports, then try again") {
   return new RepositoryError("git_error", message, hint);
 }
 

@@ -154,7 +154,7 @@ async function removeFiles(path: string, remove?: Remove): Promise<void> {
   } catch (error) {
     throw gitError(
       `Cannot remove ${path}: ${messageOf(error)}`,
-      "End whatever is using it, or mend its permissions, then try again",
+      "End whatever is using it, or fix its permissions, then try again",
     );
   }
 }

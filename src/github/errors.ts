@@ -17,7 +17,7 @@ const REASONS = {
     "GitHub has no such item",
     "Check the number, and that the credential can see the repository.",
   ],
-  bad_request: ["GitHub refused the request", "Its words are in: vincent daemon logs"],
+  bad_request: ["GitHub refused the request", "GitHub's own message is in: vincent daemon logs"],
   pull_exists: [
     "the branch already has a pull request",
     "Link it: vincent github pr link NUMBER --task ID",

@@ -179,7 +179,7 @@ function pickUsable(name: string, scopes: readonly Scope[]): Usable {
   if (!workflow) {
     throw invalid(`${fault}: ${errors}`, {
       field: "workflow",
-      hint: "Mend the file and try again",
+      hint: "Fix the file and try again",
     });
   }
   const warnings = entry.workflow ? [] : [`${fault}, so its last good version is used: ${errors}`];

@@ -9,7 +9,7 @@ export const OUTAGE_PAUSES_MS = [
   ...[1, 2, 4, 7, 15, 30].map((minutes) => minutes * MINUTE_MS),
 ];
 
-export const GAVE_UP = "It was tried again and again for an hour.";
+export const GAVE_UP = "It was retried for an hour.";
 
 /** Says so in the run's status, which `onStatus` hears of. It returns early if the run is ended. */
 export async function waitOutOutage(job: Job, ms: number, onStatus: () => void): Promise<void> {

@@ -38,7 +38,7 @@ export function applyProposal(dir: string, triggerFiles: TriggerFiles, project: 
   ];
   if (faults.length > 0) {
     throw invalid([`the proposal is refused, and nothing was written:`, ...faults].join("\n  "), {
-      hint: `Mend the files in ${dir}, then apply it again.`,
+      hint: `Fix the files in ${dir}, then apply it again.`,
     });
   }
   const written = install(triggerFiles, staged);

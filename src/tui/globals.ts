@@ -43,7 +43,7 @@ export function globals(app: App): Command[] {
 
 function toggleMouse(app: App): void {
   const isOurs = app.session.toggleMouse();
-  app.say(isOurs ? "The wheel moves the cursor" : "The mouse is the terminal's again");
+  app.say(isOurs ? "The wheel moves the cursor" : "The mouse wheel scrolls the terminal again");
 }
 
 /** In the scrollback, where it stays in sight while the keys are tried. */

@@ -51,7 +51,7 @@ export async function discardFiles(services: WorkspaceServices, workspace: Works
 }
 
 export interface BranchRemoval {
-  /** Also if its work is wholly on its base, where these landings may have put it. */
+  /** Also if its work is all on its base branch, where these landings may have put it. */
   merged?: { moves?: readonly Arrival[] };
   remote?: boolean;
   repo?: Repo;

@@ -8,7 +8,10 @@ import { lines, output, refusal } from "./expect.ts";
 Deno.test("help is on stdout at every level, and version needs no daemon", async () => {
   await using home = new Installation();
   const help = await output(home, ["--help"]);
-  assert.match(help, /^Usage: vincent .*\nStart here:.*\n +do +Give an agent a job.*\nUpkeep:/s);
+  assert.match(
+    help,
+    /^Usage: vincent .*\nStart here:.*\n +do +Give an agent a job.*\nMaintenance:/s,
+  );
   assert.doesNotMatch(help, /guard|Commands:/);
   assert.match(await output(home, ["wf"]), /^Usage: vincent workflow.*\n +validate /s);
   assert.match(

@@ -17,7 +17,7 @@ import { directoryOf, hostOf, missingWorktree, prepareWorktrees, runnerIn } from
 
 const LOST = "It no longer has this conversation; start a new chat.";
 const NEVER_SAVED = "It kept nothing of the earlier turns, which ended before it answered. " +
-  "The next message starts the conversation afresh, so say everything in it.";
+  "The next message starts a new conversation, so say everything in it.";
 
 /** Runs one agent process for a stored turn, and commits how it ended. */
 export async function runTurn(

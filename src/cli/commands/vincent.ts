@@ -15,7 +15,7 @@ const vincent: CliCommand = {
     workflow: "Automation",
     run: "Subagents",
     project: "Setting up",
-    daemon: "Upkeep",
+    daemon: "Maintenance",
   },
   subcommands: {
     demo: () => import("./demo.ts"),

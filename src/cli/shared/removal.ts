@@ -11,7 +11,7 @@ import { oneByOne } from "./one-by-one.ts";
 
 export const DELETE_BRANCH_FLAG = [
   "--delete-branch",
-  "also delete the branch, if its work is wholly on its base",
+  "also delete the branch, if its work is all on its base branch",
 ] as const;
 
 interface Options extends JsonOption {
@@ -37,7 +37,7 @@ export function deleteCommand(kind: Deletable): CliCommand {
       command
         .argument("[id...]", `the ${noun}s`, each(noun === "chat" ? chatId : id))
         .option("--before <when>", "all archived before a date, a time, or 30d or 12h ago", moment)
-        .option("--branch", "also delete each one's branch, if its work is wholly on its base")
+        .option("--branch", "also delete each one's branch, if its work is all on its base branch")
         .option(...JSON_FLAG),
     async run(given: number[], options: Options) {
       const { before, json } = options;

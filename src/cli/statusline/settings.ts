@@ -77,7 +77,7 @@ function readSettings(file: string): SettingsFile {
     return { text, settings, mode: (Deno.statSync(file).mode ?? 0o600) & 0o777 };
   } catch (error) {
     throw invalid(`cannot read ${file}: ${messageOf(error)}`, {
-      hint: "It was left as it is. Mend it, then try again",
+      hint: "It was left as it is. Fix it, then try again",
     });
   }
 }

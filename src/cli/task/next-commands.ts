@@ -31,7 +31,7 @@ const LANDING: Suggestion[] = [
 ];
 
 const CHOOSING: Suggestion[] = [
-  ["task compare ID", "set the tries side by side"],
+  ["task compare ID", "compare the tries"],
   ["task pick ID", "keep this one, and archive the others"],
 ];
 
@@ -75,7 +75,7 @@ const SUGGESTIONS: Record<TaskState, Suggestion[]> = {
   ]],
   blocked: [
     ["task retry ID", "run the step again"],
-    ['task repair ID --prompt "…"', "have an agent mend the files"],
+    ['task repair ID --prompt "…"', "have an agent fix the files"],
     ["task chat ID", "talk it over with an agent"],
     ["task skip ID", "go on without the step"],
     ["task cancel ID", "give up"],
@@ -95,7 +95,7 @@ const WITHOUT_AGENT: Suggestion[] = [
 
 const WITHOUT_SETUP: Suggestion[] = [
   ["task retry ID", "run the setup again"],
-  ['task repair ID --prompt "…"', "have an agent mend the files"],
+  ['task repair ID --prompt "…"', "have an agent fix the files"],
   ["task cancel ID", "give up"],
 ];
 

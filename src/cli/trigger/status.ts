@@ -37,7 +37,7 @@ interface LedgerOptions extends JsonOption {
 
 export const ledger = {
   summary: "List what became of a trigger's events, newest first",
-  details: "An event that meets the same fate again is counted on one row.",
+  details: "Repeats of an event with the same outcome are counted on one row.",
   declare: (command) =>
     command
       .argument("<id>", "the trigger's id")

@@ -82,7 +82,7 @@ const BY_GROUP = {
     "notify.on": "The task states at which notify.command runs.",
     "notify.command": "A program of yours that tells you of a task, and its arguments.",
     "transcript_retention_days": "How many days an archived task or ended chat keeps its " +
-      "transcripts. 0 is for ever.",
+      "transcripts. 0 is forever.",
     "transcript_max_bytes": "An attempt that prints more than this fails. 0 is no limit.",
     "backup.interval": "The time between scheduled backups: 0 for none, or at least 1h.",
     "backup.keep": "How many scheduled backups stay. 0 is all.",

@@ -114,7 +114,8 @@ export const actionOperations = {
   },
   task_say: {
     ...saying,
-    description: "Tell a task's agent something. A task at rest is set going to act on it.",
+    description:
+      "Tell a task's agent something. A task that has stopped starts again to act on it.",
     output: Task.extend({ message: Message, effect: SayEffect }),
   },
   task_attach: {

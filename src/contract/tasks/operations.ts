@@ -71,7 +71,7 @@ export const taskOperations = {
       include_children: query.boolean,
       to_review: query.boolean,
       landed: query.boolean.describe(
-        "Only finished ones, not in use, whose work is wholly on the base",
+        "Only finished ones, not in use, whose work is all on the base branch",
       ),
       limit: query.integer(0),
       offset: query.integer(0),
@@ -115,7 +115,7 @@ export const taskOperations = {
   },
   task_patch: {
     description: "Change a task that has not started. Later, `land` can still change, `after` " +
-      "while it is at rest, and `priority` while it is queued or paused. An empty `agent`, " +
+      "while it is stopped, and `priority` while it is queued or paused. An empty `agent`, " +
       "`model`, `effort` or `check` goes back to the default.",
     agents: "steps",
     body: z.strictObject({

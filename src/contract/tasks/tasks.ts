@@ -56,7 +56,7 @@ export type BranchOutcome = z.infer<typeof BranchOutcome>;
 export const ArchiveBody = z.strictObject({
   force: z.boolean().optional(),
   delete_branch: z.boolean().optional()
-    .describe("Delete the branch too if its work is wholly on its base"),
+    .describe("Delete the branch too if its work is all on its base branch"),
 });
 
 export const PendingInput = z.discriminatedUnion("kind", [

@@ -32,7 +32,7 @@ interface Archived {
 
 export interface ArchiveOptions {
   force?: boolean;
-  /** Also if it has commits, provided that its work is wholly on its base. */
+  /** Also if it has commits, provided that its work is all on its base branch. */
   deleteBranch?: boolean;
 }
 

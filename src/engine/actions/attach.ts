@@ -30,7 +30,7 @@ import { act, held, withTreeLock } from "./allowed.ts";
 import { readmit } from "./retry.ts";
 
 /** For the agent, should the check fail. */
-const PASS_THE_CHECK = "The user has worked on the files with you. Keep what was done, and mend " +
+const PASS_THE_CHECK = "The user has worked on the files with you. Keep what was done, and fix " +
   "what makes the check fail.";
 
 export function isAttached(store: Store, id: number): boolean {

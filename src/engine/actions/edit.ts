@@ -36,7 +36,7 @@ export function planEdit(store: Store, task: TaskRecord, overrides: Overrides) {
     throw invalid(`nothing is given for step "${asked}": give it a prompt, a command or a check`);
   }
   if (openRound(task)) {
-    throw invalid("a follow-up cannot be edited", { hint: "Skip it, and follow up anew." });
+    throw invalid("a follow-up cannot be edited", { hint: "Skip it, and start a new follow-up." });
   }
   const { workflow } = currentWorkflow(store, task);
   const top = workflow?.steps[task.current_step];

@@ -76,7 +76,7 @@ function skipStep(store: Store, task: TaskRecord): TaskRecord {
   if (!step) {
     throw conflict(`task ${id} is blocked (${task.block_reason}) with no step left to skip`, {
       details: { state: task.state },
-      hint: "Mend the cause and retry it, or cancel it.",
+      hint: "Fix the cause and retry it, or cancel it.",
     });
   }
   const journal = new Journal(store, id);

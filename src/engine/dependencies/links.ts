@@ -72,7 +72,7 @@ function assertNoCircle(store: Store, id: number, predecessors: number[]): void 
   };
   const circle = predecessors.values().map(pathFrom).find(Boolean);
   if (circle) {
-    throw invalid(`that would make a circle: ${[id, ...circle].join(" after ")}`, {
+    throw invalid(`that would make a cycle: ${[id, ...circle].join(" after ")}`, {
       field: "after",
     });
   }

@@ -115,7 +115,7 @@ async function commitToPush(engine: Engine, task: TaskRecord, { request, pullHea
   const work = await judgeWork(engine, task, snapshot, {
     start,
     choices: { given, all },
-    hint: "Mend that, or try again with --include PATH or --exclude PATH for each",
+    hint: "Fix that, or try again with --include PATH or --exclude PATH for each",
     history: { sent },
   });
   const isChanged = work.needsCommit || work.rewrite;

@@ -165,7 +165,7 @@ function faultOf(exit: Exit, output: string, timeoutMs: number): string | undefi
 function refusal(task: TaskRecord, fault: string | undefined, changed: string[]): WorkRefused {
   const change = changed.length > 0 && `changed ${listPaths(changed)}.`;
   const message = [change, fault].filter(Boolean).map((what) => `The pre-commit hook ${what}`);
-  const next = change ? `Look at the diff (vincent task diff ${task.id})` : "Mend what it reports";
+  const next = change ? `Look at the diff (vincent task diff ${task.id})` : "Fix what it reports";
   const hint = `${next} and try again, or commit the work yourself in ${madePath(task.workspace)}`;
   return new WorkRefused("hook_refused", message.join("\n"), hint, changed);
 }

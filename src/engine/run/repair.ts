@@ -14,7 +14,7 @@ import type { Outcome } from "./outcome.ts";
 import { RUN_IDS } from "./own.ts";
 import type { Site } from "./site.ts";
 
-const BRIEF = `A workflow step of the task below is blocked. Mend the files in this worktree so \
+const BRIEF = `A workflow step of the task below is blocked. Fix the files in this worktree so \
 that the step can pass, following the instructions at the end. Do not retry, skip or approve the \
 step yourself: a person will judge the result. Finish with a short account of what you changed.`;
 

@@ -6,22 +6,22 @@ import { editableSteps } from "./editable.ts";
 
 /** What to do about a block, for reasons whose cause does not say so itself. `ID` is the task. */
 const ADVICE: Partial<Record<BlockReason, string>> = {
-  nonzero_exit: "Mend the cause, then: vincent task retry ID",
-  check_failed: "Mend the worktree, or let an agent (vincent task repair ID --prompt …), then: " +
+  nonzero_exit: "Fix the cause, then: vincent task retry ID",
+  check_failed: "Fix the worktree, or let an agent (vincent task repair ID --prompt …), then: " +
     "vincent task retry ID",
   protected_changed: "If they have to change, edit them yourself (vincent task path ID), then: " +
     "vincent task retry ID",
   agent_error: "Read the attempt (vincent task transcript ID), then: vincent task retry ID",
-  timeout: "See where it stood (vincent task transcript ID), then: vincent task retry ID",
-  template_error: "Mend the workflow or supply the missing field, then create the task anew.",
-  setup_failed: "Mend the cause, then run the setup again: vincent task retry ID",
-  condition_error: "Mend the workflow for later tasks. To go on without the step: " +
+  timeout: "See how far it got (vincent task transcript ID), then: vincent task retry ID",
+  template_error: "Fix the workflow or supply the missing field, then create a new task.",
+  setup_failed: "Fix the cause, then run the setup again: vincent task retry ID",
+  condition_error: "Fix the workflow for later tasks. To go on without the step: " +
     "vincent task skip ID",
   loop_limit: "Raise loop.max_iterations, then: vincent task retry ID\n" +
     "A step's own max_iterations overrides that setting, and changes only for later tasks.",
   merge_conflict: "Resolve and `git add` the files in the worktree (vincent task path ID), then: " +
     "vincent task retry ID",
-  lane_failed: "Mend the lanes and retry, or go on without one: " +
+  lane_failed: "Fix the lanes and retry, or go on without one: " +
     "vincent task retry ID --drop-lane LANE",
   dependency_conflict: "Then: vincent task retry ID",
   fan_out_invalid: "To go on without the step: vincent task skip ID",
@@ -32,10 +32,10 @@ const ADVICE: Partial<Record<BlockReason, string>> = {
   tree_cost_limit: "Raise max_tree_cost_usd, then: vincent task retry ID",
   token_limit: "Raise max_task_tokens, then: vincent task retry ID",
   service_unavailable: "Once the service or the network is back: vincent task retry ID",
-  usage_limit: "Once it has: vincent task retry ID",
+  usage_limit: "Once the limit has reset: vincent task retry ID",
   branch_exists: "To use another name: vincent task retry ID --branch NAME",
   branch_name_invalid: "To use another name: vincent task retry ID --branch NAME",
-  invalid_snapshot: "The stored workflow cannot be read. Create the task anew, and: " +
+  invalid_snapshot: "The stored workflow cannot be read. Create a new task, and cancel this one: " +
     "vincent task cancel ID",
   internal_error: "The daemon's log has the details. To try again: vincent task retry ID",
 };

@@ -79,7 +79,8 @@ export async function transcriptOf(
   const file = await serveTranscript(run.transcript_path, run.adapter, query);
   if (file) return file;
   throw notFound(`the transcript of step run ${runId} is not on disk`, {
-    hint: "Those of archived tasks go after transcript_retention_days. A backup may have it.",
+    hint:
+      "Transcripts of archived tasks are deleted after transcript_retention_days. A backup may have it.",
   });
 }
 

@@ -16,7 +16,7 @@ const PUSH_COMPLAINTS: [words: RegExp, reason: PushFailure["reason"], hint: stri
   [
     /\[(remote )?rejected\]/,
     "push_rejected",
-    "vincent never forces a push. Mend what git reports, then try again.",
+    "vincent never forces a push. Fix what git reports, then try again.",
   ],
   [
     /authentication failed|could not read (username|password)|permission denied \(|invalid username/i,
@@ -70,7 +70,7 @@ export async function pushBranch(
 }
 
 function pushFailure(message: string): PushFailure {
-  const [, reason = "push_failed", hint = "Mend what git reports, then try again."] =
+  const [, reason = "push_failed", hint = "Fix what git reports, then try again."] =
     PUSH_COMPLAINTS.find(([words]) => words.test(message)) ?? [];
   return { reason, message, hint };
 }

@@ -52,7 +52,7 @@ export function entryFault(name: string, type: string): string | undefined {
       ? type === part.type
       : part.type === "directory" && name.startsWith(`${part.name}/`);
   if (PARTS.some(holds) || (name === "config" && type === "directory")) return undefined;
-  return "is nothing that a backup holds";
+  return "does not belong in a backup";
 }
 
 /** Private, and executable if it was. */

@@ -78,7 +78,7 @@ export class Runtime {
     const unavailable = (cause: string) =>
       new ContainerError(
         `The image "${image}" is not on this machine, and cannot be pulled: ${cause}\n` +
-          `Build it, log in with \`${this.program} login\`, or mend container.image.`,
+          `Build it, log in with \`${this.program} login\`, or fix container.image.`,
         "container_image_unavailable",
       );
     if (image.startsWith("-")) throw unavailable("its name would be taken for an option");

@@ -24,7 +24,7 @@ export async function giveTools(
     if (files) stack.use(await temporaryFiles.place(workspace.path, files));
   } catch (error) {
     const message = `cannot be given vincent's MCP tools: ${messageOf(error)}`;
-    const hint = "Mend that in the worktree, or set mcp.wire_steps to false";
+    const hint = "Fix that in the worktree, or set mcp.wire_steps to false";
     return { failure: { kind: "failed", reason: "mcp_unsupported", message, hint } };
   }
   const origin = container ? stack.use(mcp.openGateway(container.gateway)).origin : mcp.origin;

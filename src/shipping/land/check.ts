@@ -22,7 +22,7 @@ export async function readCommands(landing: Landing): Promise<CheckCommands | un
   if (!claim().check) return void say("Landing without a check, as asked.");
   const commands = await projectCommands(services, task, "landing").catch((error) => {
     if (!(error instanceof VincentError)) throw error;
-    throw new Refusal("check_failed", messageOf(error), "Mend that file, then land again");
+    throw new Refusal("check_failed", messageOf(error), "Fix that file, then land again");
   });
   const { check } = commands;
   if ("whyNone" in check) return goUnchecked(landing, check.whyNone);
@@ -115,7 +115,7 @@ async function tryOnce(
   }
 }
 
-function unready({ message, hint = "Mend that, then land again" }: VincentError): Refusal {
+function unready({ message, hint = "Fix that, then land again" }: VincentError): Refusal {
   return new Refusal("setup_failed", message, hint);
 }
 

@@ -46,7 +46,7 @@ async function judge(
     start,
     choices: { given, all: given },
     hint:
-      `Mend that, or say of each: vincent task land ${task.id} --include PATH, or --exclude PATH`,
+      `Fix that, or decide for each file: vincent task land ${task.id} --include PATH, or --exclude PATH`,
     ...claim.strategy !== "squash" && { history: { instead: canRewrite ? undefined : bySquash } },
   });
   if (work.excluded.length > 0) {

@@ -39,7 +39,7 @@ export function failureOf(error: unknown): LandFailure {
     return {
       reason: error instanceof SandboxError ? error.reason : "container_unavailable",
       detail,
-      hint: "Mend that, then land again",
+      hint: "Fix that, then land again",
       paths: [],
     };
   }

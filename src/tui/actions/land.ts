@@ -63,7 +63,7 @@ async function askAboutSuspects(ui: Ui, review: Review): Promise<FileChoices | u
     label: `The suspect files of task ${task.id}`,
     choices: [
       { value: false, label: "Include or leave out each" },
-      { value: true, label: "They are mended: look again" },
+      { value: true, label: "They are fixed: look again" },
     ],
   });
   return isMended ? before : await settleFiles(ui, task, paths, before);

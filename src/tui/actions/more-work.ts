@@ -30,7 +30,7 @@ function withAgent(
 export const repair = withAgent(
   { name: "repair", label: "Repair", key: "repair", hint: "repair" },
   async (ui, { id }) => {
-    const prompt = await ui.ask.text({ label: "What to mend", long: true, required: true });
+    const prompt = await ui.ask.text({ label: "What to fix", long: true, required: true });
     return (selection) => ui.client.call("task_repair", { id, body: { prompt, ...selection } });
   },
 );

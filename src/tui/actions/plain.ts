@@ -80,7 +80,10 @@ export const remove: TaskAction = {
   // Newest first, as a lane keeps its parent from being deleted.
   gather: (_ui, tasks) => tasks.toSorted((a, b) => b.id - a.id),
   async prepare(ui, tasks) {
-    await ui.ask.confirm(`Delete ${named(tasks)}?`, "Its record and transcripts go for good.");
+    await ui.ask.confirm(
+      `Delete ${named(tasks)}?`,
+      "Its record and transcripts are deleted permanently.",
+    );
     const delete_branch = await askToDeleteBranch(ui, tasks.length);
     return async ({ id }) => {
       const { branch } = await ui.client.call("task_delete", { id, body: { delete_branch } });

@@ -29,7 +29,7 @@ export async function checkOutSubmodules(checkout: Repo, worktree: Repo, signal?
   if (result.code === 0) return;
   throw gitError(
     `Cannot check out the submodules: ${result.complaint}`,
-    `Mend that, or leave one out: git -C ${checkout.path} config submodule.NAME.update none`,
+    `Fix that, or leave one out: git -C ${checkout.path} config submodule.NAME.update none`,
   );
 }
 

@@ -40,8 +40,8 @@ async function spoil(archive, directory) {
     [plus(file(`${directory}/escaped`)), escapes],
     [plus(file("transcripts\\..\\escaped")), escapes],
     [plus(file("./vincent.db")), escapes],
-    [plus(file("token")), /nothing that a backup holds/],
-    [plus(file("scratch")), /nothing that a backup holds/],
+    [plus(file("token")), /does not belong in a backup/],
+    [plus(file("scratch")), /does not belong in a backup/],
     [plus(database), /twice/],
   ];
   return Promise.all(cases.map(async ([content, message], index) => {

@@ -142,7 +142,7 @@ Deno.test("the pages of a busy installation", async (t) => {
       const task = await app.addTask({ steps: [command("build", "exit 3", { max_retries: 0 })] });
       await page.visit(`/tasks/${task.id}`);
       await page.push("Repair");
-      await page.getByLabel("What to mend").fill("Mend the build");
+      await page.getByLabel("What to fix").fill("Mend the build");
       await page.push("Send to the agent");
       await page.locator(".notice").getByText("the tail").waitFor();
       await page.getByLabel("Reason for a denial").fill("Use make");

@@ -120,7 +120,7 @@ Deno.test("turns", async (t) => {
 
     const lost = await chat.say("forget");
     assert.equal(lost.fail_reason, "session_lost");
-    assert.match(lost.error_message, /starts the conversation afresh/);
+    assert.match(lost.error_message, /starts a new conversation/);
     assert.equal((await chat.say("Hello?")).state, "done");
     assert.ok(!app.agentCalls().at(-1).args.includes("--resume"));
   });

@@ -60,7 +60,7 @@ Deno.test("a task behind one that is blocked or cancelled says so, and goes on w
   assert.match(waited.stdout, /queued \(waits to start: task 1 is blocked; task 2 is not done\)/);
 
   const circle = await app.refused(400, "PATCH", second.path, { after: [third.id] });
-  assert.match(circle.message, /circle: 2 after 3 after 2/);
+  assert.match(circle.message, /cycle: 2 after 3 after 2/);
   await second.act("cancel");
   await waitsFor(third, [second, "aborted"]);
   await second.act("archive");

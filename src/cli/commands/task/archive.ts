@@ -27,7 +27,7 @@ export const archive = {
   declare: (command) =>
     command
       .argument("[id...]", "the tasks", each(id))
-      .option("--landed", "every finished task whose work is wholly on its base")
+      .option("--landed", "every finished task whose work is all on its base branch")
       .option(PROJECT_FLAG, `with --landed, only this project's: ${A_PROJECT}`)
       .option(...DELETE_BRANCH_FLAG)
       .option("--force", "discard changes that are not committed")

@@ -34,7 +34,7 @@ interface Options extends JsonOption, FieldOptions, SelectionOptions, CheckOptio
 export default {
   summary: "Change a task that has not started",
   details: "Only what you give changes, and --after replaces all that the task came after. " +
-    "Once it has started, --land can still change, and --after while it is at rest.",
+    "Once it has started, --land can still change, and --after while it is stopped.",
   declare(command) {
     command
       .argument(...TASK_ID)

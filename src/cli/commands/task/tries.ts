@@ -7,7 +7,7 @@ import { printTries } from "../../task/overview.ts";
 import { printTask } from "../../task/report.ts";
 
 export const compare = {
-  summary: "Set the tries of a task's group side by side",
+  summary: "Compare the tries of a task's group",
   details: "Those whose check passed come first.",
   declare: (command) => command.argument(...TASK_ID).option(...JSON_FLAG),
   async run(id: number, { json }: JsonOption) {

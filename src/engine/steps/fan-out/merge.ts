@@ -119,7 +119,7 @@ async function faultOf(resolver: AgentStep, { paths, since }: Resolving, site: S
   const run = site.journal.of(resolver.id, site).findLast(({ id }) => id > since);
   if (run?.state !== "succeeded") return run?.failure_detail ?? "";
   if (!await openMerge(site.worktree)) {
-    return "The resolver abandoned the merge, which a retry will make afresh.";
+    return "The resolver abandoned the merge. A retry starts it again.";
   }
   const marked = await filesWithConflictMarkers(site.worktree, paths);
   if (marked.length > 0) return `The resolver left conflict markers in: ${marked.join(", ")}`;

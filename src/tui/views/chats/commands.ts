@@ -93,7 +93,7 @@ async function close(ui: Ui, { id, linked_task_id }: Chat): Promise<string> {
 async function remove(ui: Ui, { id, title, linked_task_id }: Chat): Promise<string> {
   await ui.ask.confirm(
     `Delete chat ${chatRef(id)} "${title}"?`,
-    "Its turns and transcripts go for good.",
+    "Its turns and transcripts are deleted permanently.",
   );
   const delete_branch = !linked_task_id && await askToDeleteBranch(ui);
   const { branch } = await ui.client.call("chat_delete", { id, body: { delete_branch } });

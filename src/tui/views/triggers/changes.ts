@@ -86,7 +86,7 @@ export async function editTrigger(ui: Ui, id: string): Promise<void> {
 }
 
 export async function deleteTrigger(ui: Ui, { id, version }: TriggerRow): Promise<void> {
-  await ui.ask.confirm(`Delete trigger ${id}?`, "Its file goes for good. Its tasks stay.");
+  await ui.ask.confirm(`Delete trigger ${id}?`, "Its file is deleted permanently. Its tasks stay.");
   await ui.client.call("trigger_delete", { id, query: { version } });
   ui.say(succeeded(`Deleted ${id}`));
 }

@@ -56,7 +56,7 @@ export function Delete({ trigger }: { trigger: Trigger }) {
           onSubmit={() => remove(asked)}
           onClose={() => setAsked(undefined)}
         >
-          <p>Its file goes for good. Its tasks stay.</p>
+          <p>Its file is deleted permanently. Its tasks stay.</p>
         </FormDialog>
       )}
     </>

@@ -84,7 +84,7 @@ export function Repair({ task: { id }, onClose }: ActionProps) {
       <TextField
         autofocus
         required
-        label="What to mend"
+        label="What to fix"
         rows={4}
         {...draft.text("prompt")}
       />
