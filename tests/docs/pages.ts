@@ -10,3 +10,5 @@ export function pagesIn(folder) {
 }
 
 export const DOCS = pagesIn("docs");
+
+export const read = (page) => Deno.readTextFileSync(join(ROOT, page));
