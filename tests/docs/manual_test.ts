@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
-import { dirname, join } from "node:path";
+import { join, posix } from "node:path";
 import { ROUTES } from "../../src/contract/routes.ts";
 import { BLOCK_REASONS } from "../../src/task/reasons.ts";
 import { exists } from "../kit/files.ts";
 import { ROOT } from "../kit/program.ts";
-import { DOCS } from "./pages.ts";
-
-const read = (page) => Deno.readTextFileSync(join(ROOT, page));
+import { DOCS, pagesIn, read } from "./pages.ts";
 
 function anchorsOf(page) {
   return [...read(page).matchAll(/^#+ (.*)/gm)]
@@ -39,24 +37,42 @@ Deno.test("the API page has a row for every event", () => {
   assert.deepEqual(types.filter((type) => !listed.includes(type)), []);
 });
 
-Deno.test("the command line page has a row or a section for every command", () => {
-  // In a row such as "`task pause`, `resume`", the later commands share the first one's group.
-  const listed = rowsOf("docs/reference/cli.md").flatMap(([cell]) => {
-    const commands = codeIn(cell).map((code) => code.replace(/ [^a-z].*/, ""));
-    return commands.flatMap((name) => [name, commands[0].replace(/\S+$/, name)]);
-  }).concat(read("docs/reference/cli.md").match(/^## .*/gm).flatMap(codeIn));
-  const commands = read("docs/reference/cli-reference.md").match(/(?<=^#+ vincent ).+/gm);
-  const isListed = (name) => listed.some((each) => `${each} `.startsWith(`${name} `));
-  assert.deepEqual(commands.filter((name) => !isListed(name)), []);
+Deno.test("the command line page explains every command, or says which page does", () => {
+  const page = "docs/reference/cli.md";
+  const listed = [...rowsOf(page).map(([cell]) => cell), ...read(page).match(/^## .*/gm)]
+    .flatMap(codeIn);
+  const commands = read("docs/reference/cli-reference.md").match(/(?<=^## vincent ).+/gm);
+  assert.deepEqual(commands.filter((name) => !listed.includes(name)), []);
 });
 
-Deno.test("the README lists every page, and every link between pages leads somewhere", () => {
-  assert.deepEqual(DOCS.filter((page) => !read("README.md").includes(`(${page})`)), []);
-  for (const page of ["README.md", "CONTRIBUTING.md", "SECURITY.md", ...DOCS]) {
-    for (const [link, file, anchor] of read(page).matchAll(/\]\(([^):#]*)(?:#([^)]*))?\)/g)) {
-      const target = file ? join(dirname(page), file) : page;
-      assert.ok(exists(join(ROOT, target)), `${page}: ${link}`);
-      if (anchor) assert.ok(anchorsOf(target).includes(anchor), `${page}: ${link}`);
-    }
-  }
+/** Each link of a page to a file of the repository. */
+function linksOf(page) {
+  return [...read(page).matchAll(/\]\(([^):#]*)(?:#([^)]*))?\)/g)].map(([link, file, anchor]) => (
+    { link, anchor, target: file ? posix.join(posix.dirname(page), file) : page }
+  ));
+}
+
+Deno.test("the index lists every page, and the README links each of its groups", () => {
+  const index = "docs/README.md";
+  const listed = [index, ...linksOf(index).map(({ target }) => target)];
+  assert.deepEqual(DOCS.filter((page) => !listed.includes(page)), []);
+  const groups = read(index).match(/(?<=^## ).*/gm).map((name) => `${index}#${name.toLowerCase()}`);
+  const unlinked = (link) => !read("README.md").includes(`(${link})`);
+  assert.deepEqual(["docs/tutorial.md", ...groups].filter(unlinked), []);
+});
+
+Deno.test("every link between pages leads somewhere", () => {
+  const top = ["README.md", "CHANGELOG.md", "CONTRIBUTING.md", "SECURITY.md"];
+  const broken = [...top, ...DOCS, ...pagesIn("skills")].flatMap((page) =>
+    linksOf(page).filter(({ target, anchor }) =>
+      !exists(join(ROOT, target)) || anchor && !anchorsOf(target).includes(anchor)
+    ).map(({ link }) => `${page}: ${link}`)
+  );
+  assert.deepEqual(broken, []);
+});
+
+Deno.test("the tutorial and the guides can be read in half an hour", () => {
+  const text = ["docs/tutorial.md", ...pagesIn("docs/guides")].map(read).join("\n");
+  const words = text.split(/\s+/).filter((word) => /\w/.test(word)).length;
+  assert.ok(words <= 7000, `${words} words: move details to docs/reference`);
 });

@@ -5,9 +5,10 @@ import { judge } from "../../src/triggers/judge/judge.ts";
 import { parseFeed } from "../../src/triggers/sources/command.ts";
 import { changesOf } from "../../src/triggers/sources/github-changes.ts";
 import { occurrenceEvent } from "../../src/triggers/sources/schedule.ts";
-import { ROOT } from "../kit/program.ts";
+import { read } from "../docs/pages.ts";
 
-const PAGE = Deno.readTextFileSync(`${ROOT}/docs/reference/triggers.md`);
+const GUIDE = read("docs/guides/triggers.md");
+const REFERENCE = read("docs/reference/triggers.md");
 const NO_PAST = {
   isUsed: () => false,
   firedInLastHour: () => 0,
@@ -46,7 +47,7 @@ const SAMPLES = {
 };
 
 Deno.test("each recipe is valid, and makes the request that it promises", () => {
-  const recipes = [...PAGE.matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) => parseTrigger(text));
+  const recipes = [...GUIDE.matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) => parseTrigger(text));
   assert.deepEqual(recipes.flatMap(({ errors }) => errors), []);
   assert.deepEqual(recipes.map(({ trigger }) => trigger.id), Object.keys(SAMPLES));
   for (const { trigger } of recipes) {
@@ -56,7 +57,7 @@ Deno.test("each recipe is valid, and makes the request that it promises", () => 
   }
 });
 
-Deno.test("the page names every top-level key and limit", () => {
+Deno.test("the reference names every top-level key and limit", () => {
   const keys = [...Object.keys(TOP_LEVEL), ...Object.keys(LIMITS).map((key) => `limits.${key}`)];
-  assert.deepEqual(keys.filter((key) => !PAGE.includes(`| \`${key}`)), []);
+  assert.deepEqual(keys.filter((key) => !REFERENCE.includes(`| \`${key}`)), []);
 });
