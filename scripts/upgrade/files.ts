@@ -11,7 +11,7 @@ const commit = (file: string, text = file) =>
 const command = (id: string, run: string, more = {}) => ({ id, type: "command", run, ...more });
 const agent = (id: string, prompt: string, more = {}) => ({ id, type: "agent", prompt, ...more });
 const gate = { id: "review", type: "manual", instructions: "Look at it." };
-const mended = command("mended", `echo trying; test -e "$SCRATCH/go"`);
+const fixed = command("fixed", `echo trying; test -e "$SCRATCH/go"`);
 
 export const WORKFLOWS = {
   write: [command("write", commit("{{ .Task.Fields.file }}", "$VINCENT_TASK_ID"))],
@@ -21,13 +21,13 @@ export const WORKFLOWS = {
     gate,
     command("after", commit("port.txt", "$VINCENT_PORT {{ .Steps.before.Result }}")),
   ],
-  failing: [mended, command("write", commit("mended.txt"))],
+  failing: [fixed, command("write", commit("fixed.txt"))],
   split: [{
     id: "split",
     type: "fan_out",
     lanes: [
       { id: "quick", steps: [command("left", commit("left.txt"))] },
-      { id: "stuck", steps: [mended, command("right", commit("right.txt"))] },
+      { id: "stuck", steps: [fixed, command("right", commit("right.txt"))] },
     ],
   }],
   looping: [{

@@ -35,7 +35,7 @@ export interface ErrorExtras extends ErrorOptions {
   hint?: string;
 }
 
-/** A problem that the user can mend. It reaches every client whole, without a stack trace. */
+/** A problem that the user can fix. It reaches every client whole, without a stack trace. */
 export class VincentError extends Error {
   override name = "VincentError";
   readonly details?: Record<string, string>;

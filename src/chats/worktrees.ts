@@ -85,8 +85,8 @@ export async function missingWorktree(services: Services, workspaces: Workspace[
     const { path, branch } = workspace;
     if (await entryAt(path)) continue;
     const checkout = repoOf(services, workspace).path;
-    const mend = ["git", "-C", checkout, "worktree", "add", "--force", path, branch].map(shellWord);
-    return `The chat's worktree, ${path}, is gone.\nPut it back with: ${mend.join(" ")}`;
+    const fix = ["git", "-C", checkout, "worktree", "add", "--force", path, branch].map(shellWord);
+    return `The chat's worktree, ${path}, is gone.\nPut it back with: ${fix.join(" ")}`;
   }
 }
 

@@ -31,10 +31,10 @@ const command: Kind<string> = {
   ...text,
   read(node) {
     if (node.kind === "scalar") return withRule(text, plainSpaces).read(node).trim();
-    const mend = node.kind === "list"
+    const fix = node.kind === "list"
       ? '; join the commands with &&, or put one on each line below a "|"'
       : '; quote a command that holds ": " or starts with "{"';
-    throw mustBe("one shell command", node, mend);
+    throw mustBe("one shell command", node, fix);
   },
 };
 
@@ -87,8 +87,8 @@ function readKeys(root: Node): { values: ProjectFile; faults: YamlFault[] } {
   }
   for (const { key, line, value } of root.kind === "map" ? root.entries : []) {
     if (!keys.includes(key)) {
-      const mend = didYouMean(key, keys) || `; the keys are ${keys.join(", ")}`;
-      faults.push({ line, message: `unknown key "${key}"${mend}` });
+      const fix = didYouMean(key, keys) || `; the keys are ${keys.join(", ")}`;
+      faults.push({ line, message: `unknown key "${key}"${fix}` });
     } else if (!isAbsent(value)) {
       try {
         const read = KINDS[key as keyof ProjectFile].read(value);

@@ -92,8 +92,8 @@ class Reader {
     const missing = Object.entries(values).filter(([, value]) => value === undefined);
     if (!this.whole || missing.length === 0) return;
     const keys = missing.map(([name]) => [...path, name].join(".")).join(" and ");
-    const mend = didYouMean(path.at(-1)!, Object.keys(parent)) ||
+    const fix = didYouMean(path.at(-1)!, Object.keys(parent)) ||
       `; give ${Object.keys(values).join(" and ")} together in config.yaml`;
-    this.faults.push({ line, message: `${keys} must be set${mend}` });
+    this.faults.push({ line, message: `${keys} must be set${fix}` });
   }
 }

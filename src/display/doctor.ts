@@ -54,11 +54,11 @@ const SECTIONS: Record<string, (report: Report) => Row[]> = {
     ["setting", !github.enabled && "off"],
     ["note", github.message],
   ],
-  Sandbox: ({ sandbox: { mode, applies, program, fault, mend } }) => [
+  Sandbox: ({ sandbox: { mode, applies, program, fault, fix } }) => [
     ["mode", applies ? SANDBOX_WORDS[mode] : `${mode}, but there is no sandbox`],
     ["program", program],
     warning(fault),
-    ["to get one", mend],
+    ["to get one", fix],
   ],
   Container: ({ container }) => [
     ["runtime", `${container.runtime} (${container.available ? "available" : "not available"})`],

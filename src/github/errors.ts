@@ -1,4 +1,4 @@
-/** Each reason with its words and its mend. What GitHub or gh said goes to the log alone. */
+/** Each reason with its words and its fix. What GitHub or gh said goes to the log alone. */
 const REASONS = {
   disabled: ["GitHub is switched off", "Switch it on: vincent config set github.enabled true"],
   not_github: [
@@ -56,7 +56,7 @@ export class GitHubError extends Error {
     this.retryAt = particulars.retryAt;
   }
 
-  /** Whether the same call may well succeed later, with nothing mended. */
+  /** Whether the same call may well succeed later, with nothing fixed. */
   get isTransient(): boolean {
     return ["rate_limited", "timeout", "unreachable"].includes(this.reason);
   }

@@ -44,7 +44,7 @@ async function choose(job: Job, workplace: Workplace, restricted: boolean): Prom
   if (mode === "off") return { confinement: "off" };
   const found = await findSandbox();
   if (found.kind === "none" && mode === "strict") {
-    throw new SandboxError(`sandbox.mode is strict, but ${found.fault}\n${found.mend}`);
+    throw new SandboxError(`sandbox.mode is strict, but ${found.fault}\n${found.fix}`);
   }
   if (!serves(found, mode)) return { confinement: "unavailable" };
   return { confinement: restricted ? "strict" : mode, sandbox: found };

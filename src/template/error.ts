@@ -1,4 +1,4 @@
-/** A template that does not parse or render. The message says where, why and how to mend it. */
+/** A template that does not parse or render. The message says where, why and how to fix it. */
 export class TemplateError extends Error {
   override name = "TemplateError";
 }

@@ -19,8 +19,8 @@ export function decodeText(bytes: Uint8Array): Decoded {
   try {
     new TextDecoder(label, { fatal: true }).decode(bytes);
   } catch {
-    const mend = 'save the file as UTF-8, not "ANSI" or another code page';
-    return refuse(text, "\ufffd", `these bytes are not valid ${label.toUpperCase()}; ${mend}`);
+    const fix = 'save the file as UTF-8, not "ANSI" or another code page';
+    return refuse(text, "\ufffd", `these bytes are not valid ${label.toUpperCase()}; ${fix}`);
   }
   // Old tools repeat the mark, or end a file with Ctrl-Z.
   // deno-lint-ignore no-control-regex

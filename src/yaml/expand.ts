@@ -54,9 +54,9 @@ export class Expander {
     if (anchored) return anchored;
     // Only the first fault gets a suggestion, as each one compares against every anchor.
     const suggestion = this.faults.length === 0 && didYouMean(name, this.#anchors.keys());
-    const mend = suggestion || "; if this is text, put it in quotes";
+    const fix = suggestion || "; if this is text, put it in quotes";
     // The name is not quoted back: it may be a password that happens to start with a star.
-    this.#refuse(line, `a leading "*" makes an alias, but no complete anchor above matches${mend}`);
+    this.#refuse(line, `a leading "*" makes an alias, but no complete anchor above matches${fix}`);
     return nothing(line);
   }
 

@@ -36,7 +36,7 @@ const BAD_ESCAPE = "a backslash in double quotes starts an escape; double it, or
 const ESCAPE =
   /\\([0abefnrtvNLP_ "/\\\t\n]|x\p{AHex}{2}|u\p{AHex}{4}|U00(0\p{AHex}|10)\p{AHex}{4})/gu;
 
-const MENDS: Partial<Record<ErrorCode, string>> = {
+const FIXES: Partial<Record<ErrorCode, string>> = {
   BAD_INDENT: "check the indentation, and that every bracket is closed",
   BAD_SCALAR_START: QUOTE_IT,
   BLOCK_AS_IMPLICIT_KEY: `check the indentation; if the value holds ": ", ${QUOTE_IT}`,
@@ -138,6 +138,6 @@ function explain(error: YAMLError, text: string, lineAt: (offset: number) => num
   if (error.code === "TAB_AS_INDENT") return { line: start, message: TAB_INDENT };
   // The library quotes the stray text, which in a settings file may be a secret.
   const cause = error.message.replace(/^./, (first) => first.toLowerCase()).replace(/: ".*/s, "");
-  const mend = MENDS[error.code];
-  return { line: start, message: `invalid YAML: ${cause}${mend ? `; ${mend}` : ""}` };
+  const fix = FIXES[error.code];
+  return { line: start, message: `invalid YAML: ${cause}${fix ? `; ${fix}` : ""}` };
 }

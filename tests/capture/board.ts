@@ -27,7 +27,7 @@ await app.ok("PATCH", `/v1/projects/${app.project.id}`, { name: "shop" });
 
 for (
   const [workflow, title, state] of [
-    ["fix", "Mend a typo in the invoice", "done"],
+    ["fix", "Fix a typo in the invoice", "done"],
     ["feature", "Fix the login redirect", "awaiting_gate"],
     ["feature", "Upgrade the parser", "blocked"],
     ["feature", "Keep sessions over a deploy", "awaiting_input"],

@@ -37,8 +37,8 @@ function describe(node: Node): string {
   return typeof node.value === "string" ? JSON.stringify(node.text) : node.text;
 }
 
-export function mustBe(expected: string, node: Node, mend = ""): BadValue {
-  return new BadValue(`must be ${expected}, not ${describe(node)}${mend}`, node.line);
+export function mustBe(expected: string, node: Node, fix = ""): BadValue {
+  return new BadValue(`must be ${expected}, not ${describe(node)}${fix}`, node.line);
 }
 
 export function withRule<T>(kind: Kind<T>, rule: Rule<T>): Kind<T> {

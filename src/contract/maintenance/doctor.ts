@@ -104,7 +104,7 @@ const Report = z.object({
     applies: Flag.meta({ description: "False if the machine has no sandbox for the mode" }),
     program: Text.optional(),
     fault: Text.optional().meta({ description: "Why the mode has no sandbox" }),
-    mend: Text.optional().meta({ description: "How to get one" }),
+    fix: Text.optional().meta({ description: "How to get one" }),
   }),
   container: z.object({
     enabled: Flag,

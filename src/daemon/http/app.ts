@@ -112,7 +112,7 @@ export function failure(
   return Response.json(envelope, { status: ERROR_STATUS[code], headers });
 }
 
-/** A full disk is the one unexpected fault that the caller can mend. */
+/** A full disk is the one unexpected fault that the caller can fix. */
 function explain(error: unknown): string {
   return isDiskFull(error)
     ? "the disk that holds vincent's data is full; make room and try again"

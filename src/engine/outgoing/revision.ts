@@ -55,7 +55,7 @@ async function commitMerge(worktree: Repo, unmerged: string[]): Promise<void> {
 /**
  * Where the revision changed files that held uncommitted work, its commit would take part of that
  * work along, such as half of a rename, and be a state that no check has seen. False if the hook
- * refuses that work, perhaps for what the revision has mended: the two then make one commit.
+ * refuses that work, perhaps for what the revision has fixed: the two then make one commit.
  */
 async function commitEarlierWork(worktree: Repo, revised: Revised, own: Set<string>) {
   const { before, earlier } = revised;

@@ -101,7 +101,7 @@ async function work(
   // Ahead of the setup, which has to be run on what is merged in.
   const unmerged = sync && await mergeForSync(sync, { ...preparation, task, signal });
   if (unmerged) return unmerged;
-  // A repair does without a ready worktree, since it may be there to mend the setup.
+  // A repair does without a ready worktree, since it may be there to fix the setup.
   const unready = !repair && await prepareTask(preparation, task, signal);
   if (unready) return unready;
 

@@ -16,7 +16,7 @@ import { changeComments } from "../transition.ts";
 
 /**
  * What goes before and after a revision's step, which `interpret` runs. Each part can be done
- * twice, so a crash anywhere is mended by coming through here again.
+ * twice, so a crash anywhere is fixed by coming through here again.
  */
 export async function runRevision(
   revision: Revision,

@@ -42,7 +42,7 @@ async function changedFiles(worktree: Repo, task: TaskRecord): Promise<string> {
     if (changes.length > MOST_FILES) lines.push(`and ${changes.length - MOST_FILES} more`);
     return lines.join("\n") || "none";
   } catch (error) {
-    // The agent may be there to mend just that.
+    // The agent may be there to fix just that.
     if (error instanceof RepositoryError) return `unknown: ${error.message}`;
     throw error;
   }

@@ -66,8 +66,8 @@ function gone({ path, kind, id }: Report["storage"]["missing_worktrees"][number]
 }
 
 function orphansFound(orphans: Report["storage"]["orphans"]): string {
-  const mend = orphans.every(({ skip }) => skip === "not_a_directory")
+  const fix = orphans.every(({ skip }) => skip === "not_a_directory")
     ? "gc leaves files and links for you to delete"
     : "reclaim the space with: vincent gc";
-  return `found ${plural(orphans.length, "orphan")}; ${mend}`;
+  return `found ${plural(orphans.length, "orphan")}; ${fix}`;
 }

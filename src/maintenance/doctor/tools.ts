@@ -72,13 +72,13 @@ export async function examineContainer(
 
 const ONLY_STRICT = {
   fault: "macOS has only the strict sandbox",
-  mend: "Run: vincent config set sandbox.mode strict",
+  fix: "Run: vincent config set sandbox.mode strict",
 };
 
 export async function examineSandbox({ mode }: Config["sandbox"]): Promise<Report["sandbox"]> {
   const found = await findSandbox({ refresh: true });
   const program = found.kind === "none" ? undefined : found.program;
-  const { fault, mend } = found.kind === "none" ? found : ONLY_STRICT;
+  const { fault, fix } = found.kind === "none" ? found : ONLY_STRICT;
   if (mode === "off" || serves(found, mode)) return { mode, applies: true, program };
-  return { mode, applies: false, program, fault, mend };
+  return { mode, applies: false, program, fault, fix };
 }

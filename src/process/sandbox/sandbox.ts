@@ -28,7 +28,7 @@ export interface Sandbox {
 export interface NoSandbox {
   kind: "none";
   fault: string;
-  mend: string;
+  fix: string;
 }
 
 /** Once one has worked it is used, so that a probe which fails under load lets no agent out. */
@@ -43,7 +43,7 @@ export async function findSandbox({ refresh = false } = {}): Promise<Sandbox | N
 
 async function probe(): Promise<Sandbox | NoSandbox> {
   if (Deno.build.os === "windows") {
-    return { kind: "none", fault: "Windows has no sandbox", mend: "Run vincent under WSL 2" };
+    return { kind: "none", fault: "Windows has no sandbox", fix: "Run vincent under WSL 2" };
   }
   if (Deno.build.os === "darwin") {
     const sandbox = { kind: "seatbelt", program: "/usr/bin/sandbox-exec" } as const;
@@ -51,15 +51,15 @@ async function probe(): Promise<Sandbox | NoSandbox> {
     return await tried(sandbox, args, "Start the daemon outside any other sandbox");
   }
   const program = which("bwrap", userEnvironment());
-  if (!program) return { kind: "none", fault: "bwrap is not on the daemon's PATH", mend: INSTALL };
+  if (!program) return { kind: "none", fault: "bwrap is not on the daemon's PATH", fix: INSTALL };
   return await tried({ kind: "bubblewrap", program }, ["--dev-bind", "/", "/"], PERMIT);
 }
 
-async function tried(sandbox: Sandbox, args: string[], mend: string): Promise<Sandbox | NoSandbox> {
+async function tried(sandbox: Sandbox, args: string[], fix: string): Promise<Sandbox | NoSandbox> {
   const argv = [sandbox.program, ...args, "--", "/bin/sh", "-c", ":"];
   const answer = await ask(argv, { env: userEnvironment(), timeoutMs: PROBE_TIMEOUT_MS });
   if (answer.ok) return sandbox;
-  return { kind: "none", fault: `${sandbox.program} does not work: ${answer.complaint}`, mend };
+  return { kind: "none", fault: `${sandbox.program} does not work: ${answer.complaint}`, fix };
 }
 
 /** `folder` is for its own files, and must last as long as the place is used. */

@@ -77,7 +77,7 @@ export function posixSignal(target: number, signal: Signal): void {
   try {
     Deno.kill(target, signal);
   } catch {
-    // Gone already, or now another user's (sudo), which nothing here can mend.
+    // Gone already, or now another user's (sudo), which nothing here can fix.
   }
 }
 

@@ -23,7 +23,7 @@ export async function copyDatabase(
   });
   if (!("fault" in reply)) return reply.schemaVersion;
   if (!reply.isDamaged) throw new Error(`cannot copy ${from}: ${reply.fault}`);
-  // Copies of it would, one by one, push out the backups that can mend it.
+  // Copies of it would, one by one, push out the backups that can fix it.
   throw conflict(`${from} is damaged, so it was not backed up (${reply.fault})`, {
     hint: "Stop the daemon and restore an earlier backup with --force, which keeps this file.",
   });

@@ -22,8 +22,8 @@ export function index(owner: Value, key: Value): Value {
     const bytes = encoder.encode(owner);
     return int(bytes[position(key, bytes.length, false)]!, "uint8");
   }
-  const mend = is(owner, "struct") ? '; use a dot, as in (index .Steps "plan").Result' : "";
-  throw new TemplateError(`cannot index ${typeName(owner)}${mend}`);
+  const fix = is(owner, "struct") ? '; use a dot, as in (index .Steps "plan").Result' : "";
+  throw new TemplateError(`cannot index ${typeName(owner)}${fix}`);
 }
 
 export function slice(value: Value, bounds: readonly Value[]): Value {
@@ -47,8 +47,8 @@ function extent(bounds: readonly Value[], size: number): [number, number] {
 function position(key: Value, size: number, mayBeEnd: boolean): number {
   if (!is(key, "int")) throw new TemplateError(`an index is an integer, not ${typeName(key)}`);
   if (key.value >= 0 && key.value < size + Number(mayBeEnd)) return Number(key.value);
-  const mend = mayBeEnd ? '; to shorten a string of any length, use printf "%.40s"' : "";
-  throw new TemplateError(`index ${key.value} is out of range for a length of ${size}${mend}`);
+  const fix = mayBeEnd ? '; to shorten a string of any length, use printf "%.40s"' : "";
+  throw new TemplateError(`index ${key.value} is out of range for a length of ${size}${fix}`);
 }
 
 /** The keys and elements that `range` visits. */

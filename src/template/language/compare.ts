@@ -21,10 +21,10 @@ export function order(a: Value, b: Value): number {
 }
 
 function incomparable(a: Value, b: Value): TemplateError {
-  return new TemplateError(`cannot compare ${typeName(a)} with ${typeName(b)}${mend([a, b])}`);
+  return new TemplateError(`cannot compare ${typeName(a)} with ${typeName(b)}${fix([a, b])}`);
 }
 
-function mend(values: Value[]): string {
+function fix(values: Value[]): string {
   if (values.some((value) => typeof value === "string")) {
     return '; compare a string with a string, such as "3" or "true"';
   }

@@ -102,10 +102,10 @@ export class PipelineParser {
     if (value !== undefined) return { kind: "constant", value };
     if (this.functions.has(name)) return { kind: "function", name };
     const names = [...this.functions.keys()];
-    const mend = /^\p{Lu}/u.test(name)
+    const fix = /^\p{Lu}/u.test(name)
       ? `; a member starts with a dot, as in .${name}`
       : didYouMean(name, names) || `; the functions are ${names.sort().join(", ")}`;
-    throw new TemplateError(`function "${name}" is not defined${mend}`);
+    throw new TemplateError(`function "${name}" is not defined${fix}`);
   }
 
   #group(): Term {
@@ -134,6 +134,6 @@ export class PipelineParser {
 }
 
 function unexpected({ text }: Token): TemplateError {
-  const mend = text === "=" ? "; compare with eq, as in (eq .Loop.Index 1)" : "";
-  return new TemplateError(`unexpected "${text.slice(0, 40)}"${mend}`);
+  const fix = text === "=" ? "; compare with eq, as in (eq .Loop.Index 1)" : "";
+  return new TemplateError(`unexpected "${text.slice(0, 40)}"${fix}`);
 }

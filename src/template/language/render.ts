@@ -134,8 +134,8 @@ class Renderer {
     const { definitions } = this.template;
     const body = definitions.get(name);
     if (!body) {
-      const mend = didYouMean(name, definitions.keys());
-      throw new TemplateError(`template "${name}" is not defined${mend}`);
+      const fix = didYouMean(name, definitions.keys());
+      throw new TemplateError(`template "${name}" is not defined${fix}`);
     }
     const dot = pipeline ? this.#evaluator.pipeline(pipeline, frame).value : null;
     checkNesting(++this.#calls, "template calls");

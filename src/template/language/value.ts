@@ -97,14 +97,14 @@ export function member(owner: Value, name: string, path: () => string): Value {
 
 export function missingMember(owner: Value, name: string, path: string): string {
   if (is(owner, "dict")) {
-    const mend = didYouMean(name, owner.members.keys()) ||
+    const fix = didYouMean(name, owner.members.keys()) ||
       `; if it may be absent, write (index ${path} "${name}")`;
-    return `${path} has no key "${name}"${mend}`;
+    return `${path} has no key "${name}"${fix}`;
   }
   if (is(owner, "struct")) {
     const names = [...owner.members.keys()];
-    const mend = didYouMean(name, names) || `; it has ${names.join(", ")}`;
-    return `${path === "." ? "the context" : path} has no member "${name}"${mend}`;
+    const fix = didYouMean(name, names) || `; it has ${names.join(", ")}`;
+    return `${path === "." ? "the context" : path} has no member "${name}"${fix}`;
   }
   const subject = path === "." ? "the dot" : path;
   return `${subject} is of type ${typeName(owner)}, which has no member "${name}"`;

@@ -60,7 +60,7 @@ function fill(draft: Draft, hole: number, quoted: boolean, inKeyword: boolean): 
   } else if (word !== undefined) {
     draft.put(hole, `"${beforeQuote(value)}"`);
   } else if (inKeyword) {
-    inline(draft, hole, PLAIN, { where: "in an if or for", mend: "put it in double quotes" });
+    inline(draft, hole, PLAIN, { where: "in an if or for", fix: "put it in double quotes" });
   } else {
     draft.put(hole, value);
   }

@@ -17,14 +17,14 @@ export const INTEGER: Harmless = { pattern: /^-?\d+$/, description: "a whole num
 /** A place where no quoting can be trusted, and how an author gets a value out of it. */
 export interface Place {
   where: string;
-  mend: string;
+  fix: string;
 }
 
 /** Writes a value into the code if it is harmless, and refuses it otherwise. */
-export function inline(draft: Draft, hole: number, rule: Harmless, { where, mend }: Place): void {
+export function inline(draft: Draft, hole: number, rule: Harmless, { where, fix }: Place): void {
   const { text, word = text } = draft.value(hole);
   if (rule.pattern.test(word)) draft.put(hole, word);
-  else draft.refuse(hole, `a value ${where} must be ${rule.description}; ${mend}`);
+  else draft.refuse(hole, `a value ${where} must be ${rule.description}; ${fix}`);
 }
 
 /** A value's words. An empty first or last one stands for white space at that end. */

@@ -1,7 +1,7 @@
 import { eventTemplateFault } from "../../template/event.ts";
 import type { Report } from "../../workflow/language/report.ts";
 import { describe, readScalar, type ScalarValue } from "../../workflow/language/scalars.ts";
-import { mend, quoted, series } from "../../workflow/language/wording.ts";
+import { suggestion, quoted, series } from "../../workflow/language/wording.ts";
 import { isAbsent, keyPath, type MapEntry, type Node } from "../../yaml/tree.ts";
 import { type Key, type Keys, TOP_LEVEL, type Variant } from "./keys.ts";
 
@@ -22,7 +22,7 @@ class Reader {
     const entries = this.#entries(node, path);
     const names = Object.keys(keys);
     for (const { key } of entries.filter(({ key }) => !names.includes(key))) {
-      const advice = mend(key, names, `${noun} takes ${names.join(", ")}`);
+      const advice = suggestion(key, names, `${noun} takes ${names.join(", ")}`);
       this.report.error(keyPath(path, key), `unknown key ${quoted(key)}${advice}`);
     }
     const draft: Draft = {};

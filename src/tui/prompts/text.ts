@@ -18,7 +18,7 @@ export interface TextQuestion {
   long?: boolean;
   /** Blank is refused. */
   required?: boolean;
-  /** Says what is wrong with an answer, which then stays to be mended. */
+  /** Says what is wrong with an answer, which then stays to be fixed. */
   check?(text: string): string | undefined;
   /** Hears each change. */
   typed?(text: string): void;

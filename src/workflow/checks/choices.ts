@@ -1,12 +1,12 @@
 /** Judges the names of agents, models and efforts against the catalogs. */
 
-import { mend, quoted, series } from "../language/wording.ts";
+import { suggestion, quoted, series } from "../language/wording.ts";
 import type { AgentCatalog } from "../model.ts";
 
 export function unknownAgentFault(name: string, agents: readonly AgentCatalog[]): string {
   const names = agents.map((agent) => agent.name);
   const fallback = `use ${series(names, "or")}, or add it under "agents" in config.yaml`;
-  return `unknown agent ${quoted(name)}${mend(name, names, fallback)}`;
+  return `unknown agent ${quoted(name)}${suggestion(name, names, fallback)}`;
 }
 
 /**
@@ -27,7 +27,7 @@ export function judgeChoice(
   }
   const owners = agents.filter((other) => listed(other).includes(value)).map(({ name }) => name);
   if (owners.length === 0) {
-    const hint = mend(value, listed(agent), `it is passed to ${agent.name} as written`);
+    const hint = suggestion(value, listed(agent), `it is passed to ${agent.name} as written`);
     return { wrong: false, message: `${subject} is in no agent's catalog${hint}` };
   }
   return {

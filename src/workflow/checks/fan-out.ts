@@ -33,8 +33,8 @@ function checkLaneSource(step: FanOutStep, path: string, report: Report): void {
 function checkLane({ lane, path }: LaneAt, report: Report): void {
   const named = report.given(`${path}.workflow`, lane.workflow);
   if (named === report.given(`${path}.steps`, lane.steps)) {
-    const mend = named ? "remove one" : "add one";
-    report.error(path, `a lane takes exactly one of "workflow" and "steps"; ${mend}`);
+    const fix = named ? "remove one" : "add one";
+    report.error(path, `a lane takes exactly one of "workflow" and "steps"; ${fix}`);
   }
   if (named && lane.resolved_from) {
     report.error(`${path}.resolved_from`, RESOLVED_TOO_SOON);

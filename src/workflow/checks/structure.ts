@@ -56,11 +56,11 @@ function checkPlace({ step, path, place }: StepAt, report: Report): void {
   const { noun, places } = STEP_TYPES[step.type];
   if (places.includes(place)) return;
   const allowed = STEP_TYPE_NAMES.filter((type) => STEP_TYPES[type].places.includes(place));
-  const mend = place === "body"
+  const fix = place === "body"
     ? "to end a workflow early, use a condition step"
     : `only ${series(allowed, "and")} steps are`;
   const from = step.resolved_from ? ` ("${step.id}" of "${step.resolved_from.at(-1)}")` : "";
-  report.error(`${path}.type`, `${noun}${from} is not allowed ${WHERE[place]}; ${mend}`);
+  report.error(`${path}.type`, `${noun}${from} is not allowed ${WHERE[place]}; ${fix}`);
 }
 
 function checkStep({ step, path, place }: StepAt, { defaults }: Workflow, report: Report): void {
@@ -94,8 +94,8 @@ function checkStep({ step, path, place }: StepAt, { defaults }: Workflow, report
 function checkDriver(step: LoopStep, path: string, report: Report): void {
   const counted = report.given(`${path}.count`, step.count);
   if (counted !== report.given(`${path}.for_each`, step.for_each)) return;
-  const mend = counted ? "remove one" : "add one";
-  report.error(path, `a loop takes exactly one of "count" and "for_each"; ${mend}`);
+  const fix = counted ? "remove one" : "add one";
+  report.error(path, `a loop takes exactly one of "count" and "for_each"; ${fix}`);
 }
 
 function checkEnding(steps: readonly Step[], prefix: string, report: Report): void {

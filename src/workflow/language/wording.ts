@@ -15,7 +15,7 @@ export function series(words: readonly string[], last: "and" | "or"): string {
 }
 
 /** The end of a message about `word`: the likeliest of `candidates`, or else `fallback`. */
-export function mend(word: string, candidates: readonly string[], fallback = ""): string {
+export function suggestion(word: string, candidates: readonly string[], fallback = ""): string {
   const recased = candidates.find((candidate) => candidate.toLowerCase() === word.toLowerCase());
   if (recased) return `; letter case matters: did you mean "${recased}"?`;
   // One letter is near to every other, and comparing very long words takes too long.
@@ -29,5 +29,5 @@ export function mend(word: string, candidates: readonly string[], fallback = "")
 /** Why `word` is not among `choices`, if it is not. */
 export function choiceFault(word: string, choices: readonly string[]): string | undefined {
   if (choices.includes(word)) return undefined;
-  return `${quoted(word)} is not one of ${series(choices, "or")}${mend(word, choices)}`;
+  return `${quoted(word)} is not one of ${series(choices, "or")}${suggestion(word, choices)}`;
 }

@@ -107,7 +107,7 @@ async function withRoomIn(worktree: Repo, files: string[]): Promise<string[]> {
   return files.filter((path) => ![path, ...foldersOf(path)].some((each) => barred.has(each)));
 }
 
-/** After a failed setup a person may have mended either copy, so the later one stands. */
+/** After a failed setup a person may have fixed either copy, so the later one stands. */
 async function copy(from: string, to: string, partial: string): Promise<void> {
   const [source, target] = await Promise.all([entryAt(from), entryAt(to)]);
   if (!source || target?.isDirectory) return;

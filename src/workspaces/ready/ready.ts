@@ -64,9 +64,9 @@ async function advance(
     if (failure) return `The setup of ${PROJECT_FILE} failed. ${failure}`;
   } catch (error) {
     signal.throwIfAborted();
-    const isMendable = error instanceof VincentError ||
+    const isFixable = error instanceof VincentError ||
       (error instanceof RepositoryError && error.reason === "git_error");
-    if (!isMendable) throw error;
+    if (!isFixable) throw error;
     return [error.message, error.hint].filter(Boolean).join("\n");
   }
   await reach(worktree, "ready");

@@ -33,7 +33,7 @@ export async function checkOutSubmodules(checkout: Repo, worktree: Repo, signal?
   );
 }
 
-/** Git takes a clone that was killed for a whole one, and never mends it. */
+/** Git takes a clone that was killed for a whole one, and never fixes it. */
 async function discardClones(worktree: Repo): Promise<void> {
   await removeTree(join(await gitDirOf(worktree), "modules"));
   for (const path of await submodulePaths(worktree)) {

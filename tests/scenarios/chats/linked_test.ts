@@ -151,7 +151,7 @@ Deno.test("a chat on a stopped task", async (t) => {
     await assertLocked(task, chat, "skip");
     assert.equal(app.git(["branch", "--show-current"], task.worktree), "locked");
     const trigger = new TriggerHandle(app, "again", { action: reaction("retry") });
-    const { outcome, detail } = await trigger.push({ id: "1", branch: "locked" });
-    assert.deepEqual([outcome, /task_locked_by_chat/.test(detail)], ["refused", true]);
+    const { outcome, refusal } = await trigger.push({ id: "1", branch: "locked" });
+    assert.deepEqual([outcome, refusal.code], ["refused", "task_locked_by_chat"]);
   });
 });

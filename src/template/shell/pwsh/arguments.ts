@@ -5,7 +5,7 @@ import { embed, QUOTE, type StringReader } from "./strings.ts";
 const WORD_END = /[\s\x85{}();,|&]|`\r?\n/y;
 const IN_PATTERN: Place = {
   where: "in a word with * or a leading ~",
-  mend: "put the whole word in double quotes",
+  fix: "put the whole word in double quotes",
 };
 
 /**

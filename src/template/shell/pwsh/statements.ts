@@ -33,8 +33,8 @@ const VARIABLE_WITH_MEMBER = /\$[\w:]+(?=\[|\.[A-Za-z_])/y;
 const STOP_PARSING = /--%(?=\s)[^\r\n|]*/y;
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
 
-const VERBATIM: Place = { where: "after --%", mend: "drop the --% and use double quotes" };
-const IN_NAME: Place = { where: "that is joined to a name", mend: "put it all in double quotes" };
+const VERBATIM: Place = { where: "after --%", fix: "drop the --% and use double quotes" };
+const IN_NAME: Place = { where: "that is joined to a name", fix: "put it all in double quotes" };
 
 /** Reads statements, following just enough grammar to tell arguments from expressions. */
 class StatementReader {

@@ -107,7 +107,7 @@ export class StringReader {
   bracedVariable(): void {
     const { draft } = this;
     for (const hole of draft.holes(draft.takeStretch(/\$\{[^}`]*(?:`[^][^}`]*)*\}?/y))) {
-      inline(draft, hole, NAME, { where: "in ${…}", mend: "use Get-Variable or Get-Item" });
+      inline(draft, hole, NAME, { where: "in ${…}", fix: "use Get-Variable or Get-Item" });
     }
   }
 

@@ -43,8 +43,8 @@ const RUNNERS = /^(exec|command|builtin|env|sudo|nohup)$/;
 const ASSIGNERS = /^(export|readonly|local|declare|typeset|env|sudo)$/;
 const EVALUATING_TEST = /^-(eq|ne|lt|le|gt|ge|v)$/;
 
-const TEST: Place = { where: "in [[ … ]]", mend: "put it in double quotes" };
-const DESCRIPTOR: Place = { where: "after >& or <&", mend: 'to name a file, write >"…" 2>&1' };
+const TEST: Place = { where: "in [[ … ]]", fix: "put it in double quotes" };
+const DESCRIPTOR: Place = { where: "after >& or <&", fix: 'to name a file, write >"…" 2>&1' };
 
 /** Reads a list of commands, following just enough grammar to know the role of each word. */
 class CommandReader {
@@ -207,7 +207,7 @@ class CommandReader {
       ? previous
       : previous && EVALUATING_TEST.test(draft.text(previous)) && word;
     for (const hole of evaluated ? draft.holes(evaluated) : []) {
-      inline(draft, hole, INTEGER, { where: "in a numeric [[ … ]]", mend: 'write [ "…" -eq … ]' });
+      inline(draft, hole, INTEGER, { where: "in a numeric [[ … ]]", fix: 'write [ "…" -eq … ]' });
     }
     test.push(word);
     if (text === "]]") this.#test = undefined;

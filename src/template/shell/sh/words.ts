@@ -8,10 +8,10 @@ export interface Word extends Stretch {
 }
 
 const BY_VARIABLE = 'assign it first, as in value="{{…}}", and use $value here';
-const BACKTICKS: Place = { where: "in backticks", mend: "write $(…) instead" };
-const BRACES: Place = { where: "in ${…}", mend: BY_VARIABLE };
-const ESCAPED_STRING: Place = { where: "in $'…'", mend: 'close it and put the value in "…"' };
-export const ARITHMETIC: Place = { where: "in arithmetic", mend: 'compare text with [ "…" = … ]' };
+const BACKTICKS: Place = { where: "in backticks", fix: "write $(…) instead" };
+const BRACES: Place = { where: "in ${…}", fix: BY_VARIABLE };
+const ESCAPED_STRING: Place = { where: "in $'…'", fix: 'close it and put the value in "…"' };
+export const ARITHMETIC: Place = { where: "in arithmetic", fix: 'compare text with [ "…" = … ]' };
 
 const WORD_END = /[ \t\n;&|()]|[<>](?!\()/y;
 const BACKTICK_BODY = /[^`\\]*(?:\\[^][^`\\]*)*/y;
@@ -131,7 +131,7 @@ export class WordReader {
     while (/\w/.test(draft.code[before] ?? "")) before--;
     if (draft.code[before] === "$" || draft.code[hole - 1] === "\\") {
       const fault = `a value ${place.where} would join the $ or backslash before it`;
-      draft.refuse(hole, `${fault}; ${place.mend}`);
+      draft.refuse(hole, `${fault}; ${place.fix}`);
     } else {
       inline(draft, hole, rule, place);
     }

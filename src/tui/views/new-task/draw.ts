@@ -61,6 +61,6 @@ function cautionsOf(form: Form, now: number): string[] {
     return trouble ? [`${agent.name}: ${trouble.replace("spent", "quota spent")}`] : [];
   });
   const handOff = form.draft.chat &&
-    "This ends the chat. The task gets its files, but not the conversation.";
+    "This ends the chat. The task gets its files and, with the same agent, its conversation.";
   return [form.fault, ...troubles, handOff].filter((text) => text !== undefined);
 }
