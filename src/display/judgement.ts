@@ -29,9 +29,11 @@ export function eventLines(judgement: Judgement): Text[] {
   return [[paint.dim("event "), oneLine(judgement.event_id)], ...stages];
 }
 
-function remark({ error, in_flight, overrun, outcome }: Judgement): string | undefined {
+function remark(judgement: Judgement): string | undefined {
+  const { error, in_flight, overrun, outcome, would_skip, would_queue, would_cancel } = judgement;
   if (error) return error;
   if (in_flight) return `${overrun} met the unfinished task ${in_flight.join(", ")}`;
+  if (would_skip || would_queue || would_cancel) return `${overrun} met an earlier event`;
   return outcome === "fired" ? "a dry run, so nothing was sent" : undefined;
 }
 

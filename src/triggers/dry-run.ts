@@ -1,11 +1,11 @@
 import { invalid } from "../base/errors.ts";
 import type { Output } from "../contract/operations.ts";
-import type { Judgement } from "../contract/triggers.ts";
+import type { Judgement, Outcome } from "../contract/triggers.ts";
 import type { Engine } from "../engine/engine.ts";
 import { faulty } from "./edit.ts";
 import { cursorOwner, type Trigger, type TriggerEvent } from "./file/model.ts";
 import type { TriggerFile } from "./files.ts";
-import { judge } from "./judge/judge.ts";
+import { type History, judge } from "./judge/judge.ts";
 import { PASS_CAP, passFault } from "./run/armed.ts";
 import { listItems } from "./run/github-pass.ts";
 import { historyOf } from "./run/history.ts";
@@ -83,26 +83,43 @@ async function look(engine: Engine, { id, source }: Trigger, stored: unknown, si
   return { events: changes.map(({ event }) => event), refused: 0 };
 }
 
-/** As in a real pass, an event that would fire uses its key and its share of the hour. */
+/** Stands for a task that an earlier event of this poll would have made. */
+const UNBORN = 0;
+
+/** As in a real pass, an event that would fire uses its key, its share of the hour and its group. */
 async function judgeAll({ engine, send }: Workplace, trigger: Trigger, events: TriggerEvent[]) {
-  const past = historyOf(engine.store, trigger);
-  const fired = new Set<string | undefined>();
-  const history = {
-    ...past,
-    isUsed: (key: string) => fired.has(key) || past.isUsed(key),
-    firedInLastHour: () => fired.size + past.firedInLastHour(),
-  };
   const judgements: Judgement[] = [];
+  const history = historyAfter(judgements, historyOf(engine.store, trigger));
   let requests = 0;
   for (const event of events) {
     if (requests === PASS_CAP) break;
-    const { judgement: heard } = judge(trigger, event, history);
-    if (heard.outcome === "fired" || heard.outcome === "queued") requests++;
-    const judgement = await vetted(send, heard);
-    if (judgement.outcome === "fired") fired.add(judgement.dedupe_key);
-    judgements.push(judgement);
+    const { judgement } = judge(trigger, event, history);
+    if (judgement.outcome === "fired" || judgement.outcome === "queued") requests++;
+    const existing = judgement.in_flight?.filter((id) => id !== UNBORN);
+    const in_flight = existing?.length ? existing : undefined;
+    judgements.push(await vetted(send, { ...judgement, in_flight }));
   }
   return judgements;
+}
+
+/** What `past` would be, had the `judgements` so far been acted on. */
+function historyAfter(judgements: readonly Judgement[], past: History): History {
+  const those = (outcome: Outcome) => judgements.filter((each) => each.outcome === outcome);
+  const started = (group: string, target?: number) =>
+    those("fired").flatMap(({ concurrency_key, action }) => {
+      const isInTheWay = concurrency_key === group || (target && action!.task_id === target);
+      return isInTheWay && action!.type !== "cancel" ? action!.task_id ?? UNBORN : [];
+    });
+  return {
+    ...past,
+    isUsed: (key) => those("fired").some((each) => each.dedupe_key === key) || past.isUsed(key),
+    firedInLastHour: () => those("fired").length + past.firedInLastHour(),
+    inFlight: (...place) => [...new Set([...past.inFlight(...place), ...started(...place)])],
+    held: (group) => [
+      ...past.held(group),
+      ...those("queued").flatMap((each) => each.concurrency_key === group ? each.event_id : []),
+    ],
+  };
 }
 
 function validTrigger({ trigger, file, errors }: TriggerFile): Trigger {

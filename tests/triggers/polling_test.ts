@@ -66,6 +66,19 @@ Deno.test("polled and scheduled events", async (t) => {
     assert.deepEqual([await dry.ledger(), (await dry.get()).poll.seeded], [[], false]);
   });
 
+  await t.step("a dry poll's events meet each other as a real one's do", async () => {
+    const second = { skip: "superseded", queue_serial: "queued", cancel_previous: "fired" };
+    for (const [overrun, outcome] of Object.entries(second)) {
+      const keys = { enabled: false, overrun };
+      const dry = new PolledTrigger(app, `dry-${outcome}`, keys, [{ id: "a" }, { id: "b" }]);
+      const { events } = await app.ok("POST", `${dry.path}/poll`);
+      assert.deepEqual(
+        events.map((event) => [event.outcome, event.in_flight]),
+        [["fired", undefined], [outcome, undefined]],
+      );
+    }
+  });
+
   await t.step("a failed poll judges nothing, and each change of health is an event", async () => {
     await using stream = await app.events("/v1/events?types=trigger.poll_changed");
     const sick = new TriggerHandle(app, "sick", running("true"));
