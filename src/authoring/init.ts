@@ -11,7 +11,7 @@ import { adaptChecks, adaptExample, takesCheck } from "./adapt.ts";
 import { starter } from "./create.ts";
 import { EXAMPLES } from "./examples.ts";
 import { newFilePath, scopeEntries, writeNewFile } from "./files.ts";
-import { impliedCheck, impliedOthers, type OtherCommands } from "./project.ts";
+import { impliedCheck, impliedOthers, type OtherCommands, whyNoCheck } from "./project.ts";
 
 interface InitRequest {
   name: string;
@@ -24,7 +24,8 @@ interface InitRequest {
 }
 
 export type ChosenCheck =
-  | { source: "given" | "none"; command: string }
+  | { source: "given"; command: string }
+  | { source: "none"; command: string; why?: string }
   | { source: "manifest"; command: string; manifest: string };
 
 interface Initialized {
@@ -91,7 +92,8 @@ function givenCheck(text: string | undefined): ChosenCheck | undefined {
 
 function findCheck(directory: string): ChosenCheck {
   const implied = impliedCheck(directory);
-  return implied ? { source: "manifest", ...implied } : { source: "none", command: NO_CHECK };
+  if (implied) return { source: "manifest", ...implied };
+  return { source: "none", command: NO_CHECK, why: whyNoCheck(directory) };
 }
 
 function requireExample(name: string): string {

@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { conflict, invalid } from "../base/errors.ts";
 import {
+  brokenManifest,
   type Guess,
   guessCommands,
   guessStaticChecks,
@@ -19,6 +20,12 @@ export function impliedCheck(directory: string): { command: string; manifest: st
   if (own) return { command: own, manifest: PROJECT_FILE };
   const guess = bestGuess(root);
   return guess && { command: guess.check, manifest: guess.manifest };
+}
+
+/** Why no check is implied, as the start of a sentence. */
+export function whyNoCheck(directory: string): string | undefined {
+  const broken = brokenManifest(topFiles(repositoryRoot(directory) ?? directory));
+  return broken && `${broken} is not valid JSON`;
 }
 
 /** What the `checks` example runs besides the tests. */
@@ -51,7 +58,7 @@ export function initProject(directory: string, given: { setup?: string; check?: 
   const setup = (given.setup ?? guess?.setup)?.trim() || undefined;
   const check = (given.check ?? guess?.check)?.trim();
   if (!check) {
-    throw invalid(`nothing in ${root} says how to test it`, {
+    throw invalid(whyNoCheck(root) ?? `nothing in ${root} says how to test it`, {
       hint: 'Say so yourself: vincent init --check "make test" [--setup COMMAND]',
     });
   }

@@ -180,14 +180,24 @@ function make(text: string) {
   return check ? { ...others, check } : { ...others, check: "make", doubtful: true };
 }
 
-/** Reads JSON that may have comments and trailing commas. What is not JSON says nothing. */
-function parseManifest(text: string): Record<string, Record<string, unknown> | undefined> {
+/** A manifest that says nothing because it cannot be read. */
+export function brokenManifest(files: TopFiles): string | undefined {
+  return ["deno.json", "deno.jsonc", "package.json"]
+    .find((name) => files.has(name) && !parseJson(files.text(name) ?? ""));
+}
+
+function parseManifest(text: string) {
+  return parseJson(text) ?? {};
+}
+
+/** It may have comments and trailing commas. */
+function parseJson(text: string): Record<string, Record<string, unknown> | undefined> | undefined {
   const json = text
     .replace(/("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[^]*?\*\//g, "$1")
     .replace(/,(?=\s*[}\]])/g, "");
   try {
     return { ...JSON.parse(json) };
   } catch {
-    return {};
+    return undefined;
   }
 }

@@ -106,6 +106,18 @@ Deno.test("the manifest implies lint and type commands, but none that cannot fai
       undefined,
       "npm test",
     ],
+    [
+      npm({ lint: 'run-s "lint:*"', "lint:js": "xo --fix", tsc: "npm run w", w: "tsc -w" }),
+      undefined,
+      undefined,
+      undefined,
+    ],
+    [
+      npm({ lint: "npm run js && npm run lint", js: "xo", xo: "xo --fix" }),
+      "npm run lint",
+      undefined,
+      undefined,
+    ],
     [{ "go.mod": "" }, "go vet ./...", undefined, GO_CHECK],
     [{ "deno.json": "{}" }, "deno lint", "deno check .", "deno test"],
     [
@@ -157,6 +169,10 @@ Deno.test("init needs no daemon, reports its check and overwrites nothing", asyn
     cwd: home.makeRepo("bare"),
   });
   assert.match(untested.stderr, /no manifest/);
+  const cwd = home.makeRepo("torn", { "package.json": '{"scripts": {"test": "jest"' });
+  for (const args of [["wf", "init", "torn", "--from", "checks"], ["init"]]) {
+    assert.match((await home.cli(args, { cwd })).stderr, /package\.json is not valid JSON/);
+  }
   assert.equal((await home.cli(["workflow", "validate", "--strict", directory])).code, 0);
 
   Deno.renameSync(`${directory}/split.yaml`, `${directory}/other.yml`);

@@ -38,8 +38,9 @@ export async function init(name: string, options: InitOptions): Promise<void> {
 
   for (const lower of shadows) warn(`"${name}" now shadows the ${lower} workflow of that name`);
   if (check?.source === "none") {
+    const why = check.why ?? "no manifest here says how to test the repository";
     warn(
-      "no manifest here says how to test the repository, so the workflow's check only fails; " +
+      `${why}, so the workflow's check only fails; ` +
         'edit its "Replace this line" commands, or remove the file and pass --check',
     );
   }
