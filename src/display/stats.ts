@@ -22,7 +22,10 @@ export const SPENDERS = ["tasks", "chats", "subagents"] as const;
 
 /** The zone in which this client's user counts days. */
 export function localZone(): string {
-  return Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  if (timeZone && timeZone !== "Etc/Unknown") return timeZone;
+  // `TZ=EST5` and an empty `TZ` give an offset that has no name.
+  return /GMT([+-]\d{4})/.exec(new Date().toString())![1]!;
 }
 
 export function groupName(name: string, by: Grouping): string {

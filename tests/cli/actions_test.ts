@@ -97,6 +97,12 @@ Deno.test("lanes are waited for, retried, told apart in the diff and deleted fir
 
   await task.act("archive");
   assert.deepEqual(await app.json(["task", "delete", "--before", "1d"]), []);
+  // One of these zones is always on another day than UTC.
+  for (const TZ of ["Pacific/Kiritimati", "Etc/GMT+12"]) {
+    const { archived_at } = await app.ok("GET", "/v1/tasks/3");
+    const day = Temporal.Instant.from(archived_at).toZonedDateTimeISO(TZ).toPlainDate();
+    assert.deepEqual(await app.json(["task", "delete", "--before", day], { env: { TZ } }), []);
+  }
   const deleted = await app.json(["task", "delete", "--before", "2999-01-01"]);
   assert.deepEqual(deleted, [3, 2, 1].map((id) => ({ id, deleted: true })));
 });

@@ -87,7 +87,9 @@ Deno.test("statistics equal what a known history adds up to", async (t) => {
   });
 
   await t.step("the command prints them", async () => {
-    const { stdout } = await app.cli(["stats", "--by", "model", "--since", "7d"]);
+    const { stdout } = await app.cli(["stats", "--by", "model", "--since", "7d"], {
+      env: { TZ: "" },
+    });
     assert.match(stdout, /^opus +2 +0% \(0\/1\) +15s$/m);
     assert.match(stdout, /^opus +\$0\.7500 +- +- +3000 in \/ 40 out +\$0\.7500$/m);
     assert.match(stdout, /^total +4 +50% \(1\/2\) +30s$/m);

@@ -2,6 +2,7 @@ import { InvalidArgumentError } from "commander";
 import { parseChatRef } from "../../base/chat-id.ts";
 import { DAY_MS, DURATION_SYNTAX, parseDuration } from "../../base/duration.ts";
 import { invalid } from "../../base/errors.ts";
+import { localZone } from "../../display/stats.ts";
 
 /** Readers for the values of arguments and options. Commander names the offender. */
 
@@ -45,15 +46,17 @@ export function duration(text: string): number {
   throw new InvalidArgumentError(`It must be ${DURATION_SYNTAX}.`);
 }
 
-/** A date, a time or an age, as an RFC 3339 time. */
+/** A date, a time or an age, as an RFC 3339 time. One with no zone is in the user's. */
 export function moment(text: string): string {
   const age = /^\d+d$/.test(text) ? parseInt(text) * DAY_MS : parseDuration(text);
   try {
     if (age !== undefined && age >= 0) return new Date(Date.now() - age).toISOString();
-    const time = /^\d{4}-\d\d-\d\d$/.test(text) ? `${text}T00:00:00Z` : text;
-    return Temporal.Instant.from(time).toString();
+    if (/^[\d-]{10}([T ][\d:.]+)?$/.test(text)) {
+      return Temporal.PlainDateTime.from(text).toZonedDateTime(localZone()).toInstant().toString();
+    }
+    return Temporal.Instant.from(text).toString();
   } catch {
-    throw new InvalidArgumentError("It must be like 2030-01-31, 2030-01-31T09:00:00Z, 30d or 12h.");
+    throw new InvalidArgumentError("It must be like 2030-01-31, 2030-01-31T09:00, 30d or 12h.");
   }
 }
 
