@@ -158,7 +158,10 @@ export function patchPainter(): (line: string) => Text {
   return (line) => {
     if (line.startsWith("diff --git ")) inHunk = false;
     if (line.startsWith("@@ ")) inHunk = true;
-    if (!inHunk) return paint.bold(line);
+    if (!inHunk) {
+      const omission = omissionIn([line]);
+      return omission.omitted ? paint.yellow(omissionWords(omission)) : paint.bold(line);
+    }
     if (line[0] === "@") return paint.cyan(line);
     return line[0] === "+" ? paint.green(line) : line[0] === "-" ? paint.red(line) : line;
   };

@@ -42,6 +42,10 @@ Deno.test("a large diff is counted and abridged, and any file of it can be had w
     );
   });
 
+  await t.step("by lane, each file that is left out is named", async () => {
+    assert.match((await diff("--by", "lane")).stderr, /huge\.log is too large.*--path .huge\.log/);
+  });
+
   await t.step("the whole patch applies, and --json holds the same", async () => {
     const { stdout } = await diff();
     Deno.writeTextFileSync(`${app.scratch}/whole.patch`, stdout);
@@ -51,7 +55,8 @@ Deno.test("a large diff is counted and abridged, and any file of it can be had w
   });
 
   await t.step("one file comes alone, as a rename if it is one", async () => {
-    const { stdout } = await diff("--path", "new name.txt");
+    const { stdout } = await diff("--path", "./new name.txt");
+    assert.match((await diff("--path", "../x")).stderr, /"..\/x" is not within the repository/);
     assert.deepEqual(stdout.match(/^(diff|rename) .*/gm), [
       "diff --git a/old.txt b/new name.txt",
       "rename from old.txt",

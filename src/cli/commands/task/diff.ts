@@ -3,15 +3,16 @@ import type { Client } from "../../../client/client.ts";
 import type { Diff } from "../../../client/diff.ts";
 import { connect } from "../../../client/discovery.ts";
 import { lineBatches } from "../../../base/lines.ts";
+import { shellWord } from "../../../base/text.ts";
 import { TREE_HEADER } from "../../../contract/routes.ts";
 import type { LaneDiffs } from "../../../contract/tasks/tasks.ts";
 import type { CliCommand } from "../../command.ts";
 import { TASK_ID } from "../../input/task-options.ts";
-import { JSON_FLAG, type JsonOption, printJson } from "../../output/messages.ts";
+import { JSON_FLAG, type JsonOption, printJson, warn } from "../../output/messages.ts";
 import { labelled, printTable } from "../../../display/table.ts";
 import { stdout } from "../../../display/terminal.ts";
 import { harmlessJson, paint, type Text } from "../../../display/text.ts";
-import { fileStats, patchPainter, statCells } from "../../../display/task/patch.ts";
+import { fileStats, parsePatch, patchPainter, statCells } from "../../../display/task/patch.ts";
 import { noteRows } from "../../../display/task/review-notes.ts";
 
 interface Options extends JsonOption {
@@ -24,7 +25,10 @@ interface Options extends JsonOption {
 
 type Section = LaneDiffs["sections"][number];
 
-export const PATH_FLAG = ["--path <path>", "only this file or folder"] as const;
+export const PATH_FLAG = [
+  "--path <path>",
+  "only this file or folder, from the top of the repository",
+] as const;
 
 const STAT_HEADER = ["FILE", "ADDED", "REMOVED"];
 
@@ -55,6 +59,7 @@ export default {
     if (options.stat) return printLaneStats(sections, tree, options);
     if (options.json) printJson(sections.map((section) => ({ ...section, tree })));
     else sections.forEach(printSection);
+    for (const { diff } of sections) warnOfOmissions(id, diff);
   },
 } satisfies CliCommand;
 
@@ -89,6 +94,13 @@ async function printJsonDiff(chunks: AsyncIterable<Uint8Array>, tree: string): P
   stdout.write('{\n  "diff": "');
   for await (const chunk of chunks) stdout.write(escaped(decoder.decode(chunk, { stream: true })));
   stdout.write(`",\n  "tree": "${escaped(tree)}"\n}\n`);
+}
+
+function warnOfOmissions(id: number, patch: string): void {
+  for (const { path } of parsePatch(patch).filter(({ omitted }) => omitted)) {
+    const command = `vincent task diff ${id} --path ${shellWord(path)}`;
+    warn(`${path} is too large to show by lane; see it with: ${command}`);
+  }
 }
 
 function printSection({ lane_id, child_task_id, merge_commit, remainder, diff }: Section) {

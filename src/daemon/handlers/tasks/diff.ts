@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { conflict, invalid } from "../../../base/errors.ts";
 import type { Query } from "../../../contract/operations.ts";
 import { TREE_HEADER } from "../../../contract/routes.ts";
@@ -42,13 +43,23 @@ export async function diffResponse(engine: Engine, task: TaskRecord, query: Quer
 export async function patchResponse(
   stretches: readonly Stretch[],
   tree: string,
-  { abridged, path }: Query<"chat_diff">,
+  { abridged, path: given }: Query<"chat_diff">,
 ): Promise<Response> {
+  const path = given === undefined ? undefined : pathWithin(given);
   const patch = await askingGit<BodyInit>(
     conflict,
     () => abridged ? abridgedPatch(stretches, { path }) : wholePatch(stretches, path),
   );
   return new Response(patch, {
     headers: { "content-type": "text/plain; charset=utf-8", [TREE_HEADER]: tree },
+  });
+}
+
+/** As git names it, since a rename is found by its name. */
+function pathWithin(given: string): string {
+  const path = posix.normalize(given);
+  if (!posix.isAbsolute(path) && path.split("/")[0] !== "..") return path;
+  throw invalid(`path: "${given}" is not within the repository`, {
+    hint: "Give it from the top of the repository, such as src/cart.ts",
   });
 }
