@@ -1,5 +1,6 @@
 import { chatRef } from "../../base/chat-id.ts";
 import { undeliveredLines } from "../../display/task/messages.ts";
+import { editWords } from "../../display/task/run-lines.ts";
 import { sandboxFact } from "../../display/task/sandbox.ts";
 import type { Client } from "../../client/client.ts";
 import type {
@@ -48,7 +49,10 @@ export async function printDetail(client: Client, task: TaskDetail): Promise<voi
   if (description.trim()) paragraph([paint.dim("description:"), ...indented(description)]);
   if (task.final_message) paragraph([paint.dim("final message:"), ...indented(task.final_message)]);
   stdout.line();
-  await printTable(["RUN", "STEP", "STATE", "AGENT", "REASON", "STATUS"], steps.map(runCells));
+  await printTable(
+    ["RUN", "STEP", "STATE", "AGENT", "REASON", "STATUS"],
+    steps.map((run) => runCells(run, steps)),
+  );
   const transcripts = steps.filter((run) => run.transcript_path)
     .map((run) => [`  ${run.id}`, run.transcript_path]);
   if (transcripts.length > 0) paragraph([paint.dim("transcripts:"), ...await align(transcripts)]);
@@ -134,11 +138,12 @@ function withCode(reason: string | null | undefined): Text {
   return reason && [reasonWords(reason), paint.dim(` (${reason})`)];
 }
 
-function runCells(run: StepRun): Text[] {
+function runCells(run: StepRun, runs: StepRun[]): Text[] {
+  const edit = editWords(run, runs);
   return [
     run.id,
     run.step_id,
-    [inStateColour(run.state), rewoundNote(run)],
+    [inStateColour(run.state), rewoundNote(run), edit && ` (${edit})`],
     run.agent,
     reasonWords(run.failure_reason ?? run.skip_reason),
     run.status_message,

@@ -23,6 +23,18 @@ export function recordLines(record: TranscriptRecord): Text[] {
   return TOLD_OTHERWISE.includes(record.type) ? [] : transcriptLines(record);
 }
 
+/**
+ * An edit of what decides whether the attempt passes. A command's is noted on one attempt `among`
+ * the task's, but holds for the later ones too, such as a loop's next passes.
+ */
+export function editWords(run: StepRun, among: readonly StepRun[] = [run]): string {
+  const isEdited = among.some(({ run_override, id, step_id, step_index }) =>
+    run_override && id <= run.id && step_id === run.step_id && step_index === run.step_index
+  );
+  const parts = joined(" and ", isEdited && "command", run.check_override && "check");
+  return parts && `edited ${parts}`;
+}
+
 export function runHeading(run: StepRun): Text {
   const facts = joined(
     " · ",
@@ -30,7 +42,7 @@ export function runHeading(run: StepRun): Text {
     run.loop_total > 0 && `pass ${run.iteration} of ${run.loop_total}`,
     run.loop_item,
     run.attempt > 1 && `attempt ${run.attempt}`,
-    run.check_override && "edited check",
+    editWords(run),
   );
   return [paint.cyan("● "), paint.bold(run.step_id), facts && paint.dim(`  ${facts}`)];
 }

@@ -41,6 +41,16 @@ Deno.test("a retry edits what failed", async (t) => {
     assert.equal(warnings, undefined);
   });
 
+  await t.step("a loop's command, which shows as edited in every later pass", async () => {
+    const steps = [{ id: "each", type: "loop", count: 2, steps: [once("verify", "false")] }];
+    const task = await app.addTask({ steps });
+    await task.reaches("blocked");
+    await task.act("retry", { run_override: "true" });
+    await task.reaches("done");
+    const { stdout } = await app.cli(["task", "show", task.id]);
+    assert.equal(stdout.match(/verify +succeeded \(edited command\)/g).length, 2);
+  });
+
   await t.step("a check in a lane's loop, of which the parent's reviewer is told", async () => {
     const steps = [once("build", "true", { check: "test -e {{.Step.ID}}.typo" })];
     const lanes = [{ id: "only", steps: [{ id: "twice", type: "loop", count: 2, steps }] }];

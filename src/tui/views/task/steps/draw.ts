@@ -3,7 +3,7 @@ import type { StepRun, TaskDetail } from "../../../../contract/tasks/tasks.ts";
 import { inStateColour, joined, roughly } from "../../../../display/format.ts";
 import { reasonWords } from "../../../../display/states.ts";
 import { rewoundNote } from "../../../../display/task/rewind.ts";
-import { MARKS } from "../../../../display/task/run-lines.ts";
+import { editWords, MARKS } from "../../../../display/task/run-lines.ts";
 import { whyItFailed } from "../../../../display/task/transcript-text.ts";
 import { paint, type Text } from "../../../../display/text.ts";
 import type { Frame } from "../../../core/frame.ts";
@@ -33,7 +33,9 @@ export function drawTimeline(task: TaskDetail, cursor: number, frame: Frame): Te
   const runs = runsOf(task);
   const height = Math.min(frame.height, MOST_LINES);
   const first = Math.max(0, cursor - MOST_LINES);
-  const near = runs.slice(first, cursor + MOST_LINES + 1).map((run) => runCells(run, frame.now));
+  const near = runs.slice(first, cursor + MOST_LINES + 1).map((run) =>
+    runCells(run, runs, frame.now)
+  );
   const rows = columns(COLUMNS, near, frame.width - 2);
   const next = toCome(task, runs);
   const lines = tallList(runs.length, cursor, height - next.length, (index) => [
@@ -43,7 +45,7 @@ export function drawTimeline(task: TaskDetail, cursor: number, frame: Frame): Te
   return [...lines, ...next];
 }
 
-function runCells(run: StepRun, now: number): Text[] {
+function runCells(run: StepRun, runs: StepRun[], now: number): Text[] {
   const mark = MARKS[run.state] ?? (run.state === "running" ? "●" : "–");
   const ms = (run.finished_at ? Date.parse(run.finished_at) : now) - Date.parse(run.started_at);
   const isGate = run.step_type === "manual";
@@ -61,7 +63,7 @@ function runCells(run: StepRun, now: number): Text[] {
     paint.dim(money(run)),
     run.state === "failed"
       ? paint.red(why ?? state)
-      : joined(" · ", state, why !== state && why, run.loop_item),
+      : joined(" · ", state, editWords(run, runs), why !== state && why, run.loop_item),
   ];
 }
 
