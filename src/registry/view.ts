@@ -31,7 +31,7 @@ export function entryJson(entry: Entry, os: string): WorkflowEntry {
   };
 }
 
-type Standing = Pick<WorkflowEntry, "fault" | "last_good" | "hidden">;
+type Standing = Partial<Pick<WorkflowEntry, "fault" | "last_good" | "hidden" | "fields">>;
 
 /** What becomes of a task that asks for the entry's name, which depends on the other files too. */
 export function standingOf(entry: Entry, reading: Reading, limits: ExpandLimits): Standing {
@@ -40,7 +40,8 @@ export function standingOf(entry: Entry, reading: Reading, limits: ExpandLimits)
     const { workflow } = reading.usable(entry.name);
     if (!supportsHost(workflow, limits.os)) return {};
     expandWorkflow(workflow, { ...limits, lookup: (name) => reading.usable(name).workflow });
-    return entry.workflow ? {} : { last_good: true };
+    // A form must ask for the fields of the version that will run.
+    return entry.workflow ? {} : { last_good: true, fields: workflow.fields ?? [] };
   } catch (error) {
     if (!(error instanceof VincentError)) throw error;
     return entry.workflow ? { fault: { message: error.message, hint: error.hint } } : {};

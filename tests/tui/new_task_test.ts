@@ -58,7 +58,7 @@ Deno.test("the New task view", async (t) => {
     tui.press("down", "enter");
     tui.type("kubernetes\r");
     await tui.shows("Runtime      kubernetes");
-    tui.press("end", "enter");
+    tui.press("end", "a");
     await tui.shows("container.runtime is kubernetes");
   });
 
@@ -80,6 +80,20 @@ Deno.test("the New task view", async (t) => {
     tui.press("esc", "n", "down", "enter");
     await tui.shows(/New task\n\n\? Project/);
     await app.ok("DELETE", "/v1/projects/2");
+  });
+
+  await t.step("says why a workflow cannot run, and offers a last good version", async () => {
+    app.writeWorkflow("lacking", [{ id: "more", type: "include", workflow: "gone" }]);
+    app.writeWorkflow("shaky", workflows.feature);
+    await app.ok("GET", "/v1/workflows");
+    app.writeWorkflow("shaky", "name: shaky\nsteps: [");
+    await using tui = await openTui(app);
+    tui.type("nlacking\r");
+    await tui.shows(/❯ lacking +cannot run\n.*"gone" not found/);
+    tui.type("\x15shaky");
+    await tui.shows(/❯ shaky +invalid: its last good version runs/);
+    tui.type("\r42\r\rStill runs\r\r");
+    await tui.shows(/ticket +42.*Title +Still runs.*❯ Create/s);
   });
 
   await t.step("checks a field as its type says, and asks before a draft is lost", async () => {

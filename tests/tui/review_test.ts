@@ -98,7 +98,7 @@ Deno.test("what lands from the TUI is what it showed", async (t) => {
     tui.press("L", "y");
     await tui.shows(atEnd("some files may not belong in the repository: Task 4"));
     task.write("c.txt", "mended\n");
-    tui.type("Lmended\ry");
+    tui.type("Lfixed\ry");
     await tui.shows("task 4  Fix login  landed");
     assert.deepEqual(landed(), ["c.txt"]);
   });
@@ -124,8 +124,13 @@ Deno.test("what lands from the TUI is what it showed", async (t) => {
     tui.press("d");
     await tui.shows("Removed the comment; u brings it back");
     await tui.hides("┃ On top");
-    tui.press("u");
+    tui.type("vAnd more");
+    await tui.shows(atEnd("Send 2 comments And more"));
+    tui.press("esc", "u");
     await tui.shows("┃ On top of it");
+    tui.press("v");
+    await tui.shows(atEnd("Send 3 comments And more"));
+    tui.press("esc");
     tui.press("L");
     await tui.shows(/No check will run: no check is known[^]*3 open comments have not been sent/);
     tui.press("n");

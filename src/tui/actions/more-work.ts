@@ -4,7 +4,7 @@ import type { Task } from "../../contract/tasks/tasks.ts";
 import type { Ui } from "../core/view.ts";
 import type { TaskAction } from "./action.ts";
 import { askSelection, type Selection } from "./selection.ts";
-import { askField, askWorkflow, usableWorkflows } from "./workflow.ts";
+import { askField, askWorkflow, projectWorkflows } from "./workflow.ts";
 
 type Send = (selection: Selection) => Promise<unknown>;
 
@@ -42,6 +42,8 @@ export const revise = withAgent(
     const open = comments.filter(({ state }) => state === "open").length;
     const text = await ui.ask.text({
       label: open > 0 ? `Send ${plural(open, "comment")}` : "What to change",
+      // The label changes as comments are added.
+      name: "revision",
       placeholder: open > 0 ? "and anything more to say" : undefined,
       long: true,
       required: open === 0,
@@ -73,7 +75,7 @@ async function askWork(ui: Ui, task: Task): Promise<Body<"task_follow_up">> {
     const label = kind === "run" ? "Command" : "Prompt";
     return { [kind]: await ui.ask.text({ label, long: true, required: true }) };
   }
-  const workflow = await askWorkflow(ui, await usableWorkflows(ui, task.project_id));
+  const workflow = await askWorkflow(ui, await projectWorkflows(ui, task.project_id));
   const fields: Record<string, string> = {};
   for (const field of workflow.fields) {
     const value = await askField(ui, field, task.fields?.[field.name]);

@@ -1,5 +1,6 @@
 import { oneLine, paint, render, type Text } from "../../display/text.ts";
 import { columns } from "../layout/columns.ts";
+import { clip, wrap } from "../layout/fit.ts";
 import { clamp, matches, pointer, visible } from "../layout/list.ts";
 import { edited, lineOf, textOf, withCaret } from "./line.ts";
 import { ASKING, Cancelled, type Finish, hintLine, keyOf, type Prompt } from "./prompt.ts";
@@ -9,6 +10,8 @@ export interface Choice<Value> {
   label: string;
   /** Shown dim beside the label, and searched too. */
   note?: Text;
+  /** Why it cannot be chosen. It is listed all the same, so that nobody wonders where it went. */
+  fault?: string;
 }
 
 export interface PickQuestion<Value> {
@@ -21,6 +24,7 @@ export interface PickQuestion<Value> {
 }
 
 const MOST_ROWS = 10;
+const FAULT_LINES = 3;
 const STEPS: Record<string, number> = { up: -1, down: 1, pgup: -MOST_ROWS, pgdown: MOST_ROWS };
 
 /** Typing filters the choices. With `ticked`, `tab` ticks any number of them. */
@@ -36,12 +40,15 @@ export function pickPrompt<Value>(
   function accept() {
     const values = question.choices.map(({ value }) => value);
     if (ticked) finish(values.filter((value) => ticked.has(value)));
-    else if (found[cursor]) finish([found[cursor]!.value]);
+    else if (found[cursor] && !found[cursor]!.fault) finish([found[cursor]!.value]);
   }
 
   return {
     draw({ width, height }) {
-      const { start, shown, more } = visible(found, cursor, Math.min(MOST_ROWS, height - 2));
+      const why = found[cursor]?.fault;
+      const refusal = why ? clip(wrap(paint.red(why), width, "  "), FAULT_LINES) : [];
+      const room = Math.min(MOST_ROWS, height - 2 - refusal.length);
+      const { start, shown, more } = visible(found, cursor, room);
       const rows = shown.map(({ value, label, note }, at) => [
         ticked && (ticked.has(value) ? "[x]" : "[ ]"),
         start + at === cursor ? paint.bold(label) : label,
@@ -52,6 +59,7 @@ export function pickPrompt<Value>(
         ...columns([{}, { min: 34 }, { min: 8 }], rows, width - 2)
           .map((row, at) => [pointer(start + at === cursor), row]),
         ...found.length > 0 ? more : [paint.dim("  Nothing matches")],
+        ...refusal,
         hintLine([
           ["type", question.other ? "to filter or name another" : "to filter"],
           !!ticked && ["tab", "tick"],

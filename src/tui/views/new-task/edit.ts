@@ -1,7 +1,7 @@
 // The form of a new task, for one that has not started.
 import type { Body } from "../../../contract/operations.ts";
 import type { Task } from "../../../contract/tasks/tasks.ts";
-import { usableWorkflows } from "../../actions/workflow.ts";
+import { projectWorkflows } from "../../actions/workflow.ts";
 import type { Ui } from "../../core/view.ts";
 import { differences, type Draft, emptyDraft, shownFields } from "./draft.ts";
 import { describeTask } from "./view.ts";
@@ -10,7 +10,7 @@ export async function editTask(ui: Ui, task: Task): Promise<void> {
   const { id, project_id } = task;
   const [project, workflows] = await Promise.all([
     ui.client.call("project_get", { id: project_id }),
-    usableWorkflows(ui, project_id),
+    projectWorkflows(ui, project_id),
   ]);
   const draft: Draft = {
     ...emptyDraft(),

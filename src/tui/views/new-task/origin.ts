@@ -2,7 +2,7 @@ import { notFound } from "../../../base/errors.ts";
 import type { Project } from "../../../contract/projects.ts";
 import { paint } from "../../../display/text.ts";
 import { askProject } from "../../actions/project.ts";
-import { askWorkflow, usableWorkflows } from "../../actions/workflow.ts";
+import { askWorkflow, projectWorkflows } from "../../actions/workflow.ts";
 import type { Ui } from "../../core/view.ts";
 import type { Draft, Source } from "./draft.ts";
 
@@ -18,7 +18,7 @@ export async function chooseProject(ui: Ui, draft: Draft, always = true): Promis
 async function adopt(ui: Ui, draft: Draft, project: Project): Promise<void> {
   const [github, workflows] = await Promise.all([
     ui.client.call("project_github", { id: project.id }),
-    usableWorkflows(ui, project.id),
+    projectWorkflows(ui, project.id),
   ]);
   const named = (name?: string | null) => workflows.find((entry) => entry.name === name);
   const former = draft.workflow?.name;
@@ -64,7 +64,7 @@ export async function chooseSource(ui: Ui, draft: Draft): Promise<void> {
 
 export async function chooseWorkflow(ui: Ui, draft: Draft): Promise<void> {
   const before = draft.workflow?.name ?? draft.project!.default_workflow ?? "adhoc";
-  draft.workflow = await askWorkflow(ui, await usableWorkflows(ui, draft.project!.id), before);
+  draft.workflow = await askWorkflow(ui, await projectWorkflows(ui, draft.project!.id), before);
   const { source } = draft;
   if (!source || draft.workflow.name === before) return;
   // What an item fills in depends on the fields that the workflow declares.

@@ -147,7 +147,7 @@ export class TaskForm implements View {
           run: changing(() => entry.edit(this.#ui)),
         }
         : { key: "open_row", ...create },
-      entry && { key: "add", ...create },
+      { key: "add", ...create, ...!entry && { hint: undefined, hidden: true } },
       entry?.clear && entry.value &&
         { key: "draft_remove", label: "Clear this", hint: "clear", run: changing(entry.clear) },
       {

@@ -1,7 +1,7 @@
 import { openWorkOf } from "../../../client/project.ts";
 import type { Project, ProjectSettings } from "../../../contract/projects.ts";
 import { PROJECT_SETTINGS, REMOVAL_WORDS } from "../../../display/project.ts";
-import { askWorkflow, usableWorkflows } from "../../actions/workflow.ts";
+import { askWorkflow, projectWorkflows } from "../../actions/workflow.ts";
 import { succeeded } from "../../core/commands.ts";
 import type { Ui } from "../../core/view.ts";
 import { askPath } from "../../prompts/path.ts";
@@ -34,7 +34,7 @@ export async function editProject(ui: Ui, project: Project): Promise<void> {
 async function askDefault(ui: Ui, { id, default_workflow }: Project) {
   const { name } = await askWorkflow(
     ui,
-    await usableWorkflows(ui, id),
+    await projectWorkflows(ui, id),
     default_workflow ?? "adhoc",
   );
   return name === "adhoc" ? null : name;

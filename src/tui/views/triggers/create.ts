@@ -1,6 +1,6 @@
 import { STARTERS, writeStarter } from "../../../client/new-trigger.ts";
 import { askProject } from "../../actions/project.ts";
-import { askWorkflow, usableWorkflows } from "../../actions/workflow.ts";
+import { askWorkflow, projectWorkflows } from "../../actions/workflow.ts";
 import { succeeded } from "../../core/commands.ts";
 import type { Ui } from "../../core/view.ts";
 import type { TextQuestion } from "../../prompts/text.ts";
@@ -23,7 +23,7 @@ export async function createTrigger(ui: Ui): Promise<string> {
   for (const question of starter.questions) {
     answers.push(await line(ui, { ...question, field: question.name }));
   }
-  const { name: workflow } = await askWorkflow(ui, await usableWorkflows(ui, project_id), "adhoc");
+  const { name: workflow } = await askWorkflow(ui, await projectWorkflows(ui, project_id), "adhoc");
   const title = await line(ui, {
     label: "Task title",
     field: "action.title",
