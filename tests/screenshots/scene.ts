@@ -1,6 +1,8 @@
 import { startApp } from "../kit/app.ts";
+import { startChat } from "../kit/chat.ts";
 import { writeFile } from "../kit/installation.ts";
 import { agent, command, gate, waitFor } from "../kit/steps.ts";
+import { CREATE, ON, TriggerHandle } from "../triggers/support.ts";
 import { AFTER, BEFORE } from "./shop.ts";
 
 const PROMPT = "{{.Task.Title}}";
@@ -51,18 +53,26 @@ const QUESTION = {
   options: [{ label: "The shop's own" }, { label: "UTC" }],
 };
 
+const ANSWER = "In `placeOrder`, which **gave up at the first 503**. It now tries five times.";
+
 const TURNS = [
   { when: "Retry", run: 'cp -R "$SCRATCH/after/." .', cost: 0.42, say: "Orders are now retried." },
   { when: "Export", questions: [QUESTION] },
   { when: "Upgrade", run: "touch failing", cost: 1.87 },
   { when: "Cache", run: "vincent status 'Measuring the hit rate'", hang: true },
   { when: "Fix", run: "date > fixed", cost: 0.16 },
+  { when: "Where", run: 'cp -R "$SCRATCH/after/." .', cost: 0.31, say: ANSWER },
 ];
 
 /** A daemon with a task in each state that is worth a look: `app.tasks`, by state. */
 export async function startScene() {
-  const config = { max_parallel_tasks: 6 };
-  const app = await startApp({ config, files: BEFORE, workflows: WORKFLOWS, agent: TURNS });
+  const app = await startApp({
+    config: { ...ON.config, max_parallel_tasks: 6 },
+    env: ON.env,
+    files: BEFORE,
+    workflows: WORKFLOWS,
+    agent: TURNS,
+  });
   try {
     return Object.assign(app, { tasks: await populate(app) });
   } catch (error) {
@@ -93,4 +103,20 @@ async function populate(app) {
     body: "A retried POST could charge twice. Send an idempotency key with it.",
   });
   return tasks;
+}
+
+/** What the other pages need, which would crowd the README's board: tries, a chat and a trigger. */
+export async function addTheRest(app) {
+  const tried = await app.addTask({ workflow: "fix", title: "Fix the slow search", tries: 2 });
+  for (const id of (await tried.get()).tries.ids) await app.task(id).reaches("done");
+  const chat = await startChat(app, { title: "Lost orders" });
+  await chat.say("Where do orders get lost?");
+  const trigger = new TriggerHandle(app, "bug-reports", {
+    match: { action: "opened" },
+    action: { ...CREATE, workflow: "fix", title: "{{ .Event.title }}" },
+  });
+  await trigger.push({ id: "issue-41", action: "closed" });
+  await trigger.push({ id: "issue-42", action: "opened", title: "" });
+  await trigger.push({ id: "issue-43", action: "opened", title: "Fix the empty cart" });
+  return { tried, chat, trigger };
 }
