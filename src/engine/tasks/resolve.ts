@@ -1,10 +1,9 @@
-import { invalid, notFound } from "../../base/errors.ts";
+import { notFound } from "../../base/errors.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import type { Body } from "../../contract/operations.ts";
 import type { Resolution } from "../../contract/workflows.ts";
 import type { Entry } from "../../registry/registry.ts";
 import type { ProjectRecord } from "../../store/projects.ts";
-import { formatFindings } from "../../workflow/finding.ts";
 import { resolveSelection } from "../../workflow/selection.ts";
 import { projectIfGiven } from "../lookup.ts";
 import type { Resources } from "../services.ts";
@@ -25,10 +24,9 @@ export function requireWorkflow(
 /** What a task made from this request would run with. Nothing is stored. */
 export function resolveTask(resources: Resources, request: Body<"resolve">): Resolution {
   const project = projectIfGiven(resources.store, request.project_id);
-  const { workflow, errors } = requireWorkflow(resources, request.workflow, project);
-  if (!workflow) {
-    throw invalid(`workflow "${request.workflow}" is invalid: ${formatFindings(errors)}`);
-  }
+  const { name } = requireWorkflow(resources, request.workflow, project);
+  // While its file is broken, that is its last good version.
+  const { workflow } = resources.registry.usable(name, project);
   const catalogs = resources.agents.catalogs();
   const steps = workflow.steps.map((step) => ({
     id: step.id,

@@ -46,6 +46,38 @@ Deno.test("the forms of the web UI", async (t) => {
     await field("Project").selectOption("repo");
   });
 
+  await t.step("a workflow is offered if it runs, and otherwise the form says why", async () => {
+    const options = () => field("Workflow").locator("option:enabled").allInnerTexts();
+    app.writeWorkflow("wanting", [{ id: "in", type: "include", workflow: "later" }]);
+    app.writeWorkflow("notes", "name: notes\nsteps: [\n");
+    await page.visit("/new?workflow=wanting");
+    await page.shows(/“wanting” cannot run.*workflow "later" not found/);
+    assert.ok(await page.getByRole("button", { name: "Start the task" }).isDisabled());
+    assert.ok(!(await options()).some((label) => label.startsWith("wanting")));
+    await field("Workflow").selectOption({ label: "notes (its last good version)" });
+    await page.shows("Its last good version still runs");
+    await field(ticket).waitFor();
+    await page.locator(".panel", { hasText: "What will run" }).getByText("look").waitFor();
+    assert.ok(await page.getByRole("button", { name: "Start the task" }).isEnabled());
+    app.writeWorkflow("notes", workflows.notes);
+
+    await app.ok("PATCH", "/v1/projects/1", { default_workflow: "wanting" });
+    Deno.removeSync(`${app.configDir}/workflows/wanting.yaml`);
+    await page.visit("/new");
+    await page.shows("repo has no workflow “wanting”");
+    await app.ok("PATCH", "/v1/projects/1", { default_workflow: null });
+  });
+
+  await t.step("a discarded draft takes its workflow with it", async () => {
+    await field("Workflow").selectOption("sized");
+    await field("Title").fill("Second thoughts");
+    await page.visit("/new");
+    await field(ticket).waitFor();
+    await page.push("Discard draft");
+    await field(ticket).waitFor({ state: "detached" });
+    assert.deepEqual(await valuesOf("Workflow", "Title"), ["adhoc", ""]);
+  });
+
   await t.step("all of a new task comes back, with its limits in sight", async () => {
     await field("Workflow").selectOption("notes");
     await field("Title").fill("Keep me");

@@ -1,4 +1,4 @@
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Project } from "../../../contract/projects.ts";
 import { href, navigate, useSearchParam } from "../../shell/router.ts";
 import { useDraft } from "../../ui/controls/draft.ts";
@@ -18,6 +18,7 @@ export function useAddress(projects: Project[], isRestored: boolean) {
   const now = { project: String(project.id), workflow, after };
   const set = (changes: Partial<typeof now>) =>
     navigate(href("/new", { ...now, ...changes }), { replace: true });
+  const [linked] = useState(now);
 
   const last = useDraft("new-task.address", { project: "", workflow: "", after: "" });
   useLayoutEffect(() => {
@@ -35,6 +36,8 @@ export function useAddress(projects: Project[], isRestored: boolean) {
     workflow,
     after: after.match(/\d+/g)?.map(Number) ?? [],
     set,
+    /** Drops the choices that came with the draft. */
+    reset: () => set(linked),
     forget: last.forget,
   };
 }

@@ -30,11 +30,17 @@ import {
   triesOf,
 } from "../../ui/task/plan-fields.tsx";
 import { useProjects, useWorkflows } from "../../ui/task/queries.ts";
-import { fieldValues, WorkflowFields, workflowOptions } from "../../ui/task/workflow-fields.tsx";
+import {
+  fieldValues,
+  whyUnusable,
+  WorkflowFields,
+  workflowOptions,
+} from "../../ui/task/workflow-fields.tsx";
 import { AddProject } from "../settings/add-project.tsx";
 import { LAST_PROJECT, useAddress } from "./address.ts";
 import { Plan } from "./plan.tsx";
 import { type Source, SourcePicker, usePrefilledFields } from "./source.tsx";
+import { WorkflowNotice } from "./workflow-notice.tsx";
 
 export function NewTaskPage() {
   return (
@@ -76,11 +82,10 @@ function TaskForm({ projects }: { projects: Project[] }) {
   const address = useAddress(projects, draft.isRestored);
   const { project, after } = address;
   const workflows = useWorkflows(project.id);
-  const named = (name: string | null) => workflows.data?.find((each) => each.name === name);
-  // One that was chosen is never replaced, though this project may lack it.
-  const workflow = address.workflow
-    ? named(address.workflow)
-    : named(project.default_workflow) ?? named("adhoc");
+  // One that was chosen, here or as the default, is never replaced, though the project may lack it.
+  const wanted = address.workflow || project.default_workflow || "adhoc";
+  const workflow = workflows.data?.find(({ name, hidden }) => name === wanted && !hidden);
+  const canRun = !!workflow && !whyUnusable(workflow);
   // That of the project which was on show before.
   const [former, setFormer] = useState<string>();
 
@@ -133,9 +138,10 @@ function TaskForm({ projects }: { projects: Project[] }) {
   return (
     <Form
       submit={count > 1 ? `Start ${count} tries` : "Start the task"}
-      disabled={!workflow}
+      disabled={!canRun}
       draft={draft}
       onSubmit={create}
+      onDiscard={address.reset}
     >
       <div class="panel panel-body stack">
         <div class="field-row">
@@ -152,18 +158,11 @@ function TaskForm({ projects }: { projects: Project[] }) {
             label="Workflow"
             options={workflowOptions(workflows.data ?? [])}
             name="workflow"
-            value={workflow?.name ?? address.workflow}
+            value={wanted}
             onChange={(workflow) => address.set({ workflow })}
           />
         </div>
-        {workflows.data && !workflow && address.workflow && (
-          <div role="alert">
-            <Notice
-              tone="bad"
-              title={`${project.name} has no workflow “${address.workflow}”. Choose another.`}
-            />
-          </div>
-        )}
+        {workflows.data && <WorkflowNotice project={project} name={wanted} workflow={workflow} />}
         {!address.workflow && workflow && former && former !== workflow.name && (
           <div role="status">
             <Notice
@@ -252,7 +251,7 @@ function TaskForm({ projects }: { projects: Project[] }) {
           </div>
         </details>
       </div>
-      {workflow && (
+      {canRun && (
         <Plan request={resolvable} agents={agents} onPullBranch={source?.kind === "pull"} />
       )}
     </Form>

@@ -3,7 +3,7 @@ import { delay } from "../../../base/timer.ts";
 import type { Body } from "../../../contract/operations.ts";
 import type { Resolution } from "../../../contract/workflows.ts";
 import { joined } from "../../../display/format.ts";
-import { useQuery } from "../../api/query.ts";
+import { eventsOf, useQuery } from "../../api/query.ts";
 import { api } from "../../api/session.ts";
 import { explain } from "../../ui/feedback/explain.ts";
 import { Notice } from "../../ui/feedback/states.tsx";
@@ -31,6 +31,7 @@ export function Plan(
   const definition = useQuery(
     (signal) => api.call("workflow_definition", { query: { name, project_id }, signal }),
     [name, project_id],
+    eventsOf("workflow."),
   ).data?.definition;
   const { data, error } = useQuery(async (signal) => {
     await delay(TYPING_PAUSE_MS, signal);
@@ -56,6 +57,9 @@ export function Plan(
         )}
       >
         {definition && <WorkflowGraph graph={graphOf(definition, { agent, model })} />}
+        {definition === null && resolution && (
+          <p class="panel-body prose">{resolution.steps.map(({ name }) => name).join(" → ")}</p>
+        )}
         {error !== undefined && (
           <p class="panel-body small ink-red">{joined(". ", ...Object.values(explain(error)))}</p>
         )}

@@ -12,6 +12,7 @@ import { toast } from "../../ui/feedback/toast.tsx";
 import { Detail } from "../../ui/layout/detail.tsx";
 import { Panel } from "../../ui/layout/page.tsx";
 import { useWorkflows } from "../../ui/task/queries.ts";
+import { workflowOptions } from "../../ui/task/workflow-fields.tsx";
 import { PATH_HINT } from "./add-project.tsx";
 import { Frame } from "./frame.tsx";
 import { Notes } from "./notes.tsx";
@@ -71,10 +72,9 @@ function ProjectForm({ project }: { project: Project }) {
     const { name } = await api.call("project_patch", { id, body: Object.fromEntries(changes) });
     toast(`Saved ${name}`);
   }
-  const workflows = (useWorkflows(id).data ?? [])
-    .filter(({ name, error }) => !error && name !== "adhoc").map(({ name }) =>
-      [name, name] as const
-    );
+  const workflows = workflowOptions(useWorkflows(id).data ?? []).filter(([name]) =>
+    name !== "adhoc"
+  );
   return (
     <Form submit="Save" draft={draft} disabled={edited.length === 0} onSubmit={save}>
       <div class="field-row">

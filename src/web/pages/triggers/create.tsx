@@ -8,6 +8,7 @@ import { useDraft } from "../../ui/controls/draft.ts";
 import { Select, TextField } from "../../ui/controls/fields.tsx";
 import { FormDialog } from "../../ui/layout/dialog.tsx";
 import { useProjects, useWorkflows } from "../../ui/task/queries.ts";
+import { workflowOptions } from "../../ui/task/workflow-fields.tsx";
 
 export function NewTrigger() {
   const [isOpen, setOpen] = useState(false);
@@ -29,7 +30,7 @@ function Interview({ onClose }: { onClose(): void }) {
   const draft = useDraft("trigger.new", { ...BLANK, answers: {} as Record<string, string> });
   const { type, workflow, answers } = draft.values;
   const project_id = Number(draft.values.project_id) || projects[0]?.id;
-  const workflows = (useWorkflows(project_id).data ?? []).filter(({ error }) => !error);
+  const workflows = useWorkflows(project_id).data ?? [];
   const starter = STARTERS[type]!;
   const fields = [
     ...starter.questions,
@@ -84,7 +85,7 @@ function Interview({ onClose }: { onClose(): void }) {
       {fields.map((field) => <TextField key={field.name} required mono {...field} />)}
       <Select
         label="Workflow"
-        options={workflows.map(({ name }) => [name, name])}
+        options={workflowOptions(workflows)}
         {...draft.text("workflow")}
       />
       <p class="muted small">It starts disabled, and its tasks wait, paused, for you.</p>

@@ -19,6 +19,8 @@ export interface FormProps {
   /** If this throws, the error is shown and what was typed stays. */
   onSubmit(): Promise<unknown>;
   onCancel?(): void;
+  /** For what came back with the draft, but is kept outside it. */
+  onDiscard?(): void;
   children?: ComponentChildren;
 }
 
@@ -28,7 +30,7 @@ export function isSubmitKey({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
 
 /** Fields with their buttons. Ctrl+Enter or ⌘+Enter submits from a text area too. */
 export function Form(props: FormProps) {
-  const { submit, draft, danger, disabled, onSubmit, onCancel, children } = props;
+  const { submit, draft, danger, disabled, onSubmit, onCancel, onDiscard, children } = props;
   const { busy, error: last, run } = useCommand();
   const [corrected, setCorrected] = useState<unknown>();
   const error = last === corrected ? undefined : last;
@@ -46,6 +48,7 @@ export function Form(props: FormProps) {
   }
   function discard() {
     draft?.forget();
+    onDiscard?.();
     setCorrected(last);
   }
   return (

@@ -8,10 +8,20 @@ type Values = Record<string, string>;
 
 /** Those that cannot run are listed too, so that nobody wonders where they went. */
 export function workflowOptions(workflows: readonly WorkflowEntry[]): Option[] {
-  return workflows.map(({ name, error, platform_supported }) => {
-    const fault = error ? "has errors" : !platform_supported && "not for this system";
-    return fault ? [name, `${name} (${fault})`, true] : [name, name];
+  return workflows.filter(({ hidden }) => !hidden).map((workflow) => {
+    const { name, last_good } = workflow;
+    const fault = whyUnusable(workflow);
+    const note = last_good ? "its last good version" : fault;
+    return [name, note ? `${name} (${note})` : name, !!fault];
   });
+}
+
+/** In a few words; nothing if a task can start from it. */
+export function whyUnusable(workflow: WorkflowEntry): string | undefined {
+  if (workflow.last_good) return undefined;
+  if (workflow.error) return "has errors";
+  if (workflow.fault) return "cannot run";
+  return workflow.platform_supported ? undefined : "not for this system";
 }
 
 /** What to send for a workflow's fields: each as it is on show, but a blank only if `takesBlank`. */
