@@ -123,10 +123,16 @@ Deno.test("large work", async (t) => {
       const saved = Deno.readTextFileSync(await (await saving).path());
       assert.equal(saved.match(/^\+0/gm).length, 11_000);
 
-      await page.getByRole("button", { name: "Show", exact: true }).click();
+      const reviewed = task.read("large.txt");
+      Deno.writeTextFileSync(`${task.worktree}/large.txt`, `unseen\n${reviewed}`);
+      await page.push("Show");
+      await page.shows("This file has changed since the diff was drawn");
+      Deno.writeTextFileSync(`${task.worktree}/large.txt`, reviewed);
+      await page.push("Show");
       await page.getByText(/^0+1$/).click();
       await page.getByLabel("Your comment").fill("Why so long?");
-      await page.keyboard.press("Control+Enter");
+      await page.reload();
+      await page.getByLabel("Your comment").press("Control+Enter");
       await page.locator(".diff-file").getByRole("button", { name: "Edit" }).waitFor();
     },
   );

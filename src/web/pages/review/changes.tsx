@@ -1,10 +1,11 @@
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { plural } from "../../../base/text.ts";
 import type { Diff } from "../../../client/diff.ts";
 import type { Comment } from "../../../contract/tasks/review.ts";
 import { Button, Segmented } from "../../ui/controls/button.tsx";
 import { moveFocus, useShortcut } from "../../ui/controls/shortcuts.tsx";
 import { Empty } from "../../ui/feedback/states.tsx";
+import { toastError } from "../../ui/feedback/toast.tsx";
 import { ReviewNotes, Stat, totalOf } from "../../ui/task/diff-summary.tsx";
 import type { TaskView } from "../task/frame.tsx";
 import { CommentCard, Displaced } from "./comments.tsx";
@@ -36,6 +37,8 @@ export function Changes({ task, comments = NO_COMMENTS, diff, isPart }: ChangesP
     comments,
     !!task && !isPart && task.state !== "archived",
   );
+  const { unopened } = threads;
+  useEffect(() => void (unopened && fetchFile(unopened).catch(toastError)), [unopened]);
   const [layout, setLayout] = useState<Layout>(
     localStorage.getItem(LAYOUT_KEY) === "split" ? "split" : "unified",
   );

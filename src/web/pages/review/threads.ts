@@ -3,6 +3,7 @@ import { createContext } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import type { Comment } from "../../../contract/tasks/review.ts";
 import { type Anchor, isOnFile, isOnLine, quoteOf } from "../../../display/task/comments.ts";
+import { isPrintable } from "../../../display/task/patch.ts";
 import { useDraft } from "../../ui/controls/draft.ts";
 import { toastWithUndo } from "../../ui/feedback/toast.tsx";
 import type { DiffFile, Line } from "./diff/layout.ts";
@@ -55,6 +56,8 @@ interface Threads {
   drafts: Map<string, Quoted>;
   /** Drafts whose line has changed. The next line that is clicked takes the first. */
   displaced: Quoted[];
+  /** A file that is left out of the diff, though a draft is on one of its lines. */
+  unopened?: DiffFile;
 }
 
 export const Commenting = createContext<Threads>(undefined!);
@@ -72,7 +75,10 @@ export function useThreads(
   return useMemo(() => {
     const placed = Map.groupBy(comments, (each) => placeOf(each, files));
     const written = Map.groupBy(begun, (each) => placeOf(each, files));
-    const displaced = written.get("")?.filter(({ body }) => body) ?? [];
+    const lost = written.get("")?.filter(({ body }) => body) ?? [];
+    const unopenedOf = (draft: Quoted) =>
+      files.find((file) => file.omitted && isPrintable(file) && isOnFile(draft, file));
+    const displaced = lost.filter((draft) => !unopenedOf(draft));
     written.delete("");
     const drafts = new Map([...written].map(([key, [first]]) => [key, first!]));
     function begin(anchor: Anchor) {
@@ -96,6 +102,7 @@ export function useThreads(
       placed,
       drafts,
       displaced,
+      unopened: lost.map(unopenedOf).find(Boolean),
       unplaced: placed.get("") ?? [],
       ...open && { begin },
       discard,

@@ -20,6 +20,8 @@ export interface Block {
 export interface DiffFile extends FileStat {
   formerPath: string;
   omitted?: number;
+  /** The lines before its first hunk. */
+  head: string[];
   /** Such as `new` or `renamed from a.txt`. */
   notes: string[];
   blocks: Block[];

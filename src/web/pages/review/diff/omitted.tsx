@@ -1,5 +1,6 @@
 // The files that an abridged patch has left out, and fetching them.
 import { useMemo, useState } from "preact/hooks";
+import { conflict } from "../../../../base/errors.ts";
 import type { Diff } from "../../../../client/diff.ts";
 import { isPrintable, omissionWords } from "../../../../display/task/patch.ts";
 import { useCommand } from "../../../api/command.ts";
@@ -19,10 +20,21 @@ export function useDiffFiles({ patch, whole }: Diff) {
   async function fetchFile(file: DiffFile): Promise<void> {
     const answer = whole(file.path);
     if (!isPrintable(file)) return await download(answer, `${file.path.split("/").at(-1)}.patch`);
-    const found = layOutDiff(await (await answer).text());
+    // The daemon answers with the file as it is now, which may not be the one in this diff.
+    const found = layOutDiff(await (await answer).text())
+      .filter((each) => blobsOf(each) === blobsOf(file));
+    if (found.length === 0) {
+      throw conflict("this file has changed since the diff was drawn", {
+        hint: "Reload the page to see the new diff.",
+      });
+    }
     setFetched((old) => new Map(old).set(file, found));
   }
   return { files, fetchFile };
+}
+
+function blobsOf({ head }: DiffFile): string | undefined {
+  return head.find((line) => line.startsWith("index "));
 }
 
 export function Omitted({ file, onFetch }: { file: DiffFile; onFetch(): Promise<void> }) {
