@@ -107,6 +107,16 @@ export const CONTROLS:
     ["vincent daemon logs", "“Doctor” under “Settings”", "the daemon's log"],
     ["vincent doctor", "“Doctor” under “Settings”", "“Print the doctor's report”"],
     ["vincent gc", "“Remove orphans”", "“Remove orphaned worktrees and transcripts”"],
+    [
+      "name one with `vincent init --check COMMAND`",
+      'to have one, commit a line such as "check: make test" in .vincent/project.yaml',
+      null,
+    ],
+    [
+      "`vincent init` writes it down to edit",
+      'to run it, commit it after "check:" in .vincent/project.yaml',
+      null,
+    ],
     ["vincent project add PATH", "“Add a project”", "“Add a project”"],
     ["vincent project add X --name NAME", "give it a “Name”", null],
     [

@@ -30,6 +30,7 @@ Deno.test("the web UI lands and comments on only the diff that it showed", async
     const before = tip();
     await page.push("Land");
     await page.shows("as you reviewed it");
+    await page.shows(/no check is known; to have one, commit .* in .vincent\/project.yaml/);
     await page.getByLabel("Commit message").fill("My own words");
     writeFile(`${task.worktree}/a.txt`, "unseen\n");
     await page.push("Land");
@@ -91,6 +92,9 @@ Deno.test("the web UI lands and comments on only the diff that it showed", async
     const task = await review(app, page, "printf 'first\\nsecond\\n' > c.txt");
     await page.getByText("second", { exact: true }).click();
     await page.getByLabel("Your comment").fill("Not this");
+    await page.push("Revise");
+    await page.shows("You have not added what you wrote on c.txt:2");
+    await page.push("Never mind");
     writeFile(`${task.worktree}/c.txt`, "zeroth\nfirst\nsecond\n");
     await page.push("Add comment");
     await page.shows("The line that you were commenting on has changed");
@@ -111,6 +115,7 @@ Deno.test("the web UI lands and comments on only the diff that it showed", async
     await page.push("Land");
     await page.shows("Not landed: some files may not belong");
     await page.assertAccessible();
+    await page.reload();
     await page.push("Choose what lands");
     await choose(page, /\.env$/, "Exclude");
     await choose(page, ".env.ci", "Include");
@@ -136,6 +141,11 @@ Deno.test("the web UI lands and comments on only the diff that it showed", async
     await page.shows("h is untidy");
     await page.shows("try again");
     await page.assertAccessible();
+    Deno.removeSync(`${app.repo}/.git/hooks/pre-commit`);
+    await page.push("Review the diff again");
+    await page.push("Land again");
+    await page.push("Land");
+    await page.shows("Landed on main");
     page.assertClean(/status of 409/);
   });
 });

@@ -77,6 +77,18 @@ function NewComment({ at }: { at: Quoted }) {
   );
 }
 
+/** For a dialog that goes ahead without them. */
+export function UnaddedComments({ taskId }: { taskId: number }) {
+  const begun = useUnsent(taskId).all.filter(({ body }) => body.trim());
+  if (begun.length === 0) return null;
+  const places = begun.map(({ path, line }) => `${path}:${line}`).join(", ");
+  return (
+    <Notice tone="attention" title={`You have not added what you wrote on ${places}`}>
+      <p>The agent gets it only after “Add comment”.</p>
+    </Notice>
+  );
+}
+
 /** What was being written on lines that a newer diff no longer has. */
 export function Displaced() {
   const { taskId, displaced, discard } = useContext(Commenting);

@@ -2,6 +2,7 @@ import { useRef } from "preact/hooks";
 import { chatForecasts, type Forecast, forecasts } from "../../../display/task/land-preview.ts";
 import { useQuery } from "../../api/query.ts";
 import { api } from "../../api/session.ts";
+import { withControlsNamed } from "../feedback/controls-named.ts";
 import { Loaded, Notice } from "../feedback/states.tsx";
 
 /** What the person has chosen for a landing so far. */
@@ -37,7 +38,7 @@ function Forecasts({ all }: { all: Forecast[] }) {
     <>
       {all.map(({ says, command, warns }) =>
         warns
-          ? <Notice key={says} tone="attention" title={says} />
+          ? <Notice key={says} tone="attention" title={withControlsNamed(says)} />
           : (
             <div key={says} class="stack tight">
               <p class="prose">{says}</p>

@@ -12,7 +12,7 @@ import { DiffSummary } from "./diff-summary.tsx";
 import { reviewAnew, treeOf, useReviewed } from "./seen-diff.ts";
 
 const CHOICES = { exclude: "Exclude", include: "Include" };
-type Choice = keyof typeof CHOICES;
+export type Choice = keyof typeof CHOICES;
 
 /** Suspect paths, each with what the person has chosen for it. */
 export type Suspects = ReadonlyMap<string, Choice | undefined>;

@@ -22,6 +22,7 @@ import {
 import { useWorkflows } from "../../../ui/task/queries.ts";
 import { showNewestDiff } from "../../../ui/task/seen-diff.ts";
 import { fieldValues, WorkflowFields, workflowOptions } from "../../../ui/task/workflow-fields.tsx";
+import { UnaddedComments } from "../../review/comments.tsx";
 import type { ActionProps } from "./dialog.ts";
 
 /** The person has asked for changes, so the diff on show is no longer under review. */
@@ -55,6 +56,7 @@ export function Revise({ task: { id }, openComments, onClose }: ActionProps) {
       onClose={onClose}
     >
       <p>An agent gets {given}. What it changes is committed, and the task comes back to you.</p>
+      <UnaddedComments taskId={id} />
       <TextField
         autofocus
         label={openComments > 0 ? "Further instructions (optional)" : "Instructions"}

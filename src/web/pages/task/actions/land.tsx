@@ -19,11 +19,13 @@ import {
 import { useDecided } from "../../../ui/task/next.tsx";
 import { useReviewed } from "../../../ui/task/seen-diff.ts";
 import {
+  type Choice,
   ShipDialog,
   type Shipment,
   type Suspects,
   withSuspects,
 } from "../../../ui/task/ship-dialog.tsx";
+import { UnaddedComments } from "../../review/comments.tsx";
 import type { ActionProps } from "./dialog.ts";
 
 export const STRATEGIES = { squash: "Squash", merge: "Merge", rebase: "Rebase" };
@@ -36,17 +38,16 @@ const USUAL = {
     resolve: false,
   },
   message: "",
-  suspects: new Map() as Suspects,
+  suspects: [] as [path: string, choice: Choice | undefined][],
 };
-
-/** By task. A landing fails after its dialog has closed, and going again starts from these. */
-const LAST_ASKED = new Map<number, typeof USUAL>();
 
 type LandProps = Omit<ActionProps, "openComments"> & { resolve?: true };
 
 export function Land({ task, resolve, onClose }: LandProps) {
   const { id, base_branch, land_failure: failure } = task;
-  const last = (failure && LAST_ASKED.get(id)) ?? USUAL;
+  // A landing fails after its dialog has closed, and going again starts from what was asked then.
+  const asked = useDraft(`land.${id}.asked`, USUAL);
+  const last = failure ? asked.values : USUAL;
   const draft = useDraft(`land.${id}`, {
     ...last.options,
     ...resolve && { resolve },
@@ -64,7 +65,7 @@ export function Land({ task, resolve, onClose }: LandProps) {
     const text = takesMessage && message ? message : undefined;
     const body = { ...options, ...shipment, onto, message: text };
     showWarnings(await api.call("task_land", { id, body }));
-    LAST_ASKED.set(id, { options, message, suspects });
+    asked.set({ options, message, suspects: [...suspects].filter(([, choice]) => choice) });
     decided(id, ...earlier.ids);
   }
   // Earlier choices last only while suspects remain: one for a file that has gone is refused.
@@ -77,7 +78,7 @@ export function Land({ task, resolve, onClose }: LandProps) {
       title={`Land on ${target}`}
       submit={isAlone ? "Land" : `Land ${tasksNamed([...earlier.ids, id])}`}
       disabled={!earlier.isReady}
-      suspects={named.length > 0 ? withSuspects(last.suspects, named) : undefined}
+      suspects={named.length > 0 ? withSuspects(new Map(last.suspects), named) : undefined}
       onSubmit={land}
       onClose={onClose}
     >
@@ -90,6 +91,7 @@ export function Land({ task, resolve, onClose }: LandProps) {
       )}
       <p>The work goes onto {target}, in your repository. Nothing is pushed.</p>
       <LandForecast id={id} check={options.check} onto={onto} />
+      <UnaddedComments taskId={id} />
       <Segmented
         label="Strategy"
         options={STRATEGIES}
