@@ -48,7 +48,7 @@ export const MEASURES: Measure[] = [{
   format: percent,
   otherwise: "None checked",
   note: ({ first_try_passes, first_tries }) =>
-    `${first_try_passes} of ${first_tries} checked first tries`,
+    first_tries > 0 ? `${first_try_passes} of ${first_tries} checked first tries` : "",
   mark: "dot",
   top: 1,
 }, {

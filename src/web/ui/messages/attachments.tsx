@@ -47,7 +47,7 @@ export function Attachable({ to, children }: { to: Attachments; children: Compon
             event.currentTarget.value = "";
           }}
         />
-        <Button kind="quiet" title="Or paste or drop them" onClick={() => chooser.current?.click()}>
+        <Button title="Or paste or drop them" onClick={() => chooser.current?.click()}>
           Attach files
         </Button>
         {to.files.map((file, at) => (
