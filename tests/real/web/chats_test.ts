@@ -3,7 +3,7 @@ import { run } from "../../delegation/support.ts";
 import { startApp } from "../../kit/app.ts";
 import { openChat, startChat } from "../../kit/chat.ts";
 import { gate } from "../../kit/steps.ts";
-import { launchBrowser, WIDE } from "../kit/browser.ts";
+import { launchBrowser, NARROW, WIDE } from "../kit/browser.ts";
 import { assertInert, MARKUP } from "../kit/markup.ts";
 
 const ANSWER =
@@ -64,6 +64,8 @@ Deno.test("chats in the browser", async (t) => {
     await page.getByLabel("Redis").check();
     await page.waitForFunction(() => document.title.startsWith("(1) Plan"));
     await page.getByRole("link", { name: "Chats 1 waiting" }).waitFor();
+    await page.setViewportSize(NARROW);
+    assert.ok((await page.locator(".composer-status .hint").boundingBox()).height < 40);
     await page.assertAccessible();
     await page.push("Send answer");
     await state("Idle");

@@ -22,7 +22,7 @@ Deno.test("the forms of the web UI", async (t) => {
   const valuesOf = (...labels) => Promise.all(labels.map((label) => field(label).inputValue()));
   const [ticket, cap] = ["ticket (optional)", "Cost cap, in dollars"];
   const limits = page.getByText("Branch, priority, image and limits");
-  const faultAt = (name) => page.locator(`[data-field="${name}"] [role=alert]`).innerText();
+  const faultAt = (name) => page.locator(`[data-field="${name}"] [role=alert]:visible`).innerText();
 
   await t.step("a draft of another shape is passed over", async () => {
     await page.evaluate(() => {
