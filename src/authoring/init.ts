@@ -7,6 +7,7 @@ import { formatFindings } from "../workflow/finding.ts";
 import type { Scope } from "../workflow/model.ts";
 import { DEFAULT_RULES, parseWorkflow } from "../workflow/parse.ts";
 import { includedNames } from "../workflow/walk.ts";
+import { applyOps, setText } from "../yaml/edit/apply.ts";
 import { adaptChecks, adaptExample, takesCheck } from "./adapt.ts";
 import { starter } from "./create.ts";
 import { EXAMPLES } from "./examples.ts";
@@ -44,7 +45,7 @@ interface Initialized {
 /** It fails, in sh and pwsh alike: a check that passed would vouch for untested work. */
 const NO_CHECK = 'echo "Replace this line with the command that tests the repository."; exit 127';
 
-/** Writes a new workflow from the starter or an example. It needs no daemon. */
+/** Writes a new workflow from the starter, an example or a built-in one. It needs no daemon. */
 export function initWorkflow(request: InitRequest): Initialized {
   const { name, project, globalDir } = request;
   const file = newFilePath(name, globalDir, project);
@@ -70,6 +71,9 @@ function compose(request: InitRequest): { text: string } & Pick<Initialized, "ch
   const given = givenCheck(request.check);
   if (from === undefined) {
     return { text: starter(name, given && literalTemplate(given.command)), check: given };
+  }
+  if (Object.hasOwn(BUILTINS, from)) {
+    return { text: applyOps(BUILTINS[from]!, [setText("name", name)]) };
   }
   const example = requireExample(from);
   const check = given ?? findCheck(directory);

@@ -163,6 +163,8 @@ Deno.test("init needs no daemon, reports its check and overwrites nothing", asyn
   assert.match(checks.stdout, /\nlint: cargo clippy --all-targets -- -D warnings\ntypes: no /);
   assert.match((await init("go-checks", "--from", "go-checks")).stderr, /made for Go/);
   assert.equal((await init("split", "--from", "split-work")).stderr, "");
+  assert.equal((await init("copy", "--from", "adhoc")).stderr, "");
+  assert.match(Deno.readTextFileSync(`${directory}/copy.yaml`), /^name: copy$[^]*unattended/m);
   assert.match((await init("adhoc", "--check", "make")).stderr, /shadows the builtin/);
   assert.match(Deno.readTextFileSync(`${directory}/adhoc.yaml`), /^ {4}check: make$/m);
   const untested = await home.cli(["wf", "init", "bare", "--from", "converge"], {

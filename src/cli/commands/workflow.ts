@@ -58,7 +58,10 @@ const init = {
   declare: (command) =>
     command
       .argument("<name>", "the workflow's name, and its file's")
-      .option("--from <example>", "start from an example")
+      .option(
+        "--from <example>",
+        "start from an example, or copy a built-in workflow such as adhoc",
+      )
       .option(PROJECT_FLAG, `write it in a project, not for all of them: ${A_PROJECT}`)
       .option(
         "--check <command>",

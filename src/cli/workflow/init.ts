@@ -44,7 +44,9 @@ export async function init(name: string, options: InitOptions): Promise<void> {
         'edit its "Replace this line" commands, or remove the file and pass --check',
     );
   }
-  if (options.check !== undefined && !check) warn(`${from} runs no tests, so --check was not used`);
+  if (options.check !== undefined && !check) {
+    warn(`${from} has no test command of its own, so --check was not used`);
+  }
   if (from === "go-checks" && check?.source === "manifest" && check.command !== GO_CHECK) {
     warn(
       "go-checks is made for Go; --from checks also takes this repository's lint and type checks",
