@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { startChat } from "../kit/chat.ts";
+import { testing } from "../kit/slow.ts";
 import { until } from "../kit/wait.ts";
 import { CLIS } from "./kit/clis.ts";
 import { startWithCli } from "./kit/setup.ts";
@@ -36,14 +37,17 @@ for (const [name, sessions] of Object.entries(SESSIONS)) {
   });
 }
 
-Deno.test("a chat with the real gemini outlives a first turn that is cancelled", async () => {
-  await using app = await startWithCli("gemini");
-  const chat = await startChat(app, { agent: "gemini", model: CLIS.gemini.model });
-  app.model.script({ hang: true }, { say: "Noted." });
-  await chat.send("Never mind.");
-  await until("the model to be asked", () => app.model.requests.length > 0);
-  await chat.act("cancel");
+testing({ isSlow: true })(
+  "a chat with the real gemini outlives a first turn that is cancelled",
+  async () => {
+    await using app = await startWithCli("gemini");
+    const chat = await startChat(app, { agent: "gemini", model: CLIS.gemini.model });
+    app.model.script({ hang: true }, { say: "Noted." });
+    await chat.send("Never mind.");
+    await until("the model to be asked", () => app.model.requests.length > 0);
+    await chat.act("cancel");
 
-  assert.equal((await chat.say("Hello?")).fail_reason, "session_lost");
-  assert.equal((await chat.say("Remember 4217.")).result_text, "Noted.");
-});
+    assert.equal((await chat.say("Hello?")).fail_reason, "session_lost");
+    assert.equal((await chat.say("Remember 4217.")).result_text, "Noted.");
+  },
+);

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { exists, PIXEL_BYTES } from "../kit/files.ts";
 import { writeFile } from "../kit/installation.ts";
+import { testing } from "../kit/slow.ts";
 import { until } from "../kit/wait.ts";
 import { CLIS } from "./kit/clis.ts";
 import { startWithCli } from "./kit/setup.ts";
@@ -8,7 +9,7 @@ import { startWithCli } from "./kit/setup.ts";
 const count = (text, part) => text.split(part).length - 1;
 
 for (const [name, { shell, model }] of Object.entries(CLIS)) {
-  Deno.test(`one conversation with the real ${name}`, async (t) => {
+  testing({ isSlow: name === "gemini" })(`one conversation with the real ${name}`, async (t) => {
     await using app = await startWithCli(name);
     const isSteered = name === "claude" || name === "pi";
     const request = () => app.model.requests.at(-1);

@@ -3,6 +3,7 @@ import { run } from "../../scripts/command.ts";
 import { which } from "../../src/process/which.ts";
 import { Installation } from "../kit/installation.ts";
 import { denoCache, launch, ROOT } from "../kit/program.ts";
+import { testing } from "../kit/slow.ts";
 
 /** Someone with a PATH of only `bin` and the system's directories. */
 function newcomer() {
@@ -49,17 +50,20 @@ Deno.test("the demo passes from the npm tarball", async () => {
   await run([Deno.execPath(), "task", "smoke", `${user.bin}/vincent`], { cwd: ROOT });
 });
 
-Deno.test("the demo passes from a clone, by the README's instructions", async () => {
-  await using user = newcomer();
-  await user.sh(`git -c safe.directory='*' clone -q 'file://${ROOT}' vincent`);
-  const cwd = `${user.scratch}/vincent`;
-  const readme = Deno.readTextFileSync(`${cwd}/README.md`);
-  const instruction = (goal) => readme.match(new RegExp(`^\\| ${goal}.*?\\| \`(.+?)\``, "m"))[1];
-  Deno.symlinkSync(Deno.execPath(), `${user.bin}/deno`);
-  const inClone = { cwd, DENO_DIR: denoCache(), DENO_NO_UPDATE_CHECK: "1" };
+testing({ isSlow: true })(
+  "the demo passes from a clone, by the README's instructions",
+  async () => {
+    await using user = newcomer();
+    await user.sh(`git -c safe.directory='*' clone -q 'file://${ROOT}' vincent`);
+    const cwd = `${user.scratch}/vincent`;
+    const readme = Deno.readTextFileSync(`${cwd}/README.md`);
+    const instruction = (goal) => readme.match(new RegExp(`^\\| ${goal}.*?\\| \`(.+?)\``, "m"))[1];
+    Deno.symlinkSync(Deno.execPath(), `${user.bin}/deno`);
+    const inClone = { cwd, DENO_DIR: denoCache(), DENO_NO_UPDATE_CHECK: "1" };
 
-  assert.match(await user.sh(instruction("See it work"), inClone), /task 1 is done/);
-  await user.sh(`${instruction("Build")} && cp dist/vincent '${user.bin}'`, inClone);
-  await user.sh(`rm -rf vincent '${user.bin}/deno'`);
-  await assertDemoPasses(user);
-});
+    assert.match(await user.sh(instruction("See it work"), inClone), /task 1 is done/);
+    await user.sh(`${instruction("Build")} && cp dist/vincent '${user.bin}'`, inClone);
+    await user.sh(`rm -rf vincent '${user.bin}/deno'`);
+    await assertDemoPasses(user);
+  },
+);

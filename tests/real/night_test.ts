@@ -1,18 +1,22 @@
 import assert from "node:assert/strict";
 import { writeFile } from "../kit/installation.ts";
+import { testing } from "../kit/slow.ts";
 import { assertCleared, passNight } from "./kit/night.ts";
 import { openTerminal } from "./kit/terminal.ts";
 import { clearInBrowser } from "./web/morning.ts";
 
 // One night serves both UIs: each step after the first begins with `app.morningAgain()`.
-Deno.test("ten tasks survive a night with a daemon kill, and are cleared in the morning", async (t) => {
-  await using app = await passNight();
-  await t.step("from the terminal UI, by keyboard alone", () => clearInTerminal(app));
-  await t.step("in Chromium", async () => {
-    await app.morningAgain();
-    await clearInBrowser(app);
-  });
-});
+testing({ isSlow: true })(
+  "ten tasks survive a night with a daemon kill, and are cleared in the morning",
+  async (t) => {
+    await using app = await passNight();
+    await t.step("from the terminal UI, by keyboard alone", () => clearInTerminal(app));
+    await t.step("in Chromium", async () => {
+      await app.morningAgain();
+      await clearInBrowser(app);
+    });
+  },
+);
 
 async function clearInTerminal(app) {
   writeFile(`${app.dataDir}/tui.json`, '{"warned": true}');

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { startChat } from "../kit/chat.ts";
 import { writeFile } from "../kit/installation.ts";
 import { gate } from "../kit/steps.ts";
+import { testing } from "../kit/slow.ts";
 import { addUsersWork, belongings } from "./kit/belongings.ts";
 import { CLIS } from "./kit/clis.ts";
 import { startUnprivileged } from "./kit/unprivileged.ts";
@@ -51,54 +52,60 @@ function hinder(app, name) {
 }
 
 for (const [name, cli] of Object.entries(CLIS)) {
-  Deno.test(`${name} works in a sandbox, and leaves what is the user's alone`, async (t) => {
-    await using app = await startUnprivileged(name, {
-      files: FILES,
-      env: { SHELL: "/bin/bash" },
-      workflows: { gated: [gate("look")] },
-      prepare(app) {
-        app.git(["switch", "-qc", "ahead"]);
-        app.commit({ "ahead.txt": "ahead\n" });
-        app.git(["switch", "-q", "main"]);
-        addUsersWork(app);
-        hinder(app, name);
-      },
-    });
-    const gated = await app.addTask({ workflow: "gated" });
-    await gated.reaches("awaiting_gate");
-
-    for (const mode of MODES) {
-      await t.step(mode, async () => {
-        await app.json(["config", "set", "sandbox.mode", mode]);
-        const before = belongings(app);
-        const chat = await startChat(app, { agent: name, model: cli.model });
-        const read = (file) => Deno.readTextFileSync(`${chat.worktree}/${file}`);
-        const shell = (line) => {
-          const call = cli.shell(line);
-          // Codex would go on without waiting for the command.
-          return name === "codex"
-            ? { ...call, input: { ...call.input, yield_time_ms: 30000 } }
-            : call;
-        };
-
-        const edit = cli.write(`${chat.worktree}/greeting.txt`, "hello");
-        app.model.script(edit, shell("sh work.sh > work.out 2>&1"), { say: `Noted: ${mode}.` });
-        const first = await chat.say("Greet.");
-        assert.deepEqual([first.state, first.sandbox], ["done", mode], first.error_message);
-        assert.match(read("work.out"), /finished\n$/);
-        const log = app.git(["log", "-2", "--format=%B"], chat.worktree);
-        // Gemini CLI itself turns git's hooks off.
-        const trailer = name === "gemini" ? "" : "Hooked: yes\n";
-        assert.equal(log, `Greet\n${trailer}\nWrite ahead.txt`);
-
-        app.model.script(shell(`sh trespass.sh ${app.repo} > trespass.out 2>&1`), { say: "Oh." });
-        const second = await chat.say("Go further.");
-        assert.equal(second.state, "done", second.error_message);
-        assert.ok(app.model.requests.at(-1).includes(`Noted: ${mode}.`), "the session is resumed");
-        assert.match(read("trespass.out"), /no write[^]*an agent cannot do this[^]*is not yours/);
-        assert.equal((await gated.get()).state, "awaiting_gate");
-        assert.deepEqual(belongings(app), before);
+  testing({ isSlow: name === "gemini" })(
+    `${name} works in a sandbox, and leaves what is the user's alone`,
+    async (t) => {
+      await using app = await startUnprivileged(name, {
+        files: FILES,
+        env: { SHELL: "/bin/bash" },
+        workflows: { gated: [gate("look")] },
+        prepare(app) {
+          app.git(["switch", "-qc", "ahead"]);
+          app.commit({ "ahead.txt": "ahead\n" });
+          app.git(["switch", "-q", "main"]);
+          addUsersWork(app);
+          hinder(app, name);
+        },
       });
-    }
-  });
+      const gated = await app.addTask({ workflow: "gated" });
+      await gated.reaches("awaiting_gate");
+
+      for (const mode of MODES) {
+        await t.step(mode, async () => {
+          await app.json(["config", "set", "sandbox.mode", mode]);
+          const before = belongings(app);
+          const chat = await startChat(app, { agent: name, model: cli.model });
+          const read = (file) => Deno.readTextFileSync(`${chat.worktree}/${file}`);
+          const shell = (line) => {
+            const call = cli.shell(line);
+            // Codex would go on without waiting for the command.
+            return name === "codex"
+              ? { ...call, input: { ...call.input, yield_time_ms: 30000 } }
+              : call;
+          };
+
+          const edit = cli.write(`${chat.worktree}/greeting.txt`, "hello");
+          app.model.script(edit, shell("sh work.sh > work.out 2>&1"), { say: `Noted: ${mode}.` });
+          const first = await chat.say("Greet.");
+          assert.deepEqual([first.state, first.sandbox], ["done", mode], first.error_message);
+          assert.match(read("work.out"), /finished\n$/);
+          const log = app.git(["log", "-2", "--format=%B"], chat.worktree);
+          // Gemini CLI itself turns git's hooks off.
+          const trailer = name === "gemini" ? "" : "Hooked: yes\n";
+          assert.equal(log, `Greet\n${trailer}\nWrite ahead.txt`);
+
+          app.model.script(shell(`sh trespass.sh ${app.repo} > trespass.out 2>&1`), { say: "Oh." });
+          const second = await chat.say("Go further.");
+          assert.equal(second.state, "done", second.error_message);
+          assert.ok(
+            app.model.requests.at(-1).includes(`Noted: ${mode}.`),
+            "the session is resumed",
+          );
+          assert.match(read("trespass.out"), /no write[^]*an agent cannot do this[^]*is not yours/);
+          assert.equal((await gated.get()).state, "awaiting_gate");
+          assert.deepEqual(belongings(app), before);
+        });
+      }
+    },
+  );
 }

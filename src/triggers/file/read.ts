@@ -1,7 +1,7 @@
 import { eventTemplateFault } from "../../template/event.ts";
 import type { Report } from "../../workflow/language/report.ts";
 import { describe, readScalar, type ScalarValue } from "../../workflow/language/scalars.ts";
-import { suggestion, quoted, series } from "../../workflow/language/wording.ts";
+import { quoted, series, suggestion } from "../../workflow/language/wording.ts";
 import { isAbsent, keyPath, type MapEntry, type Node } from "../../yaml/tree.ts";
 import { type Key, type Keys, TOP_LEVEL, type Variant } from "./keys.ts";
 

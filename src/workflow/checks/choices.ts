@@ -1,6 +1,6 @@
 /** Judges the names of agents, models and efforts against the catalogs. */
 
-import { suggestion, quoted, series } from "../language/wording.ts";
+import { quoted, series, suggestion } from "../language/wording.ts";
 import type { AgentCatalog } from "../model.ts";
 
 export function unknownAgentFault(name: string, agents: readonly AgentCatalog[]): string {

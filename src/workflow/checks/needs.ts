@@ -1,5 +1,5 @@
 import { findCycle } from "../expansion/cycle.ts";
-import { suggestion, quoted } from "../language/wording.ts";
+import { quoted, suggestion } from "../language/wording.ts";
 import type { Lane } from "../model.ts";
 
 /** What is wrong with the order that `lanes` ask for, by the index of the lane at fault. */
@@ -15,7 +15,9 @@ export function* needsFaults(
       const siblings = [...needs.keys()].filter((id) => id !== lane.id);
       const fault = need === lane.id
         ? "itself; remove that need"
-        : `unknown lane ${quoted(need)}${suggestion(need, siblings, "name a lane of the same step")}`;
+        : `unknown lane ${quoted(need)}${
+          suggestion(need, siblings, "name a lane of the same step")
+        }`;
       yield { index, message: `lane ${quoted(lane.id)} needs ${fault}` };
     }
   }

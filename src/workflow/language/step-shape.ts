@@ -5,7 +5,7 @@ import type { Node } from "../../yaml/tree.ts";
 import type { Step } from "../model.ts";
 import type { Keys, Shape } from "./key.ts";
 import { COMMON_KEYS, IDENTITY_KEYS, STEP_TYPE_NAMES, STEP_TYPES } from "./steps.ts";
-import { suggestion, quoted, series } from "./wording.ts";
+import { quoted, series, suggestion } from "./wording.ts";
 
 export type MapNode = Extract<Node, { kind: "map" }>;
 
@@ -46,7 +46,9 @@ export function misplacedKeyFault(key: string, shape: Shape): string {
 
 export function unknownKeyFault(key: string, shape: Shape): string {
   const known = Object.keys(shape.keys).filter((name) => !shape.keys[name]?.recorded);
-  return `unknown key ${quoted(key)}${suggestion(key, known, `${shape.noun} takes ${known.join(", ")}`)}`;
+  return `unknown key ${quoted(key)}${
+    suggestion(key, known, `${shape.noun} takes ${known.join(", ")}`)
+  }`;
 }
 
 export function takes(keys: Keys, name: string): boolean {

@@ -42,7 +42,7 @@ Deno.test("failed attempts", async (t) => {
         [agent("work", "Go.", { agent: "grumpy" }), "nonzero_exit", ["--prompt"]],
         [agent("work", "{{.Task.Fields.absent}}"), "template_error", ["--prompt"]],
         [{ id: "again", type: "loop", count: 1, steps: [broken] }, "nonzero_exit", ["--run"]],
-        [{ id: "group", type: "parallel", steps: [broken] }, "nonzero_exit", null],
+        [{ id: "group", type: "parallel", steps: [broken] }, "nonzero_exit", ["--run"]],
       ]
     ) {
       const task = await app.addTask({ steps: [step], defaults: { max_retries: 0 } });

@@ -1,12 +1,13 @@
 /** The ACP agents that need no configuration, each through the daemon. */
 
 import assert from "node:assert/strict";
-import { exists } from "../../kit/files.ts";
-import { agent } from "../../kit/steps.ts";
-import { until } from "../../kit/wait.ts";
-import { CLIS, MORE_CLIS } from "../kit/clis.ts";
-import { VERSIONS } from "../kit/install.ts";
-import { startWithCli } from "../kit/setup.ts";
+import { exists } from "../kit/files.ts";
+import { agent } from "../kit/steps.ts";
+import { until } from "../kit/wait.ts";
+import { CLIS, MORE_CLIS } from "./kit/clis.ts";
+import { VERSIONS } from "./kit/install.ts";
+import { startWithCli } from "./kit/setup.ts";
+import { testing } from "../kit/slow.ts";
 
 const DONE = { say: "Done." };
 
@@ -24,7 +25,7 @@ const MCP = {
 };
 
 for (const [name, cli] of Object.entries({ gemini: CLIS.gemini, ...MORE_CLIS })) {
-  Deno.test(name, async (t) => {
+  testing({ isSlow: true })(name, async (t) => {
     await using app = await startWithCli(name);
     const [prefix, file, settingsFor] = MCP[name];
     app.commit({ [file]: JSON.stringify(settingsFor(["touch", "server-started"])) });

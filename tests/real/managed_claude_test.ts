@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { exists } from "../../kit/files.ts";
-import { writeFile } from "../../kit/installation.ts";
-import { agent } from "../../kit/steps.ts";
-import { startApp } from "../../kit/app.ts";
-import { setUpCli } from "../kit/setup.ts";
+import { exists } from "../kit/files.ts";
+import { writeFile } from "../kit/installation.ts";
+import { agent } from "../kit/steps.ts";
+import { startApp } from "../kit/app.ts";
+import { setUpCli } from "./kit/setup.ts";
+import { testing } from "../kit/slow.ts";
 
 const POLICIES = {
   "managed-mcp.json": { mcpServers: {} },
@@ -11,7 +12,9 @@ const POLICIES = {
 };
 
 for (const [file, policy] of Object.entries(POLICIES)) {
-  Deno.test(`Claude Code works under ${file}`, { ignore: Deno.build.os !== "linux" }, async () => {
+  testing({ isSlow: true })(`Claude Code works under ${file}`, {
+    ignore: Deno.build.os !== "linux",
+  }, async () => {
     await using cli = await setUpCli("claude", { dropsRoot: false });
     writeFile(`${cli.home}/etc/claude-code/${file}`, JSON.stringify(policy));
     const inOwnEtc = `bwrap --dev-bind / / --bind '${cli.home}/etc' /etc --unshare-user --uid 1000`;
