@@ -13,7 +13,7 @@ const [directory] = Deno.args;
 if (directory) {
   await pictureEveryPage(page, app, await addTheRest(app), directory);
 } else {
-  for (const [name, height] of [["board", 720], ["review", 800]]) {
+  for (const [name, height] of [["board", 760], ["review", 800]]) {
     await page.setViewportSize({ width: 1100, height });
     await show(page, readmePages(app)[name]);
     await page.screenshot({ path: `${ROOT}/docs/images/${name}.png` });
