@@ -146,6 +146,7 @@ Deno.test("reviewing in the web UI", async (t) => {
     await page.getByLabel("More for the pull request").click();
     await page.push("Refresh");
     await page.shows("The checks could not be read");
+    await page.shows("Details are in: “Doctor” under “Settings”");
     await page.shows("unit failure");
     assert.equal(await button("Merge").count(), 0);
 

@@ -17,6 +17,7 @@ import { api } from "../../../api/session.ts";
 import { Button, OutsideLink } from "../../../ui/controls/button.tsx";
 import { Menu } from "../../../ui/controls/menu.tsx";
 import { Badge, ToneIcon } from "../../../ui/feedback/badge.tsx";
+import { withControlsNamed } from "../../../ui/feedback/controls-named.ts";
 import { Notice } from "../../../ui/feedback/states.tsx";
 import { toast, toastError } from "../../../ui/feedback/toast.tsx";
 import { type Asking, PullDialog } from "./dialogs.tsx";
@@ -108,7 +109,7 @@ export function PullRequest({ task }: { task: TaskDetail }) {
                 runs.length > 0 && LAST_READ,
               )}
             </p>
-            <p class="prose muted">{unread.hint}</p>
+            <p class="prose muted">{withControlsNamed(unread.hint ?? "")}</p>
             <div>
               <Button onClick={query.reload}>Try again</Button>
             </div>
