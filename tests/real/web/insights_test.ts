@@ -107,7 +107,7 @@ function expectedOf(rows) {
     cells: [unknown && spend !== "Unknown" ? `${spend} + ${unknown} unknown` : spend, rate, time],
     figures: [
       `${spend} ${split.join(", ")}`,
-      `${rate} ${passes} of ${firsts.length} checked first tries`,
+      `${rate} ${firsts.length ? `${passes} of ${firsts.length} checked first tries` : ""}`,
       `${time} per attempt at a task`,
     ],
   };

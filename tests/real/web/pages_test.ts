@@ -35,7 +35,8 @@ Deno.test("the pages of a busy installation", async (t) => {
     await page.locator(".task-row a:focus").waitFor();
     await page.reload();
     await page.shows("Retry failed orders");
-    assert.equal((await titles()).length, 1);
+    // The full-text search may answer before the board's own rows have come.
+    await until("the board's row", async () => (await titles()).length === 1);
     await page.keyboard.press("j");
     await page.keyboard.press("Enter");
     await page.shows("Timeline");

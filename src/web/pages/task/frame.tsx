@@ -9,6 +9,7 @@ import { api } from "../../api/session.ts";
 import { href, navigate } from "../../shell/router.ts";
 import { Icon } from "../../ui/controls/icon.tsx";
 import { useShortcut } from "../../ui/controls/shortcuts.tsx";
+import { withControlsNamed } from "../../ui/feedback/controls-named.ts";
 import { Notice } from "../../ui/feedback/states.tsx";
 import { Absent } from "../../ui/layout/detail.tsx";
 import { Page, Tabs } from "../../ui/layout/page.tsx";
@@ -91,7 +92,7 @@ export function TaskFrame({ id, tab, children }: FrameProps) {
       <TriesNotice task={task} />
       {task.warnings?.map((warning) => (
         <Notice key={warning} tone="attention" title="Warning">
-          <p class="prose">{warning}</p>
+          <p class="prose">{withControlsNamed(warning, task.id)}</p>
         </Notice>
       ))}
       <div class="task-tabs">
