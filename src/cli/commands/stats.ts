@@ -94,7 +94,8 @@ async function printAttempts(stats: Stats): Promise<void> {
       figures.mean_duration_ms !== null && roughly(figures.mean_duration_ms),
     ]),
   );
-  if (groups.length > 0) stdout.line(paint.dim("first tries count only where a check ran"));
+  if (groups.length === 0) return;
+  stdout.line(paint.dim("attempts count once they end, and first tries only where a check ran"));
 }
 
 function printPicks({ by, picks }: Stats): Promise<void> {
