@@ -78,26 +78,29 @@ Deno.test("a key decides only what was on show", async (t) => {
     await task.act("cancel");
   });
 
-  await t.step("words for a request that has gone are kept, and not sent to the next", async () => {
-    const task = await open([agent("work", "Tidy")], atEnd("\\? Bash: make test"));
-    tui.press("a");
-    await tui.shows(`task ${task.id} asks`);
-    tui.type("tUse npm");
-    await tui.shows(atEnd("Use npm"));
-    await task.act("answer", { allow: true });
-    await tui.shows(atEnd("Bash: rm -rf build"));
-    tui.press("enter");
-    await tui.shows(`That request of task ${task.id} is no longer waiting`);
-    assert.equal((await task.get()).pending_input.permission.summary, "rm -rf build");
-    await tui.shows(atEnd("\\? Bash: rm -rf build\\s+\\[Steps"));
-    tui.press("a");
-    await tui.shows(`task ${task.id} asks`);
-    tui.press("t");
-    await tui.shows(atEnd("Deny, saying[^]*Use npm"));
-    tui.press("esc");
-    await task.act("cancel");
-    await tui.shows(`That request of task ${task.id} is no longer waiting`);
-  });
+  await t.step(
+    "words for a request that has gone are neither sent nor offered to the next",
+    async () => {
+      const task = await open([agent("work", "Tidy")], atEnd("\\? Bash: make test"));
+      tui.press("a");
+      await tui.shows(`task ${task.id} asks`);
+      tui.type("tUse npm");
+      await tui.shows(atEnd("Use npm"));
+      await task.act("answer", { allow: true });
+      await tui.shows(atEnd("Bash: rm -rf build"));
+      tui.press("enter");
+      await tui.shows(`That request of task ${task.id} is no longer waiting`);
+      assert.equal((await task.get()).pending_input.permission.summary, "rm -rf build");
+      await tui.shows(atEnd("\\? Bash: rm -rf build\\s+\\[Steps"));
+      tui.press("a");
+      await tui.shows(`task ${task.id} asks`);
+      tui.press("t");
+      await tui.shows(atEnd("Deny, saying\\s+enter accept"));
+      tui.press("esc");
+      await task.act("cancel");
+      await tui.shows(`That request of task ${task.id} is no longer waiting`);
+    },
+  );
 
   await t.step("of several marked tasks, one that has moved on is refused", async () => {
     const tasks = [];

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { layOutDiff, sideBySide } from "../../src/web/pages/review/diff/layout.ts";
+import { highlighter } from "../../src/web/pages/review/diff/languages.ts";
 import { tokenize } from "../../src/web/pages/review/diff/tokens.ts";
 import { Installation, writeFile } from "../kit/installation.ts";
 
@@ -33,7 +34,9 @@ Deno.test("both views of git's patch spell out both versions, line for line", as
       assert.deepEqual(numbered(blocks.flatMap(({ lines }) => lines)), expected);
       assert.deepEqual(numbered(rows.map((row) => row[column])), expected);
     }
-    for (const [line, tokens] of blocks.flatMap(({ lines }) => [...tokenize(path, lines)])) {
+    for (
+      const [line, tokens] of blocks.flatMap(({ lines }) => [...tokenize(path, lines, highlighter)])
+    ) {
       assert.equal(tokens.map(({ text }) => text).join(""), line.text);
     }
   }
@@ -59,7 +62,7 @@ Deno.test("a diff says what became of each file, and which words changed", async
   ]);
   const { lines } = parsed[0].blocks[0];
   assert.deepEqual(lines.map(({ unended }) => unended), [true, undefined]);
-  const tokens = tokenize("a.go", lines).get(lines[1]);
+  const tokens = tokenize("a.go", lines, highlighter).get(lines[1]);
   assert.deepEqual(tokens[0], { text: "return", kind: "hljs-keyword" });
   assert.deepEqual(tokens.filter(({ changed }) => changed).map(({ text }) => text), ["subtotal"]);
 });

@@ -13,11 +13,17 @@ export async function bundleWeb(): Promise<WebAssets> {
   const root = join(import.meta.dirname!, "../../..");
   const web = join(root, "src/web");
   const read = (path: string) => Deno.readTextFileSync(join(web, path));
+  const script = (entry: string) => bundleScript(join(root, "deno.json"), join(web, entry));
+  const [app, grammars] = await Promise.all([
+    script("main.tsx"),
+    script("pages/review/diff/languages.ts"),
+  ]);
   return {
     "index.html": read("index.html"),
     "icon.svg": read("icon.svg"),
     "app.css": STYLED_FOLDERS.flatMap((folder) => sheetsIn(join(web, folder))).join("\n"),
-    "app.js": await bundleScript(join(root, "deno.json"), join(web, "main.tsx")),
+    "app.js": app,
+    "grammars.js": grammars,
   };
 }
 

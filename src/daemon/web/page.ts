@@ -3,6 +3,7 @@ import { WEB, type WebAssets } from "./embedded.ts";
 const MEDIA: Record<keyof WebAssets, string> = {
   "index.html": "text/html",
   "app.js": "text/javascript",
+  "grammars.js": "text/javascript",
   "app.css": "text/css",
   "icon.svg": "image/svg+xml",
 };

@@ -19,13 +19,11 @@ printf '%s %s\\0' "$boot" "$(grep '^btime ' stat)"
 grep -aszH '' [0-9]*/stat
 grep -aszH '^${MARKER_VARIABLE}=' [0-9]*/environ`;
 
-/** Argument: a file. The table of locks names devices in a way that not every file system shares. */
-const LOCK_HOLDERS = `while read -r _ kind _ access pid _; do
-  [ "$kind $access" = "FLOCK WRITE" ] || continue
-  for fd in /proc/"$pid"/fd/*; do
-    [ "$fd" -ef "$1" ] && grep -qs '^lock:.*WRITE' "/proc/$pid/fdinfo/\${fd##*/}" && echo "$pid"
-  done
-done </proc/locks`;
+/** Argument: a file. A reader of /proc/locks misses lines while other locks come and go. */
+const LOCK_HOLDERS = `cd /proc || exit
+grep -rls '^lock:.*FLOCK.*WRITE' [0-9]*/fdinfo | while IFS=/ read -r pid _ fd; do
+  [ "$pid/fd/$fd" -ef "$1" ] && echo "$pid"
+done`;
 
 export const linux: System = {
   list: async () => parseScan(await posixToolOutput("/bin/sh", ["-c", SCAN])),

@@ -93,6 +93,7 @@ Deno.test("large work", async (t) => {
       await task.reaches("done");
       await page.visit(`/tasks/${task.id}/review`);
       await page.shows("1001 files changed");
+      await page.locator(".hljs-keyword").first().waitFor();
       await page.getByText("const line3 = 1;").click();
       await page.getByLabel("Your comment").fill("Half written");
       assert.ok(await elements() < 10_000);

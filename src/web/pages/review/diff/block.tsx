@@ -4,13 +4,15 @@ import type { Anchor } from "../../../../display/task/comments.ts";
 import { clipped } from "../../../ui/output/styled.tsx";
 import { Thread } from "../comments.tsx";
 import { anchorsOf, Commenting } from "../threads.ts";
+import { useHighlighter } from "./highlighter.ts";
 import { type Block, type Line, sideBySide } from "./layout.ts";
 import { type Token, tokenize } from "./tokens.ts";
 
 export type Layout = "unified" | "split";
 
 export function DiffBlock({ path, block, layout }: { path: string; block: Block; layout: Layout }) {
-  const tokens = useMemo(() => tokenize(path, block.lines), [block]);
+  const highlighter = useHighlighter();
+  const tokens = useMemo(() => tokenize(path, block.lines, highlighter), [block, highlighter]);
   const { begin, hasThread } = useContext(Commenting);
   const rows = useMemo(
     () => layout === "split" ? sideBySide(block.lines) : block.lines.map((line) => [line]),

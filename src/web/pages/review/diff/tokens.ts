@@ -1,4 +1,4 @@
-import { highlighter } from "./languages.ts";
+import type * as Languages from "./languages.ts";
 import type { Line } from "./layout.ts";
 
 export interface Token {
@@ -12,13 +12,18 @@ export interface Token {
 /** A grammar can take quadratic time on a longer one, which is seldom meant for reading anyway. */
 const LONGEST_LINE = 400;
 
-type Node = ReturnType<typeof highlighter.highlight>["children"][number];
+type Highlighter = typeof Languages.highlighter;
+type Node = ReturnType<Highlighter["highlight"]>["children"][number];
 
 /** Each line's tokens. A side is read as a whole, so that a comment or a string can span lines. */
-export function tokenize(path: string, lines: readonly Line[]): Map<Line, Token[]> {
+export function tokenize(
+  path: string,
+  lines: readonly Line[],
+  highlighter?: Highlighter,
+): Map<Line, Token[]> {
   const language = path.slice(path.lastIndexOf(".") + 1).toLowerCase();
   const tokens = new Map<Line, Token[]>(lines.map((line) => [line, [{ text: line.text }]]));
-  if (highlighter.registered(language)) {
+  if (highlighter?.registered(language)) {
     for (const absent of ["add", "del"]) {
       const side = lines.filter(({ kind, text }) => kind !== absent && text.length <= LONGEST_LINE);
       const tree = highlighter.highlight(language, side.map(({ text }) => text).join("\n"));
