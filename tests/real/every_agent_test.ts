@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { exists } from "../kit/files.ts";
 import { agent } from "../kit/steps.ts";
+import { testing } from "../kit/slow.ts";
 import { until } from "../kit/wait.ts";
 import { CLIS } from "./kit/clis.ts";
 import { VERSIONS } from "./kit/install.ts";
@@ -49,15 +50,15 @@ for (const name of ["claude", "gemini"]) {
   Deno.test(`restricted, ${name} runs a command only if a person allows it`, async () => {
     await using app = await startWithCli(name);
     const touch = (file) => CLIS[name].shell(`sh -c 'echo x > ${file}'`);
-    app.model.script(touch("denied.txt"), touch("allowed.txt"), DONE);
+    // The denial comes last, as an ACP agent is interrupted for its reason, and may drop a reply.
+    app.model.script(touch("allowed.txt"), touch("denied.txt"), DONE);
     const task = await addTask(app, name, { permission_mode: "restricted", on_input: "wait" });
 
-    for (
-      const [file, flags] of [["denied.txt", ["--deny", "--reason", "Wrong file"]], [
-        "allowed.txt",
-        ["--allow"],
-      ]]
-    ) {
+    const answers = {
+      "allowed.txt": ["--allow"],
+      "denied.txt": ["--deny", "--reason", "Wrong file"],
+    };
+    for (const [file, flags] of Object.entries(answers)) {
       await until(
         `a request about ${file}`,
         async () =>
@@ -74,24 +75,27 @@ for (const name of ["claude", "gemini"]) {
 }
 
 for (const name of ["claude", "codex", "gemini"]) {
-  Deno.test(`${name} writes outside the worktree in full-auto, but not restricted`, async () => {
-    await using app = await startWithCli(name);
-    const { write, shell } = CLIS[name];
-    const outside = `${app.agentHome}/outside.txt`;
-    // Gemini's file tool stays in its workspace in any mode, so only its shell shows a difference.
-    const escape = name === "gemini" ? shell(`echo x > ${outside}`) : write(outside, "x");
+  testing({ isSlow: name === "gemini" })(
+    `${name} writes outside the worktree in full-auto, but not restricted`,
+    async () => {
+      await using app = await startWithCli(name);
+      const { write, shell } = CLIS[name];
+      const outside = `${app.agentHome}/outside.txt`;
+      // Gemini's file tool stays in its workspace in any mode, so only its shell shows a difference.
+      const escape = name === "gemini" ? shell(`echo x > ${outside}`) : write(outside, "x");
 
-    app.model.script(write("inside.txt", "x"), escape, DONE);
-    const task = await addTask(app, name, { permission_mode: "restricted", on_input: "deny" });
-    await task.reaches("done");
-    assert.ok(!exists(outside));
-    // Gemini asks leave for every write, and nobody is there to give it.
-    assert.equal(exists(`${task.worktree}/inside.txt`), name !== "gemini");
+      app.model.script(write("inside.txt", "x"), escape, DONE);
+      const task = await addTask(app, name, { permission_mode: "restricted", on_input: "deny" });
+      await task.reaches("done");
+      assert.ok(!exists(outside));
+      // Gemini asks leave for every write, and nobody is there to give it.
+      assert.equal(exists(`${task.worktree}/inside.txt`), name !== "gemini");
 
-    app.model.script(escape, DONE);
-    await (await addTask(app, name)).reaches("done");
-    assert.ok(exists(outside));
-  });
+      app.model.script(escape, DONE);
+      await (await addTask(app, name)).reaches("done");
+      assert.ok(exists(outside));
+    },
+  );
 }
 
 Deno.test("pi is refused a restricted step, and never reaches its model", async () => {

@@ -35,7 +35,7 @@ Deno.test("the demo passes from a copy of dist/vincent", async () => {
   await run([Deno.execPath(), "task", "smoke", `${user.bin}/vincent`], { cwd: ROOT });
 });
 
-Deno.test("the demo passes from the npm tarball", async () => {
+testing({ isSlow: true })("the demo passes from the npm tarball", async () => {
   await using user = newcomer();
   const pack = ["task", "package", "--version", "1.2.3", "--output", user.scratch];
   await run([Deno.execPath(), ...pack], { cwd: ROOT });

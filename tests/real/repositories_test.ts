@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { startApp } from "../kit/app.ts";
 import { writeFile } from "../kit/installation.ts";
+import { testing } from "../kit/slow.ts";
 import { failsToLand, lands, taskThat } from "../scenarios/landing/support.ts";
 import { everyPath, FILES, makeBare, sh } from "../scenarios/repositories/support.ts";
 import { gitAs, NEW_GIT, OLD_GIT } from "./kit/git.ts";
@@ -25,18 +26,21 @@ Deno.test("a bare layout that git-crypt encrypts works on the oldest git", async
   assert.match(detail, /new\/secret.* is not encrypted/);
 });
 
-Deno.test("a reftable works on the newest git, with an unfinished cherry-pick seen", async () => {
-  using git = gitAs(NEW_GIT);
-  const env = { ...git.env, GIT_DEFAULT_REF_FORMAT: "reftable" };
-  await using app = await startApp({ env, files: FILES });
-  assert.equal(app.git(["rev-parse", "--show-ref-format"]), "reftable");
-  await everyPath(app);
+testing({ isSlow: true })(
+  "a reftable works on the newest git, with an unfinished cherry-pick seen",
+  async () => {
+    using git = gitAs(NEW_GIT);
+    const env = { ...git.env, GIT_DEFAULT_REF_FORMAT: "reftable" };
+    await using app = await startApp({ env, files: FILES });
+    assert.equal(app.git(["rev-parse", "--show-ref-format"]), "reftable");
+    await everyPath(app);
 
-  const task = await taskThat(app, "echo more > more");
-  // It stops as empty, and so leaves nothing but its ref.
-  sh(app, "! git cherry-pick HEAD && git rev-parse --verify CHERRY_PICK_HEAD");
-  await failsToLand(task, "checkout_dirty");
-});
+    const task = await taskThat(app, "echo more > more");
+    // It stops as empty, and so leaves nothing but its ref.
+    sh(app, "! git cherry-pick HEAD && git rev-parse --verify CHERRY_PICK_HEAD");
+    await failsToLand(task, "checkout_dirty");
+  },
+);
 
 Deno.test("hook managers", async (t) => {
   const modules = await provide(["husky@9.1.7", "lefthook@2.3.3"]);

@@ -52,7 +52,7 @@ function hinder(app, name) {
 }
 
 for (const [name, cli] of Object.entries(CLIS)) {
-  testing({ isSlow: name === "gemini" })(
+  testing({ isSlow: name === "gemini" || name === "pi" })(
     `${name} works in a sandbox, and leaves what is the user's alone`,
     async (t) => {
       await using app = await startUnprivileged(name, {

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { BUILTINS } from "../../src/registry/builtins.ts";
 import { approve, COMMIT, EXAMPLES, FIX, startExamples, TITLE } from "../examples/support.ts";
 import { writeFile } from "../kit/installation.ts";
+import { testing } from "../kit/slow.ts";
 
 const workflows = Object.fromEntries(
   Object.entries({ ...EXAMPLES, "update-workflows": BUILTINS["update-workflows"] }).map((
@@ -30,7 +31,7 @@ Deno.test("ship commits and pushes under pwsh, and stops at a refused commit", a
   assert.deepEqual(app.subjects(committed), ["By the agent"]);
 });
 
-Deno.test("cursor-review commits only its review under pwsh", async () => {
+testing({ isSlow: true })("cursor-review commits only its review under pwsh", async () => {
   await using app = await start([]);
   const task = await app.begin("cursor-review");
   await approve(task);
@@ -38,7 +39,7 @@ Deno.test("cursor-review commits only its review under pwsh", async () => {
   assert.deepEqual(app.committedFiles(task), ["REVIEW.md"]);
 });
 
-Deno.test("update-workflows lists, checks and sums up under pwsh", async () => {
+testing({ isSlow: true })("update-workflows lists, checks and sums up under pwsh", async () => {
   const file = ".vincent/workflows/my checks.yml";
   await using app = await start([{ run: `echo '# Reviewed' >> '${file}'` }], {
     [file]: EXAMPLES["go-checks"],
