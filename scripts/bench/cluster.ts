@@ -26,20 +26,17 @@ function megabytes(rig: Rig): number {
   return sizes.reduce((sum, size) => sum + size, pss(rig.proc("smaps_rollup")));
 }
 
-/** Of the daemon, and of the programs that it has waited for. */
-function cpuSeconds(rig: Rig): number {
-  const ticks = rig.proc("stat").split(") ")[1]!.split(" ").slice(11, 15);
-  return ticks.reduce((sum, each) => sum + Number(each), 0) / 100;
-}
-
 async function measure(rig: Rig): Promise<Result[]> {
   const clear = () => rig.shell(`${KUBECTL} delete pods --all --now`);
   const addAll = (workflow: string) => async () => {
     for (let index = 0; index < COUNT; index++) await rig.addTask(workflow);
   };
   const cpuOf = async (work: () => Promise<unknown>) => {
-    const before = cpuSeconds(rig);
-    return { ms: await timed(work), cpuMs: (cpuSeconds(rig) - before) * 1000 };
+    const before = rig.cpuSeconds({ withChildren: true });
+    return {
+      ms: await timed(work),
+      cpuMs: (rig.cpuSeconds({ withChildren: true }) - before) * 1000,
+    };
   };
 
   await rig.shell(runPod("bare"));

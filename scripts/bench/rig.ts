@@ -77,10 +77,13 @@ export class Rig extends Installation {
     return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(this.proc("status"))![1]) / 1024;
   }
 
-  /** User and system time of all the daemon's threads, which Linux counts in hundredths. */
-  cpuSeconds(): number {
-    const [user, system] = this.proc("stat").split(") ")[1]!.split(" ").slice(11, 13).map(Number);
-    return (user! + system!) / 100;
+  /** The daemon's user and system time and, if asked, that of the programs it has waited for. */
+  cpuSeconds({ withChildren = false } = {}): number {
+    const hundredths = this.proc("stat").split(") ")[1]!.split(" ").slice(
+      11,
+      withChildren ? 15 : 13,
+    );
+    return hundredths.reduce((sum, each) => sum + Number(each), 0) / 100;
   }
 
   /** How long each of a series of small requests took, until `isOver`. */

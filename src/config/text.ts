@@ -14,12 +14,6 @@ export function configEntries(json: object): [dottedKey: string, text: string][]
   ]);
 }
 
-/** A key's default as text, unless it has none. */
-export function defaultText(key: string): string | undefined {
-  const { kind, fallback } = findSetting(key);
-  return fallback === undefined ? undefined : kind.show(fallback);
-}
-
 /** The API patch that sets one dotted key. Throws for an unknown key or a bad value. */
 export function patchFor(key: string, text: string): Record<string, unknown> {
   const { kind } = findSetting(key);
