@@ -241,7 +241,7 @@ function refusesMcp({ verdict }: AgentOutcome): boolean {
 function notFound({ command: [program] }: Agent): string {
   return /[\\/]/.test(program)
     ? `no executable at ${program}`
-    : `${program} is not on the daemon's PATH`;
+    : `${program} was not found on PATH`;
 }
 
 function fileVersion(path: string): unknown[] {

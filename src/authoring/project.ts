@@ -59,7 +59,7 @@ export function initProject(directory: string, given: { setup?: string; check?: 
   const check = (given.check ?? guess?.check)?.trim();
   if (!check) {
     throw invalid(whyNoCheck(root) ?? `nothing in ${root} says how to test it`, {
-      hint: 'Say so yourself: vincent init --check "make test" [--setup COMMAND]',
+      hint: 'Give the test command: vincent init --check "make test" [--setup COMMAND]',
     });
   }
   const text = [

@@ -122,7 +122,7 @@ async function becomeTasks(engine: Engine, chat: ChatRecord, request: Request): 
   for (const { task } of made.filter(({ change }) => isEmpty(change))) {
     await archive(engine, task.id, {}).catch((error) => {
       if (!(error instanceof VincentError)) throw error;
-      engine.log.warn("a task without changes stays", { task: task.id, error: error.message });
+      engine.log.warn("cannot archive an empty task", { task: task.id, error: error.message });
     });
   }
   return made.filter(({ change }) => !isEmpty(change))
@@ -133,7 +133,7 @@ async function changesToLand(engine: Engine, chat: ChatRecord, request: Request)
   assertLandable(engine.store, chat);
   const changes = await changesOf(engine, chat);
   await askingGit(conflict, async () => {
-    await assertNothingLoose(chat, "Move them into one, or away");
+    await assertNothingLoose(chat, "Move them into one of its repositories, or out of its folder");
     for (const { repo, workspace } of changes.filter(({ workspace }) => madePath(workspace))) {
       await assertAtRest(chat.id, repo, "land");
       await assertOnBranch(repo, workspace.branch);
@@ -156,12 +156,12 @@ function assertLandable(store: Store, chat: ChatRecord): void {
   const name = chatRef(id);
   if (taskId !== null) {
     const close = state === "closed" ? "" : `vincent chat close ${name} && `;
-    const hint = `Land that: ${close}vincent task land ${taskId}`;
+    const hint = `Land the task instead: ${close}vincent task land ${taskId}`;
     throw ownedByTask(`cannot land chat ${name}`, taskId, hint);
   }
   const owner = store.subagents.get(id)?.peer_of;
   if (owner) {
-    const hint = `Land that one: vincent chat land ${chatRef(owner)}`;
+    const hint = `Land that chat instead: vincent chat land ${chatRef(owner)}`;
     throw refusal(chat, `its worktree is chat ${chatRef(owner)}'s`, hint);
   }
   if (isInTurn(state)) {

@@ -98,7 +98,7 @@ function refusal(task: TaskRecord): VincentError {
   if (state !== "archived") {
     return conflict(`${words}: it is a lane, and task ${parent} will merge no more of its work`, {
       details: { state },
-      hint: `Tell that task: vincent task say ${parent} TEXT`,
+      hint: `Tell its parent task instead: vincent task say ${parent} TEXT`,
     });
   }
   return conflict(`${words}: it is archived`, {
@@ -135,7 +135,7 @@ function assertSaysSomething({ text }: Request): void {
 function saidBefore(store: Store, owner: Owner, { key, text }: Request) {
   const earlier = key ? store.messages.of(owner).find((message) => message.key === key) : undefined;
   if (!earlier || earlier.text === text) return earlier;
-  throw conflict(`this Idempotency-Key came with message ${earlier.id}, which is another`, {
+  throw conflict(`this Idempotency-Key was used for a different message (${earlier.id})`, {
     details: { reason: "idempotency_key_reused" },
     hint: "Use a new key for a new message.",
   });

@@ -72,7 +72,7 @@ function itemIn(line: string, present: string[]): string {
   if (!/\(hidden \d+\)/.test(line)) return line;
   const kept = present.find((_, i) => hiddenItem(i) === line);
   if (kept !== undefined) return kept;
-  throw invalid("a line has a placeholder that stands for nothing", {
+  throw invalid("a line has a placeholder, but no hidden value to keep", {
     hint: "Leave a hidden line as it is, or replace all of it.",
   });
 }
@@ -86,7 +86,7 @@ function pairsIn(lines: string[], present: Pairs): Pairs {
     if (pairs.has(name)) throw invalid(`${name} is given twice`, { hint: "Remove one." });
     const isKept = value === HIDDEN && Object.hasOwn(present, name);
     if (!isKept && value.includes(HIDDEN)) {
-      throw invalid(`the placeholder after ${name} stands for nothing`, {
+      throw invalid(`the placeholder after ${name} has no hidden value to keep`, {
         hint: "Type the whole value in its place.",
       });
     }

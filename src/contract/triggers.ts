@@ -69,7 +69,7 @@ const Delivery = z.object({
   superseded_task_id: Count.nullable(),
   detail: z.string().optional(),
   refusal: Refusal.optional(),
-  count: Count.describe("How often this befell the event, from `created_at` to `last_at`"),
+  count: Count.describe("How often the event had this outcome, from `created_at` to `last_at`"),
   created_at: Time,
   last_at: Time,
 }).meta({ id: "Delivery" });

@@ -1,4 +1,5 @@
 // The daemon's advice names commands and flags. In a UI, the way on is a control.
+import type { Text } from "./text.ts";
 
 /**
  * What the daemon says, then what the web UI and the terminal UI say in its place. `null` leaves the
@@ -113,8 +114,8 @@ export const CONTROLS:
       null,
     ],
     [
-      "`vincent init` writes it down to edit",
-      'to run it, commit it after "check:" in .vincent/project.yaml',
+      "run `vincent init`, and edit what it writes to .vincent/project.yaml",
+      'put the right commands after "setup:" and "check:" in .vincent/project.yaml',
       null,
     ],
     ["vincent project add PATH", "“Add a project”", "“Add a project”"],
@@ -146,7 +147,7 @@ export const CONTROLS:
     ["it with --default-branch", "it under “Default branch”", null],
     ["one with --image", "one under “Image”", "one under “Image”"],
     ["one with --prompt", "one under “Another prompt”", "one under “Another prompt”"],
-    ["one that is: --project X", "one that is under “Into project”", null],
+    ["for it: --project X", "for it under “Into project”", null],
     [
       "Leave out --no-check or --land",
       "Choose a check, or untick “Land it without a review”",
@@ -204,6 +205,15 @@ export function withControls(ui: "web" | "tui", advice: string, here?: number): 
       return control.replace(/\$(\d)/g, (_, at) => found[at - 1]) + whose;
     });
   }, advice.replaceAll(" && vincent ", ", then vincent "));
+}
+
+/** The same for each string of a styled text. */
+export function textWithControls(ui: "web" | "tui", text: Text): Text {
+  if (typeof text === "string") return withControls(ui, text);
+  if (!text || typeof text === "number") return text;
+  return "style" in text
+    ? { ...text, text: textWithControls(ui, text.text) }
+    : text.map((part) => textWithControls(ui, part));
 }
 
 /** The last two lines of a block's detail advise. What comes before may be a program's own output. */

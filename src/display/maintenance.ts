@@ -63,6 +63,6 @@ export function gcSummary(
   { orphans: { length }, dry_run, bytes, reclaimed, reclaimed_bytes }: Orphans,
 ) {
   if (length === 0) return "nothing to reclaim";
-  if (dry_run) return `dry run: ${length} orphan(s), ${size(bytes)} — nothing removed`;
-  return `reclaimed ${reclaimed} of ${length} orphan(s), ${size(reclaimed_bytes)} freed`;
+  if (dry_run) return `dry run: ${plural(length, "orphan")}, ${size(bytes)} — nothing removed`;
+  return `reclaimed ${reclaimed} of ${plural(length, "orphan")}, ${size(reclaimed_bytes)} freed`;
 }

@@ -118,7 +118,7 @@ function admit(store: Store, { task, project, parent }: Kept, request: Request):
   const target = store.projects.get(request.project_id ?? project.id);
   if (request.project_id === undefined && target?.name !== project.name) {
     const why = `its project, ${project.id} "${project.name}", is not here`;
-    throw refusal(id, "project_mismatch", why, "Name one that is: --project ID");
+    throw refusal(id, "project_mismatch", why, "Choose a project for it: --project ID");
   }
   if (!target) {
     throw notFound(`no project has the id ${request.project_id}`, {

@@ -25,7 +25,7 @@ export function systemdUnit(registration: Registration): string {
   const [executable = "", ...args] = registration.program;
   if (/["'\\\p{Cc}]/u.test(executable)) {
     throw invalid(`systemd cannot start ${executable}: the path has a quote or a backslash in it`, {
-      hint: "Move vincent to a plainer path, and install the service from there",
+      hint: "Move vincent to a path without those, and install the service from there",
     });
   }
   // systemd expands variables in a command's arguments, and nowhere else.

@@ -47,5 +47,5 @@ export function systemd(session: Session): ServiceManager {
 function advise(complaint: string): string | undefined {
   if (!/\bbus\b|not found on PATH|not been booted/i.test(complaint)) return undefined;
   return "This needs a login session with systemd, which su, sudo and containers lack. " +
-    "To do without: vincent daemon start";
+    "To run the daemon without the service: vincent daemon start";
 }

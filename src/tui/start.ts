@@ -11,8 +11,8 @@ import { TaskView } from "./views/task/view.ts";
 
 const WARNING = [
   paint.yellow("Agents run full-auto. "),
-  "They can run any command and touch any file that you can, and they spend your money. ",
-  "A worktree keeps their edits off your checkout; it is not a sandbox.",
+  "They can run any command, and they spend your money. Each works in a worktree of its own, ",
+  "but by default it can also touch your other files.",
 ];
 
 interface Options {

@@ -119,7 +119,7 @@ steps[1].lanes[1].steps[0] echo (command)
 steps[2] rest (include)
   unresolved: workflow "part"; --project or --task looks it up
 
-sample.yaml: ok — sample, 3 step(s) rendered, 0 warning(s)
+sample.yaml: ok — sample, 3 steps rendered, 0 warnings
 `,
   );
 

@@ -31,7 +31,7 @@ Deno.test("a project is added, listed, edited and removed", async () => {
   assert.match(await refusal(app, ["project", "rm", "repp"]), /not found; did you mean "repo"\?/);
   assert.match(
     await refusal(app, ["workflow", "ls", "--project", "../shop"]),
-    /no project owns .*shop\n.*vincent project add/,
+    /shop is not in a registered project\n.*vincent project add/,
   );
 });
 
@@ -46,5 +46,5 @@ Deno.test("the current directory names its project, from worktrees too", async (
     assert.equal((await app.json(add, { cwd })).project_id, app.project.id);
   }
   const nested = app.makeRepo("repo/vendored");
-  assert.match(await refusal(app, add, { cwd: nested }), /no project owns .*\n.*--project/);
+  assert.match(await refusal(app, add, { cwd: nested }), /is not in a registered project\n.*--project/);
 });

@@ -49,6 +49,7 @@ Deno.test("usage errors exit 1 before any daemon is looked for", async () => {
     [["task", "delete", "--before", "2030-02-31"], /2030-01-31, /],
     [["project", "edit", "1"], /nothing to change/],
     [["status", "busy"], /VINCENT_TASK_ID is not set/],
+    [["status"], /this command is for a running step\n.*vincent task ls/],
   ];
   for (const [args, message] of cases) assert.match(await refusal(home, args), message);
 });

@@ -17,8 +17,8 @@ Deno.test("validate judges files and directories without a daemon", async () => 
   assert.equal(text.code, 1);
   assert.equal(
     text.stdout,
-    "flows/bad.yaml: invalid (1 error(s))\n" +
-      "flows/good.yaml: ok — good, 1 step(s), 0 warning(s), platforms: posix\n",
+    "flows/bad.yaml: invalid (1 error)\n" +
+      "flows/good.yaml: ok — good, 1 step, 0 warnings, platforms: posix\n",
   );
   assert.match(text.stderr, /^ {2}error: line 6: steps\[0\]\.timeout: .*\n$/);
 
@@ -46,7 +46,7 @@ Deno.test("validate admits a named agent, and fails on warnings when strict", as
   const admitted = await validate("--agent", "goose");
   assert.deepEqual([admitted.code, admitted.stdout], [
     0,
-    "-: ok — mine, 2 step(s), 1 warning(s)\n",
+    "-: ok — mine, 2 steps, 1 warning\n",
   ]);
   assert.equal((await validate("--agent", "goose", "--strict")).code, 1);
 });

@@ -61,8 +61,8 @@ Deno.test("a form has every key with a meaning, shows no secret, and changes onl
     { TOKEN: "hunter2", NEW: "x=y z" },
   );
   assert.deepEqual(saving("notify.command", "wget\n(hidden 2)").value, ["wget", "hunter2"]);
-  assert.throws(() => saving("environment.set", "RENAMED=(hidden)"), /stands for nothing/);
-  assert.throws(() => saving("notify.command", "(hidden 1) -s"), /stands for nothing/);
+  assert.throws(() => saving("environment.set", "RENAMED=(hidden)"), /no hidden value to keep/);
+  assert.throws(() => saving("notify.command", "(hidden 1) -s"), /no hidden value to keep/);
   assert.throws(() => saving("debug", "true", { version: "old" }), /has been changed since/);
 });
 

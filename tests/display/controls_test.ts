@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { blockAdvice, CONTROLS, withControls } from "../../src/display/controls.ts";
+import { blockAdvice, CONTROLS, textWithControls, withControls } from "../../src/display/controls.ts";
+import { paint } from "../../src/display/text.ts";
 import { adviceInSource, typedIn } from "./advice.ts";
 
 /** What no UI can do, so that the advice stays a command to type. */
 const NO_CONTROL = {
-  web: /^vincent (init|web|update|skills|daemon (start|stop|restart|restore))\b/,
+  web: /^vincent (web|update|skills|daemon (start|stop|restart|restore))\b/,
   tui:
     /^vincent (init|web|update|skills|daemon (start|stop|restart|restore))\b|^vincent project add 7 --name|^--(name|default-branch)\b/,
 };
@@ -77,5 +78,13 @@ Deno.test("advice says whose control it names, and leaves whole a command that i
   assert.equal(
     blockAdvice("tui", "echo vincent task skip 7\nexit 1\nThen: vincent task retry 7", 7),
     "echo vincent task skip 7\nexit 1\nThen: “Retry the step”",
+  );
+});
+
+Deno.test("styled advice, as in the doctor's report, names controls and keeps its styles", () => {
+  const row = (advice) => ["landed ", 3, paint.yellow(`To free it: ${advice}`)];
+  assert.deepEqual(
+    textWithControls("tui", row("vincent task archive --landed")),
+    row("“Archive all that have landed”"),
   );
 });

@@ -64,7 +64,7 @@ Deno.test("gc", async (t) => {
     assert.match(text, /^KIND +PATH +SIZE +STATUS\n.*\/91 +\S+ +would remove\n/s);
     assert.match(
       text,
-      /\/77 +2.0KB +would remove\ndry run: 8 orphan\(s\), \S+ — nothing removed\n$/,
+      /\/77 +2.0KB +would remove\ndry run: 8 orphans, \S+ — nothing removed\n$/,
     );
     assert.deepEqual(await app.ok("GET", "/v1/maintenance/orphans"), listed);
   });
@@ -79,7 +79,7 @@ Deno.test("gc", async (t) => {
 
   await t.step("with force keeps files, links, branches and the task's own", async () => {
     const text = await output(app, ["gc", "--force"]);
-    assert.match(text, /skipped: not_a_directory\nreclaimed 4 of 6 orphan\(s\), \S+ freed\n$/);
+    assert.match(text, /skipped: not_a_directory\nreclaimed 4 of 6 orphans, \S+ freed\n$/);
     const left = [...Deno.readDirSync(worktrees)].map(({ name }) => name).sort();
     assert.deepEqual(left, ["1", "file", "link"]);
     assert.ok(exists(`${app.repo}/README.md`) && exists(`${app.dataDir}/transcripts/1`));

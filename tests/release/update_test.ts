@@ -128,9 +128,9 @@ Deno.test("a build of 1.9.0 with a feed", async (t) => {
 
   await t.step("refuses a prerelease, and a feed that fails or is none", async () => {
     await feed.publish("2.0.0-rc.1");
-    await refuses(/offers "v2.0.0-rc.1", which is no stable release/);
+    await refuses(/offers "v2.0.0-rc.1", which is not a stable release/);
     await feed.publish("2.0.0", { prerelease: true });
-    await refuses(/no stable release/);
+    await refuses(/not a stable release/);
     feed.answer = () => new Response("<h1>Log in to the wifi</h1>");
     await refuses(/does not describe a release/);
     feed.answer = () => new Response("", { status: 403 });

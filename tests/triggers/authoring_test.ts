@@ -202,7 +202,7 @@ Deno.test("writing triggers", async (t) => {
     const { code, stdout, stderr } = await app.cli(["trigger", "validate", file]);
     assert.deepEqual([code, stdout, stderr], [
       1,
-      lines(`${file}: invalid (1 error(s))`),
+      lines(`${file}: invalid (1 error)`),
       lines('  error: line 1: enabeld: unknown key "enabeld"; did you mean "enabled"?'),
     ]);
   });

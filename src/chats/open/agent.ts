@@ -39,7 +39,7 @@ export async function chooseAgent(
   if (await agents.canResume(agent, caller)) return chosen;
   throw new VincentError(
     "agent_cannot_resume",
-    `agent "${agent}" is not known to resume a session, so it cannot hold a chat`,
-    { field: "agent", hint: "Choose another with --agent; `vincent agents` lists them." },
+    `agent "${agent}" is not installed or cannot resume a session, so it cannot hold a chat`,
+    { field: "agent", hint: "Choose another agent; `vincent agents` lists them." },
   );
 }

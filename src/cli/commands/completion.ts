@@ -17,7 +17,7 @@ export const completionOf = (root: CliCommand): CliCommand => ({
   declare: (command) =>
     command
       .addArgument(new Argument("<shell>", "the shell").choices(SHELLS))
-      .option("--no-descriptions", "offer the bare words"),
+      .option("--no-descriptions", "complete without descriptions"),
   async run(shell: Shell, { descriptions }: { descriptions: boolean }): Promise<void> {
     stdout.write(completionScript(shell, await tabulate(root), descriptions));
   },

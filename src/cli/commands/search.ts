@@ -24,7 +24,7 @@ interface Options extends JsonOption {
 export default {
   summary: "Find tasks and chats by their words, archived ones too",
   details: `It covers ${SEARCH_COVERS}. ` +
-    "One text must have all the words, or words that start so. Case, accents and signs do not count.",
+    "It matches the starts of words, all in one text, and ignores case, accents and punctuation.",
   declare: (command) =>
     command
       .argument("<words...>", "what to look for, or an id; after -- if one starts with a dash")

@@ -5,12 +5,14 @@ import { JSON_FLAG, type JsonOption, printResult } from "../output/messages.ts";
 
 export default {
   summary: "From inside a step, say what it is doing",
+  // The message is optional only so that someone who wants an overview is told where to get one.
   declare: (command) =>
-    command.argument("<message>", 'one line; "" clears it').option(...JSON_FLAG),
-  async run(text: string, options: JsonOption) {
+    command.argument("[message]", 'one line; "" clears it').option(...JSON_FLAG),
+  async run(text: string | undefined, options: JsonOption) {
     const id = Number(stepVariable("VINCENT_TASK_ID"));
     const step_id = stepVariable("VINCENT_STEP_ID");
     if (!Number.isInteger(id)) throw invalid("VINCENT_TASK_ID is not a task's id");
+    if (text === undefined) throw invalid('give the status, as in: vincent status "testing"');
     const body = { message: text };
     const { message } = await connect().call("step_status", { id, step_id, body });
     printResult(options, { task_id: id, step_id, message });

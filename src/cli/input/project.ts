@@ -21,14 +21,14 @@ export async function resolveProject(client: Client, wanted?: string): Promise<P
   if (wanted === undefined) {
     const here = absolutePath(".");
     const top = enclosingCheckout(here) ?? here;
-    throw notFound(`no project owns ${Deno.cwd()}`, {
+    throw notFound(`${Deno.cwd()} is not in a registered project`, {
       hint: "Name one with --project, or register this repository with: " +
         `vincent project add ${top === here ? "." : shellWord(top)}`,
     });
   }
   const isPath = /^\.|[\\/]/.test(wanted);
   if (isPath && statOf(absolutePath(wanted))?.isDirectory) {
-    throw notFound(`no project owns ${absolutePath(wanted)}`, {
+    throw notFound(`${absolutePath(wanted)} is not in a registered project`, {
       hint: "Register its repository with: vincent project add PATH",
     });
   }

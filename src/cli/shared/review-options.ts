@@ -9,7 +9,7 @@ export interface DecisionOption {
 
 export const DECISION_FLAG = [
   "--decision <value>",
-  "only if it still waits on what `show` gave this value for",
+  "refuse if it has moved on since `show` printed this value",
 ] as const;
 
 export interface TreeOption {
@@ -18,7 +18,7 @@ export interface TreeOption {
 
 export const TREE_FLAG = [
   "--tree <tree>",
-  "only if the diff is still the one that `task diff --stat` gave this for",
+  "refuse if the diff has changed since `task diff --stat` printed this",
 ] as const;
 
 export interface FileChoices {

@@ -17,7 +17,7 @@ export const status = {
     if (options.json) return printJson(listing);
     if (listing.triggers.length === 0) return stderr.line(`There is no trigger in ${listing.dir}`);
     await printTable(
-      ["ID", "STATE", "PROJECT", "WIRING", "FIRED", "FAULT"],
+      ["ID", "STATE", "PROJECT", "SOURCE → ACTION", "FIRED", "FAULT"],
       listing.triggers.map((row) => {
         const { tone, label } = healthOf(row);
         const fired = row.poll.last_fire_at && localTime(row.poll.last_fire_at);
@@ -25,7 +25,7 @@ export const status = {
         return [row.id, state, row.project_id, wiring(row), fired, faultOf(row)];
       }),
     );
-    if (!listing.enabled) stderr.line("None runs until: vincent config set triggers.enabled true");
+    if (!listing.enabled) stderr.line("Triggers are switched off. Switch them on with: vincent config set triggers.enabled true");
   },
 } satisfies CliCommand;
 

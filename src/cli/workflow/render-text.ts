@@ -1,3 +1,4 @@
+import { plural } from "../../base/text.ts";
 import { formatFinding } from "../../workflow/finding.ts";
 import type { Finding } from "../../workflow/model.ts";
 import type { PreviewLane, PreviewStep } from "../../workflow/render/preview.ts";
@@ -25,9 +26,9 @@ export function printRendering({ file, name, ok, steps, errors, warnings }: Rend
   stdout.lines(steps.flatMap((step) => [...stepLines(step), ""]));
   for (const error of errors) stderr.line("  ", paint.red("error: "), formatFinding(error));
   for (const each of warnings) stderr.line("  ", paint.yellow("warning: "), formatFinding(each));
-  if (!ok) return stdout.line(`${file}: `, paint.red("invalid"), ` (${errors.length} error(s))`);
+  if (!ok) return stdout.line(`${file}: `, paint.red("invalid"), ` (${plural(errors.length, "error")})`);
   const count = steps.filter(({ unresolved }) => !unresolved).length;
-  const facts = `${name}, ${count} step(s) rendered, ${warnings.length} warning(s)`;
+  const facts = `${name}, ${plural(count, "step")} rendered, ${plural(warnings.length, "warning")}`;
   stdout.line(`${file}: `, paint.green("ok"), ` — ${facts}`);
 }
 

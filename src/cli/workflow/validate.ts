@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { invalid } from "../../base/errors.ts";
+import { plural } from "../../base/text.ts";
 import { statOf } from "../../disk/lookup.ts";
 import { readUserFile } from "../../disk/user-file.ts";
 import { workflowFiles } from "../../registry/listing.ts";
@@ -103,13 +104,13 @@ function print(verdict: Verdict, { format }: ValidateOptions): void {
   for (const finding of errors) report("error", finding);
   for (const finding of warnings) report("warning", finding);
 
-  const warned = `${warnings.length} warning(s)`;
+  const warned = plural(warnings.length, "warning");
   if (valid) {
     const restriction = platforms && `platforms: ${platforms.join(", ")}`;
-    const facts = joined(", ", name, `${steps} step(s)`, warned, restriction);
+    const facts = joined(", ", name, plural(steps ?? 0, "step"), warned, restriction);
     return stdout.line(`${file}: `, paint.green("ok"), ` — ${facts}`);
   }
-  const cause = errors.length > 0 ? `${errors.length} error(s)` : `${warned}, with --strict`;
+  const cause = errors.length > 0 ? plural(errors.length, "error") : `${warned}, with --strict`;
   stdout.line(`${file}: `, paint.red("invalid"), ` (${cause})`);
 }
 

@@ -73,7 +73,7 @@ function commandFor(engine: Engine, task: TaskRecord): string[] {
   const command = openAttempts(store, id).find(({ agent }) => agent === null);
   if (command) {
     const hint = `Let that end first: vincent task pause ${id}`;
-    throw refuse(`"${command.step_name}" is running, which is no agent`, hint);
+    throw refuse(`its running step, "${command.step_name}", is not an agent`, hint);
   }
   const talk = `Talk to it here: vincent task say ${id} TEXT`;
   const run = agentRunsOf(store, task).findLast((run) => !run.rewound && run.session_id);

@@ -29,7 +29,7 @@ export async function compareTries(engine: Engine, { id, tries, state }: TaskRec
   if (!tries) {
     throw conflict(`task ${id} is not one of several tries`, {
       details: { state },
-      hint: 'Start some with: vincent do --tries 3 "what you want done"',
+      hint: 'Start several tries with: vincent do --tries 3 "what you want done"',
     });
   }
   await lookAtAll(engine, tries.ids);

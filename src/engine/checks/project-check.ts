@@ -91,7 +91,7 @@ function whyNotRun(
   const cause = setup && setupFailed(site)
     ? `${describeCommand(setup)} failed`
     : `${describeCommand(check)} cannot run${said ? `: ${said}` : ""}`;
-  return `${cause}; \`vincent init\` writes the guess down to edit`;
+  return `${cause}; run \`vincent init\`, and edit what it writes to .vincent/project.yaml`;
 }
 
 function onBase({ task }: Site, verdict: BaseVerdict): string {

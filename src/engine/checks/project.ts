@@ -126,7 +126,8 @@ function fromGuess(guesses: Guess[]): Found {
   const guess = guesses.find(({ doubtful }) => !doubtful);
   if (!guess) {
     const whyNone = guesses[0]
-      ? `\`${guesses[0].check}\` is not safe to guess; \`vincent init\` writes it down to edit`
+      ? `\`${guesses[0].check}\` is not safe to run on a guess; ` +
+        "run `vincent init`, and edit what it writes to .vincent/project.yaml"
       : "no check is known; name one with `vincent init --check COMMAND`";
     return { check: { whyNone } };
   }

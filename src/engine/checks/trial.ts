@@ -55,6 +55,6 @@ export function testedNothing({ code, output = "" }: Ending): boolean {
 /** What to add to the failure of a check in a worktree that had no setup. */
 export function setupAdvice(ending: Ending): string {
   if (!testedNothing(ending) && !NO_DEPENDENCY.test(ending.output ?? "")) return "";
-  return "\nA new worktree has no dependencies until a setup installs them. `vincent init` " +
-    `writes one into ${PROJECT_FILE}.`;
+  return "\nA new worktree has no dependencies until a setup installs them. " +
+    `Add a line such as "setup: npm ci" to ${PROJECT_FILE}.`;
 }

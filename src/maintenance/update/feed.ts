@@ -38,7 +38,7 @@ export async function latestRelease(stop?: AbortSignal): Promise<Release> {
   );
   const version = parseVersion(tag);
   if (!version || version.prerelease.length > 0 || prerelease || draft) {
-    throw conflict(`the release feed offers ${JSON.stringify(tag)}, which is no stable release`);
+    throw conflict(`the release feed offers ${JSON.stringify(tag)}, which is not a stable release`);
   }
   return {
     repository,

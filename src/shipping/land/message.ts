@@ -15,10 +15,12 @@ export async function landingMessage(landing: Landing, work: Work): Promise<stri
 }
 
 function squashMessage(title: string, messages: string[]): string {
-  // A revision's commit may hold all the work, and its message is ours.
-  if (messages.length === 1) return messages[0] === `Revise: ${title}` ? title : messages[0]!;
+  // A revision's message is ours, and says nothing of the work.
+  const revision = `Revise: ${title}`;
+  if (messages.length === 1) return messages[0] === revision ? title : messages[0]!;
   const subjects = new Set(messages.map((message) => message.split("\n")[0]));
   subjects.delete(title);
+  subjects.delete(revision);
   return [title, "", ...[...subjects].map((subject) => `* ${subject}`)].join("\n");
 }
 

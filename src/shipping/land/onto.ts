@@ -48,7 +48,7 @@ export async function assertCanBeBase(
 ): Promise<void> {
   const owner = taskOfBranch(engine.store, task.project_id, base);
   if (owner) {
-    throw invalid(`"${base}" is the branch of task ${owner.id}, and goes nowhere by itself`, {
+    throw invalid(`"${base}" is the branch of task ${owner.id}, so it cannot be a base`, {
       field: "onto",
       hint: `To land after that task: vincent task edit ${task.id} --after ${owner.id}`,
     });

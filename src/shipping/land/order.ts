@@ -59,6 +59,6 @@ function unlanded({ id, workspace }: TaskRecord, waits: Wait[], flags = ""): Ref
     `Task ${id} builds on ${tasksNamed(ids)}, whose work is not on ${workspace.base_branch}.`,
     canLand
       ? `Land them together: vincent task land ${[...ids, id].join(" ")}${flags}`
-      : `That is archived. To land without it: vincent task edit ${id} --no-after`,
+      : `That task is archived. To land without it: vincent task edit ${id} --no-after`,
   );
 }

@@ -32,11 +32,8 @@ export async function land(landing: Landing): Promise<LandingMove> {
     landing.note({ phase: "merging", move: undefined });
     const { from, onto } = await baseTip(landing);
     await assertHasPredecessors(landing, onto);
-    landing.say(
-      `Building on ${task.workspace.base_branch} at ${
-        short(onto)
-      }, by ${landing.claim().strategy}.`,
-    );
+    const base = `${task.workspace.base_branch} at ${short(onto)}`;
+    landing.say(`Applying the work to ${base} (${landing.claim().strategy}).`);
     const move = await proveMove(landing, work, { from, onto }, commands)
       .finally(() => clearScratch(landing));
     if (move && await moveBase(landing, move)) return move;

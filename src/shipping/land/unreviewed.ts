@@ -69,7 +69,7 @@ export async function ifCheckedAlready(
   const isBehind = canSync && !await isAncestor(repo, move.onto, move.tip);
   throw new Refusal(
     isBehind ? "base_moved" : "diff_changed",
-    `Task ${task.id} passed its check on other files than ${task.workspace.base_branch} would now have.`,
+    `Task ${task.id} passed its check, but not on the files that ${task.workspace.base_branch} would now have.`,
     `Check it again: vincent task sync ${task.id}`,
   );
 }

@@ -59,14 +59,14 @@ async function askAboutSuspects(ui: Ui, review: Review): Promise<FileChoices | u
   const { paths, detail, hint } = task.land_failure;
   if (paths.length === 0) return before;
   printSuspects(ui, detail, hint);
-  const isMended = await ui.ask.pick({
+  const isFixed = await ui.ask.pick({
     label: `The suspect files of task ${task.id}`,
     choices: [
       { value: false, label: "Include or leave out each" },
       { value: true, label: "They are fixed: look again" },
     ],
   });
-  return isMended ? before : await settleFiles(ui, task, paths, before);
+  return isFixed ? before : await settleFiles(ui, task, paths, before);
 }
 
 /** Less those for paths that have left the diff, which the daemon would refuse. */

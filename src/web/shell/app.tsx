@@ -57,7 +57,7 @@ function CurrentPage({ routes, path }: { routes: Route[]; path: string }) {
   if (route) return <route.page params={route.params} />;
   return (
     <Page title="No such page">
-      <Empty title="Nothing lives at this address">
+      <Empty title="There is no page at this address">
         <a class="button" href={href("/")}>Go to the board</a>
       </Empty>
     </Page>

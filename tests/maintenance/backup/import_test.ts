@@ -26,7 +26,7 @@ Deno.test("importing a task", async (t) => {
     const { stdout } = await app.cli(["task", "import", "../backup.tar.gz", task.id]);
     assert.match(
       stdout,
-      /^imported task 2 "Old work" into project 1: 2 step run\(s\), ids kept, transcripts \S+B\n$/,
+      /^imported task 2 "Old work" into project 1: 2 step runs, ids kept, transcripts \S+B\n$/,
     );
     const after = await task.get();
     assert.deepEqual(after, { ...before, archived_at: after.archived_at });

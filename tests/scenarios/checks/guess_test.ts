@@ -83,7 +83,7 @@ Deno.test("a guessed setup that fails leaves the task unchecked, with the reason
   const done = await task.reaches("done");
 
   assert.equal(done.checked, "none");
-  assert.match(done.check_detail, /^npm ci \(guessed from package\.json\) failed; `vincent init`/);
+  assert.match(done.check_detail, /^npm ci \(guessed from package\.json\) failed; run `vincent init`/);
   assert.equal(app.agentCalls().length, 1);
   const landed = await land(app, task);
   assert.deepEqual([landed.land_failure, landed.checked], [null, "none"]);
@@ -135,10 +135,10 @@ Deno.test("no install is guessed over a link to the user's own dependencies", as
   assert.deepEqual(app.npmCalls(), ["test", "test"]);
 });
 
-Deno.test("a check that cannot find its tools suggests `vincent init`", async () => {
+Deno.test("a check that cannot find its tools suggests a setup", async () => {
   await using app = await startApp();
   const task = await app.addTask({ steps: [command("one", "true", { check: "no-such-runner" })] });
-  assert.match((await task.blocks("check_failed")).block_detail, /`vincent init` writes one/);
+  assert.match((await task.blocks("check_failed")).block_detail, /Add a line such as "setup: /);
 });
 
 Deno.test("`vincent init` writes the guess down, from any folder, and overwrites nothing", async () => {

@@ -46,7 +46,7 @@ Deno.test("a task's work and its pull request", async (t) => {
     await cannotMerge(task, /revision that has not finished/);
     release(app, "redo");
     await task.reaches("done");
-    await cannotMerge(task, /1 commit that it lacks/);
+    await cannotMerge(task, /1 commit that the pull request lacks/);
     assert.equal((await refusal(task, "push", { tree })).details.reason, "stale_tree");
     assert.match((await pr(task, "push")).stdout, /^pushed \S+ to origin/);
     const stale = await refusal(task, "merge", { ...await merging(task), tree });

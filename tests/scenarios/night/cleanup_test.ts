@@ -88,7 +88,7 @@ Deno.test("a night's tasks are cleared together", async (t) => {
       "squashed",
     ]);
     assert.ok(!["first", "second", "squashed"].some(hasBranch));
-    assert.equal(stderr.match(/is left: it has changes that main lacks/g).length, 3);
+    assert.equal(stderr.match(/was not archived: it has changes that main lacks/g).length, 3);
 
     const kept = await ok(
       "archive",

@@ -135,7 +135,7 @@ Deno.test("a message reaches an agent, whatever its task is doing", async (t) =>
     await task.reaches("done");
     const [lane] = await task.lanes(1);
     const { hint } = await app.refused(409, "POST", `${lane.path}/say`, { text: "More" });
-    assert.equal(hint, `Tell that task: vincent task say ${task.id} TEXT`);
+    assert.equal(hint, `Tell its parent task instead: vincent task say ${task.id} TEXT`);
   });
 
   await t.step("skipping the follow-up that it started drops it", async () => {

@@ -28,7 +28,7 @@ export default {
   ].join("\n"),
   declare: (command) =>
     command
-      .argument("<agent>", "claude, codex, cursor, pi, or auto for the first one installed")
+      .argument("<agent>", "such as claude or codex, or auto for the first one installed")
       .argument("<prompt...>", "the whole job, after --; or - for standard input")
       .requiredOption("--title <title>", "a few words that name the work and its branch")
       .option("--model <model>", "the agent's model")

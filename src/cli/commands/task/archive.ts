@@ -1,4 +1,5 @@
 import { invalid } from "../../../base/errors.ts";
+import { plural } from "../../../base/text.ts";
 import { connect } from "../../../client/discovery.ts";
 import type { Task } from "../../../contract/tasks/tasks.ts";
 import { size } from "../../../display/format.ts";
@@ -71,7 +72,7 @@ async function landedIds({ project, json }: ArchiveOptions): Promise<number[]> {
     const why = task.available_actions.includes("archive")
       ? `it has changes that ${task.base_branch} lacks`
       : "it is in use";
-    warn(`task ${task.id} has landed, but is left: ${why}`);
+    warn(`task ${task.id} has landed, but was not archived: ${why}`);
   }
   if (ids.length === 0 && !json) stderr.line("no landed task is left to archive");
   return ids;
@@ -107,7 +108,7 @@ export const importTask = {
       options,
       task,
       `imported task ${task_id} "${task.title}" into project ${task.project_id}: ` +
-        `${task.step_runs} step run(s), ids ${ids}, transcripts ${size(task.transcript_bytes)}`,
+        `${plural(task.step_runs, "step run")}, ids ${ids}, transcripts ${size(task.transcript_bytes)}`,
     );
   },
 } satisfies CliCommand;

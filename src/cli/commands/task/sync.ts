@@ -47,7 +47,7 @@ async function sync(client: Client, id: number, { json, resolve }: Options): Pro
   const { up_to_date, state, base_branch } = asked;
   asked.warnings?.forEach(warn);
   if (!json) {
-    const what = up_to_date ? `task ${id} has all of ${base_branch}` : `syncing task ${id}`;
+    const what = up_to_date ? `task ${id} is up to date with ${base_branch}` : `syncing task ${id}`;
     stdout.line(paint.bold(what));
     if (state !== "queued") return {};
   }

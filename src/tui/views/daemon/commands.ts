@@ -1,3 +1,5 @@
+import type { Report } from "../../../contract/maintenance/doctor.ts";
+import { textWithControls } from "../../../display/controls.ts";
 import { REPAIR_WORDS, repairWords } from "../../../display/doctor.ts";
 import { reportText } from "../../../display/doctor-text.ts";
 import { size } from "../../../display/format.ts";
@@ -8,6 +10,7 @@ import {
   orphanStatus,
   STOP_WORDS,
 } from "../../../display/maintenance.ts";
+import type { Text } from "../../../display/text.ts";
 import { archiveName } from "../../../maintenance/backup/timing.ts";
 import { succeeded, warningLines } from "../../core/commands.ts";
 import type { Command, Ui } from "../../core/view.ts";
@@ -34,14 +37,18 @@ async function backUp(ui: Ui): Promise<void> {
   ui.say(succeeded(backupWords(backup)));
 }
 
+function reportLines(report: Report): Text[] {
+  return reportText(report).map((line) => textWithControls("tui", line));
+}
+
 async function examine(ui: Ui): Promise<void> {
-  ui.print(["", ...reportText(await ui.client.call("doctor"))]);
+  ui.print(["", ...reportLines(await ui.client.call("doctor"))]);
 }
 
 async function repair(ui: Ui): Promise<void> {
   await ui.ask.confirm("Repair?", REPAIR_WORDS);
   const { actions, report } = await ui.client.call("doctor_fix");
-  ui.print(["", ...reportText(report), "", ...actions.map(repairWords)]);
+  ui.print(["", ...reportLines(report), "", ...actions.map(repairWords)]);
 }
 
 async function probe(ui: Ui): Promise<void> {

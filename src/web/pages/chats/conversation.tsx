@@ -7,6 +7,7 @@ import { roughly } from "../../../display/format.ts";
 import { reasonWords } from "../../../display/states.ts";
 import { useSearchParam } from "../../shell/router.ts";
 import { Button } from "../../ui/controls/button.tsx";
+import { withControlsNamed } from "../../ui/feedback/controls-named.ts";
 import { Notice } from "../../ui/feedback/states.tsx";
 import { Ago } from "../../ui/layout/time.tsx";
 import { MessageList } from "../../ui/messages/message-box.tsx";
@@ -113,7 +114,7 @@ function TurnFailure({ turn: { state, fail_reason, error_message } }: { turn: Tu
   return (
     <div class="message">
       <Notice tone="bad" title={`The turn ended early: ${reasonWords(fail_reason ?? state)}`}>
-        {error_message && <p class="prose">{error_message}</p>}
+        {error_message && <p class="prose">{withControlsNamed(error_message)}</p>}
       </Notice>
     </div>
   );

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { plural } from "../../../base/text.ts";
 import type { Repair, Report } from "../../../contract/maintenance/doctor.ts";
+import { textWithControls } from "../../../display/controls.ts";
 import { REPAIR_WORDS, repairWords, reportSections } from "../../../display/doctor.ts";
 import { render } from "../../../display/text.ts";
 import { useQuery } from "../../api/query.ts";
@@ -32,7 +33,7 @@ export function DoctorPage() {
       title="Doctor"
       lead={
         <span>
-          What vincent finds of its installation{time && [", ", <Ago key="at" time={time} />]}.
+          The state of this installation{time && [", ", <Ago key="at" time={time} />]}.
         </span>
       }
       actions={
@@ -109,7 +110,7 @@ function Sections({ report }: { report: Report }) {
       {reportSections(report).map(({ title, rows }) => (
         <Panel key={title} title={title}>
           <Facts
-            rows={rows.map(([label, value]) => [label, render(value, false) && styled(value)])}
+            rows={rows.map(([label, value]) => [label, render(value, false) && styled(textWithControls("web", value))])}
           />
           {title === "Log" && tail.length > 0 && (
             <details>

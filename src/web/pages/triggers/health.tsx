@@ -25,7 +25,7 @@ export function SwitchedOff() {
   return (
     <Notice tone="attention" title="Triggers are switched off">
       <p>
-        None runs until you{" "}
+        No trigger runs until you{" "}
         <a href={href("/settings", { q: "triggers.enabled" })}>switch them on</a>.
       </p>
     </Notice>

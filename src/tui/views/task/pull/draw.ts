@@ -1,5 +1,6 @@
 import type { CheckRun } from "../../../../contract/github/github.ts";
 import type { Output } from "../../../../contract/operations.ts";
+import { withControls } from "../../../../display/controls.ts";
 import { joined } from "../../../../display/format.ts";
 import {
   LAST_READ,
@@ -59,7 +60,7 @@ export function drawPull(
 }
 
 function trouble({ message, hint }: { message: string; hint: string }, width: number): Text[] {
-  return wrap([paint.yellow(message), hint && paint.dim("\n", hint)], width, "  ");
+  return wrap([paint.yellow(message), hint && paint.dim("\n", withControls("tui", hint))], width, "  ");
 }
 
 export function hasFailed({ state }: CheckRun): boolean {
