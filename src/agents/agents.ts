@@ -239,9 +239,7 @@ function refusesMcp({ verdict }: AgentOutcome): boolean {
 }
 
 function notFound({ command: [program] }: Agent): string {
-  return /[\\/]/.test(program)
-    ? `no executable at ${program}`
-    : `${program} was not found on PATH`;
+  return /[\\/]/.test(program) ? `no executable at ${program}` : `${program} was not found on PATH`;
 }
 
 function fileVersion(path: string): unknown[] {

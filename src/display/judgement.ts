@@ -33,7 +33,9 @@ function remark(judgement: Judgement): string | undefined {
   const { error, in_flight, overrun, outcome, would_skip, would_queue, would_cancel } = judgement;
   if (error) return error;
   if (in_flight) return `overrun is ${overrun}, and task ${in_flight.join(", ")} is unfinished`;
-  if (would_skip || would_queue || would_cancel) return `overrun is ${overrun}, and an earlier event comes first`;
+  if (would_skip || would_queue || would_cancel) {
+    return `overrun is ${overrun}, and an earlier event comes first`;
+  }
   return outcome === "fired" ? "a dry run, so nothing was sent" : undefined;
 }
 

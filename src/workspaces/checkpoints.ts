@@ -38,7 +38,9 @@ export async function saveFiles(repo: Repo, worktree: Repo, ref: string, read?: 
     findCommit(worktree, "HEAD"),
     findCheckpoint(worktree, ref),
   ]);
-  if (!head) throw gitError(`${worktree.path} has no commit checked out`, "Check out a branch there");
+  if (!head) {
+    throw gitError(`${worktree.path} has no commit checked out`, "Check out a branch there");
+  }
   // Files that were saved whole have been judged already.
   const left = last?.tree === files && last.head === head
     ? []

@@ -79,7 +79,7 @@ for (const adapter of ADAPTERS.filter((each) => !KNOWN_ACP.includes(each))) {
     assert.equal(verdict.reason, adapter.input ? undefined : "input_unsupported");
   });
 
-  test("a missing program is explained, with the setting that mends it", async () => {
+  test("a missing program is explained, with the setting that fixes it", async () => {
     await using bench = new Bench();
     const agent = replay(bench, name, stream);
     Deno.removeSync(`${bench.root}/${agent}`);

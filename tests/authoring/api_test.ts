@@ -98,7 +98,7 @@ Deno.test("workflows are created and edited through the API", async (t) => {
     assert.equal(Deno.readTextFileSync(file), SOURCE);
   });
 
-  await t.step("a patch can mend an invalid file", async () => {
+  await t.step("a patch can fix an invalid file", async () => {
     app.writeWorkflow("bad", "name: bad\nsteps: [{id: a, type: command}]\n");
     const ops = [{ op: "set", path: "steps[0].run", value: "make" }];
     await app.ok("PATCH", `${PATH}?name=bad`, { version: (await entry("bad")).version, ops });

@@ -46,5 +46,8 @@ Deno.test("the current directory names its project, from worktrees too", async (
     assert.equal((await app.json(add, { cwd })).project_id, app.project.id);
   }
   const nested = app.makeRepo("repo/vendored");
-  assert.match(await refusal(app, add, { cwd: nested }), /is not in a registered project\n.*--project/);
+  assert.match(
+    await refusal(app, add, { cwd: nested }),
+    /is not in a registered project\n.*--project/,
+  );
 });

@@ -39,7 +39,7 @@ Deno.test("show and transcript tell what a task did and what it waits for", asyn
     config: { sandbox: { mode: "off" } },
     agent: [{ run: "echo hi", say: "All good.", cost: 0.25 }],
   });
-  const steps = [agent("fix", "Mend it", { check: "echo looks fine >&2" }), gate("review")];
+  const steps = [agent("fix", "Correct it", { check: "echo looks fine >&2" }), gate("review")];
   const task = await app.addTask({ steps, description: "It breaks." });
   const { base_sha, workflow_origin, port, steps: [run] } = await task.reaches("awaiting_gate");
 
@@ -89,7 +89,7 @@ transcripts:
   );
   assert.match(
     await output(app, ["task", "show", 1, "--step", 1]),
-    /input:\n +prompt:\n +Mend it\n.*resolution:\n +agent +claude \(from adapter\).*control flow:.*outcome:.*cost +\$0\.2500/s,
+    /input:\n +prompt:\n +Correct it\n.*resolution:\n +agent +claude \(from adapter\).*control flow:.*outcome:.*cost +\$0\.2500/s,
   );
   assert.match(await refusal(app, ["task", "show", 1, "--step", 9]), /task 1 has no step run 9/);
   assert.equal(await output(app, ["task", "path", 1]), `${task.worktree}\n`);

@@ -106,7 +106,7 @@ Deno.test("values are read into milliseconds and bytes, and served in canonical 
   assert.deepEqual(load(JSON.stringify(json)), config);
 });
 
-Deno.test("each fault names its key and line, and how to mend it", () => {
+Deno.test("each fault names its key and line, and how to fix it", () => {
   const faults = {
     "max_paralel_tasks: 2": /unknown key "max_paralel_tasks"; did you mean "max_parallel_tasks"/,
     "agent_timeout: 5m": /did you mean "defaults.agent_timeout"/,

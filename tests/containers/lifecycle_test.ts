@@ -19,15 +19,15 @@ Deno.test("a task in a container", async (t) => {
     const task = await app.addTask({
       steps: [
         agent("write", "Go", { check: note("check"), on_input: "require" }),
-        command("test", `${note("command")}; env > env; test -e "$SCRATCH/mended"`, ONCE),
+        command("test", `${note("command")}; env > env; test -e "$SCRATCH/fixed"`, ONCE),
       ],
     });
     await task.blocks("nonzero_exit");
     const id = runtime.idOf(task);
-    await task.act("repair", { prompt: "Mend it" });
+    await task.act("repair", { prompt: "Correct it" });
     await until("the repair", async () => (await task.history()).includes("__repair succeeded"));
     await task.reaches("blocked");
-    release(app, "mended");
+    release(app, "fixed");
     await task.act("retry");
     await task.reaches("done");
     await task.act("follow_up", { run: `${note("long")} # ${"x".repeat(70_000)}` });
@@ -206,7 +206,7 @@ Deno.test("nothing falls back to the host", async (t) => {
     assert.match(await refusal(absent), /"no-such-runtime" is not available/);
   });
 
-  await t.step("a task blocks without spending an attempt, until the cause is mended", async () => {
+  await t.step("a task blocks without spending an attempt, until the cause is fixed", async () => {
     const task = await app.addTask({ steps, paused: true });
     const cases = [
       ["version", "container_unavailable", false],

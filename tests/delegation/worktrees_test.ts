@@ -17,7 +17,7 @@ Deno.test("plan, implement and peer review", async () => {
       { when: "Plan the export", say: "1. Write export.csv" },
       { when: "Follow", run: `${waitFor("go")}; ${commit("draft")}`, say: "Committed." },
       { when: "Review this", run: review, say: "verdict: changes requested\nexport.csv:1" },
-      { when: "changes requested", run: commit("final"), say: "Mended." },
+      { when: "changes requested", run: commit("final"), say: "Corrected." },
       { when: "Review again", run: review, say: "verdict: approve" },
       { when: "Meddle", run: "touch notes && git add notes", say: "verdict: approve" },
     ],
@@ -40,7 +40,7 @@ Deno.test("plan, implement and peer review", async () => {
   assert.equal((await nextReport(app)).result, "Committed.");
   await send(app, author, (await nextReport(app)).result);
   await send(app, reviewer, "Review again");
-  assert.equal((await nextReport(app)).result, "Mended.");
+  assert.equal((await nextReport(app)).result, "Corrected.");
   const verdict = await nextReport(app);
   assert.deepEqual([verdict.status, verdict.result], ["completed", "verdict: approve"]);
   assert.equal(Deno.readTextFileSync(`${app.scratch}/reviewed`), "draft\nfinal\n");
@@ -114,12 +114,12 @@ Deno.test("a subagent in several repositories", async (t) => {
     }
   });
 
-  await t.step("sets up, mends and tears down each, and says that a branch is kept", async () => {
+  await t.step("sets up, fixes and tears down each, and says that a branch is kept", async () => {
     for (const repo of [app.repo, lib]) {
       const note = (what) => `${what}: echo ${what} $VINCENT_PROJECT_NAME >> $SCRATCH/log\n`;
       writeFile(`${repo}/.vincent/project.yaml`, note("setup") + note("teardown"));
     }
-    const both = await run(app, "Look", { title: "Mend lib", with_projects: [libId] });
+    const both = await run(app, "Look", { title: "Correct lib", with_projects: [libId] });
     await nextReport(app);
     assert.match(await output(app, ["peek", both.id]), /^Done\.$/m);
     const inLib = both.worktrees[1].path;
@@ -127,8 +127,8 @@ Deno.test("a subagent in several repositories", async (t) => {
 
     Deno.removeSync(inLib, { recursive: true });
     await send(app, both, "Look");
-    const [, mend] = /is gone\.\nPut it back with: (.*)/.exec((await nextReport(app)).result);
-    await launch(["sh", "-c", mend], { env: app.env }).exited;
+    const [, fix] = /is gone\.\nPut it back with: (.*)/.exec((await nextReport(app)).result);
+    await launch(["sh", "-c", fix], { env: app.env }).exited;
     assert.ok(exists(`${inLib}/fix.txt`));
 
     const { branch_outcome } = await app.ok("POST", `/v1/chats/${both.id}/archive`);

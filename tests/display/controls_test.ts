@@ -1,7 +1,12 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { blockAdvice, CONTROLS, textWithControls, withControls } from "../../src/display/controls.ts";
+import {
+  blockAdvice,
+  CONTROLS,
+  textWithControls,
+  withControls,
+} from "../../src/display/controls.ts";
 import { paint } from "../../src/display/text.ts";
 import { adviceInSource, typedIn } from "./advice.ts";
 

@@ -50,7 +50,10 @@ Deno.test("the tutorial's commands run, and give the results that it shows", asy
   const git = (...args) => app.git(args, `${app.home}/greeter`);
   assert.equal(git("show", "main:README.md"), "bye.sh\ngreet.sh");
   assert.match(git("show", "main:greet.sh"), /^# Usage/);
-  assert.equal(git("log", "-1", "--format=%B", "main~2"), "Fix the failing test\n\nVincent-Task: 1");
+  assert.equal(
+    git("log", "-1", "--format=%B", "main~2"),
+    "Fix the failing test\n\nVincent-Task: 1",
+  );
   assert.equal(git("status", "--porcelain"), "");
   assert.equal(git("worktree", "list").split("\n").length, 1);
 

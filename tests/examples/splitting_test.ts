@@ -9,22 +9,22 @@ const plan = (...parts) => ({
 Deno.test("split-work builds parts in order of need, and resolves their conflict", async () => {
   await using app = await startExamples([
     plan(
-      { id: "fix", needs: [], summary: "Mend it" },
+      { id: "fix", needs: [], summary: "Correct it" },
       { id: "docs", summary: "Describe it" },
       { id: "test", needs: ["fix", "docs"], summary: "Test it" },
     ),
-    { when: "Your part: Mend it", run: `${FIX} && echo mended > README.md` },
+    { when: "Your part: Correct it", run: `${FIX} && echo fixed > README.md` },
     { when: "Your part: Describe it", run: `echo described > README.md && ${COMMIT}` },
     // Its check passes only on top of the fix.
     { when: "Your part: Test it", run: WRITE_TEST },
-    { when: "conflicts in:\n\n- README.md\n", run: "echo mended and described > README.md" },
+    { when: "conflicts in:\n\n- README.md\n", run: "echo fixed and described > README.md" },
   ]);
   const task = await app.begin("split-work");
 
   assert.match(await gateOf(task), /"summary":"Test it"/);
   await approve(task);
   assert.deepEqual(app.committedFiles(task), ["README.md", "sum.sh", "sum_test.sh"]);
-  assert.deepEqual([task.read("README.md"), app.uncommitted(task)], ["mended and described\n", []]);
+  assert.deepEqual([task.read("README.md"), app.uncommitted(task)], ["fixed and described\n", []]);
   const merged = app.subjects(task).flatMap((text) => text.match(/^Merge lane '(\w+)'/)?.[1] ?? []);
   assert.deepEqual(merged, ["test", "docs", "fix"]);
   assert.equal(app.prompts().length, 5);

@@ -66,7 +66,7 @@ Deno.test("a pull request's branch is not taken from the user's missing worktree
   assert.deepEqual(registered(s.repo), ["mine"]);
 });
 
-Deno.test("after a move only our worktrees are mended, and a copy takes none", async () => {
+Deno.test("after a move only our worktrees are fixed, and a copy takes none", async () => {
   using s = scratch();
   const worktree = await s.worktree();
   s.sh(

@@ -102,7 +102,7 @@ Deno.test("a step's endpoint", async (t) => {
   });
 
   await t.step(
-    "may mend and retry, which reopens a gate, but drops no lane that has one",
+    "may fix and retry, which reopens a gate, but drops no lane that has one",
     async () => {
       const lanes = [{ id: "a", workflow: "gated" }];
       const parent = await app.addTask({ steps: [{ id: "split", type: "fan_out", lanes }] });

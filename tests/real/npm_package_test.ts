@@ -26,7 +26,7 @@ const LOCK = {
 
 const source = (body) => `const lower = require("lower");\nmodule.exports = (text) => ${body};\n`;
 const BROKEN = source("lower(text.trim())");
-const MENDED = source('lower(text.trim()).replaceAll(" ", "-")');
+const FIXED = source('lower(text.trim()).replaceAll(" ", "-")');
 
 const FILES = {
   ".gitignore": "node_modules/\n",
@@ -45,7 +45,7 @@ const FILES = {
 Deno.test("with no vincent files, Claude Code breaks a test, is sent back, and lands", async () => {
   await using app = await startWithCli("claude", { files: FILES });
   const rewrite = (text) => claude.shell(`cat > index.js <<'END'\n${text}END`);
-  app.model.script(rewrite(BROKEN), { say: "All tests pass." }, rewrite(MENDED), { say: "Sorry." });
+  app.model.script(rewrite(BROKEN), { say: "All tests pass." }, rewrite(FIXED), { say: "Sorry." });
 
   const done = await app.cli(["do", "Trim the text"]);
   assert.equal(done.code, 0, done.stdout + done.stderr);
@@ -60,5 +60,5 @@ Deno.test("with no vincent files, Claude Code breaks a test, is sent back, and l
   assert.equal(landed.code, 0, landed.stdout + landed.stderr);
   assert.match(landed.stdout, /# pass 1/);
   assert.equal(app.git(["diff", "--name-only", before, "main"]), "index.js");
-  assert.equal(Deno.readTextFileSync(`${app.repo}/index.js`), MENDED);
+  assert.equal(Deno.readTextFileSync(`${app.repo}/index.js`), FIXED);
 });

@@ -105,8 +105,8 @@ Deno.test("tasks start from the last good version while a file is broken", () =>
     assert.deepEqual({ ...usable(), warnings: [] }, good);
     assert.match(usable().warnings.join(), /last good version/);
   }
-  app.write(`${LOCAL}/x.yaml`, source("adhoc", "mended"));
-  assert.deepEqual([commandOf(usable()), usable().warnings], ["mended", []]);
+  app.write(`${LOCAL}/x.yaml`, source("adhoc", "fixed"));
+  assert.deepEqual([commandOf(usable()), usable().warnings], ["fixed", []]);
 });
 
 Deno.test("a last good version does not outlive its file or its name", () => {

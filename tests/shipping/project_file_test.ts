@@ -19,7 +19,7 @@ Deno.test("a project file gives its commands as written, and leaves out the empt
   assert.equal(read("setup: make", "other.yaml"), undefined);
 });
 
-Deno.test("a project file's mistakes are named with their line and mend", () => {
+Deno.test("a project file's mistakes are named with their line and fix", () => {
   const cases = [
     ["check: x\nsetup:\n  - npm ci\n", /yaml:3: setup must be one shell command, not a list; join/],
     [

@@ -34,7 +34,7 @@ Deno.test("setup", async (t) => {
     assert.ok((await task.transcript(setup.id)).some(({ text }) => text?.startsWith("__setup")));
   });
 
-  await t.step("blocks when it fails or overruns, and a retry runs the mended file", async () => {
+  await t.step("blocks when it fails or overruns, and a retry runs the fixed file", async () => {
     project(app, "check: make\nsteup: make\ntimeout: soon\n");
     const task = await start(app, "test -e ready");
     const faults = /yaml:2: unknown key "steup"; did you mean "setup"\?\n.*yaml:3: timeout must be/;
@@ -43,7 +43,7 @@ Deno.test("setup", async (t) => {
     const retry = (keys) => project(app, keys) && task.act("retry");
     await retry({ setup: "echo No compiler; exit 3" });
     assert.match((await task.blocks("setup_failed")).block_detail, /code 3:\nNo compiler/);
-    await task.act("repair", { prompt: "Mend it." });
+    await task.act("repair", { prompt: "Correct it." });
     await task.blocks("setup_failed");
     assert.match(app.agentCalls()[0].prompt, /id: __setup[^]*No compiler/);
     await retry({ setup: waitFor("never"), timeout: "50ms" });
@@ -153,7 +153,7 @@ Deno.test("included files are copied, and stay out of git whatever the branch ig
 Deno.test("a lane is made ready, and torn down, as a task is", async () => {
   await using app = await startApp({ files: { ".gitignore": ".env\nready\n" } });
   const project = {
-    setup: '[ -e "$SCRATCH/mended" -o $VINCENT_TASK_ID != 3 ] && cp .env ready',
+    setup: '[ -e "$SCRATCH/fixed" -o $VINCENT_TASK_ID != 3 ] && cp .env ready',
     teardown: 'echo $VINCENT_PORT >> "$SCRATCH/ports"',
   };
   app.commit({ ".worktreeinclude": ".env\n", ".vincent/project.yaml": JSON.stringify(project) });
@@ -163,7 +163,7 @@ Deno.test("a lane is made ready, and torn down, as a task is", async () => {
   const task = await app.addTask({ steps: [{ id: "split", type: "fan_out", lanes }] });
   const [, second] = await task.lanes(2);
   await second.blocks("setup_failed");
-  writeFile(`${app.scratch}/mended`, "");
+  writeFile(`${app.scratch}/fixed`, "");
   await second.act("retry");
   await task.reaches("done");
   await task.act("archive");

@@ -14,7 +14,7 @@ function isClean(source, options = {}) {
   assert.deepEqual(lintStepTemplate(source, { stepIds, ...options }), { warnings: [] }, source);
 }
 
-Deno.test("a parse error names the action, its line and the mend", () => {
+Deno.test("a parse error names the action, its line and the fix", () => {
   const error = (source) => lintStepTemplate(source, {}).error;
   assert.equal(
     error("a\n{{ qoute .Task.Title }}"),

@@ -9,7 +9,7 @@ Deno.test("outside a command, raw changes nothing, quote is sh's and %q is Go's"
   assert.equal(renderText(source, withTask({ Title: "it's" })), `it's 'it'\\''s' "it's"`);
 });
 
-Deno.test("a failed render names the action, its line and the mend", () => {
+Deno.test("a failed render names the action, its line and the fix", () => {
   assert.throws(() => renderText("a\n{{ .Task.Fields.absent }}", CONTEXT), {
     message: "{{ .Task.Fields.absent }} on line 2 of the template: .Task.Fields has no key " +
       '"absent"; if it may be absent, write (index .Task.Fields "absent")',

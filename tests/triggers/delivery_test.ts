@@ -108,7 +108,7 @@ Deno.test("pushed events", async (t) => {
   });
 
   await t.step("follow up, retry and cancel the task on a branch", async () => {
-    const prompt = "Mend {{ .Event.why }}";
+    const prompt = "Correct {{ .Event.why }}";
     const done = await app.addTask({ workflow: "quick", branch_name: "done" });
     const blocked = await app.addTask({
       steps: [{ id: "a", type: "agent", prompt: "{{ index 1 1 }}" }],
@@ -135,7 +135,7 @@ Deno.test("pushed events", async (t) => {
     again.edit({ overrun: "cancel_previous" });
     await again.push({ id: "1", branch: "red", why: "{{ .Task.ID }}" });
     await blocked.reaches("done");
-    assert.match(app.agentCalls()[0].prompt, /^Mend \{\{ \.Task\.ID \}\}/);
+    assert.match(app.agentCalls()[0].prompt, /^Correct \{\{ \.Task\.ID \}\}/);
 
     const stop = trigger("stop", { action: reaction("cancel"), on_fire: "create" });
     more.edit({ overrun: "cancel_previous" });

@@ -93,11 +93,11 @@ Deno.test("what lands from the TUI is what it showed", async (t) => {
     await tui.hides("Land onto another branch");
   });
 
-  await t.step("one that has been mended needs no choice", async () => {
+  await t.step("one that has been fixed needs no choice", async () => {
     const task = await openDone(app, tui, "printf '<<<<<<< a\\n=======\\n>>>>>>> b\\n' > c.txt");
     tui.press("L", "y");
     await tui.shows(atEnd("some files may not belong in the repository: Task 4"));
-    task.write("c.txt", "mended\n");
+    task.write("c.txt", "fixed\n");
     tui.type("Lfixed\ry");
     await tui.shows("task 4  Fix login  landed");
     assert.deepEqual(landed(), ["c.txt"]);

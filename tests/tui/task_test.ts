@@ -6,7 +6,7 @@ import { openTui, WIDTHS } from "../kit/tui.ts";
 const files = { "login.js": "function login(user) {\n  return user.name;\n}\n" };
 const turns = [
   { when: "Why so?", run: "echo '// revised' >> login.js" },
-  { run: "sed -i.bak 's/user.name/user?.name/' login.js && rm login.js.bak", say: "Mended it." },
+  { run: "sed -i.bak 's/user.name/user?.name/' login.js && rm login.js.bak", say: "Corrected it." },
 ];
 
 async function openTask(app, id, options) {
@@ -70,16 +70,16 @@ Deno.test("the Task view", async (t) => {
   await t.step("prints output at three levels, and opens the transcript", async () => {
     await using tui = await openTask(app, fix.id, { editor: 'cp "$1" "$SCRATCH/seen"' });
     const lastPrinted = async (level) => (await tui.shows(level)).split("● fix  claude\n").at(-1);
-    assert.match(await lastPrinted("Have a look."), /^ {2}> Bash sed.*Mended it/s);
+    assert.match(await lastPrinted("Have a look."), /^ {2}> Bash sed.*Corrected it/s);
     tui.press("+");
     await tui.shows("= done");
     tui.press("+");
-    await tui.shows(/● fix {2}claude\n {2}Mended it\./);
+    await tui.shows(/● fix {2}claude\n {2}Corrected it\./);
     tui.press("up", "e", "?");
     await tui.shows("Read its transcript in the editor");
     assert.match(
       Deno.readTextFileSync(`${app.scratch}/seen`),
-      /> Bash sed.*\nMended it\.\n= done/s,
+      /> Bash sed.*\nCorrected it\.\n= done/s,
     );
     assert.deepEqual([...Deno.readDirSync(app.env.TMPDIR)], []);
   });
@@ -101,7 +101,7 @@ Deno.test("the Task view", async (t) => {
     await fix.reaches("awaiting_gate");
   });
 
-  await t.step("an edit that the daemon refuses is there to mend at the next try", async () => {
+  await t.step("an edit that the daemon refuses is there to fix at the next try", async () => {
     const editor = `if grep -q '{{' "$1"; then echo true > "$1"; else echo 'echo {{' > "$1"; fi`;
     await using tui = await openTask(app, broken.id, { editor });
     await tui.shows("r retry");
@@ -130,9 +130,9 @@ Deno.test("the Task view", async (t) => {
     tui.type("FCommand\recho more > more.txt\r");
     await tui.shows(/\$ echo more.*✓ succeeded.*L land/s);
     tui.choose("Land, choosing");
-    tui.type("\rMend it at last\r\ry");
+    tui.type("\rCorrect it at last\r\ry");
     await tui.shows("Landed on main as");
-    assert.equal(app.git(["log", "-1", "--format=%s"]), "Mend it at last");
+    assert.equal(app.git(["log", "-1", "--format=%s"]), "Correct it at last");
   });
 
   await t.step("skips to the end of a flood, and says so", async () => {

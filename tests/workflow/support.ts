@@ -92,7 +92,7 @@ steps:
     lanes:
       - {id: api, workflow: api, agent: codex, effort: low, priority: -1, fields: {part: 1}}
       - {id: ui, needs: api, if: 'true', steps: [{id: plan, type: command, run: make}]}
-    merge: {on_conflict: agent, agent: {id: resolve, prompt: 'Mend {{ .Conflicts }}'}}
+    merge: {on_conflict: agent, agent: {id: resolve, prompt: 'Correct {{ .Conflicts }}'}}
   - id: port
     type: fan_out
     for_each: [a, b]

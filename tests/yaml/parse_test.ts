@@ -63,7 +63,7 @@ Deno.test("own keys beat merged ones, and earlier merges beat later ones", () =>
   assert.deepEqual(d, [{ y: 2, z: 2 }, { k: "v" }]);
 });
 
-Deno.test("each common slip is reported with its line, cause and mend", () => {
+Deno.test("each common slip is reported with its line, cause and fix", () => {
   assertFault("steps:\n\t- id: a\n", 2, /tab.*spaces/);
   assertFault("steps:\n  - id: a\n\trun: b\n", 3, /tab.*spaces/);
   assertFault("steps:\n  - id: a\n    \trun: b\n", 3, /tab.*spaces/);

@@ -25,7 +25,11 @@ export const status = {
         return [row.id, state, row.project_id, wiring(row), fired, faultOf(row)];
       }),
     );
-    if (!listing.enabled) stderr.line("Triggers are switched off. Switch them on with: vincent config set triggers.enabled true");
+    if (!listing.enabled) {
+      stderr.line(
+        "Triggers are switched off. Switch them on with: vincent config set triggers.enabled true",
+      );
+    }
   },
 } satisfies CliCommand;
 

@@ -26,7 +26,9 @@ export function printRendering({ file, name, ok, steps, errors, warnings }: Rend
   stdout.lines(steps.flatMap((step) => [...stepLines(step), ""]));
   for (const error of errors) stderr.line("  ", paint.red("error: "), formatFinding(error));
   for (const each of warnings) stderr.line("  ", paint.yellow("warning: "), formatFinding(each));
-  if (!ok) return stdout.line(`${file}: `, paint.red("invalid"), ` (${plural(errors.length, "error")})`);
+  if (!ok) {
+    return stdout.line(`${file}: `, paint.red("invalid"), ` (${plural(errors.length, "error")})`);
+  }
   const count = steps.filter(({ unresolved }) => !unresolved).length;
   const facts = `${name}, ${plural(count, "step")} rendered, ${plural(warnings.length, "warning")}`;
   stdout.line(`${file}: `, paint.green("ok"), ` — ${facts}`);

@@ -38,12 +38,15 @@ type Pushed = Output<"task_github_pull_push">;
 export async function pushToPull(engine: Engine, task: TaskRecord, request: Request) {
   const pull = await writeToPull(engine, task, (remote, number) => remote.pull(number));
   if (pull.state === "closed") {
-    throw conflict(`#${pull.number} is ${pull.merged ? "merged" : "closed"}, so nothing can be pushed to it`, {
-      details: { reason: "pull_closed" },
-      hint: pull.merged
-        ? `Unlink it, and open another: vincent github pr unlink --task ${task.id}`
-        : `Reopen it first: vincent github pr reopen --task ${task.id}`,
-    });
+    throw conflict(
+      `#${pull.number} is ${pull.merged ? "merged" : "closed"}, so nothing can be pushed to it`,
+      {
+        details: { reason: "pull_closed" },
+        hint: pull.merged
+          ? `Unlink it, and open another: vincent github pr unlink --task ${task.id}`
+          : `Reopen it first: vincent github pr reopen --task ${task.id}`,
+      },
+    );
   }
   if (isFromFork(pull) || pull.head_branch !== task.workspace.branch) {
     const head = isFromFork(pull) ? `a fork, ${pull.head_repo}` : `the branch ${pull.head_branch}`;

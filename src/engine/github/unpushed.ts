@@ -52,7 +52,9 @@ export async function gapBetween(engine: Services, task: TaskRecord, pull: Pull)
   if (uncommitted.length > 0) return `has uncommitted changes in ${listPaths(uncommitted)}`;
   const others = [task.workspace.base_sha!, ...await baseTips(repo, task)];
   const lacked = await commitsLackedBy(repo, theirs, tip, others);
-  if (lacked.length > 0) return `has ${plural(lacked.length, "commit")} that the pull request lacks`;
+  if (lacked.length > 0) {
+    return `has ${plural(lacked.length, "commit")} that the pull request lacks`;
+  }
   // What other people have added to the pull request was never the branch's.
   const once = await formerTips(repo, task.workspace.branch);
   const dropped = (await commitsBeyond(repo, [theirs], [tip, ...others.slice(1)]))

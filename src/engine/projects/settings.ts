@@ -122,7 +122,9 @@ async function vetPath(resources: Resources, given: string, current?: ProjectRec
   const path = await inspectCheckout(resources.git, expandHome(given));
   await assertNoTwin(resources, resources.git.at(path), current?.id);
   if (worktreeAreas(resources).some((area) => isWithin(area, path))) {
-    throw invalid(`${path} is one of vincent's own worktrees`, { hint: "Give the path of your own checkout." });
+    throw invalid(`${path} is one of vincent's own worktrees`, {
+      hint: "Give the path of your own checkout.",
+    });
   }
   if (current && path !== current.path) {
     await assertSameRepository(resources, resources.git.at(path), current);

@@ -94,7 +94,9 @@ function obstacleTo(last: RunRecord, task: TaskRecord, others: RunRecord[]) {
   const sharing = others.filter(({ session_id }) => session_id === last.session_id);
   if (last.id <= task.session_floor) return "a fresh one was asked for";
   if (sharing.some(({ rewound }) => rewound)) return "the last session holds work that was rewound";
-  if (sharing.some(({ state }) => state === "running")) return "another step is using the last session";
+  if (sharing.some(({ state }) => state === "running")) {
+    return "another step is using the last session";
+  }
   // Some CLIs would go on in the old folder, and some do nothing.
   if (last.work_dir && last.work_dir !== task.workspace.path) return "the worktree has moved";
 }

@@ -90,7 +90,10 @@ async function replayAsWhole(landing: Landing, work: Work, whole: Blend): Promis
     head = await pick(landing, work, old, head);
   }
   if ("conflicts" in expected || !await differ(repo, head, expected.tree)) return head;
-  throw onlyBySquash(landing, `ends with different files when it is rebased on ${short(whole.onto)}`);
+  throw onlyBySquash(
+    landing,
+    `ends with different files when it is rebased on ${short(whole.onto)}`,
+  );
 }
 
 /** A merge among the commits becomes one commit, which keeps how its conflicts were resolved. */

@@ -31,7 +31,9 @@ export const sync: TaskAction = {
         if (!await ui.ask.yesOrNo(question, error.message)) throw error;
         return await send(true);
       });
-      return state === "queued" ? `Syncing task ${id}` : `Task ${id} is up to date with ${base_branch}`;
+      return state === "queued"
+        ? `Syncing task ${id}`
+        : `Task ${id} is up to date with ${base_branch}`;
     };
   },
 };

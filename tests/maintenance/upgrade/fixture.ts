@@ -31,8 +31,8 @@ export class OldInstallation extends App {
   /** As the kill left it. */
   async unpack() {
     await this.#extract(/./);
-    this.#mendSettings();
-    this.#mendDatabase(`${this.dataDir}/vincent.db`, (db) => {
+    this.#fixSettings();
+    this.#fixDatabase(`${this.dataDir}/vincent.db`, (db) => {
       const columns = db.prepare(`SELECT t.name AS owner, c.name FROM sqlite_schema t,
         pragma_table_info(t.name) c WHERE t.type = 'table' AND c.type = 'TEXT'`).all();
       for (const { owner, name } of columns) this.#movePaths(db, owner, name);
@@ -45,12 +45,12 @@ export class OldInstallation extends App {
     const entries = await entriesOf(`${this.fixture}/backup.tar.gz`);
     const database = entries.find(({ header }) => header.name === "vincent.db");
     const file = writeFile(`${this.root}/tmp/vincent.db`, database.data);
-    this.#mendDatabase(file, (db) => {
+    this.#fixDatabase(file, (db) => {
       this.#movePaths(db, "projects", "path");
     });
     database.data = Deno.readFileSync(file);
     await this.json(["daemon", "restore", await writeArchive(`${file}.tar.gz`, entries)]);
-    this.#mendSettings();
+    this.#fixSettings();
   }
 
   async #extract(wanted) {
@@ -65,15 +65,15 @@ export class OldInstallation extends App {
   }
 
   /** Transcripts are kept for ever, as the fixture gets older than any retention. */
-  #mendSettings() {
+  #fixSettings() {
     const path = `${this.configDir}/config.yaml`;
     const settings = parse(Deno.readTextFileSync(path).replaceAll(OLD_ROOT, this.root));
     writeFile(path, stringify({ ...settings, transcript_retention_days: 0 }));
   }
 
-  #mendDatabase(file, mend) {
+  #fixDatabase(file, fix) {
     const db = new DatabaseSync(file);
-    mend(db);
+    fix(db);
     this.#postdateLedger(db);
     db.close();
   }
@@ -104,7 +104,7 @@ export class OldInstallation extends App {
     return this.answers["/chats?archived=all"].chats;
   }
 
-  /** Lets every command go on that the fixture's daemon was killed in, and mends those that failed. */
+  /** Lets every command go on that the fixture's daemon was killed in, and fixes those that failed. */
   letGo() {
     writeFile(`${this.scratch}/go`, "");
   }

@@ -39,8 +39,8 @@ Deno.test("workflows and triggers in the browser", async (t) => {
     await follow(/^draft/);
     await page.shows("line 5 · steps[0].rn");
     await page.assertAccessible();
-    app.writeWorkflow("draft", [command("go", "echo mended")]);
-    await page.shows("echo mended");
+    app.writeWorkflow("draft", [command("go", "echo fixed")]);
+    await page.shows("echo fixed");
     assert.equal(await page.locator(".notice").count(), 0);
   });
 

@@ -137,7 +137,7 @@ Deno.test("a decision applies only to what the page showed", async (t) => {
     await open(task, "Blocked");
     await page.getByLabel("More actions").click();
     await page.push("Retry with changes");
-    await page.getByLabel("Command").fill("echo mended");
+    await page.getByLabel("Command").fill("echo fixed");
     await task.act("retry");
     await task.reaches("blocked");
     await page.push("Retry");
@@ -148,7 +148,7 @@ Deno.test("a decision applies only to what the page showed", async (t) => {
     await page.getByLabel("More actions").click();
     await page.push("Retry with changes");
     await page.push("Retry");
-    await page.getByRole("log").getByText("mended", { exact: true }).waitFor();
+    await page.getByRole("log").getByText("fixed", { exact: true }).waitFor();
   });
 
   await t.step("a group's members and a check are edited, and the reviewer is told", async () => {

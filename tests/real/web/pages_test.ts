@@ -143,7 +143,7 @@ Deno.test("the pages of a busy installation", async (t) => {
       const task = await app.addTask({ steps: [command("build", "exit 3", { max_retries: 0 })] });
       await page.visit(`/tasks/${task.id}`);
       await page.push("Repair");
-      await page.getByLabel("What to fix").fill("Mend the build");
+      await page.getByLabel("What to fix").fill("Correct the build");
       await page.push("Send to the agent");
       await page.locator(".notice").getByText("the tail").waitFor();
       await page.getByLabel("Reason for a denial").fill("Use make");
@@ -153,9 +153,9 @@ Deno.test("the pages of a busy installation", async (t) => {
         .waitFor();
       await page.shows("Blocked: the command failed");
       await fromMenu("Retry with changes");
-      await page.getByLabel("Command").fill("echo mended");
+      await page.getByLabel("Command").fill("echo fixed");
       await page.push("Retry");
-      await page.getByRole("log").getByText("mended", { exact: true }).waitFor();
+      await page.getByRole("log").getByText("fixed", { exact: true }).waitFor();
       page.assertClean();
     },
   );

@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 
 const encoder = new TextEncoder();
 
-/** Sends a request that `fetch` would mend or refuse, and leaves the answer unread. */
+/** Sends a request that `fetch` would fix or refuse, and leaves the answer unread. */
 export async function send({ url, token }, line, headers = {}, body = "") {
   const { hostname, port, host } = new URL(url);
   const connection = await Deno.connect({ hostname, port: Number(port) });

@@ -7,10 +7,14 @@ import { ended, isAlive, until } from "../../kit/wait.ts";
 import { ON, reaction, TriggerHandle } from "../../triggers/support.ts";
 import { assertHas } from "../lifecycle/support.ts";
 
-const BROKEN = command("test", "test -e mended || { echo no such widget; exit 1; }", {
+const BROKEN = command("test", "test -e fixed || { echo no such widget; exit 1; }", {
   max_retries: 0,
 });
-const SCRIPT = [{ when: "Stall", hang: true }, { when: "Mend it", run: "touch mended" }, "succeed"];
+const SCRIPT = [
+  { when: "Stall", hang: true },
+  { when: "Correct it", run: "touch fixed" },
+  "succeed",
+];
 
 async function stopped(app, state, steps, more) {
   const task = await app.addTask({ steps, ...more });
@@ -33,7 +37,7 @@ Deno.test("a chat on a stopped task", async (t) => {
   await using app = await startApp({ ...ON, agent: SCRIPT });
   const lastPrompt = () => app.agentCalls().at(-1).prompt;
 
-  await t.step("is told of the failure once, and mends the task's own files", async () => {
+  await t.step("is told of the failure once, and fixes the task's own files", async () => {
     const task = await stopped(app, "blocked", [BROKEN], { description: "Users cannot sign in." });
     const chat = await openChat(task);
     assertHas(chat.opened, {
@@ -47,8 +51,8 @@ Deno.test("a chat on a stopped task", async (t) => {
       lastPrompt(),
       /Users cannot sign in[^]*nonzero_exit[^]*no such widget[^]*\nWhy\?$/,
     );
-    await chat.say("Mend it");
-    assert.equal(lastPrompt(), "Mend it");
+    await chat.say("Correct it");
+    assert.equal(lastPrompt(), "Correct it");
 
     assert.equal((await chat.act("close")).state, "closed");
     await task.act("retry");
@@ -147,7 +151,7 @@ Deno.test("a chat on a stopped task", async (t) => {
 
     assertHas(await task.get(), { open_chat_id: chat.id, available_actions: ["cancel"] });
     await assertLocked(task, chat, "retry", { branch_override: "renamed" });
-    await assertLocked(task, chat, "repair", { prompt: "Mend it" });
+    await assertLocked(task, chat, "repair", { prompt: "Correct it" });
     await assertLocked(task, chat, "skip");
     assert.equal(app.git(["branch", "--show-current"], task.worktree), "locked");
     const trigger = new TriggerHandle(app, "again", { action: reaction("retry") });

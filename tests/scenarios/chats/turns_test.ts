@@ -102,12 +102,12 @@ Deno.test("turns", async (t) => {
     const absent = await (await startChat(app, { agent: "codex" })).say("Hello?");
     assert.equal(absent.fail_reason, "agent_unavailable");
     Deno.removeSync(chat.worktree, { recursive: true });
-    const [, mend] = /is gone\.\nPut it back with: (.*)/.exec(
+    const [, fix] = /is gone\.\nPut it back with: (.*)/.exec(
       (await chat.say("Hello?")).error_message,
     );
     const { chat_mismatches } = await app.ok("GET", "/v1/maintenance/orphans");
     assert.deepEqual(chat_mismatches, [{ chat_id: chat.id, path: chat.worktree }]);
-    new Deno.Command("sh", { args: ["-c", mend], cwd: app.repo, env: app.env, clearEnv: true })
+    new Deno.Command("sh", { args: ["-c", fix], cwd: app.repo, env: app.env, clearEnv: true })
       .outputSync();
     assert.equal((await chat.say("Hello?")).state, "done");
   });

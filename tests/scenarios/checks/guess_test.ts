@@ -3,7 +3,7 @@ import { guessCommands } from "../../../src/config/manifests.ts";
 import { startApp } from "../../kit/app.ts";
 import { Installation, writeFile } from "../../kit/installation.ts";
 import { agent, command } from "../../kit/steps.ts";
-import { BREAK, land, MEND, PACKAGE, PROJECT, startWithNpm, WORK } from "./support.ts";
+import { BREAK, FIX, land, PACKAGE, PROJECT, startWithNpm, WORK } from "./support.ts";
 
 Deno.test("each manifest and lock file implies its setup and check", () => {
   const npm = (test, more) => ({ "package.json": JSON.stringify({ scripts: { test }, ...more }) });
@@ -48,7 +48,7 @@ Deno.test("each manifest and lock file implies its setup and check", () => {
 });
 
 Deno.test("with no project file, adhoc and its landing are set up and checked by the manifest", async () => {
-  await using app = await startWithNpm([BREAK, MEND]);
+  await using app = await startWithNpm([BREAK, FIX]);
   const task = await app.addTask();
 
   const done = await task.reaches("done");
@@ -59,7 +59,7 @@ Deno.test("with no project file, adhoc and its landing are set up and checked by
   ]);
   assert.ok((await land(app, task)).landed_sha);
   assert.deepEqual(app.npmCalls(), ["ci", "test", "test", "ci", "test"]);
-  assert.equal(app.git(["diff", "--name-only", "main~", "main"]), "mended");
+  assert.equal(app.git(["diff", "--name-only", "main~", "main"]), "fixed");
 });
 
 Deno.test("a workflow that asks for no project check is set up only for a follow-up, once", async () => {
@@ -83,7 +83,10 @@ Deno.test("a guessed setup that fails leaves the task unchecked, with the reason
   const done = await task.reaches("done");
 
   assert.equal(done.checked, "none");
-  assert.match(done.check_detail, /^npm ci \(guessed from package\.json\) failed; run `vincent init`/);
+  assert.match(
+    done.check_detail,
+    /^npm ci \(guessed from package\.json\) failed; run `vincent init`/,
+  );
   assert.equal(app.agentCalls().length, 1);
   const landed = await land(app, task);
   assert.deepEqual([landed.land_failure, landed.checked], [null, "none"]);

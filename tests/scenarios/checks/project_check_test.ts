@@ -3,12 +3,12 @@ import { startApp } from "../../kit/app.ts";
 import { writeFile } from "../../kit/installation.ts";
 import { agent, command, gate, release, waitFor } from "../../kit/steps.ts";
 import { until } from "../../kit/wait.ts";
-import { BREAK, CHECK, land, MEND, PROJECT, WORK } from "./support.ts";
+import { BREAK, CHECK, FIX, land, PROJECT, WORK } from "./support.ts";
 
 const files = { [PROJECT]: CHECK };
 
 Deno.test("an agent that breaks the project's check is sent back with its output", async () => {
-  await using app = await startApp({ files, agent: [BREAK, MEND] });
+  await using app = await startApp({ files, agent: [BREAK, FIX] });
   const task = await app.addTask();
 
   const done = await task.reaches("done");
@@ -62,7 +62,7 @@ Deno.test("an agent that changes nothing runs no check, even on a broken base", 
 });
 
 Deno.test("what an agent changed before a crash is checked after it", async () => {
-  await using app = await startApp({ files, agent: [{ ...BREAK, hang: true }, "succeed", MEND] });
+  await using app = await startApp({ files, agent: [{ ...BREAK, hang: true }, "succeed", FIX] });
   const task = await app.addTask();
   await until("the file", () => Deno.stat(`${task.worktree}/broken`).catch(() => false));
 
@@ -73,7 +73,7 @@ Deno.test("what an agent changed before a crash is checked after it", async () =
 });
 
 Deno.test("follow-up prompts and revisions are checked, and other steps only if they ask", async () => {
-  await using app = await startApp({ files, agent: [BREAK, WORK, MEND, BREAK, MEND] });
+  await using app = await startApp({ files, agent: [BREAK, WORK, FIX, BREAK, FIX] });
   const task = await app.addTask({ steps: [agent("write", "Write.")] });
   assert.equal((await task.reaches("done")).checked, "none");
 
@@ -92,7 +92,7 @@ Deno.test("follow-up prompts and revisions are checked, and other steps only if 
 });
 
 Deno.test("a step runs its own check, then the project's", async () => {
-  await using app = await startApp({ files, agent: [BREAK, MEND] });
+  await using app = await startApp({ files, agent: [BREAK, FIX] });
   const step = agent("write", "Write.", { check: "true", project_check: true, max_retries: 0 });
   const task = await app.addTask({ steps: [step, gate("review")] });
   const { checked, check_detail } = await task.reaches("awaiting_gate");
@@ -192,7 +192,7 @@ Deno.test("what the project's check leaves behind is not the task's work", async
 
 Deno.test("what a person writes while the check runs is kept, and checked", async () => {
   const check = `check: |\n  test ! -e broken\n  touch "$SCRATCH/begun"\n  ${waitFor("go")}\n`;
-  await using app = await startApp({ files: { [PROJECT]: check }, agent: [WORK, MEND] });
+  await using app = await startApp({ files: { [PROJECT]: check }, agent: [WORK, FIX] });
   const task = await app.addTask();
   await until("the check", () => Deno.stat(`${app.scratch}/begun`).catch(() => false));
 

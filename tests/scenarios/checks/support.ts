@@ -5,7 +5,7 @@ export const PROJECT = ".vincent/project.yaml";
 export const CHECK = 'check: test ! -e broken || { echo "FAILED, it is broken"; exit 1; }\n';
 
 export const BREAK = { run: "touch broken" };
-export const MEND = { run: "rm broken && touch mended" };
+export const FIX = { run: "rm broken && touch fixed" };
 export const WORK = { run: "echo x >> work" };
 
 export const PACKAGE = {

@@ -83,7 +83,7 @@ async function attend(mortal, task, interventions) {
 
 function resolveConflicts(installation, worktree) {
   const paths = installation.git(["diff", "--name-only", "--diff-filter=U", "-z"], worktree);
-  for (const path of paths.split("\0").filter(Boolean)) writeFile(`${worktree}/${path}`, "mended");
+  for (const path of paths.split("\0").filter(Boolean)) writeFile(`${worktree}/${path}`, "fixed");
   installation.git(["add", "-A"], worktree);
 }
 

@@ -32,8 +32,8 @@ Deno.test("parallel groups", async (t) => {
     async () => {
       const task = await app.addTask({
         steps: [group("all", [
-          once("slow", waitFor("slow"), { check: released("mended") }),
-          command("quick", released("mended")),
+          once("slow", waitFor("slow"), { check: released("fixed") }),
+          command("quick", released("fixed")),
           once("fine", note("fine")),
         ])],
       });
@@ -43,7 +43,7 @@ Deno.test("parallel groups", async (t) => {
       release(app, "slow");
       await task.blocks("check_failed");
 
-      release(app, "mended");
+      release(app, "fixed");
       await task.act("retry");
       await task.reaches("done");
       assert.deepEqual((await task.history()).slice(4), ["slow succeeded", "quick succeeded"]);

@@ -10,7 +10,9 @@ const NO_TOKENS = "! git diff --cached | grep TOKEN";
 
 Deno.test("uncommitted work and the pre-commit hook", async (t) => {
   await using app = await startApp({
-    agent: [{ when: "Mend", run: "echo clean > draft" }, { run: "echo TOKEN > draft; touch also" }],
+    agent: [{ when: "Correct", run: "echo clean > draft" }, {
+      run: "echo TOKEN > draft; touch also",
+    }],
   });
   const preCommit = (script) => hook(app.repo, "pre-commit", script);
 
@@ -63,7 +65,7 @@ Deno.test("uncommitted work and the pre-commit hook", async (t) => {
   await t.step("a revision commits no earlier work that the hook refuses", async () => {
     const task = await finished(app, { steps: [agent("write", "Go")] });
     preCommit(NO_TOKENS);
-    await task.act("revise", { prompt: "Mend" });
+    await task.act("revise", { prompt: "Correct" });
     await task.reaches("done");
     assert.doesNotMatch(app.git(["log", "-p", "main..HEAD"], task.worktree), /TOKEN/);
     assert.equal(s.status(app, task.worktree), "");

@@ -43,7 +43,7 @@ const ACTIONS = new Set(Object.values(TABLE).flatMap(Object.keys));
 const BODIES = {
   revise: { prompt: "Again." },
   answer: { allow: true },
-  repair: { prompt: "Mend." },
+  repair: { prompt: "Correct." },
   follow_up: { run: "true" },
 };
 

@@ -4,7 +4,7 @@ import { agent, command, gate } from "../../kit/steps.ts";
 import { assertHas, failing, hasBranch, passing } from "./support.ts";
 
 Deno.test("a person decides a gate or a blocked step", async (t) => {
-  await using app = await startApp({ agent: [{ when: "Mended", say: "Good." }, "fail"] });
+  await using app = await startApp({ agent: [{ when: "Corrected", say: "Good." }, "fail"] });
   const blocked = async (request) => {
     const task = await app.addTask(request);
     await task.reaches("blocked");
@@ -92,9 +92,9 @@ Deno.test("a person decides a gate or a blocked step", async (t) => {
   await t.step("an edited prompt is a template, and still hears of the failure", async () => {
     const task = await blocked({ steps: [agent("fix", "Try.", { max_retries: 0 })] });
     await app.refused(400, "POST", `${task.path}/retry`, { run_override: "true" });
-    await task.act("retry", { prompt_override: "Mended: {{.Task.Title}}" });
+    await task.act("retry", { prompt_override: "Corrected: {{.Task.Title}}" });
     const { steps } = await task.reaches("done");
-    assert.match(app.agentCalls()[1].prompt, /^Mended: Fix login\n\n<previous-attempt-failure/);
+    assert.match(app.agentCalls()[1].prompt, /^Corrected: Fix login\n\n<previous-attempt-failure/);
     assert.deepEqual(steps.map((run) => run.prompt_override), [false, true]);
   });
 

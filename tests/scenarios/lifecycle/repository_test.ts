@@ -6,7 +6,7 @@ import { command, commitFile, gate } from "../../kit/steps.ts";
 import { until } from "../../kit/wait.ts";
 import { assertHas, hasBranch, hook, passing } from "./support.ts";
 
-Deno.test("trouble in the repository blocks, spends no retry, and can be mended", async (t) => {
+Deno.test("trouble in the repository blocks, spends no retry, and can be fixed", async (t) => {
   await using app = await startApp({ workflows: { quick: [passing()] } });
   /** A task that meets what `spoil` does between its creation and its admission. */
   const blockedBy = async (reason, spoil, request) => {

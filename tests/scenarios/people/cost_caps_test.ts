@@ -83,7 +83,7 @@ Deno.test("cost caps", async (t) => {
 
   await t.step("a loop stops mid-iteration, and does not pay for its repair twice", async () => {
     const probe = command("probe", "false", { allow_failure: true, max_retries: 0 });
-    const loop = { id: "loop", type: "loop", count: 2, steps: [probe, agent("mend", "Go.")] };
+    const loop = { id: "loop", type: "loop", count: 2, steps: [probe, agent("fix", "Go.")] };
     const task = await app.addTask({ steps: [loop], max_task_cost_usd: 0.5 });
     await task.blocks("cost_limit");
     await task.act("retry");
@@ -92,9 +92,9 @@ Deno.test("cost caps", async (t) => {
     await task.blocks("cost_limit");
     assert.deepEqual(await task.history(), [
       "probe#1 failed nonzero_exit",
-      "mend#1 succeeded",
+      "fix#1 succeeded",
       "probe#2 failed nonzero_exit",
-      "mend#2 succeeded",
+      "fix#2 succeeded",
     ]);
   });
 

@@ -3,12 +3,12 @@ import { startApp } from "../../kit/app.ts";
 import { agent, command } from "../../kit/steps.ts";
 import { until } from "../../kit/wait.ts";
 
-const needsFile = (more) => command("build", "cat mended", { max_retries: 0, ...more });
+const needsFile = (more) => command("build", "cat fixed", { max_retries: 0, ...more });
 
 Deno.test("repair", async (t) => {
   await using app = await startApp({
     agent: [
-      { when: "Mend it", run: "touch mended" },
+      { when: "Correct it", run: "touch fixed" },
       { when: "Give up", error: "No." },
       "hang",
       {},
@@ -22,15 +22,15 @@ Deno.test("repair", async (t) => {
     await app.refused(400, "POST", `${task.path}/repair`, { prompt: " " });
     await app.refused(400, "POST", `${task.path}/repair`, { prompt: "x", agent: "nobody" });
 
-    for (const prompt of ["Give up", "Mend it, {{ not a template"]) {
+    for (const prompt of ["Give up", "Correct it, {{ not a template"]) {
       assert.equal((await task.act("repair", { prompt, model: "opus" })).state, "queued");
       const { block_detail, current_step } = await task.blocks("nonzero_exit");
       assert.deepEqual([block_detail, current_step], [before.block_detail, 0]);
     }
     const { prompt, args } = app.agentCalls().at(-1);
     assert.match(prompt, /<task>[^]*title: Fix login[^]*area: auth\n {2}zone: eu[^]*<\/task>/);
-    assert.match(prompt, /<blocked-step>[^]*id: build[^]*command: cat mended[^]*No such file/);
-    assert.match(prompt, /<repair-instructions>\nMend it, \{\{ not a template\n/);
+    assert.match(prompt, /<blocked-step>[^]*id: build[^]*command: cat fixed[^]*No such file/);
+    assert.match(prompt, /<repair-instructions>\nCorrect it, \{\{ not a template\n/);
     assert.doesNotMatch(prompt, /previous-attempt-failure/);
     assert.ok(args.includes("opus"));
     const run = (await task.steps()).find((run) => run.step_id === "__repair" && run.attempt === 2);
@@ -51,7 +51,7 @@ Deno.test("repair", async (t) => {
     const run = `awk 'BEGIN { for (i = 1; i <= 300; i++) printf "L%d %02000d\\n", i, 0; exit 1 }'`;
     const task = await app.addTask({ steps: [needsFile({ run })] });
     await task.blocks("nonzero_exit");
-    await task.act("repair", { prompt: "Mend it" });
+    await task.act("repair", { prompt: "Correct it" });
     await task.blocks("nonzero_exit");
     const records = app.agentCalls().at(-1).prompt.match(/^\{"type":"vincent\..*/gm);
     assert.equal(records.length, 200);
@@ -62,10 +62,10 @@ Deno.test("repair", async (t) => {
     const step = agent("look", "Give up", { permission_mode: "restricted", max_retries: 0 });
     const task = await app.addTask({ steps: [step] });
     await task.blocks("nonzero_exit");
-    await task.act("repair", { prompt: "Mend it" });
+    await task.act("repair", { prompt: "Correct it" });
     await task.blocks("nonzero_exit");
     await task.act("cancel");
-    await task.act("follow_up", { prompt: "Mend it" });
+    await task.act("follow_up", { prompt: "Correct it" });
     const { steps } = await task.reaches("aborted");
     assert.deepEqual(steps.map((run) => run.permission_mode), Array(3).fill("restricted"));
   });

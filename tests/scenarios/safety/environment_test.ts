@@ -95,13 +95,13 @@ Deno.test("a retry lays its caller's over what the task had; a refused one chang
   await using app = await startApp({ workflows: { needs: steps } });
   const task = await add(app, "needs", { STAGE: "first" });
   await task.blocks("nonzero_exit");
-  await app.json(["task", "retry", task.id], { env: { EXTRA: "mended" } });
-  assert.equal(await seenWhenDone(task), "first/mended");
+  await app.json(["task", "retry", task.id], { env: { EXTRA: "fixed" } });
+  assert.equal(await seenWhenDone(task), "first/fixed");
 
   const refused = await app.cli(["task", "retry", task.id], { env: { STAGE: "refused" } });
   assert.equal(refused.code, 1);
   await task.act("follow_up", { run: 'echo "$STAGE/$EXTRA again" > seen-1' });
-  assert.equal(await seenWhenDone(task), "first/mended again");
+  assert.equal(await seenWhenDone(task), "first/fixed again");
 });
 
 Deno.test("lanes, and the tasks of agents and of command steps, have their task's", async () => {

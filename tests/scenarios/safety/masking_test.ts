@@ -113,7 +113,7 @@ Deno.test("later steps read a result with its secret, after a restart too", asyn
         id: "each",
         type: "loop",
         for_each: ["{{.Steps.get.Result}}", "{{.Steps.quote.Result}}"],
-        steps: [command("save", `${save}; test -e "$SCRATCH/mended"`, ONCE)],
+        steps: [command("save", `${save}; test -e "$SCRATCH/fixed"`, ONCE)],
       },
     ],
   });
@@ -121,7 +121,7 @@ Deno.test("later steps read a result with its secret, after a restart too", asyn
   await app.crashAndRestart();
   await task.act("approve");
   await task.blocks("nonzero_exit");
-  release(app, "mended");
+  release(app, "fixed");
   await task.act("retry");
   await task.reaches("done");
 

@@ -77,11 +77,11 @@ Deno.test("a message reaches an agent, whatever its task is doing", async (t) =>
   });
 
   await t.step("at rest, it retries, repairs, revises or follows up", async () => {
-    app.scriptAgent([{ when: "<user-message", run: "touch mended" }, "fail"]);
+    app.scriptAgent([{ when: "<user-message", run: "touch fixed" }, "fail"]);
     const once = { max_retries: 0 };
     const cases = [
       ["retry", [agent("a", "A", once)], "blocked", "done"],
-      ["repair", [command("test", "test -e mended", once)], "blocked", "done"],
+      ["repair", [command("test", "test -e fixed", once)], "blocked", "done"],
       ["revise", [gate("look")], "awaiting_gate", "awaiting_gate"],
       ["follow_up", [command("a", "true")], "done", "done"],
     ];

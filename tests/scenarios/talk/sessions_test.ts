@@ -91,7 +91,7 @@ Deno.test("one conversation runs through a task's extra work", async (t) => {
     app.scriptAgent([{ run: "date +%N > changed" }]);
     const task = await app.addTask({ check: "false" });
     await task.blocks("check_failed");
-    await task.act("repair", { prompt: "Mend it" });
+    await task.act("repair", { prompt: "Correct it" });
     await task.blocks("check_failed");
     const resumed = app.agentCalls().slice(before + 1).map((call) => call.resumed);
     assert.deepEqual(resumed, Array(3).fill(`scripted-${before}`));

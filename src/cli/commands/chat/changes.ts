@@ -48,7 +48,10 @@ export const land = {
       .option("-m, --message <text>", "of the squash or merge commit (default: the chat's title)")
       .option("--no-check", "do not run the project's check")
       .option("--resolve", "let an agent try any conflict")
-      .option("--tree <tree>", "refuse if the diff has changed since `chat diff --stat` printed this")
+      .option(
+        "--tree <tree>",
+        "refuse if the diff has changed since `chat diff --stat` printed this",
+      )
       .option("--archive", "archive the task once it has landed")
       .option("--dry-run", "only say which check would run")
       .option(...JSON_FLAG),

@@ -108,7 +108,9 @@ export const importTask = {
       options,
       task,
       `imported task ${task_id} "${task.title}" into project ${task.project_id}: ` +
-        `${plural(task.step_runs, "step run")}, ids ${ids}, transcripts ${size(task.transcript_bytes)}`,
+        `${plural(task.step_runs, "step run")}, ids ${ids}, transcripts ${
+          size(task.transcript_bytes)
+        }`,
     );
   },
 } satisfies CliCommand;

@@ -73,7 +73,9 @@ export default {
       max_task_cost_usd: options.maxTaskCostUsd,
     };
     if (Object.values(body).every((value) => value === undefined)) {
-      throw invalid("give something to change", { hint: "See the options: vincent task edit --help" });
+      throw invalid("give something to change", {
+        hint: "See the options: vincent task edit --help",
+      });
     }
     const task = await connect().call("task_patch", { id, body });
     const waits = waitLine(task);

@@ -110,7 +110,9 @@ function Sections({ report }: { report: Report }) {
       {reportSections(report).map(({ title, rows }) => (
         <Panel key={title} title={title}>
           <Facts
-            rows={rows.map(([label, value]) => [label, render(value, false) && styled(textWithControls("web", value))])}
+            rows={rows.map((
+              [label, value],
+            ) => [label, render(value, false) && styled(textWithControls("web", value))])}
           />
           {title === "Log" && tail.length > 0 && (
             <details>

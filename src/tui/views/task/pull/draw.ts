@@ -60,7 +60,11 @@ export function drawPull(
 }
 
 function trouble({ message, hint }: { message: string; hint: string }, width: number): Text[] {
-  return wrap([paint.yellow(message), hint && paint.dim("\n", withControls("tui", hint))], width, "  ");
+  return wrap(
+    [paint.yellow(message), hint && paint.dim("\n", withControls("tui", hint))],
+    width,
+    "  ",
+  );
 }
 
 export function hasFailed({ state }: CheckRun): boolean {

@@ -19,7 +19,9 @@ export function Sync(props: Omit<ActionProps, "openComments"> & { resolve?: true
   async function sync() {
     try {
       const synced = await api.call("task_sync", { id, body: { resolve } });
-      toast(synced.up_to_date ? `Task ${id} is up to date with ${sources}` : `Task ${id} is syncing`);
+      toast(
+        synced.up_to_date ? `Task ${id} is up to date with ${sources}` : `Task ${id} is syncing`,
+      );
       if (synced.state === "queued") started(synced);
       onClose();
     } catch (error) {
