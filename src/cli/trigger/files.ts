@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { plural } from "../../base/text.ts";
 import { paths, resolveDirs } from "../../config/dirs.ts";
 import { readUserFile } from "../../disk/user-file.ts";
 import { stderr } from "../../display/terminal.ts";
@@ -23,7 +24,7 @@ export function validate(file: string, options: JsonOption): number {
   }
   const verdict = trigger
     ? [paint.green("ok"), ` — trigger ${id}`]
-    : [paint.red("invalid"), ` (${errors.length} error(s))`];
+    : [paint.red("invalid"), ` (${plural(errors.length, "error")})`];
   printResult(options, { file, id, valid: !!trigger, errors }, [`${file}: `, verdict]);
   return trigger ? EXIT.ok : EXIT.refused;
 }
