@@ -36,7 +36,7 @@ const SAMPLES = {
     occurrenceEvent(Date.parse("2031-03-04T01:30Z"), "Europe/Paris"),
     "2031-03-04",
     "/v1/tasks",
-    { ...created, title: "Remove dead code (2031-03-04)", max_task_cost_usd: 3 },
+    { project_id: 1, title: "Remove dead code (2031-03-04)", max_task_cost_usd: 3 },
   ],
   "red-ci": [
     parseFeed('{"branch":"vincent/4-x","id":"9","url":"URL"}').events[0],
