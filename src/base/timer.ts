@@ -50,6 +50,18 @@ export function nextTurn(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve));
 }
 
+const TURN_MS = 10;
+
+/** Gives what long work awaits between its parts, so that requests are served meanwhile. */
+export function takingTurns(): () => Promise<void> {
+  let began = performance.now();
+  return async () => {
+    if (performance.now() - began < TURN_MS) return;
+    await nextTurn();
+    began = performance.now();
+  };
+}
+
 /** A gate that opens at most once in `ms`, for all who wait at it. */
 export function paced(ms: number): () => Promise<void> {
   let openedAt = -Infinity;

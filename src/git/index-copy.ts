@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { entryAt } from "../disk/lookup.ts";
-import { NO_HOOKS, type Repo } from "./git.ts";
+import { NO_HOOKS, type Repo, TIMEOUTS } from "./git.ts";
 import { gitDirOf } from "./progress.ts";
 
 /**
@@ -37,7 +37,7 @@ async function copyIndex(from: string, to: string): Promise<void> {
   await Deno.utime(to, written, written);
 }
 
-export async function assumeNothing(worktree: Repo, env?: Record<string, string>): Promise<void> {
+async function assumeNothing(worktree: Repo, env?: Record<string, string>): Promise<void> {
   const { entries } = await worktree.must(["ls-files", "-v", "-z"], { env });
   const assumed = entries.filter((entry) => entry.startsWith("h "));
   if (assumed.length === 0) return;
@@ -45,5 +45,18 @@ export async function assumeNothing(worktree: Repo, env?: Record<string, string>
     env,
     config: { ...NO_HOOKS, "core.splitIndex": "false" },
     stdin: assumed.map((entry) => `${entry.slice("h ".length)}\0`).join(""),
+  });
+}
+
+/**
+ * Git reads whole every file that is from the same second as the index, as most are after a checkout,
+ * until the index is written again, which work on a copy never does. This takes git's lock, so it is
+ * for whoever has the worktree to itself. A failure only costs time.
+ */
+export async function refreshIndex(worktree: Repo): Promise<void> {
+  if (!await worktree.exists()) return;
+  await worktree.run(["update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh"], {
+    config: NO_HOOKS,
+    timeoutMs: TIMEOUTS.worktree,
   });
 }

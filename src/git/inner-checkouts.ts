@@ -1,5 +1,7 @@
 import { basename, dirname, join } from "node:path";
-import { entriesIn, entryAt } from "../disk/lookup.ts";
+import { takingTurns } from "../base/timer.ts";
+import { isAbsence } from "../disk/absent.ts";
+import { entryAt } from "../disk/lookup.ts";
 import { pointerIn } from "./pointer.ts";
 
 /**
@@ -8,9 +10,11 @@ import { pointerIn } from "./pointer.ts";
  */
 export async function innerCheckouts(directory: string): Promise<string[]> {
   const found: string[] = [];
+  const giveWay = takingTurns();
   const pending = (await entryAt(directory))?.isDirectory ? [directory] : [];
   for (const folder of pending) {
-    for (const { name, isDirectory } of await entriesIn(folder).catch(unlessForbidden)) {
+    await giveWay();
+    for (const { name, isDirectory } of entriesOf(folder)) {
       if (name === ".git") {
         if (folder !== directory && await isCheckout(folder)) found.push(folder);
       } else if (isDirectory) pending.push(join(folder, name));
@@ -26,8 +30,13 @@ async function isCheckout(folder: string): Promise<boolean> {
   return basename(dirname(gitDir)) === "worktrees" || !!await entryAt(join(gitDir, "HEAD"));
 }
 
-/** Such as a database's files that a container wrote. */
-function unlessForbidden(error: unknown): Deno.DirEntry[] {
-  if (error instanceof Deno.errors.PermissionDenied) return [];
-  throw error;
+/** Three times as fast as `Deno.readDir`, which makes a promise of each entry. */
+function entriesOf(folder: string): Deno.DirEntry[] {
+  try {
+    return [...Deno.readDirSync(folder)];
+  } catch (error) {
+    // What is forbidden may be a database's files that a container wrote.
+    if (isAbsence(error) || error instanceof Deno.errors.PermissionDenied) return [];
+    throw error;
+  }
 }

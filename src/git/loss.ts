@@ -28,8 +28,10 @@ export async function assertRemovable(repo: Repo, path: string): Promise<void> {
 /** What would go with the worktree for good, if anything. */
 export async function describeLoss(worktree: Repo): Promise<string | undefined> {
   if (!await worktree.exists()) return "holds files, but is no longer a git worktree";
-  return await uncommitted(worktree) ?? await onlyInSubmodules(worktree) ??
-    await onlyOnHead(worktree) ?? await lossInside(worktree);
+  const searches = [uncommitted, onlyInSubmodules, onlyOnHead, lossInside]
+    .map((search) => search(worktree));
+  await Promise.allSettled(searches);
+  for (const search of searches) if (await search) return search;
 }
 
 /** Git says nothing of what it ignores, and agents keep worktrees of their own in such places. */

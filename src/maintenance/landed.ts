@@ -23,7 +23,7 @@ export async function landedTasks(engine: Engine, project_id?: number): Promise<
 }
 
 function finishedTasks({ store }: Engine, project_id?: number): TaskRecord[] {
-  const among = store.tasks.atRestOnDisk().map(({ id }) => id);
+  const among = store.tasks.atRestOnDisk();
   return store.tasks.list({ among, project_id }).filter(({ state }) => isSettled(state));
 }
 

@@ -192,16 +192,16 @@ export class Tasks extends Table<TaskRecord> {
   }
 
   /** Those with a worktree that nobody but a person is changing, newest first. */
-  atRestOnDisk(limit = -1): { id: number; is_unmeasured: 0 | 1 }[] {
-    return this.db.all(
-      `SELECT tasks.id, changes ISNULL AND parent_task_id ISNULL AS is_unmeasured
+  atRestOnDisk(limit = -1): number[] {
+    return this.db.all<{ id: number }>(
+      `SELECT tasks.id
        FROM workspaces INDEXED BY workspaces_on_disk CROSS JOIN tasks ON tasks.id = task_id
        WHERE workspaces.state <> 'absent' AND kind = 'task'
          AND tasks.state NOT IN ('queued', 'running', 'awaiting_input', 'awaiting_children')
          AND (parent_task_id ISNULL OR checked ->> 'tree' NOTNULL)
        ORDER BY workspaces.id DESC LIMIT ?`,
       limit,
-    );
+    ).map(({ id }) => id);
   }
 
   /** The unarchived ones that come after another. */

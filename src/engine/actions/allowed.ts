@@ -5,6 +5,7 @@ import type { TaskRecord } from "../../store/task-record.ts";
 import { assertCurrent } from "../../task/decision.ts";
 import { actionsOf, type Holder, holderOf } from "../../task/holds.ts";
 import { type Action, availableActions, isSettled, type TaskState } from "../../task/states.ts";
+import { isUndecided } from "../../task/tries.ts";
 import type { Engine } from "../engine.ts";
 import { requireTask } from "../lookup.ts";
 import { lockedByChat, type TaskChange, transition } from "../transition.ts";
@@ -27,7 +28,9 @@ export function refusalOf(task: TaskRecord, action: Action) {
   const spelled = (action: Action) => action.replace("_", "-");
   const refusal = `cannot ${spelled(action)} task ${id}`;
   const holder = holderOf(task);
-  if (holder) return held(refusal, task, holder);
+  // Nobody should be told to wait for what will still be refused.
+  const isPickedAlready = action === "pick" && !isUndecided(task);
+  if (holder && !isPickedAlready) return held(refusal, task, holder);
   return conflict(`${refusal}: ${obstacle(task, action)}`, {
     details: { state },
     ...actions.length > 0 && { hint: `What it allows now: ${actions.map(spelled).join(", ")}` },

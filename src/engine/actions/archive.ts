@@ -1,6 +1,7 @@
 import { conflict, type ErrorExtras } from "../../base/errors.ts";
 import type { BranchOutcome } from "../../contract/tasks/tasks.ts";
 import { statePhrase } from "../../display/states.ts";
+import { refreshIndex } from "../../git/index-copy.ts";
 import { assertRemovable } from "../../git/loss.ts";
 import { refuseIfHalted } from "../../runs/clock.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
@@ -52,9 +53,12 @@ export function archive(
       const repo = repoOf(engine, root.workspace);
       for (const task of [...lanes, root]) {
         await scheduler.quiet(task.id);
-        await refreshChecked(engine, task.id);
         const { state, path } = requireTask(store, task.id).workspace;
-        if (!force && state !== "absent") await assertRemovable(repo, path);
+        if (state === "absent") continue;
+        await refreshIndex(engine.git.at(path));
+        const checked = refreshChecked(engine, task.id);
+        if (!force) await assertRemovable(repo, path).finally(() => checked);
+        await checked;
       }
       const warnings: string[] = [];
       const remove = async (task: TaskRecord) => {

@@ -2,7 +2,6 @@
 // time, and nothing tells the daemon.
 import { messageOf } from "../../base/errors.ts";
 import { KeyedLock } from "../../base/lock.ts";
-import { delay } from "../../base/timer.ts";
 import { newestTip } from "../../git/landing/unlanded.ts";
 import { measureChanges } from "../../git/measure.ts";
 import { findCommit } from "../../git/refs.ts";
@@ -62,57 +61,14 @@ export function changesJson({ changes }: TaskRecord) {
 
 const AT_ONCE = 4;
 
-export async function lookAtAll(resources: Resources, ids: readonly number[]): Promise<void> {
+export async function lookAtAll(
+  resources: Resources,
+  ids: readonly number[],
+  look = (id: number) => lookAtFiles(resources, id),
+): Promise<void> {
   const pending = ids.values();
   const work = async () => {
-    for (const id of pending) await lookAtFiles(resources, id);
+    for (const id of pending) await look(id);
   };
   await Promise.all(Array.from({ length: AT_ONCE }, work));
-}
-
-/** How long a listing waits for its tasks to be looked at. Events tell of what is found later. */
-const PATIENCE_MS = 500;
-
-/** Looking again takes at most this share of the time, however often a listing is asked for. */
-const BUSY_SHARE = 0.2;
-
-/** Among this many of the newest, a task that has just come to rest is measured at once. */
-const NEWEST = 500;
-
-/** Gives what a listing awaits before it is read. */
-export function listingRefresher(resources: Resources): () => Promise<void> {
-  const { tasks, events } = resources.store;
-  let [nextAt, isSweeping, hasBaseMoved] = [0, false, false];
-  events.subscribe(({ type }) => hasBaseMoved ||= type === "task.landed");
-
-  async function sweep() {
-    const start = performance.now();
-    isSweeping = true;
-    try {
-      do {
-        hasBaseMoved = false;
-        for (const { id } of tasks.atRestOnDisk()) await lookAtFiles(resources, id);
-      } while (hasBaseMoved);
-    } finally {
-      isSweeping = false;
-      nextAt = start + (performance.now() - start) / BUSY_SHARE;
-    }
-  }
-
-  function measureNew() {
-    const fresh = tasks.atRestOnDisk(NEWEST).filter(({ is_unmeasured }) => is_unmeasured);
-    return lookAtAll(resources, fresh.map(({ id }) => id));
-  }
-
-  let measuring: Promise<void> | undefined;
-  return async () => {
-    const isDue = !isSweeping && (hasBaseMoved || performance.now() >= nextAt);
-    const looks = events.unasked(() =>
-      isDue ? sweep() : measuring ??= measureNew().finally(() => measuring = undefined)
-    );
-    const finished = new AbortController();
-    // The store may have closed meanwhile, with the daemon.
-    looks.catch(() => {}).then(() => finished.abort());
-    await delay(PATIENCE_MS, finished.signal);
-  };
 }

@@ -6,6 +6,7 @@ import { changesBetween } from "../../git/changes.ts";
 import { gitError } from "../../git/errors.ts";
 import { incidentalPaths } from "../../git/files-tree.ts";
 import type { Repo } from "../../git/git.ts";
+import { refreshIndex } from "../../git/index-copy.ts";
 import { findUnlanded, type Unlanded } from "../../git/landing/unlanded.ts";
 import { diffOfFiles } from "../../git/shown-diff.ts";
 import { assertOnBranch } from "../../git/status.ts";
@@ -34,6 +35,7 @@ export async function gatherWork(landing: Landing): Promise<Work> {
   const worktree = services.git.at(task.workspace.path);
   if (await isAbsentOrEmpty(worktree.path)) return await workOnBranch(landing);
   await assertOnBranch(worktree, task.workspace.branch);
+  await refreshIndex(worktree);
   const snapshot = await snapshotOf(worktree);
   const unlanded = await asReviewed(landing, worktree, snapshot.files);
   const tip = await commitLeftovers(landing, snapshot, unlanded.from);

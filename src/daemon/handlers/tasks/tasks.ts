@@ -22,7 +22,8 @@ import { Pages } from "../../http/pages.ts";
 import { eventStream } from "../../http/sse.ts";
 import { archivedWindow, keyOf, transcriptResponse } from "../shared.ts";
 import { diffResponse } from "./diff.ts";
-import { listingRefresher, lookAtAll } from "../../../engine/tasks/looking.ts";
+import { listingRefresher } from "../../../engine/tasks/listed.ts";
+import { lookAtAll } from "../../../engine/tasks/looking.ts";
 import { updateWaits } from "../../../engine/dependencies/waits.ts";
 import { isToReview } from "../../../task/standing.ts";
 
@@ -41,8 +42,12 @@ export function taskHandlers(daemon: Daemon) {
       if (query.to_review) return await listToReview(engine, filter);
       if (query.landed) {
         filter.among = (await landedTasks(engine, query.project_id)).map(({ id }) => id);
-      } else await refreshListed();
-      return listTasks(engine, filter);
+        return listTasks(engine, filter);
+      }
+      const first = store.tasks.list({ ...filter, limit: Math.min(filter.limit || PAGE, PAGE) });
+      const mayHaveChanged = await refreshListed(first);
+      if (mayHaveChanged || first.length === PAGE) return listTasks(engine, filter);
+      return first.map((task) => taskRow(engine, task));
     },
     async task_create({ body, request, principal, origin }) {
       const key = keyOf(request);
