@@ -1,8 +1,10 @@
 // deno task test [--real] [FILE | DIRECTORY | --deno-test-flag]...
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { openDatabase } from "../src/store/file/open.ts";
 import { buildExecutable, EXECUTABLE } from "./build/executable.ts";
+import { workDir } from "./command.ts";
 import { deno, ROOT } from "./deno.ts";
 
 const real = Deno.args.includes("--real");
@@ -22,6 +24,8 @@ if (real) {
 const args = ["test", "-A", "--no-check", "--parallel", ...hasPaths ? [] : everything, ...extra];
 // One more than there are cores, since a test often waits for its daemon's timers or the disk.
 const jobs = Deno.env.get("DENO_JOBS") ?? String(navigator.hardwareConcurrency + 1);
-const env = { VINCENT_TEST_EXE: EXECUTABLE, DENO_JOBS: jobs };
-const { code } = await deno(args, { env }).spawn().status;
-Deno.exit(code);
+using work = workDir(dirname(EXECUTABLE));
+const database = join(work.path, "empty.db");
+openDatabase(database).close();
+const env = { VINCENT_TEST_EXE: EXECUTABLE, VINCENT_TEST_DATABASE: database, DENO_JOBS: jobs };
+Deno.exitCode = (await deno(args, { env }).spawn().status).code;

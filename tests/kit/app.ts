@@ -2,10 +2,13 @@ import assert from "node:assert/strict";
 import { assertMatchesContract } from "./contract.ts";
 import { openStream } from "./events.ts";
 import { exists } from "./files.ts";
-import { Installation } from "./installation.ts";
+import { Installation, writeFile } from "./installation.ts";
 import { TaskHandle } from "./task.ts";
 import { until } from "./wait.ts";
 import { IS_WINDOWS } from "./windows.ts";
+
+/** Spares each daemon the migrations, a sixth of its start. One started otherwise runs them. */
+const EMPTY_DATABASE = Deno.env.get("VINCENT_TEST_DATABASE");
 
 /** An installation with its daemon running and its repository registered, after any `prepare`. */
 export function startApp(options, prepare) {
@@ -16,6 +19,10 @@ export function startApp(options, prepare) {
 export async function bringUp(app, prepare) {
   try {
     await prepare?.(app);
+    if (EMPTY_DATABASE && !exists(app.dataDir)) {
+      writeFile(`${app.dataDir}/vincent.db`, Deno.readFileSync(EMPTY_DATABASE), 0o600);
+      Deno.chmodSync(app.dataDir, 0o700);
+    }
     await app.start();
     app.project = await app.ok("POST", "/v1/projects", { path: app.repo });
     return app;
