@@ -83,6 +83,21 @@ const GROWING = {
     steps: (count: number) => [{ id: "all", type: "loop", count, steps: [command("true")] }],
   },
   step: { usual: 50, steps: (count: number) => times(count, (n) => command("true", `step-${n}`)) },
+  run: {
+    usual: 50,
+    steps: (count: number) => [{
+      ...command(`test $VINCENT_STEP_ATTEMPT = ${count}`),
+      max_retries: count - 1,
+    }],
+  },
+  lane: {
+    usual: 6,
+    steps: (count: number) => [{
+      id: "all",
+      type: "fan_out",
+      lanes: times(count, (n) => ({ id: `lane-${n}`, steps: [command(`echo > file-${n}`)] })),
+    }],
+  },
 };
 
 /** The daemon's own CPU for each one, at ten times the usual number. */
@@ -92,9 +107,10 @@ export const growth: Bench = async (rig) => {
     await using fresh = rig.another(name);
     const workflows = { few: steps(usual), many: steps(usual * 10) };
     await fresh.start(workflows, { loop: { max_iterations: usual * 10 } });
-    const cpuMs = async (workflow: string) => {
+    const cpuMs = async (workflow: keyof typeof workflows) => {
       const before = fresh.cpuSeconds();
-      await timeTask(fresh, workflow);
+      const lanes = workflows[workflow].flatMap((step) => "lanes" in step ? step.lanes : []);
+      await fresh.finish(1 + lanes.length, () => fresh.addTask(workflow));
       return (fresh.cpuSeconds() - before) * 1000;
     };
     // Once unmeasured, or compiling the code would fall on the few.
