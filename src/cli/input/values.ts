@@ -1,7 +1,8 @@
 import { InvalidArgumentError } from "commander";
 import { parseChatRef } from "../../base/chat-id.ts";
-import { DAY_MS, DURATION_SYNTAX, parseDuration } from "../../base/duration.ts";
+import { DURATION_SYNTAX, parseDuration } from "../../base/duration.ts";
 import { invalid } from "../../base/errors.ts";
+import { parseMoment } from "../../base/moment.ts";
 import { localZone } from "../../display/stats.ts";
 
 /** Readers for the values of arguments and options. Commander names the offender. */
@@ -48,13 +49,8 @@ export function duration(text: string): number {
 
 /** A date, a time or an age, as an RFC 3339 time. One with no zone is in the user's. */
 export function moment(text: string): string {
-  const age = /^\d+d$/.test(text) ? parseInt(text) * DAY_MS : parseDuration(text);
   try {
-    if (age !== undefined && age >= 0) return new Date(Date.now() - age).toISOString();
-    if (/^[\d-]{10}([T ][\d:.]+)?$/.test(text)) {
-      return Temporal.PlainDateTime.from(text).toZonedDateTime(localZone()).toInstant().toString();
-    }
-    return Temporal.Instant.from(text).toString();
+    return new Date(parseMoment(text, Date.now(), localZone())).toISOString();
   } catch {
     throw new InvalidArgumentError("It must be like 2030-01-31, 2030-01-31T09:00, 30d or 12h.");
   }

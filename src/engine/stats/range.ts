@@ -1,5 +1,5 @@
-import { parseDuration } from "../../base/duration.ts";
 import { invalid } from "../../base/errors.ts";
+import { parseMoment } from "../../base/moment.ts";
 import type { Query } from "../../contract/operations.ts";
 import { dayOf, startOf } from "./calendar.ts";
 
@@ -36,15 +36,12 @@ interface Clock {
   zone: string;
 }
 
+/** Statistics go by whole days: `7d` is seven of them, and a range includes its last. */
 function timeOf(end: "since" | "until", text: string, { now, today, zone }: Clock): number {
   if (text === "all" && end === "since") return 0;
-  if (/^[1-9]\d*d$/.test(text)) return startOfLast(parseInt(text), today, zone);
-  if (/^\d{4}-\d\d-\d\d$/.test(text)) {
-    return startOf(Temporal.PlainDate.from(text).add({ days: end === "until" ? 1 : 0 }), zone);
-  }
-  if (/^[\d-]{10}[T ][\d:.]+$/.test(text)) {
-    return Temporal.PlainDateTime.from(text).toZonedDateTime(zone).epochMilliseconds;
-  }
-  const age = parseDuration(text);
-  return age && age > 0 ? now - Math.round(age) : Temporal.Instant.from(text).epochMilliseconds;
+  if (/^0+[a-z]*$/.test(text)) throw new RangeError("an age of nothing");
+  if (/^\d+d$/.test(text)) return startOfLast(parseInt(text), today, zone);
+  const time = parseMoment(text, now, zone);
+  const isLastDay = end === "until" && /^\d{4}-\d\d-\d\d$/.test(text);
+  return isLastDay ? startOf(dayOf(time, zone).add({ days: 1 }), zone) : time;
 }
