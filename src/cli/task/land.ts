@@ -122,9 +122,9 @@ export async function follow(watching: Watching, queued: Queued, body: Body<"tas
   const { id, title } = queued.task;
   if (!json) {
     stdout.line(paint.bold(`landing task ${id}`), `  ${title}`);
-    // Its transcript begins with the check.
-    const preview = await client.call("task_land_preview", { id });
-    stdout.lines(commentForecasts(preview).flatMap(forecastLines));
+    const comments = await client.call("task_comment_list", { id });
+    const open = comments.filter(({ state }) => state === "open");
+    stdout.lines(commentForecasts(open.length).flatMap(forecastLines));
   }
   const task = json
     ? (await waitFor(client, [id], { signal }))[0]!

@@ -14,10 +14,13 @@ export interface Forecast {
 const UNCHECKED = { says: "No check will run, as you chose.", warns: true };
 
 export function forecasts(preview: LandPreview, isChecked = true): Forecast[] {
-  return [isChecked ? checkForecast(preview.check) : UNCHECKED, ...commentForecasts(preview)];
+  return [
+    isChecked ? checkForecast(preview.check) : UNCHECKED,
+    ...commentForecasts(preview.open_comments),
+  ];
 }
 
-export function commentForecasts({ open_comments: count }: LandPreview): Forecast[] {
+export function commentForecasts(count: number): Forecast[] {
   const subject = `${plural(count, "open comment")} ${count === 1 ? "has" : "have"}`;
   return count > 0 ? [{ says: `${subject} not been sent to the agent.`, warns: true }] : [];
 }

@@ -10,6 +10,8 @@ import {
 import { makeCommit } from "../../git/landing/commit.ts";
 import type { Landing } from "./landing.ts";
 
+const MOST_LISTED = 20;
+
 /** Commits the task's files to its branch, less what is excluded, and gives the commit to land. */
 export async function commitLeftovers(landing: Landing, snapshot: Snapshot, start: string) {
   const { services, task, signal, say } = landing;
@@ -56,6 +58,7 @@ async function judge(
   return work;
 }
 
-function indented(paths: Iterable<string>): string[] {
-  return [...paths].map((path) => `  ${path}`);
+function indented([...paths]: Iterable<string>): string[] {
+  const more = paths.length > MOST_LISTED ? [`and ${paths.length - MOST_LISTED} more`] : [];
+  return [...paths.slice(0, MOST_LISTED), ...more].map((line) => `  ${line}`);
 }
