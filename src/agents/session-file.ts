@@ -1,5 +1,7 @@
+import { createReadStream } from "node:fs";
 import { glob } from "node:fs/promises";
 import { resolve } from "node:path";
+import { createInterface } from "node:readline";
 
 /** Where a CLI keeps a session, as JSON lines. */
 export interface SessionFile {
@@ -16,8 +18,11 @@ export async function sessionHolds(home: string, file: SessionFile, words: strin
   const cwd = resolve(home, file.folder);
   try {
     for await (const name of glob(file.name, { cwd })) {
-      const lines = (await Deno.readTextFile(resolve(cwd, name))).split("\n");
-      if (lines.some((line) => line.includes(words) && !file.aside?.test(line))) return true;
+      const input = createReadStream(resolve(cwd, name));
+      using _input = { [Symbol.dispose]: () => void input.destroy() };
+      for await (const line of createInterface({ input })) {
+        if (line.includes(words) && !file.aside?.test(line)) return true;
+      }
     }
   } catch { /* The CLI keeps it some other way now. */ }
   return false;

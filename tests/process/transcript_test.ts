@@ -109,6 +109,13 @@ Deno.test("reading gives whole lines from an offset or a tail", async () => {
   assert.equal(await readTranscript(place.file("gone"), {}), undefined);
 });
 
+Deno.test("a tail leaves out a line that began more than 16 MiB before it", async () => {
+  await using place = scratch();
+  Deno.writeTextFileSync(place.file("t"), `${"x".repeat(17 * 2 ** 20)}\nlast\n`);
+  const { body } = await readTranscript(place.file("t"), { tail: 100_000 });
+  assert.ok(await new Response(body).text() === "last\n");
+});
+
 Deno.test("the last lines are whole, and within the window", async () => {
   await using place = scratch();
   const path = place.file("t");

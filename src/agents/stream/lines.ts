@@ -24,10 +24,11 @@ export class ByteLines {
       lines.push(this.#close());
     }
     if (start < chunk.length) this.#hold(chunk.slice(start));
-    if (this.#size > LINE_LIMIT) {
-      this.#overlong = true;
-      lines.push({ kind: "piece", bytes: this.#take() });
-    }
+    this.#overlong ||= this.#size > LINE_LIMIT;
+    if (!this.#overlong) return lines;
+    // Nobody will read the line, so it is passed on as it came, and never joined.
+    for (const bytes of this.#held.splice(0)) lines.push({ kind: "piece", bytes });
+    this.#size = 0;
     return lines;
   }
 

@@ -1,7 +1,9 @@
-import { KIB, lastLines } from "../../base/text.ts";
+import { KIB, lastLines, MIB } from "../../base/text.ts";
 
 const LF = 0x0a;
 const BLOCK = 64 * KIB;
+/** Whoever asks for a tail means to hold it, so it goes back no further than this for a whole line. */
+const LONGEST_REACH = 16 * MIB;
 
 interface TranscriptSlice {
   /** Holds the file open until it is read to the end or cancelled. */
@@ -26,7 +28,7 @@ export async function readTranscript(
     const nextOffset = await lineStart(file, size);
     const start = from.tail === undefined
       ? Math.min(from.offset ?? 0, nextOffset)
-      : await lineStart(file, Math.max(0, size - from.tail));
+      : await tailStart(file, Math.min(Math.max(0, size - from.tail), nextOffset));
     return { body: streamRange(file, start, nextOffset), start, nextOffset };
   } catch (error) {
     file.close();
@@ -57,6 +59,17 @@ async function openIfPresent(path: string): Promise<Deno.FsFile | undefined> {
   } catch (error) {
     if (error instanceof Deno.errors.NotFound) return undefined;
     throw error;
+  }
+}
+
+/** The start of the line that holds `position`, or of the next if that one is too long. */
+async function tailStart(file: Deno.FsFile, position: number): Promise<number> {
+  const start = await lineStart(file, position);
+  if (position - start <= LONGEST_REACH) return start;
+  for (let at = position;; at += BLOCK) {
+    const block = await readRange(file, at, at + BLOCK);
+    const newline = block.indexOf(LF);
+    if (newline >= 0 || block.length === 0) return at + newline + 1;
   }
 }
 
