@@ -1,13 +1,14 @@
 import * as fs from "node:fs";
+import { chunksIn, type Data } from "../base/bytes.ts";
 import { invalid, messageOf } from "../base/errors.ts";
 
 /** Replaces `path` so that a reader, or a crash, meets either the old content or the new. */
-export function writeAtomically(path: string, data: string | Uint8Array, mode: number): void {
+export function writeAtomically(path: string, data: Data, mode: number): void {
   const temporary = `${path}.${crypto.randomUUID().slice(0, 8)}.tmp`;
   const file = fs.openSync(temporary, "wx", mode);
   try {
     try {
-      fs.writeFileSync(file, data);
+      for (const chunk of chunksIn(data)) fs.writeFileSync(file, chunk);
       fs.fsyncSync(file);
     } finally {
       fs.closeSync(file);

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { type Change, changesBetween, type Replacement } from "./changes.ts";
+import { blobContent } from "./content.ts";
 import type { Repo } from "./git.ts";
 import { treeWith } from "./landing/commit.ts";
 import { treeOf } from "./refs.ts";
@@ -46,7 +47,8 @@ async function mergeFile(repo: Repo, ours: Replacement, theirs: Change) {
   try {
     const files = await Promise.all(versions.map(async ({ blob }, index) => {
       const file = join(folder, String(index));
-      await Deno.writeFile(file, (await repo.must(["cat-file", "blob", blob])).bytes);
+      await Deno.writeTextFile(file, "");
+      await blobContent(repo, blob)((chunk) => Deno.writeFileSync(file, chunk, { append: true }));
       return file;
     }));
     if ((await repo.run(["merge-file", "--quiet", ...files])).code !== 0) return undefined;

@@ -18,7 +18,8 @@ export interface Replacement extends Change {
 /** The files that differ between two commits. */
 export async function changesBetween(repo: Repo, from: string, to: string): Promise<Replacement[]> {
   const { text } = await repo.must(["diff-tree", "-r", "-z", "--no-renames", from, to, "--"]);
-  return [...text.matchAll(/:(\d+) (\d+) (\w+) (\w+) (\w)\0([^\0]+)\0/g)].map(
+  return Array.from(
+    text.matchAll(/:(\d+) (\d+) (\w+) (\w+) (\w)\0([^\0]+)\0/g),
     ([, oldMode = "", mode = "", oldBlob = "", blob = "", status, path = ""]) => {
       return { path, added: status === "A", mode, blob, before: { mode: oldMode, blob: oldBlob } };
     },

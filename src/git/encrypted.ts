@@ -1,6 +1,7 @@
 // Repositories with files that git-crypt encrypts.
 import { join, relative } from "node:path";
 import { entriesIn, entryAt } from "../disk/lookup.ts";
+import { type Content, headOf } from "./content.ts";
 import type { Repo, RunOptions } from "./git.ts";
 import { gitDirOf } from "./progress.ts";
 import { commonDirOf } from "./registrations.ts";
@@ -64,6 +65,6 @@ export async function meantToBeEncrypted(worktree: Repo, paths: readonly string[
   );
 }
 
-export function isEncrypted(content: string): boolean {
-  return content.startsWith(HEADER);
+export async function isEncrypted(content: Content): Promise<boolean> {
+  return await headOf(content, HEADER.length) === HEADER;
 }

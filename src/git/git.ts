@@ -74,12 +74,11 @@ interface GitOptions {
   config?: Record<string, string>;
 }
 
-export interface RunOptions {
+export interface RunOptions extends Pick<CaptureOptions, "stdin" | "onStdout"> {
   /** `TIMEOUTS.query` by default. */
   timeoutMs?: number;
   config?: Record<string, string>;
   env?: Record<string, string>;
-  stdin?: string | Uint8Array;
   signal?: AbortSignal;
 }
 
@@ -114,7 +113,7 @@ export class Repo {
 
   /** Throws only if git does not run to its end. */
   async run(args: readonly string[], options: RunOptions = {}): Promise<GitResult> {
-    const { timeoutMs = TIMEOUTS.query, stdin, signal } = options;
+    const { timeoutMs = TIMEOUTS.query, stdin, onStdout, signal } = options;
     const cwd = await Deno.realPath(this.path).catch(() => undefined);
     if (!cwd) throw projectMissing(this.path);
     const config: Record<string, string> = { ...this.git.config, ...options.config };
@@ -133,10 +132,11 @@ export class Repo {
       .flatMap(([key, value]) => ["-c", `${key}=${value}`]);
     const argv = ["git", ...settings, ...hooksOff, ...args];
     const { marker } = this.git;
-    const launch = { cwd, env, marker, timeoutMs, stdin, signal };
+    const launch = { cwd, env, marker, timeoutMs, stdin, onStdout, signal };
     const isQuery = QUERIES.has(args[0]!) || QUERIES.has(`${args[0]} ${args[1]}`) ||
       (isUnhooked && STAGING.has(args[0]!));
-    const { exit, stdout, stderr } = await captureGit(argv, launch, isQuery);
+    // Output that has been handed over cannot be taken back for a second try.
+    const { exit, stdout, stderr } = await captureGit(argv, launch, isQuery && !onStdout);
 
     const command = `git ${args[0]}`;
     if (exit.kind === "exited") return new GitResult(command, exit.code, stdout, stderr);

@@ -1,16 +1,18 @@
+import type { FilePart, Spool } from "../disk/spool.ts";
 import type { Repo } from "./git.ts";
 import { parseLaneMergeMessage } from "./merge.ts";
 import { abridgedPatch, newRoom } from "./patch.ts";
 import { treeOf } from "./refs.ts";
 import type { ShownDiff } from "./shown-diff.ts";
 
-interface LaneDiff {
+export interface LaneDiff {
   lane_id: string;
   child_task_id: number;
   merge_commit: string;
   /** The task's own work, outside any lane. */
   remainder: boolean;
-  diff: string;
+  /** Its parts, in order. */
+  diff: FilePart[];
 }
 
 interface Commit {
@@ -23,17 +25,21 @@ interface Commit {
  * What each lane's merge brought in, in order, and lastly the task's own work, abridged. Lanes
  * cannot be told apart in a diff that a landing has moved off the task's start.
  */
-export async function laneDiffs(worktree: Repo, shown: ShownDiff): Promise<LaneDiff[]> {
+export async function laneDiffs(
+  spool: Spool,
+  worktree: Repo,
+  shown: ShownDiff,
+): Promise<LaneDiff[]> {
   const { start: base, to } = shown;
   const room = newRoom();
   const between = (from: string, to: string) =>
-    abridgedPatch([{ repo: worktree, from, to }], { room });
+    abridgedPatch(spool, [{ repo: worktree, from, to }], { room });
   if (shown.from !== await treeOf(worktree, base)) {
-    return [ownWork(await between(shown.from, to))];
+    return [ownWork([await between(shown.from, to)])];
   }
   const { line, all } = await historySince(worktree, base);
   const sections: LaneDiff[] = [];
-  let own = "";
+  const own: FilePart[] = [];
   let from = base;
 
   if (line.some(({ subject }) => parseLaneMergeMessage(subject))) {
@@ -42,19 +48,19 @@ export async function laneDiffs(worktree: Repo, shown: ShownDiff): Promise<LaneD
     for (const { sha, parents: [before = from, merged], subject } of line) {
       const lane = parseLaneMergeMessage(subject);
       if (!lane && (!merged || all.has(merged))) continue;
-      own += await between(from, before);
+      own.push(await between(from, before));
       from = sha;
       if (!lane) continue;
-      const diff = await between(before, sha);
+      const diff = [await between(before, sha)];
       const { laneId: lane_id, taskId: child_task_id } = lane;
       sections.push({ lane_id, child_task_id, merge_commit: sha, remainder: false, diff });
     }
   }
-  const diff = own + await between(from, to);
+  const diff = [...own, await between(from, to)];
   return [...sections, ownWork(diff)];
 }
 
-export function ownWork(diff: string): LaneDiff {
+export function ownWork(diff: FilePart[]): LaneDiff {
   return { lane_id: "", child_task_id: 0, merge_commit: "", remainder: true, diff };
 }
 

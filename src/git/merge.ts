@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { entryAt, textAt } from "../disk/lookup.ts";
 import { removeTree } from "../disk/tree.ts";
 import { type Change, changesBetween, undoPartialCheckout } from "./changes.ts";
+import { type Content, fileContent, forEachLine } from "./content.ts";
 import { gitError, listPaths } from "./errors.ts";
 import { type Repo, type RunOptions, TIMEOUTS } from "./git.ts";
 import { fallbackIdentity } from "./identity.ts";
@@ -149,8 +150,11 @@ async function undoResolving(worktree: Repo, commit: string): Promise<void> {
 /** For git's patterns and ours. A row of equals signs proves nothing: it also underlines headings. */
 export const CONFLICT_MARKER = "^(<{7,}|>{7,}) [^ \t\r\n]";
 
-export function countMarkers(text: string): number {
-  return text.match(new RegExp(CONFLICT_MARKER, "gm"))?.length ?? 0;
+export async function countMarkers(content: Content): Promise<number> {
+  const marker = new RegExp(CONFLICT_MARKER);
+  let count = 0;
+  await forEachLine(content, (line) => count += Number(marker.test(line)));
+  return count;
 }
 
 export async function filesWithConflictMarkers(
@@ -160,8 +164,8 @@ export async function filesWithConflictMarkers(
   const marked: string[] = [];
   for (const path of paths) {
     const file = join(worktree.path, path);
-    const text = (await entryAt(file))?.isFile ? await textAt(file) : undefined;
-    if (text && countMarkers(text) > 0) marked.push(path);
+    if (!(await entryAt(file))?.isFile) continue;
+    if (await countMarkers(fileContent(file)) > 0) marked.push(path);
   }
   return marked;
 }

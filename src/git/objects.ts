@@ -23,10 +23,6 @@ export async function hasAnyCommit(repo: Repo, commits: readonly string[]): Prom
   return lines.includes("commit");
 }
 
-export async function textOf(repo: Repo, blob: string): Promise<string> {
-  return (await repo.must(["cat-file", "blob", blob])).text;
-}
-
 /** The files in which `pattern` matches more or less often after than before. */
 export async function changedInCountOf(repo: Repo, pattern: string, from: string, to: string) {
   const flags = ["-r", "-z", "--name-only", "--no-renames", "--pickaxe-regex", `-S${pattern}`];

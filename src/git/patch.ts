@@ -1,10 +1,11 @@
 // Patches of any size. Git writes each to a file, from which it is streamed or abridged.
+import { streamOf } from "../base/bytes.ts";
 import { lineBatches } from "../base/lines.ts";
 import { KIB, MIB } from "../base/text.ts";
+import type { FilePart, Spool } from "../disk/spool.ts";
 import type { Comparison } from "./apply-change.ts";
-import { changesBetween } from "./changes.ts";
+import { forEachLine, outputOf } from "./content.ts";
 import { type Repo, TIMEOUTS } from "./git.ts";
-import { sizesOf } from "./objects.ts";
 
 /** One part of a patch. With `folder`, its paths are as if the repository lay there. */
 export interface Stretch extends Comparison {
@@ -37,39 +38,34 @@ export async function wholePatch(stretches: readonly Stretch[], path?: string) {
     const pathspecs = await pathspecsFor(stretch, path);
     if (pathspecs) files.push(opened.use(await written(stretch, { pathspecs })));
   }
-  const owned = opened.move();
   const chunks = (async function* () {
     for (const file of files) yield* chunksOf(file);
   })();
-  return new ReadableStream<Uint8Array>({
-    async pull(stream) {
-      const { value, done } = await chunks.next();
-      if (!done) return stream.enqueue(value);
-      owned.dispose();
-      stream.close();
-    },
-    cancel: () => chunks.return().then(() => owned.dispose()),
-  });
+  return streamOf(chunks, opened.move());
 }
 
 /**
- * The same patch for reading, of a bounded size. A file that is left out keeps its heading, and has the line
- * `Omitted BYTES +ADDED -REMOVED` in place of its changes. A huge one has no counts.
+ * The same patch for reading, which is added to `spool`. A file that is left out keeps its heading,
+ * and has the line `Omitted BYTES +ADDED -REMOVED` in place of its changes. A huge one has no counts.
  */
 export async function abridgedPatch(
+  spool: Spool,
   stretches: readonly Stretch[],
   { path, room = newRoom() }: { path?: string; room?: Room } = {},
-): Promise<string> {
-  const parts: string[] = [];
+): Promise<FilePart> {
+  const start = spool.content.size;
+  const encoder = new TextEncoder();
   for (const stretch of stretches.filter(({ from, to }) => from !== to)) {
     const pathspecs = await pathspecsFor(stretch, path);
     if (!pathspecs) continue;
-    const huge = await hugeFiles(stretch);
+    const huge = await hugeBlobs(stretch);
     // Asked for binary patches, git would write a huge file out as one.
-    using file = await written(stretch, { pathspecs, passesOver: huge.length > 0 });
-    for await (const section of sectionsOf(file)) parts.push(abridged(section, huge, room));
+    using file = await written(stretch, { pathspecs, passesOver: huge.size > 0 });
+    for await (const section of sectionsOf(file)) {
+      spool.write(encoder.encode(abridged(section, huge, room)));
+    }
   }
-  return parts.join("");
+  return spool.content.slice(start);
 }
 
 type Room = ReturnType<typeof newRoom>;
@@ -126,19 +122,19 @@ async function* chunksOf(file: Deno.FsFile): AsyncGenerator<Uint8Array> {
   }
 }
 
-interface HugeFile {
-  blobs: string[];
-  bytes: number;
-}
-
-async function hugeFiles({ repo, from, to }: Stretch): Promise<HugeFile[]> {
-  const files = (await changesBetween(repo, from, to))
-    .map(({ blob, before }) => [before.blob, blob]);
-  if (files.length === 0) return [];
-  const sizes = await sizesOf(repo, [...new Set(files.flat())]);
-  return files
-    .map((blobs) => ({ blobs, bytes: Math.max(...blobs.map((id) => sizes.get(id) || 0)) }))
-    .filter(({ bytes }) => bytes > HUGE_BYTES);
+/** The sizes of the blobs, on either side, that are too large to compare. */
+async function hugeBlobs({ repo, from, to }: Stretch): Promise<Map<string, number>> {
+  let blobs = "";
+  await forEachLine(outputOf(repo, ["diff-tree", "-r", "--no-renames", from, to, "--"]), (line) => {
+    for (const blob of line.split(" ", 4).slice(2)) if (/[^0]/.test(blob)) blobs += `${blob}\n`;
+  });
+  const huge = new Map<string, number>();
+  const check = ["cat-file", "--buffer", "--batch-check=%(objectname) %(objectsize)"];
+  await forEachLine(outputOf(repo, check, blobs), (line) => {
+    const [blob = "", size] = line.split(" ");
+    if (Number(size) > HUGE_BYTES) huge.set(blob, Number(size));
+  });
+  return huge;
 }
 
 /** One file's part of a patch. `body` stops growing once it is too long to show. */
@@ -174,15 +170,14 @@ function addLine(section: Section, line: string): void {
   if (line[0] === "-") section.removed++;
 }
 
-function abridged(section: Section, huge: HugeFile[], room: Room): string {
+function abridged(section: Section, huge: Map<string, number>, room: Room): string {
   const { head, body, bytes, added, removed } = section;
   const text = (lines: string[]) => [...head, ...lines, ""].join("\n");
   if (body[0]?.startsWith("Binary files ")) {
-    const [, before = "", after = ""] = /^index (\w+)\.\.(\w+)/m.exec(head.join("\n")) ?? [];
-    const found = huge.find(({ blobs }) =>
-      blobs[0]!.startsWith(before) && blobs[1]!.startsWith(after)
-    );
-    if (found) return text([`Omitted ${found.bytes}`]);
+    const [, ...ids] = /^index (\w+)\.\.(\w+)/m.exec(head.join("\n")) ?? [];
+    const sizes = [...huge].filter(([blob]) => ids.some((id) => blob.startsWith(id)))
+      .map(([, size]) => size);
+    if (sizes.length > 0) return text([`Omitted ${Math.max(...sizes)}`]);
   }
   const kind = head.some((line) => line.startsWith("new file ")) ? "added" : "changed";
   if (bytes <= Math.min(FILE_BYTES, room[kind])) {

@@ -1,19 +1,23 @@
-import { concat } from "../base/bytes.ts";
+import { chunksIn, concat, type Data } from "../base/bytes.ts";
+import { MIB } from "../base/text.ts";
 import { deadline } from "../base/timer.ts";
-import type { Stream } from "../contract/records.ts";
 import { newMarker } from "./marker.ts";
 import type { Place } from "./place.ts";
-import { type Exit, type Launch, Stop, supervise } from "./supervise.ts";
+import { type Exit, type Launch, type Spawned, Stop, supervise } from "./supervise.ts";
 
 /** Enough for git to remove its lock files. */
 const GRACE = 2_000;
+/** A hook can print without end, and its last words are the ones that matter. */
+const STDERR_BYTES = MIB;
 
 export interface CaptureOptions {
   cwd?: string;
   env: Record<string, string>;
   /** Past this the tree is ended, and the exit is `ended`. */
   timeoutMs: number;
-  stdin?: string | Uint8Array;
+  stdin?: Data;
+  /** Takes the output as it comes, which is then not kept. */
+  onStdout?(chunk: Uint8Array): void;
   /** May be shared among calls: ending one leaves the others running. */
   marker?: string;
   signal?: AbortSignal;
@@ -24,15 +28,17 @@ export interface CaptureOptions {
 interface Captured {
   exit: Exit;
   stdout: Uint8Array;
+  /** Its end, if it is long. */
   stderr: Uint8Array;
 }
 
-/** Runs a short-lived helper, such as git or a version probe, and keeps all that it prints. */
+/** Runs a short-lived helper, such as git or a version probe, and keeps what it prints. */
 export async function capture(argv: readonly string[], options: CaptureOptions): Promise<Captured> {
   const { env, stdin, place, sharesGroup } = options;
   const timeout = new AbortController();
   using timers = new DisposableStack();
-  const chunks: Record<Stream, Uint8Array[]> = { stdout: [], stderr: [] };
+  const [stdout, stderr]: [Uint8Array[], Uint8Array[]] = [[], []];
+  let stderrBytes = 0;
   const cwd = options.cwd ?? Deno.cwd();
   const launch = { argv, cwd, env, place, sharesGroup, marker: newMarker(options.marker) };
 
@@ -41,11 +47,21 @@ export async function capture(argv: readonly string[], options: CaptureOptions):
     stdin: stdin !== undefined,
     onSpawn(process) {
       timers.use(deadline(options.timeoutMs, () => timeout.abort(new Stop(GRACE))));
-      if (stdin) process.write(stdin);
-      process.closeStdin();
+      // Input that cannot be read ends early, which the program reports.
+      feed(process, stdin).catch(() => {}).finally(() => process.closeStdin());
     },
-    // A copy, or a chunk of one line would keep the whole of the buffer that it was read into.
-    onOutput: (stream, chunk) => void chunks[stream].push(chunk.slice()),
+    onOutput(stream, chunk) {
+      if (stream === "stdout" && options.onStdout) return options.onStdout(chunk);
+      // A copy, or a chunk of one line would keep the whole of the buffer that it was read into.
+      if (stream === "stdout") return void stdout.push(chunk.slice());
+      stderr.push(chunk.slice());
+      stderrBytes += chunk.length;
+      while (stderrBytes > STDERR_BYTES && stderr.length > 1) stderrBytes -= stderr.shift()!.length;
+    },
   });
-  return { exit, stdout: concat(chunks.stdout), stderr: concat(chunks.stderr) };
+  return { exit, stdout: concat(stdout), stderr: concat(stderr) };
+}
+
+async function feed(process: Spawned, stdin?: Data): Promise<void> {
+  for (const chunk of stdin ? chunksIn(stdin) : []) await process.write(chunk);
 }

@@ -114,7 +114,7 @@ function handle(pid: number, input?: WritableStreamDefaultWriter<Uint8Array>): S
   return {
     pid,
     write: (data) =>
-      void input?.write(typeof data === "string" ? new TextEncoder().encode(data) : data).catch(
+      input?.write(typeof data === "string" ? new TextEncoder().encode(data) : data).catch(
         () => {},
       ),
     closeStdin: () => void input?.close().catch(() => {}),

@@ -4,8 +4,8 @@ import type { Unstartable } from "./batch.ts";
 
 export interface Spawned {
   pid: number;
-  /** Queues text for stdin. It never blocks or throws, whatever the process does. */
-  write(data: string | Uint8Array): void;
+  /** Queues text for stdin. It never throws. To wait for it is to keep to the reader's pace. */
+  write(data: string | Uint8Array): void | Promise<void>;
   closeStdin(): void;
 }
 

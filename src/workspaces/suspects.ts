@@ -1,6 +1,6 @@
 // Which of a task's files are more likely an accident than its work.
 import { join, posix } from "node:path";
-import { MIB } from "../base/text.ts";
+import { KIB, MIB } from "../base/text.ts";
 import { statOf } from "../disk/lookup.ts";
 import {
   blobsOfFiles,
@@ -9,17 +9,19 @@ import {
   changesMadeBy,
   isDeletion,
 } from "../git/changes.ts";
+import { blobContent, type Content, forEachLine, headOf } from "../git/content.ts";
 import { isEncrypted, meantToBeEncrypted } from "../git/encrypted.ts";
 import type { Repo } from "../git/git.ts";
 import { foldersOf } from "../git/ignored.ts";
 import { CONFLICT_MARKER, countMarkers } from "../git/merge.ts";
-import { changedInCountOf, filesOf, sizesOf, textOf } from "../git/objects.ts";
+import { changedInCountOf, filesOf, sizesOf } from "../git/objects.ts";
 import { SUBMODULE_MODE } from "../git/status.ts";
 import { agentFilesOf } from "./ready/agent-files.ts";
 import { INCLUDE_FILE, includedFiles } from "./ready/included.ts";
 
 const MAX_BYTES = 10 * MIB;
 const LINK_MODE = "120000";
+const LINK_BYTES = 4 * KIB;
 
 const ENV_FILE = /^\.env/i;
 const EXAMPLE = /[._-](examples?|sample|template|tmpl|tpl|dist|defaults|schema)([._-]|$)/i;
@@ -153,15 +155,16 @@ function dependencyFolders(changes: Change[], { known }: Facts) {
 /** A secret, or a file that would weigh on every clone. */
 async function harmOf({ path, blob, mode }: Change, facts: Facts): Promise<string | undefined> {
   const { repo, known, knownBlobs, sizes, included } = facts;
+  const content = blobContent(repo, blob);
   const earlier = known.flatMap((files) => files.get(path) ?? []);
   const isSecret = facts.secret.has(path) && mode !== LINK_MODE && sizes.get(blob)! > 0;
-  if (isSecret && !isEncrypted(await textOf(repo, blob))) {
+  if (isSecret && !await isEncrypted(content)) {
     return "is not encrypted, though .gitattributes gives it to git-crypt";
   }
   if (earlier.length === 0 && !isSecret) {
     const name = posix.basename(path);
     if (ENV_FILE.test(name) && !EXAMPLE.test(name)) return "is named like a file of secrets";
-    if (KEY_FILE.test(name) || (PEM_FILE.test(name) && !isPublicPem(await textOf(repo, blob)))) {
+    if (KEY_FILE.test(name) || (PEM_FILE.test(name) && !await isPublicPem(content))) {
       return "is named like a private key";
     }
     if (included.paths.has(path)) return `is a file that ${INCLUDE_FILE} names`;
@@ -177,21 +180,27 @@ async function harmOf({ path, blob, mode }: Change, facts: Facts): Promise<strin
   return `is over 10 MB (${(size / MIB).toFixed(1)}), and not in LFS`;
 }
 
-function isPublicPem(text: string): boolean {
-  return /^-----BEGIN /m.test(text) && !text.includes("PRIVATE KEY");
+async function isPublicPem(content: Content): Promise<boolean> {
+  let [isPem, isPrivate] = [false, false];
+  await forEachLine(content, (line) => {
+    isPem ||= line.startsWith("-----BEGIN ");
+    // A line that is too long to be seen whole could hold anything.
+    isPrivate ||= line.includes("PRIVATE KEY") || line.length > 16 * KIB;
+  });
+  return isPem && !isPrivate;
 }
 
 /** A link out of the repository, or an unfinished merge. */
 async function defectOf({ path, blob, mode }: Change, facts: Facts): Promise<string | undefined> {
   const { repo, known, knownBlobs, marked } = facts;
   if (mode === LINK_MODE) {
-    const target = await textOf(repo, blob);
+    const target = await headOf(blobContent(repo, blob), LINK_BYTES);
     const leaves = /^([\\/]|[a-z]:)/i.test(target) ||
       /^\.\.(\/|$)/.test(posix.join(posix.dirname(path), target));
     return leaves ? `is a link that leaves the repository, to ${target}` : undefined;
   }
   if (!marked.has(path) || knownBlobs.has(blob)) return undefined;
-  const markersIn = async (each?: string) => each ? countMarkers(await textOf(repo, each)) : 0;
+  const markersIn = (each?: string) => each ? countMarkers(blobContent(repo, each)) : 0;
   const before = await Promise.all(known.map((files) => markersIn(files.get(path))));
   return await markersIn(blob) > Math.max(...before) ? "has conflict markers" : undefined;
 }

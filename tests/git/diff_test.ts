@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { Spool } from "../../src/disk/spool.ts";
 import { laneDiffs } from "../../src/git/lane-diffs.ts";
 import { wholePatch } from "../../src/git/patch.ts";
 import { laneMergeMessage, mergeBranch } from "../../src/git/merge.ts";
@@ -109,11 +110,12 @@ for (
 
 Deno.test("a diff by lane has each merge in order, then the task's own work", async () => {
   using s = scratch();
+  using spool = new Spool();
   const parent = await s.worktree();
   const sections = async () =>
-    (await laneDiffs(parent, await shownDiff(parent, origin(s)))).map((section) => ({
+    (await laneDiffs(spool, parent, await shownDiff(parent, origin(s)))).map((section) => ({
       ...section,
-      diff: filesIn(section.diff),
+      diff: filesIn(section.diff.map((part) => part.text()).join("")),
     }));
   const own = (...diff) => ({
     lane_id: "",

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { Spool } from "../../src/disk/spool.ts";
 import { capture } from "../../src/process/capture.ts";
 import { endOrphans } from "../../src/process/orphans.ts";
 import { which } from "../../src/process/which.ts";
@@ -14,6 +15,21 @@ Deno.test("a 1 MiB stdin is echoed back without deadlock", async () => {
   await using place = scratch();
   const { stdout } = await sh(place, "cat", { stdin: PROMPT });
   assert.deepEqual(stdout, new TextEncoder().encode(PROMPT));
+});
+
+Deno.test("input and output can be streamed, and only the end of stderr is kept", async () => {
+  await using place = scratch();
+  using input = new Spool();
+  using output = new Spool();
+  input.write(new TextEncoder().encode(`<${PROMPT}>`));
+  const { stdout, stderr } = await sh(place, "cat; (yes | head -c 3000000; echo why) >&2", {
+    stdin: input.content.slice(1, input.content.size - 1),
+    onStdout: (chunk) => output.write(chunk),
+  });
+  assert.ok(output.content.text() === PROMPT);
+  assert.equal(stdout.length, 0);
+  assert.ok(stderr.length <= 2 ** 20);
+  assert.equal(new TextDecoder().decode(stderr.subarray(-6)), "y\nwhy\n");
 });
 
 for (const script of ["true", "exec <&-; sleep 0.05", "exec 3<&0; sleep 600 <&3 >&- 2>&- &"]) {

@@ -126,6 +126,8 @@ Deno.test("revise", async (t) => {
     await comment(task, "cart.txt", 2, "Say 2. {{ not a template");
     await comment(task, "cart.txt", 3, "And this.");
     writeFile(`${task.worktree}/cart.txt`, "zero\none\ntwo {{ .Task.ID }}\n3\n");
+    writeFile(`${task.worktree}/passes`, "minified ".repeat(9_000));
+    await comment(task, "passes", 1, "Too long.");
     await app.json(["task", "revise", task.id]);
     await task.reaches("awaiting_gate");
 
@@ -133,8 +135,9 @@ Deno.test("revise", async (t) => {
     const first = "line: 2 (now line 3)\nquoted line: two {{ .Task.ID }}\ncomment: Say 2. {{ not";
     assert.ok(prompt.includes(first), prompt);
     assert.match(prompt, /title: Fix login[^]*line: 3 \(it has since.*\nquoted line: three\n/);
+    assert.match(prompt, /line: 1\nquoted line: minified/);
     assert.ok(args.includes("opus"));
-    assert.deepEqual(await states(task), ["sent", "sent"]);
+    assert.deepEqual(await states(task), ["sent", "sent", "sent"]);
     assert.equal(log(task), "Revise: Fix login");
     assert.equal(app.git(["status", "--porcelain"], task.worktree), "?? passes");
 

@@ -24,9 +24,7 @@ export async function transcriptResponse(
   }
   const { body, nextOffset } = await source.read(query);
   const headers = { "content-type": "application/x-ndjson", "x-next-offset": `${nextOffset}` };
-  if (request.method !== "HEAD") return new Response(body, { headers });
-  await body.cancel();
-  return new Response(null, { headers });
+  return new Response(body, { headers });
 }
 
 export function keyOf({ headers }: Request): string | undefined {

@@ -39,6 +39,8 @@ export function createApp(daemon: Served, handlers: Handlers, keys: Keys) {
     // A request that has become a WebSocket can no longer be read.
     if (c.res.status !== 101) await discardBody(c.req.raw);
     const { method, path } = c.req;
+    // Hono drops this body unread, and a stream may hold a file open until it is cancelled.
+    if (method === "HEAD") await c.res.body?.cancel();
     const duration_ms = Math.round(performance.now() - began);
     const level = OPEN_PATHS.includes(path) ? "debug" : "info";
     log[level]("request", { method, path, status: c.res.status, duration_ms });

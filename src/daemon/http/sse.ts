@@ -14,7 +14,6 @@ export function eventStream(daemon: Daemon, request: Request, interest: Interest
     "cache-control": "no-store",
     [STREAM_START_HEADER]: String(from),
   };
-  if (request.method === "HEAD") return new Response(null, { headers });
   const feed = new Feed(daemon, interest, from);
   let cancelled = false;
   const body = new ReadableStream<Uint8Array>({

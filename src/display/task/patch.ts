@@ -38,7 +38,12 @@ export interface PatchLine {
 }
 
 export function parsePatch(patch: string): PatchFile[] {
-  return patch.split(/(?:^|\n)diff --git /).slice(1).map((section) => {
+  return [...filesIn(patch)];
+}
+
+/** One at a time, for a caller that keeps little of each. */
+export function filesIn(patch: string): IteratorObject<PatchFile> {
+  return patch.split(/(?:^|\n)diff --git /).values().drop(1).map((section) => {
     const lines = section.split("\n");
     // Past the first hunk header, `--- x` is a removed line and no longer a file's name.
     const firstHunk = lines.findIndex((line) => line.startsWith("@@ "));
@@ -70,7 +75,7 @@ function omissionIn(head: string[]): Partial<PatchFile> {
 }
 
 export function fileStats(patch: string): FileStat[] {
-  return parsePatch(patch).map(({ path, added, removed, binary, huge }) => ({
+  return Array.from(filesIn(patch), ({ path, added, removed, binary, huge }) => ({
     path,
     added,
     removed,

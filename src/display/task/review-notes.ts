@@ -1,5 +1,5 @@
 import { paint, type Text } from "../text.ts";
-import { parsePatch, type PatchFile } from "./patch.ts";
+import { filesIn, type PatchFile } from "./patch.ts";
 
 /** Something in a task's diff that can make its checks say less than they seem to. */
 export interface ReviewNote {
@@ -69,7 +69,7 @@ function changeOf(file: PatchFile) {
 }
 
 export function reviewNotes(patch: string): ReviewNote[] {
-  const files = parsePatch(patch).map(changeOf);
+  const files = Array.from(filesIn(patch), changeOf);
   const touched = new Set(files.flatMap(({ former, path }) => [former, path]));
   const notes: ReviewNote[] = [
     { says: "deletes tests", paths: files.filter((f) => f.deleted).map((f) => f.former) },

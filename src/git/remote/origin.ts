@@ -59,7 +59,9 @@ export async function pushBranch(
   const ref = branchRef(branch);
   const args = ["push", "--no-follow-tags", "--", ORIGIN, `${commit}:${ref}`];
   try {
-    const { code, complaint } = await repo.run(args, { timeoutMs: TIMEOUTS.worktree });
+    // All that is on stdout is what a pre-push hook prints, which may be a whole test run.
+    const options = { timeoutMs: TIMEOUTS.worktree, onStdout() {} };
+    const { code, complaint } = await repo.run(args, options);
     if (code !== 0) return pushFailure(complaint);
     // As with `--set-upstream`, which needs a branch to push, a locked config fails no push.
     await repo.run(["config", `branch.${branch}.remote`, ORIGIN]);

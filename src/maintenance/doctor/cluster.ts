@@ -55,7 +55,7 @@ async function programsIn(pod: Pod, args: string[]): Promise<string[]> {
     if (!signal.aborted) throw error;
     throw new Error("A pod of the image did not start within a minute. It may still be pulled.");
   });
-  return new TextDecoder().decode(await pod.call("look into", LOOK_UP, { args, signal })).split(
+  return (await pod.call("look into", LOOK_UP, { args, signal })).split(
     "\n",
   );
 }

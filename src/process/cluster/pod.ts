@@ -1,8 +1,8 @@
-import { concat } from "../../base/bytes.ts";
 import { HOUR_MS, MINUTE_MS } from "../../base/duration.ts";
 import type { Logger } from "../../base/logger.ts";
 import { KIB, MIB, tailBytes } from "../../base/text.ts";
 import { after, delay } from "../../base/timer.ts";
+import { type FilePart, Spool } from "../../disk/spool.ts";
 import { ContainerError } from "../container/runtime.ts";
 import { newMarker } from "../marker.ts";
 import { supervise } from "../supervise.ts";
@@ -19,6 +19,8 @@ const START_PATIENCE_MS = 15 * MINUTE_MS;
 const SILENCE_PATIENCE_MS = 6 * MINUTE_MS;
 const LONGEST_PAUSE_MS = 10_000;
 const MAX_REPLY_BYTES = 1024 * MIB;
+/** More than any environment takes. */
+const SHORT_REPLY_BYTES = 4 * MIB;
 
 /** `kubectl exec` can exit 0 in mid-command, so a script's end is told by its last words. */
 const TRAILER = /^vincent-exit (\d{3})$/;
@@ -84,19 +86,31 @@ export class Pod {
     return seen;
   }
 
+  /** As `read`, for a script that prints little. */
+  call(action: string, script: string, call: Call = {}): Promise<string> {
+    return this.read(action, script, call, (reply) => reply.slice(0, SHORT_REPLY_BYTES).text());
+  }
+
   /**
-   * Runs a script that is safe to run twice, and gives what it prints. It waits out a broken
-   * connection. The script and its arguments are on command lines, so they hold no secret.
+   * Runs a script that is safe to run twice, and lends `use` what it has printed. It waits out a
+   * broken connection. The script and its arguments are on command lines, so they hold no secret.
    */
-  async call(action: string, script: string, { args = [], input, signal }: Call = {}) {
+  async read<T>(
+    action: string,
+    script: string,
+    { args = [], input, signal }: Call,
+    use: (reply: FilePart) => T | Promise<T>,
+  ): Promise<T> {
     const whole = `: >${ROOT}/used; (\n${script}\n); printf 'vincent-exit %03d' $?`;
     const exec = this.exec(["/bin/sh", "-c", whole, "vincent", ...args]);
     const argv = input ? ["/bin/sh", "-c", 'exec "$@" <"$0"', input, ...exec] : exec;
     for (const outage: Outage = { failures: 0 };;) {
-      const { stdout, stderr } = await this.#capture(argv, signal);
-      const [, code] = TRAILER.exec(new TextDecoder().decode(stdout.subarray(-TRAILER_BYTES))) ??
-        [];
-      if (code === "000") return stdout.subarray(0, -TRAILER_BYTES);
+      using stdout = new Spool();
+      const stderr = await this.#capture(argv, stdout, signal);
+      const { content } = stdout;
+      const end = content.size - TRAILER_BYTES;
+      const [, code] = TRAILER.exec(content.slice(end).text()) ?? [];
+      if (code === "000") return await use(content.slice(0, end));
       if (!code) {
         await this.outlast(outage, stderr, signal);
         continue;
@@ -152,16 +166,16 @@ export class Pod {
     }
   }
 
-  async #capture(argv: string[], signal?: AbortSignal) {
+  /** Gives the end of its stderr. */
+  async #capture(argv: string[], stdout: Spool, signal?: AbortSignal): Promise<string> {
     const overflow = new AbortController();
-    const chunks: Uint8Array[] = [];
     let [bytes, stderr] = [0, ""];
     const exit = await supervise({ argv, cwd: "/", env: this.kubectl.env, marker: newMarker() }, {
       signal: AbortSignal.any([overflow.signal, AbortSignal.timeout(HOUR_MS), signal ?? []].flat()),
       onOutput(stream, chunk) {
         if (stream === "stderr") stderr = tailBytes(stderr + new TextDecoder().decode(chunk), KIB);
         else if ((bytes += chunk.length) > MAX_REPLY_BYTES) overflow.abort();
-        else chunks.push(chunk.slice());
+        else stdout.write(chunk);
       },
     });
     if (exit.kind === "unstartable") {
@@ -172,6 +186,6 @@ export class Pod {
         `The pod ${this.name} has more than 1 GiB of changes. Have git ignore what is not work.`,
       );
     }
-    return { stdout: concat(chunks), stderr: stderr.trim() };
+    return stderr.trim();
   }
 }

@@ -1,5 +1,4 @@
 import { conflict, invalid, notFound } from "../../base/errors.ts";
-import { headBytes, KIB } from "../../base/text.ts";
 import type { Body } from "../../contract/operations.ts";
 import type { Comment } from "../../contract/tasks/review.ts";
 import { requireTask } from "../../engine/lookup.ts";
@@ -9,10 +8,7 @@ import { changeComments } from "../../engine/transition.ts";
 import type { CommentRecord } from "../../store/comments.ts";
 import type { Store } from "../../store/store.ts";
 import { openWork } from "../../task/extra-work.ts";
-import { diffPath, linesOf } from "./lines.ts";
-
-/** A minified file is one line. */
-const QUOTE_BYTES = 4 * KIB;
+import { diffPath, visitLines } from "./lines.ts";
 
 export function listComments(store: Store, taskId: number): Comment[] {
   return store.comments.ofTask(requireTask(store, taskId).id).map(commentJson);
@@ -26,20 +22,25 @@ export async function addComment(
   const { store } = services;
   const task = requireTask(store, taskId);
   assertNotBlank(body);
-  const { path, lines } = await diffOf(services, task, async (worktree, shown) => {
+  let quote: string | undefined;
+  let count = 0;
+  const { path, exists } = await diffOf(services, task, async (worktree, shown) => {
     if (tree !== undefined && tree !== shown.tree) throw staleTree(task);
     const path = diffPath(worktree, given);
-    return { path, lines: await linesOf(worktree, shown, { path, side }) };
+    const exists = await visitLines(worktree, shown, { path, side }, (text, at) => {
+      if (at === line) quote = text;
+      count = at;
+    });
+    return { path, exists };
   });
   const when = side === "old" ? " on the old side" : "";
   const hint = `See the files and their lines with: vincent task diff ${taskId}`;
-  if (!lines) throw invalid(`task ${taskId} has no file ${path}${when}`, { hint });
-  const text = lines[line - 1];
-  if (text === undefined) {
-    const end = lines.length === 0 ? "it is empty" : `its last is ${lines.length}`;
+  if (!exists) throw invalid(`task ${taskId} has no file ${path}${when}`, { hint });
+  if (quote === undefined) {
+    const end = count === 0 ? "it is empty" : `its last is ${count}`;
     throw invalid(`${path} has no line ${line}${when}: ${end}`, { hint });
   }
-  const comment = { task_id: taskId, path, line, side, quote: headBytes(text, QUOTE_BYTES), body };
+  const comment = { task_id: taskId, path, line, side, quote, body };
   return commentJson(
     changeComments(store, requireTask(store, taskId), () => store.comments.insert(comment)),
   );

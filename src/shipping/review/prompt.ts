@@ -9,9 +9,12 @@ was when the comment was made; the file may have changed since, so go by the quo
 the number. Do not approve, land or push the work: the person will look again, and what you change \
 is committed for you. Finish with a short account of what you did about each point.`;
 
-/** A comment, with the lines that its file has now, if it is on the new side of one that exists. */
 export interface Remark extends Comment {
-  present?: readonly string[];
+  /**
+   * Where its file has the quoted text now: the same line alone, or else up to two others. Only on
+   * the new side of a file that exists.
+   */
+  nowAt?: readonly number[];
 }
 
 export function revisionPrompt(
@@ -39,10 +42,9 @@ function describe(remark: Remark): string {
   });
 }
 
-function whereabouts({ side, line, quote, present }: Remark): string {
+function whereabouts({ side, line, nowAt }: Remark): string {
   if (side === "old") return " (of the file as it was before the task)";
-  if (!present) return " (the file has since been moved or removed)";
-  if (present[line - 1] === quote) return "";
-  const matches = present.flatMap((text, index) => text === quote ? [index + 1] : []);
-  return matches.length === 1 ? ` (now line ${matches[0]})` : " (it has since moved or changed)";
+  if (!nowAt) return " (the file has since been moved or removed)";
+  if (nowAt[0] === line) return "";
+  return nowAt.length === 1 ? ` (now line ${nowAt[0]})` : " (it has since moved or changed)";
 }

@@ -12,8 +12,10 @@ import { vetAgents } from "../../engine/tasks/plan.ts";
 import { planRevision } from "../../engine/tasks/revision-plan.ts";
 import { beginRevision } from "../../engine/tasks/rounds.ts";
 import { diffOf } from "../../engine/tasks/work-product.ts";
+import type { Repo } from "../../git/git.ts";
+import type { Comparison } from "../../git/apply-change.ts";
 import type { TaskRecord } from "../../store/task-record.ts";
-import { linesOf } from "./lines.ts";
+import { visitLines } from "./lines.ts";
 import { type Remark, revisionPrompt } from "./prompt.ts";
 
 /** Queues a revision: a follow-up round that may also start from a gate, which stays open. */
@@ -58,17 +60,30 @@ export function revise(
 }
 
 async function openRemarks(engine: Engine, task: TaskRecord): Promise<Remark[]> {
-  const files = new Map<string, string[] | undefined>();
-  const remarks: Remark[] = [];
-  for (const comment of engine.store.comments.open(task.id)) {
-    const { path, side } = comment;
-    if (side === "new" && !files.has(path)) {
-      // Only a courtesy: the quote stands whatever has become of the file.
-      const reading = async () =>
-        await diffOf(engine, task, (worktree, shown) => linesOf(worktree, shown, comment));
-      files.set(path, await reading().catch(() => []));
-    }
-    remarks.push({ ...comment, present: files.get(path) });
-  }
+  const remarks: Remark[] = engine.store.comments.open(task.id).map((comment) => ({
+    ...comment,
+    nowAt: [],
+  }));
+  const onNewSide = remarks.filter(({ side }) => side === "new");
+  if (onNewSide.length === 0) return remarks;
+  // Only a courtesy: the quote stands whatever has become of the file.
+  const locating = async () =>
+    await diffOf(engine, task, async (worktree, shown) => {
+      for (const remark of onNewSide) {
+        remark.nowAt = await locate(worktree, shown, remark).catch(() => []);
+      }
+    });
+  await locating().catch(() => {});
   return remarks;
+}
+
+async function locate(worktree: Repo, shown: Comparison, remark: Remark): Promise<Remark["nowAt"]> {
+  const others: number[] = [];
+  let isInPlace = false;
+  const exists = await visitLines(worktree, shown, remark, (text, line) => {
+    if (text !== remark.quote) return;
+    if (line === remark.line) isInPlace = true;
+    else if (others.length < 2) others.push(line);
+  });
+  if (exists) return isInPlace ? [remark.line] : others;
 }

@@ -1,6 +1,9 @@
 // From a pod to its worktree. Whatever ran there may have written the reply, so it is trusted for
 // no more than the worktree's files, index and HEAD, and the workspace's own branch.
 import { join } from "node:path";
+import type { Data } from "../../base/bytes.ts";
+import { KIB, MIB } from "../../base/text.ts";
+import type { FilePart } from "../../disk/spool.ts";
 import type { Repo } from "../../git/git.ts";
 import { gitDirOf } from "../../git/progress.ts";
 import { branchRef } from "../../git/refs.ts";
@@ -9,13 +12,13 @@ import { applyChanges, fileChanges, isSameCheckout, NONE, type State, WRITING } 
 
 export interface Reply {
   state: State;
-  pack: Uint8Array;
+  pack: FilePart;
   /** Included files that have been edited, by path. */
-  edited: Map<string, Uint8Array>;
+  edited: Map<string, FilePart>;
   /** What to tell of work that is not in the worktree as it is in the pod. */
   notes: string[];
   /** Kept as it is for the next pod, and never unpacked here. */
-  sessions?: { tree: string; bytes: Uint8Array };
+  sessions?: { tree: string; bytes: FilePart };
 }
 
 const ID = "[0-9a-f]{40}(?:[0-9a-f]{24})?";
@@ -24,24 +27,24 @@ const ASIDE = new RegExp(`^(inner|${ID}) (.{1,300})$`);
 /** A header and a checksum of either length. */
 const EMPTY_PACK_BYTES = 44;
 
-export function parseReply(reply: Uint8Array): Reply {
-  const parts = new Map<string, Uint8Array>();
-  const edited = new Map<string, Uint8Array>();
-  for (let rest = reply; rest.length > 0;) {
+export function parseReply(reply: FilePart): Reply {
+  const parts = new Map<string, FilePart>();
+  const edited = new Map<string, FilePart>();
+  for (let rest = reply; rest.size > 0;) {
     const [header, body] = firstLine(rest);
     const [, name, size] = /^(state|pack|file|sessions|aside) (\d+)$/.exec(header) ?? [];
-    if (!name || Number(size) > body.length) throw refused("it cannot be read");
-    const bytes = body.subarray(0, Number(size));
+    if (!name || Number(size) > body.size) throw refused("it cannot be read");
+    const bytes = body.slice(0, Number(size));
     if (name === "file") edited.set(...firstLine(bytes));
     else parts.set(name, bytes);
-    rest = body.subarray(bytes.length);
+    rest = body.slice(bytes.size);
   }
-  const [pack, kept] = [parts.get("pack"), parts.get("sessions")];
-  const found = STATE.exec(firstLine(parts.get("state") ?? new Uint8Array())[0]);
+  const [state, pack, kept] = ["state", "pack", "sessions"].map((name) => parts.get(name));
+  const found = state && STATE.exec(firstLine(state)[0]);
   if (!found || !pack) throw refused("it is incomplete");
   const [, head = "", tip = "", on, staged = "", files = "", merging = ""] = found;
   const tree = kept && firstLine(kept)[0];
-  const notes = new TextDecoder().decode(parts.get("aside")).split("\n").flatMap(noteOf);
+  const notes = parts.get("aside")?.slice(0, MIB).text().split("\n").flatMap(noteOf) ?? [];
   return {
     ...{
       pack,
@@ -66,19 +69,19 @@ function noteOf(line: string): string | [] {
     } was left in the pod. To have it: git merge ${id}`;
 }
 
-function firstLine(bytes: Uint8Array): [string, Uint8Array] {
-  const end = Math.max(0, bytes.subarray(0, 4096).indexOf(10));
-  return [new TextDecoder().decode(bytes.subarray(0, end)), bytes.subarray(end + 1)];
+function firstLine(part: FilePart): [string, FilePart] {
+  const end = Math.max(0, part.slice(0, 4 * KIB).bytes().indexOf(10));
+  return [part.slice(0, end).text(), part.slice(end + 1)];
 }
 
 /** Git checks each object as it does a push's, and refuses a tree that names `.git` or `..`. */
 export async function takeObjects(worktree: Repo, { state, pack }: Reply, base: State) {
-  const must = async (args: string[], stdin: string | Uint8Array) => {
+  const must = async (args: string[], stdin: Data) => {
     const result = await worktree.run(args, { ...WRITING, stdin });
     if (result.code !== 0) throw refused(result.complaint);
     return result;
   };
-  if (pack.length > EMPTY_PACK_BYTES) await must(["unpack-objects", "-q", "--strict"], pack);
+  if (pack.size > EMPTY_PACK_BYTES) await must(["unpack-objects", "-q", "--strict"], pack);
   const { head, tip, merging, staged, files } = state;
   const expected = [
     ...[head, tip, merging].map((id) => [id, "commit"]),

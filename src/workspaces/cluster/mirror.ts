@@ -161,12 +161,24 @@ export class Mirror implements SharedFiles {
 
   async #fetch(shared: Shared, folder: string, signal?: AbortSignal): Promise<string[]> {
     const { pod, worktree } = this.subject;
-    const { branch, base_branch, kind } = this.subject.workspace();
+    const { branch, base_branch } = this.subject.workspace();
     const { state: base, sessions = NONE } = shared;
     const gitDir = await gitDirOf(worktree);
     const had = [base.head, base.tip, base.files, sessions];
     const args = [worktree.path, gitDir, branch, ...had, folder, base_branch];
-    const reply = parseReply(await pod.call("fetch the files from", REPORT, { args, signal }));
+    return await pod.read(
+      "fetch the files from",
+      REPORT,
+      { args, signal },
+      (reply) => this.#take(parseReply(reply), shared, folder),
+    );
+  }
+
+  async #take(reply: Reply, shared: Shared, folder: string): Promise<string[]> {
+    const { worktree } = this.subject;
+    const { branch, kind } = this.subject.workspace();
+    const { state: base } = shared;
+    const gitDir = await gitDirOf(worktree);
     const there = reply.state;
     const next = { ...shared, state: there, sessions: reply.sessions?.tree ?? shared.sessions };
     const notes = reply.notes.filter((note) => !this.#told.has(note));
@@ -247,8 +259,8 @@ export class Mirror implements SharedFiles {
   }
 }
 
-function variablesIn(environ: Uint8Array): Record<string, string> {
-  const found = new TextDecoder().decode(environ).matchAll(/([^=\0]+)=([^\0]*)\0/g);
+function variablesIn(environ: string): Record<string, string> {
+  const found = environ.matchAll(/([^=\0]+)=([^\0]*)\0/g);
   return Object.fromEntries([...found].map(([, name, value]) => [name, value]));
 }
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { startApp } from "../../kit/app.ts";
 import { command } from "../../kit/steps.ts";
+import { until } from "../../kit/wait.ts";
 
 const lines = (count, width = 99) => `yes ${"x".repeat(width)} | head -n ${count}`;
 
@@ -64,5 +65,32 @@ Deno.test("a large diff is counted and abridged, and any file of it can be had w
     ]);
     assert.equal(stdout.match(/^\+x/gm).length, 22_000);
     assert.deepEqual([...Deno.readDirSync(app.env.TMPDIR)], []);
+  });
+
+  await t.step({
+    name: "a patch that nobody reads is closed",
+    ignore: Deno.build.os !== "linux",
+    async fn() {
+      const path = `${task.path}/diff?path=litter`;
+      assert.equal((await app.api("HEAD", path)).status, 200);
+      assert.equal((await app.api("HEAD", `${task.path}/diff?by=lane`)).status, 200);
+      await (await app.fetch(`${path}&abridged`)).body.cancel();
+      const fds = `/proc/${app.daemon.pid}/fd`;
+      const isPatch = ({ name }) =>
+        Deno.readLink(`${fds}/${name}`).then(
+          (to) => /vincent-(patch|spool)-/.test(to),
+          () => false,
+        );
+      const holdsPatch = async () =>
+        (await Promise.all([...Deno.readDirSync(fds)].map(isPatch))).includes(true);
+      await until("the patch to be closed", async () => !await holdsPatch());
+    },
+  });
+
+  await t.step("a landing names only the first of many files", async () => {
+    const many = await app.addTask({ steps: [command("work", "touch $(seq 101 130)")] });
+    await many.reaches("done");
+    const { stdout } = await app.cli(["task", "land", many.id]);
+    assert.match(stdout, /Committed 30 files[^]* 120\n +and 10 more\n/);
   });
 });

@@ -3,7 +3,7 @@ import type { Client } from "../../../client/client.ts";
 import type { Diff } from "../../../client/diff.ts";
 import { connect } from "../../../client/discovery.ts";
 import { lineBatches } from "../../../base/lines.ts";
-import { shellWord } from "../../../base/text.ts";
+import { plural, shellWord } from "../../../base/text.ts";
 import { TREE_HEADER } from "../../../contract/routes.ts";
 import type { LaneDiffs } from "../../../contract/tasks/tasks.ts";
 import type { CliCommand } from "../../command.ts";
@@ -12,7 +12,7 @@ import { JSON_FLAG, type JsonOption, printJson, warn } from "../../output/messag
 import { labelled, printTable } from "../../../display/table.ts";
 import { stdout } from "../../../display/terminal.ts";
 import { harmlessJson, paint, type Text } from "../../../display/text.ts";
-import { fileStats, parsePatch, patchPainter, statCells } from "../../../display/task/patch.ts";
+import { filesIn, fileStats, patchPainter, statCells } from "../../../display/task/patch.ts";
 import { noteRows } from "../../../display/task/review-notes.ts";
 
 interface Options extends JsonOption {
@@ -31,6 +31,7 @@ export const PATH_FLAG = [
 ] as const;
 
 const STAT_HEADER = ["FILE", "ADDED", "REMOVED"];
+const MOST_WARNINGS = 5;
 
 export default {
   summary: "Show everything that a task has changed, committed or not",
@@ -59,7 +60,7 @@ export default {
     if (options.stat) return printLaneStats(sections, tree, options);
     if (options.json) printJson(sections.map((section) => ({ ...section, tree })));
     else sections.forEach(printSection);
-    for (const { diff } of sections) warnOfOmissions(id, diff);
+    warnOfOmissions(id, sections);
   },
 } satisfies CliCommand;
 
@@ -96,10 +97,17 @@ async function printJsonDiff(chunks: AsyncIterable<Uint8Array>, tree: string): P
   stdout.write(`",\n  "tree": "${escaped(tree)}"\n}\n`);
 }
 
-function warnOfOmissions(id: number, patch: string): void {
-  for (const { path } of parsePatch(patch).filter(({ omitted }) => omitted)) {
+function warnOfOmissions(id: number, sections: Section[]): void {
+  const paths = sections.flatMap(({ diff }) =>
+    filesIn(diff).filter(({ omitted }) => omitted).map(({ path }) => path).toArray()
+  );
+  for (const path of paths.slice(0, MOST_WARNINGS)) {
     const command = `vincent task diff ${id} --path ${shellWord(path)}`;
     warn(`${path} is too large to show by lane; see it with: ${command}`);
+  }
+  const more = paths.length - MOST_WARNINGS;
+  if (more > 0) {
+    warn(`${plural(more, "more file")} left out; see all with: vincent task diff ${id}`);
   }
 }
 

@@ -1,12 +1,14 @@
 import { posix } from "node:path";
+import { streamOf } from "../../../base/bytes.ts";
 import { conflict, invalid } from "../../../base/errors.ts";
 import type { Query } from "../../../contract/operations.ts";
 import { TREE_HEADER } from "../../../contract/routes.ts";
+import { Spool } from "../../../disk/spool.ts";
 import type { Engine } from "../../../engine/engine.ts";
 import { askingGit } from "../../../engine/lookup.ts";
 import { stepStretches } from "../../../engine/tasks/history.ts";
 import { diffOf } from "../../../engine/tasks/work-product.ts";
-import { laneDiffs, ownWork } from "../../../git/lane-diffs.ts";
+import { type LaneDiff, laneDiffs, ownWork } from "../../../git/lane-diffs.ts";
 import { abridgedPatch, type Stretch, wholePatch } from "../../../git/patch.ts";
 import { treeSeenBefore } from "../../../git/shown-diff.ts";
 import { landedDiff } from "../../../shipping/land/diff.ts";
@@ -26,12 +28,13 @@ export async function diffResponse(engine: Engine, task: TaskRecord, query: Quer
   const landed = await landedDiff(engine, task) ?? await passedOverDiff(engine, task);
   if (landed) {
     if (!by) return await patchResponse(landed, "", query);
-    const diff = await askingGit(conflict, () => abridgedPatch(landed));
-    return Response.json({ tree: "", sections: [ownWork(diff)] });
+    return await lanesResponse("", async (spool) => [
+      ownWork([await askingGit(conflict, () => abridgedPatch(spool, landed))]),
+    ]);
   }
   return await diffOf(engine, task, async (worktree, shown) => {
     const { from, to, tree } = shown;
-    if (by) return Response.json({ tree, sections: await laneDiffs(worktree, shown) });
+    if (by) return await lanesResponse(tree, (spool) => laneDiffs(spool, worktree, shown));
     const start = since ? await treeSeenBefore(worktree, shown, since) : from;
     if (start) return await patchResponse([{ repo: worktree, from: start, to }], tree, query);
     throw conflict("git no longer has the diff that was looked at", {
@@ -46,13 +49,40 @@ export async function patchResponse(
   { abridged, path: given }: Query<"chat_diff">,
 ): Promise<Response> {
   const path = given === undefined ? undefined : pathWithin(given);
-  const patch = await askingGit<BodyInit>(
+  const patch = await askingGit(
     conflict,
-    () => abridged ? abridgedPatch(stretches, { path }) : wholePatch(stretches, path),
+    () => abridged ? abridgedStream(stretches, path) : wholePatch(stretches, path),
   );
   return new Response(patch, {
     headers: { "content-type": "text/plain; charset=utf-8", [TREE_HEADER]: tree },
   });
+}
+
+async function abridgedStream(stretches: readonly Stretch[], path?: string) {
+  using opened = new DisposableStack();
+  const patch = await abridgedPatch(opened.use(new Spool()), stretches, { path });
+  return streamOf(patch[Symbol.iterator](), opened.move());
+}
+
+async function lanesResponse(tree: string, read: (spool: Spool) => Promise<LaneDiff[]>) {
+  using opened = new DisposableStack();
+  const sections = await read(opened.use(new Spool()));
+  const body = streamOf(lanesJson(tree, sections), opened.move());
+  return new Response(body, { headers: { "content-type": "application/json" } });
+}
+
+/** `{ tree, sections }`, without holding a section's `diff`, which has a heading for every file. */
+function* lanesJson(tree: string, sections: LaneDiff[]): Generator<Uint8Array, void> {
+  const [encoder, decoder] = [new TextEncoder(), new TextDecoder("utf-8", { ignoreBOM: true })];
+  yield encoder.encode(`{"tree":${JSON.stringify(tree)},"sections":[`);
+  for (const [index, { diff, ...lane }] of sections.entries()) {
+    yield encoder.encode(`${index > 0 ? "," : ""}${JSON.stringify(lane).slice(0, -1)},"diff":"`);
+    for (const chunk of diff.values().flatMap((part) => part)) {
+      yield encoder.encode(JSON.stringify(decoder.decode(chunk, { stream: true })).slice(1, -1));
+    }
+    yield encoder.encode('"}');
+  }
+  yield encoder.encode("]}");
 }
 
 /** As git names it, since a rename is found by its name. */
