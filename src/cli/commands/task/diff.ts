@@ -2,10 +2,10 @@ import { Option } from "commander";
 import type { Client } from "../../../client/client.ts";
 import type { Diff } from "../../../client/diff.ts";
 import { connect } from "../../../client/discovery.ts";
-import { lineBatches } from "../../../base/lines.ts";
 import { plural, shellWord } from "../../../base/text.ts";
 import { TREE_HEADER } from "../../../contract/routes.ts";
 import type { LaneDiffs } from "../../../contract/tasks/tasks.ts";
+import { LineSplitter } from "../../../process/transcript/lines.ts";
 import type { CliCommand } from "../../command.ts";
 import { TASK_ID } from "../../input/task-options.ts";
 import { JSON_FLAG, type JsonOption, printJson, warn } from "../../output/messages.ts";
@@ -79,12 +79,23 @@ export async function printWhole(client: Client, response: Response, { json, sta
   } else if (json) {
     await printJsonDiff(client.chunks(response), tree);
   } else if (stdout.isTerminal) {
-    const painted = patchPainter();
-    for await (const lines of lineBatches(client.chunks(response))) {
-      stdout.lines(lines.map(painted));
-    }
+    await printPainted(client.chunks(response));
   } else {
     for await (const chunk of client.chunks(response)) stdout.write(chunk);
+  }
+}
+
+/** A long line is printed in pieces, as a file of any size may be one line. */
+async function printPainted(chunks: AsyncIterable<Uint8Array>): Promise<void> {
+  const [splitter, painted] = [new LineSplitter(), patchPainter()];
+  let isContinued = false;
+  for await (const chunk of chunks) {
+    let shown = "";
+    for (const { text, partial } of splitter.push(chunk)) {
+      shown += stdout.render(isContinued ? text : painted(text)) + (partial ? "" : "\n");
+      isContinued = partial;
+    }
+    stdout.write(shown);
   }
 }
 
