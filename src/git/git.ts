@@ -135,8 +135,7 @@ export class Repo {
     const launch = { cwd, env, marker, timeoutMs, stdin, onStdout, signal };
     const isQuery = QUERIES.has(args[0]!) || QUERIES.has(`${args[0]} ${args[1]}`) ||
       (isUnhooked && STAGING.has(args[0]!));
-    // Output that has been handed over cannot be taken back for a second try.
-    const { exit, stdout, stderr } = await captureGit(argv, launch, isQuery && !onStdout);
+    const { exit, stdout, stderr } = await captureGit(argv, launch, isQuery);
 
     const command = `git ${args[0]}`;
     if (exit.kind === "exited") return new GitResult(command, exit.code, stdout, stderr);
@@ -210,6 +209,8 @@ async function formerPlace(worktree: string): Promise<string | undefined> {
 
 /** A query is started the cheap way, and again if a signal for the daemon's group has ended it. */
 async function captureGit(argv: string[], options: CaptureOptions, isQuery: boolean) {
+  // Output that has been handed over cannot be taken back for a second try.
+  if (options.onStdout) return await capture(argv, { ...options, isAlone: isQuery });
   const first = await capture(argv, { ...options, sharesGroup: isQuery });
   const wasSignalled = first.exit.kind === "exited" && first.exit.code > 128;
   return isQuery && wasSignalled ? await capture(argv, options) : first;

@@ -23,6 +23,7 @@ export interface CaptureOptions {
   signal?: AbortSignal;
   place?: Place;
   sharesGroup?: Launch["sharesGroup"];
+  isAlone?: Launch["isAlone"];
 }
 
 interface Captured {
@@ -34,13 +35,13 @@ interface Captured {
 
 /** Runs a short-lived helper, such as git or a version probe, and keeps what it prints. */
 export async function capture(argv: readonly string[], options: CaptureOptions): Promise<Captured> {
-  const { env, stdin, place, sharesGroup } = options;
+  const { env, stdin, place, sharesGroup, isAlone } = options;
   const timeout = new AbortController();
   using timers = new DisposableStack();
   const [stdout, stderr]: [Uint8Array[], Uint8Array[]] = [[], []];
   let stderrBytes = 0;
   const cwd = options.cwd ?? Deno.cwd();
-  const launch = { argv, cwd, env, place, sharesGroup, marker: newMarker(options.marker) };
+  const launch = { argv, cwd, env, place, sharesGroup, isAlone, marker: newMarker(options.marker) };
 
   const exit = await supervise(launch, {
     signal: options.signal ? AbortSignal.any([options.signal, timeout.signal]) : timeout.signal,

@@ -18,6 +18,8 @@ export interface Launch extends Program {
   place?: Place;
   /** It stays in our process group, and hears a terminal's Ctrl-C. That halves the cost of a start. */
   sharesGroup?: boolean;
+  /** It leaves no program behind, so its output is awaited to the end, however busy we are. */
+  isAlone?: boolean;
 }
 
 export type { Exit, Spawned, Supervision };
@@ -76,7 +78,7 @@ export async function supervise(launch: Launch, supervision: Supervision): Promi
     await place.end({ pid, marker: launch.marker, isReaped: () => reaped }, graceOf(signal));
   }
   input?.abort().catch(() => {});
-  await pipes.finish({ isAlone: !!status && launch.sharesGroup });
+  await pipes.finish({ isAlone: !!status && (launch.sharesGroup || launch.isAlone) });
   child.unref();
 
   if (failure) throw failure.error;
