@@ -1,46 +1,33 @@
-import { exists } from "../kit/files.ts";
+import { namesIn } from "../kit/files.ts";
 import { isDeepStrictEqual } from "node:util";
 import { LOAD, TRUNK } from "./load.ts";
 
 /** Each gives its faults, from what `gather` in run.ts saw. */
 export const CHECKS = {
-  *"every acknowledged task finished, with the right files"({ stage, user, tasks }) {
-    for (const [id, workflow] of user.tasks) {
-      const { ends = "done", files, merges = 0 } = LOAD[workflow];
-      const task = tasks.get(id);
-      if (task?.state !== ends) yield `task ${id} (${workflow}) is ${task?.state ?? "lost"}`;
-      else if (files) {
-        const found = contentsOf(stage, task);
-        if (isDeepStrictEqual(found, { files, merges, status: "" })) continue;
-        yield `task ${id} (${workflow}) left ${JSON.stringify(found)}`;
-      }
+  *"no task or chat was made twice"({ user, events }) {
+    const ofType = (wanted) => events.filter(({ type }) => type === wanted);
+    const lanes = new Set(ofType("task.children_changed").map(({ payload }) => payload.child_id));
+    for (const { task_id: id, payload } of ofType("task.created")) {
+      if (!user.tasks.has(id) && !lanes.has(id)) yield `task ${id}: ${payload.title}`;
     }
-    for (const { id, parent_task_id, state, block_detail } of tasks.values()) {
-      if (state === "blocked") yield `task ${id} is blocked: ${block_detail}`;
-      if (!parent_task_id && !user.tasks.has(id)) yield `task ${id} was created twice`;
-    }
-    for (const id of repeated(user.approvals)) yield `task ${id} lost an approval`;
+    yield* repeated(ofType("chat.created").map(({ payload }) => payload.title));
   },
 
-  *"every landing landed once, under the user's edits"({ stage, user, tasks, events }) {
+  *"every landing landed once, under the user's edits"({ stage, user, events }) {
     const git = (...args) => stage.git(args, stage.trunk);
     const told = events.filter(({ type }) => type === "task.landed");
-    const ids = [...user.tasks].filter(([, workflow]) => LOAD[workflow].land).map(([id]) => id);
-    for (const id of ids) {
-      const times = told.filter(({ task_id }) => task_id === id).length;
-      if (times !== 1) {
-        yield `task ${id} landed ${times} times ${tasks.get(id)?.land_failure ?? ""}`;
-      }
-    }
+    yield* differences("landed", told.map(({ task_id }) => task_id), [...user.landings.keys()]);
     const line = git("rev-list", "--first-parent", "--reverse", `${stage.trunkStart}..${TRUNK}`);
-    const shas = told.map(({ payload }) => JSON.parse(payload).sha).join("\n");
+    const shas = told.map(({ payload }) => payload.sha).join("\n");
     if (line !== shas) yield `the base has the commits [${line}], not [${shas}]`;
-    const names = ids.map((id) => `task${id}`).sort().join("\n");
-    const roll = git("show", `${TRUNK}:roll`).split("\n").sort().join("\n");
-    if (roll !== names || git("ls-files", "task*") !== names) yield `the base holds [${roll}]`;
+    const landings = [...user.landings.values()];
+    const lines = (...args) => git(...args).split("\n").filter(Boolean);
+    const files = (landings) => landings.map(({ file }) => file);
+    yield* differences("on the base", lines("ls-files", "task*", "chat*"), files(landings));
+    const signers = files(landings.filter(({ signs }) => signs));
+    yield* differences("on the roll", lines("show", `${TRUNK}:roll`), signers);
     const status = git("status", "--porcelain");
     if (status !== stage.trunkStatus) yield `the checkout was left with: ${status}`;
-    if (git("worktree", "list").includes("/landings/")) yield "a scratch worktree was left";
   },
 
   *"no retry was spent on a crash"({ user, tasks, runs }) {
@@ -54,7 +41,7 @@ export const CHECKS = {
 
   /** The ledger is written by the steps themselves, so it does not take the database's word. */
   *"no step that had succeeded ran again"({ user, ...seen }) {
-    const isPlain = (id) => !LOAD[user.tasks.get(id)]?.steered;
+    const isPlain = (id) => seen.tasks.has(id) && !LOAD[user.tasks.get(id)]?.steered;
     const runs = seen.runs.filter((run) => isPlain(run.task_id));
     const ledger = seen.ledger.filter((line) => isPlain(parseInt(line)));
     const keyOf = (run) => `${run.task_id} ${run.step_id} ${run.iteration}`;
@@ -86,26 +73,35 @@ export const CHECKS = {
   },
 
   /** The stand-in has no memory, so each of its runs is told a note again, but once. */
-  *"no message or rewind was lost or repeated"({ stage, user, tasks, runs, query }) {
-    for (const [id, said] of user.steering.said) {
-      const stored = query(`SELECT text, state FROM messages WHERE task_id = ${id} ORDER BY id`)
-        .map(({ text, state }) => `${text} ${state}`);
-      if (!isDeepStrictEqual(stored, said.map((note) => `${note} delivered`))) {
-        yield `task ${id} was told [${said}] and has [${stored}]`;
-      }
-      for (const note of said) {
-        if (!exists(`${tasks.get(id).worktree_path}/${note}`)) yield `task ${id} ignored ${note}`;
-      }
+  *"no prompt had a message twice"({ stage }) {
+    yield* stage.lines("told").filter((line) => repeated(line.split(" ")).length > 0);
+  },
+
+  /** A session's result has its totals, which make up for any process that went unheard. */
+  *"no cost was lost or counted twice"({ stage, query }) {
+    const sessions = query(`SELECT session_id, max(id), cost_usd NOTNULL AS isReported,
+      total(cost_usd) AS dollars, total(input_tokens) / 100 AS calls
+      FROM spend WHERE session_id NOTNULL GROUP BY session_id`);
+    for (const { session_id, isReported, dollars, calls } of sessions) {
+      const paid = stage.lines(`paid/${session_id}`).length;
+      if ([dollars, calls].every((sum) => isReported ? sum === paid : sum <= paid)) continue;
+      yield `session ${session_id} paid for ${paid} calls, and has $${dollars} for ${calls}`;
     }
-    for (const line of stage.lines("told")) {
-      if (repeated(line.split(" ")).length > 0) yield `one prompt had a note twice: ${line}`;
+  },
+
+  /** By now the user has archived or deleted everything. */
+  *"no worktree, checkpoint or part of a backup was left"({ stage, query }) {
+    for (const folder of ["worktrees", "landings", "trash", "backups"]) {
+      for (const name of namesIn(`${stage.dataDir}/${folder}`)) yield `${folder}/${name}`;
     }
-    for (const [id, workflow] of user.tasks) {
-      const step = LOAD[workflow].rewind?.to;
-      const rewound = runs.filter((run) => run.task_id === id && run.step_id === step)
-        .filter((run) => run.state === "succeeded").map((run) => run.rewound);
-      if (step && rewound.join() !== "1,0") yield `task ${id} has the rewinds [${rewound}]`;
-    }
+    yield* stage.git(["worktree", "list"]).split("\n").filter((line) =>
+      line.includes(stage.dataDir)
+    );
+    const owned = new Set(
+      query("SELECT checkpoint_ref AS ref FROM workspaces").map(({ ref }) => ref),
+    );
+    yield* stage.git(["for-each-ref", "--format=%(refname)", "refs/vincent/"]).split("\n")
+      .filter((ref) => ref && !owned.has(ref));
   },
 
   *"no process survived"({ stage, survivors }) {
@@ -114,17 +110,20 @@ export const CHECKS = {
   },
 
   *"the resumed event stream had no gap or repeat"({ user, events, tasks }) {
+    // Deleting a task takes its output out of its stored events.
+    const isDeleted = (id) => id && !tasks.has(id);
     const summary = ({ id, type, task_id, payload }) =>
-      `${id} ${type} ${task_id ?? ""} ${JSON.stringify(payload)}`;
+      `${id} ${type} ${task_id ?? ""} ${isDeleted(task_id) ? "" : JSON.stringify(payload)}`;
     const heard = user.events.map(summary);
-    const stored = events.map((row) => summary({ ...row, payload: JSON.parse(row.payload) }));
+    const stored = events.map(summary);
     for (let i = 0; i < Math.max(heard.length, stored.length); i++) {
       if (heard[i] !== stored[i]) return yield `heard "${heard[i]}" in place of "${stored[i]}"`;
     }
     const states = new Map();
     for (const { id, type, task_id, payload } of user.events) {
+      if (type === "task.created") states.set(task_id, payload.state);
       if (type !== "task.state_changed") continue;
-      if (payload.from !== (states.get(task_id) ?? "queued")) yield `event ${id} skips a move`;
+      if (payload.from !== states.get(task_id)) yield `event ${id} skips a move`;
       states.set(task_id, payload.to);
     }
     for (const { id, state } of tasks.values()) {
@@ -132,27 +131,21 @@ export const CHECKS = {
     }
   },
 
-  *"the database is intact"({ query, runs, tasks }) {
+  *"the database is intact"({ query, runs }) {
     for (const { integrity_check: verdict } of query("PRAGMA integrity_check")) {
       if (verdict !== "ok") yield verdict;
     }
     for (const { table } of query("PRAGMA foreign_key_check")) yield `a stray row in ${table}`;
-    for (const run of runs.filter((run) => run.state === "running")) {
-      const { state } = tasks.get(run.task_id);
-      if (state !== "awaiting_children") yield `run ${run.id} is open in a task that is ${state}`;
-    }
+    for (const { id, state } of runs) if (state === "running") yield `run ${id} is still open`;
   },
 };
 
-function contentsOf(stage, { branch_name, worktree_path }) {
-  const git = (...args) => stage.git(args, worktree_path);
-  const files = {};
-  for (const entry of git("grep", "-z", "", branch_name, "--", ":!README.md").split("\n")) {
-    const [name, line] = entry.slice(branch_name.length + 1).split("\0");
-    files[name] = name in files ? `${files[name]}\n${line}` : line;
-  }
-  const merges = Number(git("rev-list", "--count", "--merges", "--first-parent", branch_name));
-  return { files, merges, status: git("status", "--porcelain") };
+/** Names whatever is not `found` exactly as often as it is `meant`. */
+function* differences(where, found, meant) {
+  for (const item of repeated(found)) yield `${item} is ${where} twice`;
+  const [has, needs] = [new Set(found), new Set(meant)];
+  for (const item of needs.difference(has)) yield `${item} is not ${where}`;
+  for (const item of has.difference(needs)) yield `${item} is ${where}, unasked`;
 }
 
 function repeated(items) {

@@ -2,18 +2,19 @@ import { rmSync } from "node:fs";
 import { delay } from "../../src/base/timer.ts";
 import { exists } from "../kit/files.ts";
 
-/** Where a kill fell. The first four are struck from inside the phase, so they are certain. */
+/** Where a kill fell. The first five are struck from inside the phase, so they are certain. */
 export const PHASES = {
   recovery: "while recovery ended an orphan",
   worktree: "inside the git commands that make a worktree",
   merge: "inside the git commands that merge, commit or undo",
   land: "inside the git commands that move a base and its checkout",
+  ref: "inside the git commands that save a checkpoint or delete a ref",
   start: "at a random instant of start-up",
   work: "at a random instant of work",
 };
-const AIMS = ["recovery", "worktree", "merge", "merge", "land", "start", "work"];
+const AIMS = ["recovery", "worktree", "merge", "merge", "land", "ref", "start", "work"];
 /** The most hooks and commands of its phase that an ambush lets pass. */
-const MOMENTS = { recovery: 0, worktree: 10, merge: 6, land: 4 };
+const MOMENTS = { recovery: 0, worktree: 10, merge: 6, land: 4, ref: 4 };
 /** A landing starts over after each kill, and may need this many starts' time to reach its end. */
 const LANDING_UNITS = 10;
 

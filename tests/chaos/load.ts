@@ -18,7 +18,7 @@ const lane = (id, script = "", more = {}) => ({
   steps: [sh("work", `${script} echo ${id} > ${id}; save`)],
   ...more,
 });
-const named = (...files) => Object.fromEntries(files.map((file) => [file, file]));
+export const named = (...files) => Object.fromEntries(files.map((file) => [file, file]));
 
 const CLASH = {
   steps: [
@@ -34,16 +34,14 @@ const CLASH = {
 export const TRUNK = "trunk";
 export const LAND_CHECK = '. "$STAND_INS"; begin; toil; ! grep -q "^[<=>]" roll';
 
-/** Every one adds a line to the same file, so that many landings need their resolver. */
-const landing = (strategy) => ({
-  steps: [
-    ask("write", "write task{{.Task.ID}}"),
-    sh("sign", "grep -qx task{{.Task.ID}} roll || echo task{{.Task.ID}} >> roll"),
-  ],
-  land: { strategy, resolve: true },
-});
+const WRITE_OWN = "write task{{.Task.ID}}";
+const ON_TRUNK = { base_branch: TRUNK };
+const UNCHECKED = { check: false };
 
-/** By workflow: its steps, and what its branch holds in the end. `failures` are meant to happen. */
+/**
+ * By workflow: its steps, and more for the `request` that creates it. Those with `files` need nothing
+ * of the user, and that is what their branch holds in the end. `failures` are meant to happen.
+ */
 export const LOAD = {
   checked: {
     steps: [ask("write", "write notes"), drafted("essay"), SAVE],
@@ -94,18 +92,30 @@ export const LOAD = {
   },
   clash: CLASH,
   "clash-and-go-on": { ...CLASH, steps: [...CLASH.steps, SAVE] },
-  squashed: landing("squash"),
-  merged: landing("merge"),
-  rebased: landing("rebase"),
-  // The user sends it notes, whenever. Its attempts are not on the ledger.
-  talked: { steps: [ask("listen", "listen well")], notes: 3, steered: true },
-  // Once it is done, the user rewinds it, with another prompt.
+  // Every one adds a line to the same file, so that many landings need their resolver.
+  signed: {
+    steps: [
+      ask("write", WRITE_OWN),
+      sh("sign", "grep -qx task{{.Task.ID}} roll || echo task{{.Task.ID}} >> roll"),
+    ],
+    request: ON_TRUNK,
+  },
+  // Its description names a file of the task before it.
+  linked: {
+    steps: [ask("write", WRITE_OWN, { check: "test -e ./{{.Task.Description}}" })],
+    request: ON_TRUNK,
+  },
+  uncommitted: { steps: [ask("write", "write try{{.Task.ID}}")] },
+  saved: { steps: [SAVE] },
+  asking: { steps: [ask("ask", "inquire", { agent: "claude" }), SAVE] },
+  reviewed: { steps: [ask("write", "write essay"), SAVE, gate("review")], request: UNCHECKED },
+  // The user sends these two back, so their attempts are not held to the ledger.
+  talked: { steps: [ask("listen", "listen well")], request: UNCHECKED, steered: true },
   rewound: {
     steps: [ask("base", "write base"), ask("mark", "write first"), SAVE],
-    rewind: { to: "mark", prompt: "write second" },
-    files: named("base", "second"),
+    request: UNCHECKED,
     steered: true,
   },
   // Runs until it is cancelled, so that most recoveries have a tree to end.
-  endless: { steps: [sh("serve", "litter; hang")], ends: "aborted" },
+  endless: { steps: [sh("serve", "litter; hang")] },
 };

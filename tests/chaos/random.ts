@@ -8,5 +8,12 @@ export function seeded(seed, purpose) {
   return {
     between: (low, high) => low + fraction() * (high - low),
     pick: (choices) => choices[Math.floor(fraction() * choices.length)],
+    /** Goes through all the choices again and again, each time in a new order. */
+    *deal(choices) {
+      for (;;) {
+        const left = [...choices];
+        while (left.length > 0) yield* left.splice(Math.floor(fraction() * left.length), 1);
+      }
+    },
   };
 }

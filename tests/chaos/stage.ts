@@ -26,15 +26,19 @@ export class Stage extends App {
       writeFile(path, `#!/bin/sh\n. "$STAND_INS"\n${call} "$@"\n`, 0o755);
     this.configure({
       max_parallel_tasks: 6,
+      max_parallel_chats: 8,
+      triggers: { enabled: true },
       agents: {
-        claude: { path: `${this.root}/absent` },
+        claude: { path: standIn(`${this.root}/claude`, "claude") },
         "stand-in": { protocol: "text", command: [standIn(`${this.root}/stand-in`, "agent")] },
       },
     });
     this.#checkOutTrunk();
     for (const name of HOOKS) standIn(`${this.repo}/.git/hooks/${name}`, "hook");
     standIn(`${this.root}/bin/git`, "watched_git");
-    Deno.mkdirSync(`${this.scratch}/last`);
+    for (const name of ["last", "heard", "paid"]) Deno.mkdirSync(`${this.scratch}/${name}`);
+    this.backups = `${this.dataDir}/backups`;
+    Deno.mkdirSync(this.backups, { recursive: true, mode: 0o700 });
     Object.assign(this.env, {
       STAND_INS: `${ROOT}/tests/chaos/stand-ins.sh`,
       REAL_GIT: which("git", this.env),
@@ -59,6 +63,11 @@ export class Stage extends App {
   lines(name) {
     const path = `${this.scratch}/${name}`;
     return exists(path) ? Deno.readTextFileSync(path).split("\n").filter(Boolean) : [];
+  }
+
+  /** The commit of a branch, or "" if there is none. */
+  tipOf(branch) {
+    return this.git(["rev-parse", "--revs-only", `refs/heads/${branch}`]);
   }
 
   /** Every process but the daemon that descends from this installation, by its environment. */

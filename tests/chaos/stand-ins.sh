@@ -70,6 +70,7 @@ agent() {
   while read -r line; do
     case $line in
       "reason: check_failed") heard=final ;;
+      "comment: "*) verb=write file=${line#comment: } ;;
       note-*) notes="$notes $line" ;;
     esac
   done
@@ -82,10 +83,60 @@ agent() {
   esac && echo "Done."
 }
 
+# Speaks Claude Code's protocol. Each process pays a dollar and 100 tokens, on a line of its session's
+# file, and reports the session's totals. In a chat it notes the word that it is sent; in a task it asks.
+claude() {
+  case $1 in
+    --version) exec echo "2.1.358 (Claude Code)" ;;
+    --help) exec echo "Usage: claude [options] [prompt]" ;;
+  esac
+  inspect $$ && session=$$-$born
+  while [ $# -gt 0 ]; do [ "$1" = --resume ] && session=$2; shift; done
+  read -r prompt || exit 1
+  [ -n "$VINCENT_CHAT_ID" ] || begin
+  echo paid >>"$SCRATCH/paid/$session"
+  paid=0
+  while read -r _; do paid=$((paid + 1)); done <"$SCRATCH/paid/$session"
+  emit system '"subtype":"init"'
+  emit assistant '"message":{"id":"m","content":[],"usage":{"input_tokens":100,"output_tokens":0}}'
+  if [ -n "$VINCENT_CHAT_ID" ]; then
+    word=${prompt##*word-}
+    echo "word-${word%%[!0-9]*}" >>"$SCRATCH/heard/$VINCENT_CHAT_ID"
+    toil && echo talked >"chat$VINCENT_CHAT_ID"
+  else
+    inquire "q$$-$born"
+  fi
+  emit result "\"result\":\"Done.\",\"total_cost_usd\":$paid,\"modelUsage\":{\"m\":{\"inputTokens\":${paid}00}}"
+}
+
+emit() { echo "{\"type\":\"$1\",\"session_id\":\"$session\",$2}"; }
+
+inquire() {
+  set -- "$1" '"subtype":"can_use_tool","tool_name":"AskUserQuestion"'
+  emit control_request "\"request_id\":\"r\",\"request\":{$2,\"input\":{\"questions\":[{\"question\":\"$1\"}]}}"
+  read -r reply || hang
+  case $reply in
+    *"\"re-$1\""*) toil && echo "re-$1" >answer ;;
+    *) exit 1 ;;
+  esac
+}
+
+# A trigger's source. It prints the event at its cursor again, as a feed with an overlap would.
+feed() {
+  read -r newest <"$SCRATCH/feed"
+  event=${VINCENT_TRIGGER_CURSOR:-0}
+  while [ "$event" -le "$newest" ]; do
+    echo "{\"id\":\"event-$event\"}"
+    event=$((event + 1))
+  done
+  echo "{\"cursor\":\"$newest\"}"
+}
+
 # Stands on the daemon's PATH, and tells the hooks which phase their git belongs to.
 watched_git() {
   case " $* " in
     *" read-tree "* | *" vincent: land "*) CHAOS_PHASE=land ;;
+    *" update-ref "* | *" branch --delete "*) CHAOS_PHASE=ref ;;
     *" worktree "* | *" branch "*) CHAOS_PHASE=worktree ;;
     *" merge "* | *" add "* | *" commit "* | *" reset "*) CHAOS_PHASE=merge ;;
     *) exec "$REAL_GIT" "$@" ;;
