@@ -89,7 +89,12 @@ async function dropBranches(engine: Engine, chat: ChatRecord, options: BranchRem
 }
 
 /** Removes an ended chat for good. Its events stay, and so does any branch that is not merged. */
-export async function deleteChat({ engine, work }: Chats, id: number, withBranch: boolean) {
+export function deleteChat(chats: Chats, id: number, withBranch: boolean) {
+  return chats.lock.run(id, () => deleteLocked(chats, id, withBranch));
+}
+
+/** Its row goes last, so that deleting it again finishes what a crash has cut short. */
+async function deleteLocked({ engine, work }: Chats, id: number, withBranch: boolean) {
   const { store } = engine;
   const { linked_task_id: taskId } = requireChat(store, id);
   if (withBranch && taskId !== null) {
@@ -102,12 +107,13 @@ export async function deleteChat({ engine, work }: Chats, id: number, withBranch
   chatFor(store, id, "delete");
   await work.quiet(id);
   const chat = chatFor(store, id, "delete");
-  const { project_id, title } = chat;
+  await removeChatTranscripts(engine, id);
+  const branch = withBranch ? await dropBranches(engine, chat, { merged: {} }) : undefined;
   store.transaction(() => {
+    const { project_id, title } = requireChat(store, id);
     store.chats.delete(id);
     store.erasure.begin();
     store.events.append("chat.deleted", { id, title }, { project_id });
   });
-  await removeChatTranscripts(engine, id);
-  if (withBranch) return await dropBranches(engine, chat, { merged: {} });
+  return branch;
 }

@@ -73,7 +73,7 @@ export function dropBranch(
   });
 }
 
-/** For what has already left the database, so a failure is only logged. */
+/** For an owner that is deleted regardless, so a failure is only logged. */
 export async function removeFolder(log: Logger, parent: string, name: string): Promise<void> {
   const path = join(parent, name);
   await removeTree(path)

@@ -14,14 +14,22 @@ import { currentLanes } from "../tasks/position.ts";
 import { dropTaskBranch } from "./archive.ts";
 import { waitsOf } from "../dependencies/waits.ts";
 
-/** Removes an archived task for good. Its events stay, less any output, as does a branch that is not merged. */
+/**
+ * Removes an archived task for good. Its events stay, less any output, as does a branch that is not
+ * merged. Its row goes last, so that deleting it again finishes what a crash has cut short.
+ */
 export async function deleteTask(engine: Engine, id: number, withBranch: boolean) {
   const { store } = engine;
   const task = requireTask(store, id);
   assertDeletable(store, task);
   const { project_id, title } = task;
   const chats = store.chats.list({ task_id: id, archived: "all" });
+  await removeTaskFiles(engine, id);
+  await dropCheckpoints(repoOf(engine, task.workspace), task.workspace);
+  for (const chat of chats) await removeChatTranscripts(engine, chat.id);
+  const branch = withBranch ? await dropTaskBranch(engine, task, { ifMerged: true }) : undefined;
   store.transaction(() => {
+    assertDeletable(store, requireTask(store, id));
     for (const { id, title } of chats) {
       store.events.append("chat.deleted", { id, title }, { project_id });
     }
@@ -30,10 +38,7 @@ export async function deleteTask(engine: Engine, id: number, withBranch: boolean
     store.events.dropOutputOf(id);
     store.events.append("task.deleted", { id, title }, { project_id });
   });
-  await removeTaskFiles(engine, id);
-  await dropCheckpoints(repoOf(engine, task.workspace), task.workspace);
-  for (const chat of chats) await removeChatTranscripts(engine, chat.id);
-  return withBranch ? await dropTaskBranch(engine, task, { ifMerged: true }) : undefined;
+  return branch;
 }
 
 function assertDeletable(store: Store, task: TaskRecord): void {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { startApp } from "../../kit/app.ts";
+import { startChat } from "../../kit/chat.ts";
 import { exists } from "../../kit/files.ts";
 import { writeFile } from "../../kit/installation.ts";
 import { command, commitFile, gate, waitFor } from "../../kit/steps.ts";
@@ -41,6 +42,23 @@ Deno.test("archive and delete", async (t) => {
       Deno.removeSync(trash);
     },
   );
+
+  await t.step("deleting again finishes a deletion that a crash cut short", async () => {
+    await configure({ delete_empty_branch_on_archive: false });
+    const task = await after("true", { branch_name: "cut-short" });
+    const chat = await startChat(app);
+    for (const [owner, branch] of [[task, "cut-short"], [chat, chat.opened.branch]]) {
+      await owner.act("archive");
+      const crash = `#!/bin/sh\nrm "$0"; kill -9 ${app.daemon.pid}; exit 1\n`;
+      writeFile(`${app.repo}/.git/hooks/reference-transaction`, crash, 0o755);
+      await assert.rejects(app.api("DELETE", `${owner.path}?delete_branch`), TypeError);
+      await app.crashAndRestart();
+      assert.ok(hasBranch(app, branch));
+      await app.ok("DELETE", `${owner.path}?delete_branch`);
+      assert.ok(!hasBranch(app, branch));
+    }
+    await configure({ delete_empty_branch_on_archive: true });
+  });
 
   await t.step("a branch with a commit outlives archive and delete", async () => {
     const task = await after(commitFile("kept"), { branch_name: "kept" });
