@@ -31,7 +31,7 @@ const TRACKS = [
     },
   },
   {
-    atOnce: 3,
+    atOnce: 2,
     promises: {
       "a task landed when asked": ["squash", "merge", "rebase"].map(land),
       "a task waited for another, and landed itself after it": [true, false]

@@ -79,12 +79,17 @@ export const CHECKS = {
 
   /** A session's result has its totals, which make up for any process that went unheard. */
   *"no cost was lost or counted twice"({ stage, query }) {
-    const sessions = query(`SELECT session_id, max(id), cost_usd NOTNULL AS isReported,
-      total(cost_usd) AS dollars, total(input_tokens) / 100 AS calls
-      FROM spend WHERE session_id NOTNULL GROUP BY session_id`);
-    for (const { session_id, isReported, dollars, calls } of sessions) {
+    const ofLastRuns = query(
+      "SELECT max(id), session_id, cost_usd FROM spend GROUP BY task_id, chat_id",
+    );
+    const whole = new Set(ofLastRuns.filter((row) => row.cost_usd).map((row) => row.session_id));
+    const sessions = query(`SELECT session_id, total(cost_usd) AS dollars,
+      total(input_tokens) / 100 AS calls FROM spend WHERE session_id NOTNULL GROUP BY session_id`);
+    for (const { session_id, dollars, calls } of sessions) {
       const paid = stage.lines(`paid/${session_id}`).length;
-      if ([dollars, calls].every((sum) => isReported ? sum === paid : sum <= paid)) continue;
+      if ([dollars, calls].every((sum) => whole.has(session_id) ? sum === paid : sum <= paid)) {
+        continue;
+      }
       yield `session ${session_id} paid for ${paid} calls, and has $${dollars} for ${calls}`;
     }
   },

@@ -70,7 +70,7 @@ agent() {
   while read -r line; do
     case $line in
       "reason: check_failed") heard=final ;;
-      "comment: "*) verb=write file=${line#comment: } ;;
+      "comment: "*) verb=write file=${line#comment: } iteration= ;;
       note-*) notes="$notes $line" ;;
     esac
   done

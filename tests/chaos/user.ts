@@ -58,11 +58,11 @@ export class User {
   }
 
   /** Gives what `probe` gives, once that is truthy. */
-  until(what, probe) {
+  until(what, probe, patience = PATIENCE_LIVES) {
     const found = probe();
     if (found) return Promise.resolve(found);
     const { promise, resolve, reject } = Promise.withResolvers();
-    this.#waits.add({ what, probe, resolve, reject, deadline: this.lives + PATIENCE_LIVES });
+    this.#waits.add({ what, probe, resolve, reject, deadline: this.lives + patience });
     return promise;
   }
 

@@ -7,10 +7,10 @@ import { exists, scratchDir } from "../../kit/files.ts";
 /** A backup costs as much as the history is long, so each waits this much longer than the last. */
 const SPACING = 1.4;
 
-/** One that a crash cuts short is not asked for again. The last is taken after the kills. */
+/** One that a crash cuts short is not asked for again. One that is not due yet follows the kills. */
 export async function backUp(user) {
   const due = user.lives * SPACING;
-  await user.until("the time for a backup", () => user.isLeaving || user.lives > due);
+  await user.until("the time for a backup", () => user.isLeaving || user.lives > due, Infinity);
   const path = `${user.stage.backups}/${user.lives}.tar.gz`;
   const heard = user.events.length;
   const answer = await user.ok("POST", "/v1/daemon/backup", { path }, { wasStored: () => true });

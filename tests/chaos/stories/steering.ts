@@ -15,9 +15,10 @@ export async function talk(user, random) {
     const body = { text, now: random.pick([true, false]) };
     await user.ok("POST", `${task.path}/say`, body, { headers: { "idempotency-key": text } });
   }
-  const toldOfAll = () => task.heard("task.messages_changed").length > NOTES.length;
-  const isAllTaken = () => task.heard("task.messages_changed").at(-1).payload.waiting === 0;
-  await user.until(`task ${task.id} to take its notes`, () => toldOfAll() && isAllTaken());
+  const taken = () =>
+    task.heard("task.messages_changed")
+      .filter(({ payload }, i, all) => payload.waiting < all[i - 1]?.payload.waiting);
+  await user.until(`task ${task.id} to take its notes`, () => taken().length === NOTES.length);
   await task.reaches("done");
   const { messages, worktree_path } = await task.get();
   assert.deepEqual(
