@@ -12,11 +12,12 @@ const SELF_CONTAINED = Object.keys(LOAD).filter((name) => LOAD[name].files);
 /**
  * A story is one thing that a user does from start to end, through any number of crashes. It throws
  * if the promise that it is listed under is broken, and it archives what it made, so that the
- * thousandth kill finds as few worktrees as the first. `atOnce` stories of a track are under way.
+ * thousandth kill finds as few worktrees as the first. `atOnce` stories of a track are under way:
+ * with more, few steps would get as far as their process between two kills.
  */
 const TRACKS = [
   {
-    atOnce: 3,
+    atOnce: 2,
     promises: {
       "a task finished, with the right files": SELF_CONTAINED.map(finish),
       "a message was delivered once": [talk],

@@ -42,8 +42,11 @@ export const CHECKS = {
   /** The ledger is written by the steps themselves, so it does not take the database's word. */
   *"no step that had succeeded ran again"({ user, ...seen }) {
     const isPlain = (id) => seen.tasks.has(id) && !LOAD[user.tasks.get(id)]?.steered;
-    const runs = seen.runs.filter((run) => isPlain(run.task_id));
-    const ledger = seen.ledger.filter((line) => isPlain(parseInt(line)));
+    // Each revision counts its attempts from 1, and its story counts the revisions.
+    const runs = seen.runs.filter((run) => isPlain(run.task_id) && run.step_id !== "__revise");
+    const ledger = seen.ledger.filter((line) =>
+      isPlain(parseInt(line)) && !line.includes("__revise")
+    );
     const keyOf = (run) => `${run.task_id} ${run.step_id} ${run.iteration}`;
     const attempts = Map.groupBy(runs, keyOf);
     const reached = new Map();

@@ -135,10 +135,10 @@ feed() {
 # Stands on the daemon's PATH, and tells the hooks which phase their git belongs to.
 watched_git() {
   case " $* " in
-    *" read-tree "* | *" vincent: land "*) CHAOS_PHASE=land ;;
+    *" read-tree -m "* | *" vincent: land "*) CHAOS_PHASE=land ;;
     *" update-ref "* | *" branch --delete "*) CHAOS_PHASE=ref ;;
     *" worktree "* | *" branch "*) CHAOS_PHASE=worktree ;;
-    *" merge "* | *" add "* | *" commit "* | *" reset "*) CHAOS_PHASE=merge ;;
+    *" merge "* | *" add "* | *" commit "* | *" reset "* | *" read-tree "*) CHAOS_PHASE=merge ;;
     *) exec "$REAL_GIT" "$@" ;;
   esac
   export CHAOS_PHASE CHAOS_DAEMON="$PPID"

@@ -36,9 +36,12 @@ export class User {
     const lastHeard = () => this.events.at(-1)?.id ?? 0;
     this.lives++;
     await unlessCutOff(async () => {
-      await using stream = await stage.events("/v1/events", lastHeard());
+      const [resumed, latest] = await Promise.all([
+        stage.events("/v1/events", lastHeard()),
+        latestEventId(stage),
+      ]);
+      await using stream = resumed;
       try {
-        const latest = await latestEventId(stage);
         while (daemon.code === undefined) {
           this.#hear(stream);
           if (lastHeard() >= latest) this.#current = daemon;
