@@ -121,6 +121,7 @@ export async function checkSynced(
   const step = site.workflow.steps[0] as AgentStep;
   const sinceRetry = site.journal.of(step.id, site).filter(({ id }) => id > site.task.retry_floor);
   if (resolve && sinceRetry.some(({ state }) => state === "failed")) return await interpret();
+  if (sinceRetry.at(-1)?.state === "succeeded") return ADVANCE;
   const result_summary = `Up to date with ${site.task.workspace.base_branch}.`;
   const merged: Report = { verdict: { kind: "succeeded" }, facts: { result_summary } };
   const run = await attempt(step, site, {

@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
+import { which } from "../../../src/process/which.ts";
 import { startApp } from "../../kit/app.ts";
+import { namesIn } from "../../kit/files.ts";
+import { writeFile } from "../../kit/installation.ts";
 import { release, waitFor } from "../../kit/steps.ts";
+import { until } from "../../kit/wait.ts";
 import { lands, read, setCommands, status } from "../landing/support.ts";
 import { doneJob, filesInDiff, NUMBERS, redo, setLine } from "./support.ts";
 
@@ -82,4 +86,31 @@ Deno.test("a conflict changes nothing unless an agent resolves it, across a cras
   // Going back to before the sync takes its start back too.
   await task.act("rewind", { to: "run", paused: true });
   assert.equal(await task.diff(), "");
+});
+
+Deno.test("a sync's check that has passed does not run again after a crash", async () => {
+  // While `held` exists, each git command waits there until the test lets it go.
+  await using app = await startApp({}, ({ root, env }) => {
+    const wait = `touch "$held" 2>/dev/null; while [ -e "$held" ]; do sleep 0.01; done`;
+    const script = `#!/bin/sh\nheld=$SCRATCH/held/$$; ${wait}\nexec ${which("git", env)} "$@"\n`;
+    writeFile(`${root}/bin/git`, script, 0o755);
+    env.PATH = `${root}/bin:${env.PATH}`;
+  });
+  const held = `${app.scratch}/held`;
+  const task = await doneJob(app, "echo work > work");
+  setCommands(app, { check: `test -e "${held}.before" || mkdir "${held}"` });
+  app.commit({ news: "news\n" });
+  await task.act("sync");
+  const syncs = async () =>
+    (await task.steps()).filter(({ step_id }) => step_id === "__sync").map(({ state }) => state);
+  await until("the check to have passed", async () => {
+    const waiting = namesIn(held);
+    if ((await syncs()).includes("succeeded")) return true;
+    for (const name of waiting) Deno.removeSync(`${held}/${name}`);
+  });
+  await app.crash();
+  Deno.renameSync(held, `${held}.before`);
+  await app.start();
+  const { checked } = await task.reaches("done");
+  assert.deepEqual([await syncs(), checked], [["succeeded"], "passed"]);
 });
