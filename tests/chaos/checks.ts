@@ -41,14 +41,14 @@ export const CHECKS = {
 
   /** The ledger is written by the steps themselves, so it does not take the database's word. */
   *"no step that had succeeded ran again"({ user, ...seen }) {
-    const isPlain = (id) => seen.tasks.has(id) && !LOAD[user.tasks.get(id)]?.steered;
-    // Each revision counts its attempts from 1, and its story counts the revisions.
-    const runs = seen.runs.filter((run) => isPlain(run.task_id) && run.step_id !== "__revise");
-    const ledger = seen.ledger.filter((line) =>
-      isPlain(parseInt(line)) && !line.includes("__revise")
-    );
     const keyOf = (run) => `${run.task_id} ${run.step_id} ${run.iteration}`;
-    const attempts = Map.groupBy(runs, keyOf);
+    const attempts = Map.groupBy(seen.runs, keyOf);
+    // Each round counts its attempts from 1, so a line cannot tell two revisions or resolvers apart.
+    const isOfOneRound = (key) => new Set(attempts.get(key)?.map((run) => run.step_index)).size < 2;
+    const isPlain = (key, id = parseInt(key)) =>
+      seen.tasks.has(id) && !LOAD[user.tasks.get(id)]?.steered && isOfOneRound(key);
+    const runs = seen.runs.filter((run) => isPlain(keyOf(run)));
+    const ledger = seen.ledger.filter((line) => isPlain(line.replace(/ \d+$/, "")));
     const reached = new Map();
     for (const line of repeated(ledger)) yield `one attempt ran twice: ${line}`;
     for (const line of ledger) {

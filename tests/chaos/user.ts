@@ -74,7 +74,8 @@ export class User {
    * if `wasStored` then says so, this gives undefined.
    */
   async send(method, path, body, { headers, wasStored } = {}) {
-    for (let cutOff;;) {
+    let cutOff;
+    for (;;) {
       const isUp = () => this.#current?.code === undefined && this.#current !== cutOff;
       await this.until(`an answer to ${method} ${path}`, isUp);
       if (cutOff && await wasStored?.()) return undefined;
