@@ -184,6 +184,7 @@ Deno.test("a decision applies only to what the page showed", async (t) => {
     assert.equal(await field("Command").inputValue(), "exit 0");
     await page.push("Retry");
     await task.reaches("done");
+    await page.locator(".timeline").getByText("edited command").waitFor();
     await page.getByRole("link", { name: "Review", exact: true }).click();
     await page.shows(/check of step "test" was edited in a retry\s+new: true\s+old: false/);
     page.assertClean(/status of 40[09]/);

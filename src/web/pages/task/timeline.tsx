@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { StepRun, TaskDetail } from "../../../contract/tasks/tasks.ts";
 import { joined, roughly } from "../../../display/format.ts";
 import { STATE_WORDS } from "../../../display/states.ts";
+import { editWords } from "../../../display/task/run-lines.ts";
 import { whyItFailed } from "../../../display/task/transcript-text.ts";
 import { href } from "../../shell/router.ts";
 import { Button } from "../../ui/controls/button.tsx";
@@ -45,7 +46,7 @@ export function Timeline({ task, runs, selected }: TimelineProps) {
             >
               <StateIcon state={stateOf(task, run)} />
               <span class="truncate">
-                <strong>{nameOf(run)}</strong> <span class="muted">{passOf(run)}</span>
+                <strong>{nameOf(run)}</strong> <span class="muted">{passOf(run, runs)}</span>
               </span>
               <span class="muted numeric">
                 {run.cost_usd !== null && <Cost of={run} />}
@@ -67,15 +68,14 @@ export function nameOf({ kind, step_id }: StepRun): string {
   return kind === "step" ? step_id : kind;
 }
 
-export function passOf(
-  { iteration, loop_item, attempt, rewound, check_override }: StepRun,
-): string {
+export function passOf(run: StepRun, among?: readonly StepRun[]): string {
+  const { iteration, loop_item, attempt, rewound } = run;
   return joined(
     " · ",
     iteration > 0 && `pass ${iteration}`,
     loop_item,
     attempt > 1 && `attempt ${attempt}`,
-    check_override && "edited check",
+    editWords(run, among),
     rewound && "rewound",
   );
 }
