@@ -102,11 +102,15 @@ export async function findSuspects(outgoing: Outgoing): Promise<Suspect[]> {
 }
 
 async function factsOf(outgoing: Outgoing, changes: Change[]): Promise<Facts> {
-  const { checkout, worktree: repo, start, tree, history } = outgoing;
+  const { checkout, worktree: repo, start } = outgoing;
   const commits = [...new Set([start, ...outgoing.known])];
-  const known = await Promise.all(commits.map((commit) => filesOf(repo, commit)));
-  const sizes = await sizesOf(repo, changes.map(({ blob }) => blob));
-  const included = await includedFiles(checkout, repo);
+  const [known, sizes, included, agentFiles, marked] = await Promise.all([
+    Promise.all(commits.map((commit) => filesOf(repo, commit))),
+    sizesOf(repo, changes.map(({ blob }) => blob)),
+    includedFiles(checkout, repo),
+    agentFilesOf(checkout),
+    outgoing.onlyHarmful ? [] : markedPaths(outgoing),
+  ]);
   const paths = changes.map(({ path }) => path);
   const hasAttributes = [paths, ...known.map((files) => [...files.keys()])]
     .some((names) => names.some((name) => name.endsWith(".gitattributes")));
@@ -117,12 +121,16 @@ async function factsOf(outgoing: Outgoing, changes: Change[]): Promise<Facts> {
     knownBlobs: new Set(known.flatMap((files) => [...files.values()])),
     sizes,
     included: { paths: new Set(included), byBlob: await byBlob(checkout, included, sizes) },
-    agentFiles: new Set(await agentFilesOf(checkout)),
-    marked: new Set([
-      ...await changedInCountOf(repo, CONFLICT_MARKER, start, tree),
-      ...(await changesMadeBy(repo, history, CONFLICT_MARKER)).map(({ path }) => path),
-    ]),
+    agentFiles: new Set(agentFiles),
+    marked: new Set(marked),
   };
+}
+
+async function markedPaths({ worktree, start, tree, history }: Outgoing): Promise<string[]> {
+  return [
+    ...await changedInCountOf(worktree, CONFLICT_MARKER, start, tree),
+    ...(await changesMadeBy(worktree, history, CONFLICT_MARKER)).map(({ path }) => path),
+  ];
 }
 
 /** Reads only the files that could be one of the blobs, which may have lost a CR on each line. */
