@@ -25,6 +25,7 @@ import { diffResponse } from "./diff.ts";
 import { listingRefresher } from "../../../engine/tasks/listed.ts";
 import { lookAtAll } from "../../../engine/tasks/looking.ts";
 import { updateWaits } from "../../../engine/dependencies/waits.ts";
+import { openWork } from "../../../task/extra-work.ts";
 import { isToReview } from "../../../task/standing.ts";
 
 /** A listing of up to this many tasks is of one moment. A longer one is read by the page. */
@@ -61,7 +62,7 @@ export function taskHandlers(daemon: Daemon) {
     async task_get({ params, query }) {
       const task = taskAt(params);
       if (query.measure || isLandingInDoubt(task)) await lookAtWithWaits(engine, task);
-      else if (!holdsSlot(task.state)) await refreshChecked(engine, task.id);
+      else if (!isAtWork(task)) await refreshChecked(engine, task.id);
       return taskDetail(engine, taskAt(params));
     },
     task_compare: ({ params }) => compareTries(engine, taskAt(params)),
@@ -113,6 +114,11 @@ async function listToReview(engine: Engine, { limit, offset = 0, ...filter }: Ta
   await lookAtAll(engine, done().map(({ id }) => id));
   return done().filter(isToReview).slice(offset, limit ? offset + limit : undefined)
     .map((task) => taskRow(engine, task));
+}
+
+/** Its files are then looked at by what works on them, however often it is read. */
+function isAtWork(task: TaskRecord): boolean {
+  return holdsSlot(task.state) || openWork(task, "landing") !== undefined;
 }
 
 /** It may have changed nothing, and what it waits for may have been merged by hand. */
