@@ -58,5 +58,5 @@ export async function refreshIndex(worktree: Repo): Promise<void> {
   await worktree.run(["update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh"], {
     config: NO_HOOKS,
     timeoutMs: TIMEOUTS.worktree,
-  });
+  }).catch(() => {});
 }
