@@ -89,7 +89,7 @@ Deno.test("attaching to a task", async (t) => {
     assert.match((await attach(fresh, "").exited).stderr, /no agent has a session/);
     const busy = await app.addTask({ steps: [agent("a", "A"), command("deploy", "sleep 600")] });
     await busy.runs("deploy");
-    assert.match((await attach(busy, "").exited).stderr, /"deploy" is running/);
+    assert.match((await attach(busy, "").exited).stderr, /running step, "deploy", is not an agent/);
     assert.equal((await busy.get()).pause_requested, false);
   });
 });
