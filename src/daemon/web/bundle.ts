@@ -14,10 +14,9 @@ export async function bundleWeb(): Promise<WebAssets> {
   const web = join(root, "src/web");
   const read = (path: string) => Deno.readTextFileSync(join(web, path));
   const script = (entry: string) => bundleScript(join(root, "deno.json"), join(web, entry));
-  const [app, grammars] = await Promise.all([
-    script("main.tsx"),
-    script("pages/review/diff/languages.ts"),
-  ]);
+  // One at a time: the first bundle installs esbuild, and two that do so at once can fail.
+  const app = await script("main.tsx");
+  const grammars = await script("pages/review/diff/languages.ts");
   return {
     "index.html": read("index.html"),
     "icon.svg": read("icon.svg"),
