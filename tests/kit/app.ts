@@ -7,7 +7,7 @@ import { TaskHandle } from "./task.ts";
 import { until } from "./wait.ts";
 import { IS_WINDOWS } from "./windows.ts";
 
-/** Spares each daemon the migrations, a sixth of its start. One started otherwise runs them. */
+/** Spares each daemon the migrations. One that is started otherwise runs them. */
 const EMPTY_DATABASE = Deno.env.get("VINCENT_TEST_DATABASE");
 
 /** An installation with its daemon running and its repository registered, after any `prepare`. */
