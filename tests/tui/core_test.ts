@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { startApp } from "../kit/app.ts";
-import { command, release, waitFor } from "../kit/steps.ts";
+import { command, gate, release, waitFor } from "../kit/steps.ts";
 import { openTui } from "../kit/tui.ts";
 
 Deno.test("the terminal UI", async (t) => {
@@ -129,6 +129,21 @@ Deno.test("the terminal UI", async (t) => {
     tui.press("ctrl+p");
     tui.type("Go to projects\r");
     assert.doesNotMatch(await tui.shows("enter edit"), /Cancel task/);
+  });
+
+  await t.step("holds a key that follows esc until the uncovered view is up to date", async () => {
+    const task = await app.addTask({ title: "Covered", steps: [gate("review")] });
+    await task.reaches("awaiting_gate");
+    await using tui = await openTui(app);
+    await tui.shows("Covered");
+    await tui.ui.openTask(task.id);
+    await tui.ui.openTask(1);
+    await task.act("approve");
+    await task.reaches("done");
+    tui.press("esc", "A");
+    await tui.shows(`? Archive task ${task.id}`);
+    tui.press("y");
+    await task.reaches("archived");
   });
 
   await t.step("leaves the board in the scrollback, and every mode as it was", async () => {

@@ -79,8 +79,10 @@ export class Keyboard {
     let isSlow = false;
     let wasDone = false;
     try {
+      const scene = this.#owner.scene();
       const result = work();
-      isSlow = result instanceof Promise;
+      // A view that has been covered is out of date, and would take a key for the wrong command.
+      isSlow = result instanceof Promise || this.#owner.scene() !== scene;
       if (isSlow) await result;
       wasDone = true;
     } catch (error) {
