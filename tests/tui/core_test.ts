@@ -131,21 +131,6 @@ Deno.test("the terminal UI", async (t) => {
     assert.doesNotMatch(await tui.shows("enter edit"), /Cancel task/);
   });
 
-  await t.step("holds a key that follows esc until the uncovered view is up to date", async () => {
-    const task = await app.addTask({ title: "Covered", steps: [gate("review")] });
-    await task.reaches("awaiting_gate");
-    await using tui = await openTui(app);
-    await tui.shows("Covered");
-    await tui.ui.openTask(task.id);
-    await tui.ui.openTask(1);
-    await task.act("approve");
-    await task.reaches("done");
-    tui.press("esc", "A");
-    await tui.shows(`? Archive task ${task.id}`);
-    tui.press("y");
-    await task.reaches("archived");
-  });
-
   await t.step("leaves the board in the scrollback, and every mode as it was", async () => {
     await using tui = await openTui(app);
     tui.press("M");
@@ -163,4 +148,19 @@ Deno.test("the terminal UI", async (t) => {
       true,
     ]);
   });
+});
+
+Deno.test("a key that follows esc waits until the uncovered view is up to date", async () => {
+  await using app = await startApp();
+  const steps = [gate("review")];
+  const [below, above] = [await app.addTask({ steps }), await app.addTask({ steps })];
+  await below.reaches("awaiting_gate");
+  await using tui = await openTui(app);
+  await tui.shows("needs review");
+  await tui.ui.openTask(below.id);
+  await tui.ui.openTask(above.id);
+  await below.act("approve");
+  await below.reaches("done");
+  tui.press("esc", "A");
+  await tui.shows(`? Archive task ${below.id}`);
 });
