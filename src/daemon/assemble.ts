@@ -8,7 +8,7 @@ import { LiveConfig } from "../config/live.ts";
 import { createEngine, type Engine } from "../engine/engine.ts";
 import { workflowRules } from "../engine/tasks/plan.ts";
 import { Git } from "../git/git.ts";
-import { newMarker } from "../process/marker.ts";
+import { HELPERS_MARKER } from "../process/marker.ts";
 import { userEnvironment } from "../process/self.ts";
 import { Registry } from "../registry/registry.ts";
 import { Store } from "../store/store.ts";
@@ -38,7 +38,7 @@ export function assemble(
   settings.onChange(() => bestEffort(log, () => store.events.append("config.changed", {})));
   registry.setProjects(store.projects.list());
   // The `environment` setting is for steps; our own git needs the user's credentials regardless.
-  const git = new Git({ env: (dir) => environments.at(dir), marker: newMarker() });
+  const git = new Git({ env: (dir) => environments.at(dir), marker: HELPERS_MARKER });
   return createEngine({
     dirs,
     config,

@@ -9,6 +9,9 @@ export function newMarker(within?: string): string {
   return within ? `${within}.${crypto.randomUUID()}` : crypto.randomUUID();
 }
 
+/** Of this daemon's own helpers, such as git. After a crash, the next daemon waits for them. */
+export const HELPERS_MARKER: string = newMarker();
+
 export function fallsUnder(carried: string, marker: string): boolean {
   return marker !== "" && (carried === marker || carried.startsWith(`${marker}.`));
 }

@@ -11,8 +11,8 @@ import { lastAlive } from "./heartbeat.ts";
 import { restoreTemporaryFiles } from "./mcp/temporary-files.ts";
 import { closeRuns, INTERRUPTED } from "./record.ts";
 
-/** Git that is left to finish cleans up after itself; git that is killed may not. */
-const GIT_PATIENCE_MS = 5_000;
+/** A helper that is left to finish cleans up after itself; one that is killed may not. */
+const HELPERS_PATIENCE_MS = 5_000;
 
 const STARTS_AGAIN: readonly RunKind[] = ["step", "repair", "revision", "setup"];
 
@@ -28,7 +28,7 @@ export interface Unchecked {
  */
 export async function recoverRuns(
   services: WorkspaceServices,
-  gitMarker?: string,
+  helpersMarker?: string,
 ): Promise<Unchecked | undefined> {
   const { store, dirs } = services;
   const heldUntil = lastAlive(dirs);
@@ -39,7 +39,7 @@ export async function recoverRuns(
   const canceled = leftovers.filter(({ failure_reason }) => failure_reason === "canceled");
   await Promise.all([...ours, ...canceled].map((run) => endInContainer(services, run)));
   const unchecked = await Promise.all([
-    gitMarker && endOrphans([{ marker: gitMarker }], { outwaitMs: GIT_PATIENCE_MS }),
+    helpersMarker && endOrphans([{ marker: helpersMarker }], { outwaitMs: HELPERS_PATIENCE_MS }),
     endOrphans(ours.map((run) => ({ ...traceOf(run), heldUntil }))),
     sweep(store, leftovers),
   ]).then(() => undefined, (error) => {

@@ -134,6 +134,16 @@ Deno.test("a task in a container", async (t) => {
     assert.match((await theirs.blocks("container_unavailable")).block_detail, /not this task's/);
     assert.equal(runtime.idOf(theirs), foreign);
   });
+
+  await t.step("goes on after a crash while it was being made", async () => {
+    Deno.writeTextFileSync(`${runtime.directory}/slow`, "");
+    const task = await app.addTask({ steps: [command("a", "true")] });
+    await until("the runtime", () => exists(`${runtime.directory}/making`));
+    await app.crashAndRestart();
+    await task.reaches("done");
+    // A container's monitor that had the daemon's marker would be ended after the next crash.
+    assert.equal(Deno.readTextFileSync(`${runtime.directory}/marker`), "\n");
+  });
 });
 
 Deno.test("a workflow decides on its own container", async (t) => {

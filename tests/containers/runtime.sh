@@ -1,6 +1,7 @@
 #!/bin/sh
 # Stands in for docker. A container is a directory beside this file, and `exec` runs on the host.
-# A file named fail-VERB makes that verb fail with the file's text.
+# A file named fail-VERB makes that verb fail with the file's text. One named slow has the next `run`
+# hold its name for a while, before the container shows.
 here=${0%/*}
 printf '%s\n' "$(printf '%s ' "$@" | tr '\n' ' ')" >>"$here/calls"
 verb=$1
@@ -24,6 +25,14 @@ info) cat "$here/info" 2>/dev/null || echo {} ;;
 image) [ -e "$here/image" ] ;;
 pull) : >"$here/image" ;;
 run)
+  if mv "$here/slow" "$here/making" 2>/dev/null; then
+    sleep 2
+    rm "$here/making"
+  elif [ -e "$here/making" ]; then
+    echo "Error: the container name is already in use" >&2
+    exit 125
+  fi
+  echo "$VINCENT_PROCESS_MARKER" >"$here/marker"
   box=$here/containers/$3
   mkdir -p "$here/containers" && mkdir "$box" || exit 125
   echo "id-$$" | tee "$box/id"

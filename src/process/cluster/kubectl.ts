@@ -2,7 +2,7 @@ import { MINUTE_MS } from "../../base/duration.ts";
 import { type Answer, ask } from "../ask.ts";
 import type { CaptureOptions } from "../capture.ts";
 import { ContainerError } from "../container/runtime.ts";
-import { newMarker } from "../marker.ts";
+import { HELPERS_MARKER, newMarker } from "../marker.ts";
 import { userEnvironment } from "../self.ts";
 import { supervise } from "../supervise.ts";
 import { ClusterBusy } from "./errors.ts";
@@ -54,7 +54,8 @@ export class Kubectl {
   }
 
   ask(args: readonly string[], options: Partial<CaptureOptions> = {}): Promise<Answer> {
-    return ask(this.argv(args), { env: this.env, timeoutMs: MINUTE_MS / 2, ...options });
+    const usual = { env: this.env, marker: HELPERS_MARKER, timeoutMs: MINUTE_MS / 2 };
+    return ask(this.argv(args), { ...usual, ...options });
   }
 
   /** Asks only the kubeconfig, so that a task can be queued while the cluster is out of reach. */
@@ -111,7 +112,7 @@ export class Kubectl {
     ]);
     const decoder = new TextDecoder();
     let pending = "";
-    await supervise({ argv, cwd: "/", env: this.env, marker: newMarker() }, {
+    await supervise({ argv, cwd: "/", env: this.env, marker: newMarker(HELPERS_MARKER) }, {
       signal,
       onOutput(stream, chunk) {
         if (stream === "stderr") return;

@@ -4,7 +4,7 @@ import { KIB, MIB, tailBytes } from "../../base/text.ts";
 import { after, delay } from "../../base/timer.ts";
 import { type FilePart, Spool } from "../../disk/spool.ts";
 import { ContainerError } from "../container/runtime.ts";
-import { newMarker } from "../marker.ts";
+import { HELPERS_MARKER, newMarker } from "../marker.ts";
 import { supervise } from "../supervise.ts";
 import { ClusterBusy, PodLost } from "./errors.ts";
 import { type Kubectl, lacksRight } from "./kubectl.ts";
@@ -170,7 +170,8 @@ export class Pod {
   async #capture(argv: string[], stdout: Spool, signal?: AbortSignal): Promise<string> {
     const overflow = new AbortController();
     let [bytes, stderr] = [0, ""];
-    const exit = await supervise({ argv, cwd: "/", env: this.kubectl.env, marker: newMarker() }, {
+    const marker = newMarker(HELPERS_MARKER);
+    const exit = await supervise({ argv, cwd: "/", env: this.kubectl.env, marker }, {
       signal: AbortSignal.any([overflow.signal, AbortSignal.timeout(HOUR_MS), signal ?? []].flat()),
       onOutput(stream, chunk) {
         if (stream === "stderr") stderr = tailBytes(stderr + new TextDecoder().decode(chunk), KIB);

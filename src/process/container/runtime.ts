@@ -3,6 +3,7 @@ import { messageOf } from "../../base/errors.ts";
 import { parseRecord } from "../../base/json.ts";
 import { type Answer, ask } from "../ask.ts";
 import type { CaptureOptions } from "../capture.ts";
+import { HELPERS_MARKER, MARKER_VARIABLE } from "../marker.ts";
 import { userEnvironment } from "../self.ts";
 import { type Blueprint, createArgs, execArgs, shell } from "./argv.ts";
 import { HOST_NAME } from "./scripts.ts";
@@ -12,6 +13,9 @@ const PROBE_TIMEOUT_MS = 10_000;
 
 /** On Linux, files in a mount keep their owner, and the daemon must be able to remove them. */
 const CONTAINER_USER = Deno.build.os === "linux" ? `${Deno.uid()}:${Deno.gid()}` : undefined;
+
+/** The shell keeps the marker to itself, as podman would hand it on to the container's monitor. */
+const UNMARKED = `unset ${MARKER_VARIABLE}; "$@"; exit`;
 
 export interface Found {
   id: string;
@@ -110,7 +114,7 @@ export class Runtime {
     const { name } = blueprint;
     const setup = await this.#setup();
     const run = (hostAddress = setup.hostAddress) =>
-      this.ask(createArgs(blueprint, { ...setup, hostAddress }), { timeoutMs: 10 * MINUTE_MS });
+      this.#change(createArgs(blueprint, { ...setup, hostAddress }), 10 * MINUTE_MS);
     let answer = await run();
     // Older podman, Debian 12's among them, must be told the address.
     if (!answer.ok && answer.complaint.includes("host-gateway")) {
@@ -131,7 +135,14 @@ export class Runtime {
   }
 
   async remove(id: string): Promise<void> {
-    this.#expect(await this.ask(["rm", "--force", "--volumes", id]), `remove ${id}`);
+    this.#expect(await this.#change(["rm", "--force", "--volumes", id], MINUTE_MS), `remove ${id}`);
+  }
+
+  /** Should the daemon crash, the next one waits for this, and so never meets half a container. */
+  #change(args: readonly string[], timeoutMs: number): Promise<Answer> {
+    const { program, env, signal } = this;
+    const options = { env, signal, timeoutMs, marker: HELPERS_MARKER };
+    return ask(shell(UNMARKED, program, ...args), options);
   }
 
   async #setup(): Promise<Setup> {
