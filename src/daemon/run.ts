@@ -19,6 +19,7 @@ import { Eraser } from "../maintenance/eraser.ts";
 import { OrphanCensus } from "../maintenance/gc/census.ts";
 import { Indexer } from "../maintenance/indexer.ts";
 import { startNotifying } from "../maintenance/notify/notify.ts";
+import { finishRemovals } from "../maintenance/project-remains.ts";
 import { removeReplacedExecutable } from "../maintenance/update/swap.ts";
 import { UpdateWatch } from "../maintenance/update/watch.ts";
 import { identify } from "../process/orphans.ts";
@@ -44,8 +45,8 @@ import { triggerRequests } from "./trigger-requests.ts";
 import { WebSessions } from "./web/sessions.ts";
 import { finishingPicks } from "../engine/actions/pick.ts";
 
-/** Names the git processes of the daemon that is running, or that last crashed. */
-const GIT_MARKER = "git_marker";
+/** Holds the marker of the helpers of the daemon that is running, or that last crashed. */
+const HELPERS_NOTE = "git_marker";
 
 /** Runs until a signal or the stop route. Throws `VincentError` if it cannot start. */
 export async function runDaemon(dirs: Dirs): Promise<void> {
@@ -118,17 +119,18 @@ async function serve(dirs: Dirs, settings: LiveConfig, log: Logger): Promise<voi
   ]);
   await workUntil(stopRequest.promise, daemon);
   engine.statuses.flush();
-  bestEffort(log, () => engine.store.saveNote(GIT_MARKER, ""));
+  bestEffort(log, () => engine.store.saveNote(HELPERS_NOTE, ""));
   drained.abort();
 }
 
 /** Clears up after the last daemon, before any request is answered or any work begun. */
 async function takeOver(engine: Engine): Promise<void> {
   const { store, git, dirs } = engine;
-  const unchecked = await recoverRuns(engine, store.note(GIT_MARKER));
-  store.saveNote(GIT_MARKER, git.marker);
+  const unchecked = await recoverRuns(engine, store.note(HELPERS_NOTE));
+  store.saveNote(HELPERS_NOTE, git.marker);
   recoverTasks(engine, unchecked);
   await recoverChats(engine);
+  await finishRemovals(engine);
   await recoverRestoring(engine);
   await recoverScratches(engine, store.tasks.landing().map(({ id }) => id));
   engine.environments.prune();

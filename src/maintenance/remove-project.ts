@@ -2,29 +2,18 @@ import { chatRef } from "../base/chat-id.ts";
 import { conflict } from "../base/errors.ts";
 import { plural } from "../base/text.ts";
 import type { Chats } from "../chats/chats.ts";
-import { isNested, ownsBranch, tearDownWorktrees } from "../chats/worktrees.ts";
-import { paths } from "../config/dirs.ts";
-import { removeTree } from "../disk/tree.ts";
-import { hooksRecordOf } from "../workspaces/shared-hooks.ts";
+import { isNested, tearDownWorktrees } from "../chats/worktrees.ts";
 import { held } from "../engine/actions/allowed.ts";
-import { dropTaskBranch, tearDownIfMade } from "../engine/actions/archive.ts";
-import { removeTaskFiles } from "../engine/actions/delete.ts";
+import { tearDownIfMade } from "../engine/actions/archive.ts";
 import type { Engine } from "../engine/engine.ts";
 import { requireProject, requireTask } from "../engine/lookup.ts";
 import { refuseIfHalted } from "../runs/clock.ts";
-import { sweep } from "../runs/recovery.ts";
 import type { ChatRecord } from "../store/chats.ts";
 import type { TaskRecord } from "../store/task-record.ts";
 import { hasEnded, isInTurn } from "../task/chat-states.ts";
 import { openWork } from "../task/extra-work.ts";
 import { holdsSlot } from "../task/states.ts";
-import { dropCheckpoints } from "../workspaces/checkpoints.ts";
-import {
-  discardFiles,
-  dropBranch,
-  removeChatTranscripts,
-  removeFolder,
-} from "../workspaces/remove.ts";
+import { noteRemains, remainsOf, removeRemains } from "./project-remains.ts";
 
 /** Forgets a project, its tasks and its chats. The repository keeps every branch that has a commit. */
 export async function removeProject(
@@ -32,7 +21,7 @@ export async function removeProject(
   id: number,
   force: boolean,
 ): Promise<void> {
-  const { store, registry, scheduler, git, config } = engine;
+  const { store, registry, scheduler } = engine;
   removableChats(engine, id, force);
   for (const task of removableTasks(engine, id, force)) await scheduler.quiet(task.id);
   for (const task of removableTasks(engine, id, force)) {
@@ -47,11 +36,9 @@ export async function removeProject(
   const tasks = removableTasks(engine, id, force);
   const chats = removableChats(engine, id, force);
   const { name, path } = requireProject(store, id);
-  const marked = [
-    ...tasks.flatMap((task) => store.runs.marked({ task_id: task.id })),
-    ...chats.flatMap((chat) => store.runs.marked({ chat_id: chat.id })),
-  ];
+  const remains = remainsOf(store, { id, path }, tasks, chats);
   store.transaction(() => {
+    noteRemains(store, remains);
     store.search.forgetProject(id);
     store.projects.delete(id);
     store.erasure.begin();
@@ -60,25 +47,7 @@ export async function removeProject(
   });
   engine.environments.prune();
   registry.setProjects(store.projects.list());
-
-  await sweep(store, marked);
-  const repo = git.at(path);
-  const dropsBranches = config().delete_empty_branch_on_archive;
-  for (const task of tasks) {
-    await discardFiles(engine, task.workspace, repo);
-    if (dropsBranches) await dropTaskBranch(engine, task, { repo });
-    await dropCheckpoints(repo, task.workspace);
-    await removeTaskFiles(engine, task.id);
-  }
-  await removeTree(hooksRecordOf(engine, id));
-  for (const chat of chats) {
-    await discardFiles(engine, chat.workspaces[0], repo);
-    if (dropsBranches && ownsBranch(chat)) {
-      await dropBranch(engine, chat.workspaces[0], { repo });
-    }
-    await removeChatTranscripts(engine, chat.id);
-  }
-  await removeFolder(engine.log, paths(engine.dirs).scratch, String(id));
+  await removeRemains(engine, remains);
 }
 
 function removableTasks({ store }: Engine, id: number, force: boolean): TaskRecord[] {

@@ -139,7 +139,7 @@ async function archiveOne(
 /** Deletes the task's branch if it is empty or, with `ifMerged`, merged, and of its own making. */
 export async function dropTaskBranch(
   engine: Engine,
-  { workspace, pull_head, landed }: TaskRecord,
+  { workspace, pull_head, landed }: Pick<TaskRecord, "workspace" | "pull_head" | "landed">,
   { ifMerged, ...options }: Omit<BranchRemoval, "merged"> & { ifMerged?: boolean },
 ): Promise<BranchOutcome | undefined> {
   if (pull_head && workspace.base_sha) return { name: workspace.branch, result: "not_ours" };
