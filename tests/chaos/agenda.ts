@@ -1,62 +1,14 @@
-import { LOAD } from "./load.ts";
-import { backUp } from "./stories/backup.ts";
-import { chatAndDelete, chatAndHandOff, chatAndLand, delegate } from "./stories/chats.ts";
-import { erase, pick } from "./stories/cleaning.ts";
-import { chain, land, sync } from "./stories/landing.ts";
-import { answer, revise, rewind, talk } from "./stories/steering.ts";
-import { fire } from "./stories/trigger.ts";
-import { cancel, finish } from "./stories/workflows.ts";
-
-const SELF_CONTAINED = Object.keys(LOAD).filter((name) => LOAD[name].files);
-
-/**
- * A story is one thing that a user does from start to end, through any number of crashes. It throws
- * if the promise that it is listed under is broken, and it archives what it made, so that the
- * thousandth kill finds as few worktrees as the first. `atOnce` stories of a track are under way:
- * with more, few steps would get as far as their process between two kills.
- */
-const TRACKS = [
-  {
-    atOnce: 2,
-    promises: {
-      "a task finished, with the right files": SELF_CONTAINED.map(finish),
-      "a message was delivered once": [talk],
-      "a rewind and its undoing happened once": [rewind],
-      "an answer reached the agent that asked": [answer],
-      "comments were revised once, and a follow-up ran": [revise],
-      "a pick kept one try, and lost none": [pick],
-      "a deleted task left nothing": [erase],
-      "a chat heard no turn twice, and was deleted or handed off": [chatAndDelete, chatAndHandOff],
-      "a subagent reported each turn once": [delegate],
-      "a trigger's events fired": [fire],
-    },
-  },
-  {
-    atOnce: 2,
-    promises: {
-      "a task landed when asked": ["squash", "merge", "rebase"].map(land),
-      "a task waited for another, and landed itself after it": [true, false]
-        .map((firstLandsItself) => chain({ firstLandsItself })),
-      "a sync merged once, and lost neither side": [sync],
-      "a chat's work landed": [chatAndLand],
-    },
-  },
-  // So that most recoveries have a tree of processes to end.
-  { atOnce: 1, promises: { "a cancelled task stayed so": [cancel] } },
-  { atOnce: 1, promises: { "a backup was whole or absent": [backUp] } },
-];
-
 /** Keeps the daemon busy with stories until the user leaves, and remembers how each ended. */
 export class Agenda {
-  /** By promise: how many of its stories are `open`, how many `ended`, and their `faults`. */
+  /** By promise: how many of its stories are `open`, how many `ended`, their `faults`, and those yet `untold`. */
   #tallies = new Map();
 
   constructor(user, random) {
     this.user = user;
     this.random = random;
-    for (const { atOnce, promises } of TRACKS) {
+    for (const { atOnce, promises } of user.stage.tracks) {
       const cards = Object.entries(promises).flatMap(([promise, stories]) => {
-        const tally = { open: 0, ended: 0, faults: [] };
+        const tally = { open: 0, ended: 0, faults: [], untold: new Set(stories) };
         this.#tallies.set(promise, tally);
         return stories.map((story) => ({ promise, story, tally }));
       });
@@ -77,10 +29,16 @@ export class Agenda {
     ) => [`${promise} (${open + ended})`, open > 0 ? [stuck, ...faults] : faults]);
   }
 
+  /** The promises of which some story never ran. */
+  missed() {
+    return [...this.#tallies].filter(([, { untold }]) => untold.size > 0).map(([name]) => name);
+  }
+
   async #play(deck) {
     while (!this.user.isLeaving) {
       const { promise, story, tally } = deck.next().value;
       tally.open++;
+      tally.untold.delete(story);
       await story(this.user, this.random).catch((error) => {
         console.log(`Broken: ${promise}\n${error.stack}`);
         tally.faults.push(error.message);

@@ -15,7 +15,8 @@ export const CHECKS = {
 
   *"every landing landed once, under the user's edits"({ stage, user, events }) {
     const git = (...args) => stage.git(args, stage.trunk);
-    const told = events.filter(({ type }) => type === "task.landed");
+    const told = events
+      .filter(({ type, project_id }) => type === "task.landed" && project_id === stage.project.id);
     yield* differences("landed", told.map(({ task_id }) => task_id), [...user.landings.keys()]);
     const line = git("rev-list", "--first-parent", "--reverse", `${stage.trunkStart}..${TRUNK}`);
     const shas = told.map(({ payload }) => payload.sha).join("\n");
@@ -33,20 +34,21 @@ export const CHECKS = {
   *"no retry was spent on a crash"({ user, tasks, runs }) {
     const failed = Map.groupBy(runs.filter((run) => run.state === "failed"), (run) => run.task_id);
     for (const id of tasks.keys()) {
-      const meant = Array(LOAD[user.tasks.get(id)]?.failures ?? 0).fill("check_failed");
+      const meant = LOAD[user.tasks.get(id)]?.failures ?? [];
       const reasons = failed.get(id)?.map((run) => run.failure_reason) ?? [];
       if (!isDeepStrictEqual(reasons, meant)) yield `task ${id} has the failures [${reasons}]`;
     }
   },
 
   /** The ledger is written by the steps themselves, so it does not take the database's word. */
-  *"no step that had succeeded ran again"({ user, ...seen }) {
+  *"no step that had succeeded ran again"({ stage, user, ...seen }) {
     const keyOf = (run) => `${run.task_id} ${run.step_id} ${run.iteration}`;
     const attempts = Map.groupBy(seen.runs, keyOf);
     // Each round counts its attempts from 1, so a line cannot tell two revisions or resolvers apart.
     const isOfOneRound = (key) => new Set(attempts.get(key)?.map((run) => run.step_index)).size < 2;
     const isPlain = (key, id = parseInt(key)) =>
-      seen.tasks.has(id) && !LOAD[user.tasks.get(id)]?.steered && isOfOneRound(key);
+      seen.tasks.get(id)?.project_id === stage.project.id &&
+      !LOAD[user.tasks.get(id)]?.steered && isOfOneRound(key);
     const runs = seen.runs.filter((run) => isPlain(keyOf(run)));
     const ledger = seen.ledger.filter((line) => isPlain(line.replace(/ \d+$/, "")));
     const reached = new Map();
@@ -67,12 +69,25 @@ export const CHECKS = {
       reached.set(run.task_id, position);
     }
     const executed = new Set(ledger);
-    for (
-      const run of runs.filter((run) => run.state === "succeeded" && run.pid && run.kind !== "hook")
-    ) {
+    const isOnLedger = ({ pid, kind }) => pid && !["hook", "setup", "teardown"].includes(kind);
+    for (const run of runs.filter((run) => run.state === "succeeded" && isOnLedger(run))) {
       const line = `${keyOf(run)} ${run.attempt}`;
       if (!executed.has(line)) yield `succeeded without running: ${line}`;
     }
+  },
+
+  *"every worktree that was set up was torn down"({ stage }) {
+    const last = new Map(stage.lines("furnished").map((line) => line.split(" ").reverse()));
+    for (const [worktree, script] of last) if (script !== "teardown") yield worktree;
+  },
+
+  /** One that a crash cuts short is not sent again. */
+  *"no notification came twice, or for what was not stored"({ stage, user }) {
+    const sent = stage.lines("notified").map((line) => JSON.parse(line))
+      .filter(({ project_id }) => !user.removed.has(project_id));
+    yield* repeated(sent.map(({ event_id }) => event_id));
+    const moves = new Map(user.events.map(({ id, payload }) => [id, payload.to]));
+    for (const { event_id, to } of sent) if (moves.get(event_id) !== to) yield `event ${event_id}`;
   },
 
   /** The stand-in has no memory, so each of its runs is told a note again, but once. */
@@ -112,8 +127,8 @@ export const CHECKS = {
       .filter((ref) => ref && !owned.has(ref));
   },
 
-  *"no process survived"({ stage, survivors }) {
-    for (const { pid, argv } of survivors) yield `${pid} is alive: ${argv.join(" ")}`;
+  *"no process, container or pod survived"({ stage, survivors }) {
+    yield* survivors;
     for (const name of stage.lines("overlaps")) yield `ran beside its own orphan: ${name}`;
   },
 
@@ -122,13 +137,15 @@ export const CHECKS = {
     const isDeleted = (id) => id && !tasks.has(id);
     const summary = ({ id, type, task_id, payload }) =>
       `${id} ${type} ${task_id ?? ""} ${isDeleted(task_id) ? "" : JSON.stringify(payload)}`;
-    const heard = user.events.map(summary);
+    const isKept = ({ type, project_id }) =>
+      type === "project.deleted" || !user.removed.has(project_id);
+    const heard = user.events.filter(isKept).map(summary);
     const stored = events.map(summary);
     for (let i = 0; i < Math.max(heard.length, stored.length); i++) {
       if (heard[i] !== stored[i]) return yield `heard "${heard[i]}" in place of "${stored[i]}"`;
     }
     const states = new Map();
-    for (const { id, type, task_id, payload } of user.events) {
+    for (const { id, type, task_id, payload } of user.events.filter(isKept)) {
       if (type === "task.created") states.set(task_id, payload.state);
       if (type !== "task.state_changed") continue;
       if (payload.from !== states.get(task_id)) yield `event ${id} skips a move`;

@@ -2,21 +2,36 @@ import { rmSync } from "node:fs";
 import { delay } from "../../src/base/timer.ts";
 import { exists } from "../kit/files.ts";
 
-/** Where a kill fell. The first five are struck from inside the phase, so they are certain. */
+/** Where a kill fell. All but the last two are struck from inside the phase, so they are certain. */
 export const PHASES = {
   recovery: "while recovery ended an orphan",
   worktree: "inside the git commands that make a worktree",
   merge: "inside the git commands that merge, commit or undo",
   land: "inside the git commands that move a base and its checkout",
   ref: "inside the git commands that save a checkpoint or delete a ref",
+  github: "as GitHub took a change, before its answer",
+  place: "inside a call of podman or kubectl",
   start: "at a random instant of start-up",
   work: "at a random instant of work",
 };
-const AIMS = ["recovery", "worktree", "merge", "merge", "land", "ref", "start", "work"];
-/** The most hooks and commands of its phase that an ambush lets pass. */
-const MOMENTS = { recovery: 0, worktree: 10, merge: 6, land: 4, ref: 4 };
-/** A landing starts over after each kill, and may need this many starts' time to reach its end. */
-const LANDING_UNITS = 10;
+/**
+ * By phase: the most of its hooks and commands that an ambush lets pass, and for how many starts' time
+ * it waits for them. A landing starts over after each kill, so some lives must be long enough for one.
+ */
+const AMBUSHES = {
+  recovery: { moments: 0, units: 0.5 },
+  worktree: { moments: 10, units: 6 },
+  merge: { moments: 6, units: 4 },
+  land: { moments: 4, units: 12 },
+  ref: { moments: 4, units: 5 },
+  github: { moments: 1, units: 10 },
+  place: { moments: 100, units: 40 },
+};
+/** An ambush waits long, so the many quick kills keep a run to about an hour. */
+export const AIMS = Object.entries({
+  ...{ worktree: 1, merge: 2, land: 1, ref: 1, github: 1 },
+  ...{ recovery: 6, start: 11, work: 14 },
+}).flatMap(([aim, times]) => Array(times).fill(aim));
 
 /**
  * Starts daemons and kills each at a seeded moment. Times are multiples of the quickest start seen
@@ -25,9 +40,11 @@ const LANDING_UNITS = 10;
 export class Killer {
   tally = Object.fromEntries(Object.keys(PHASES).map((phase) => [phase, 0]));
   #starts;
+  #aims;
 
   constructor(stage, random, firstStartMs) {
     this.#starts = [firstStartMs];
+    this.#aims = random.deal(stage.aims);
     this.stage = stage;
     this.random = random;
   }
@@ -35,14 +52,14 @@ export class Killer {
   /** One daemon's life. `attend` uses it from when it answers until it is gone. */
   async strike(attend) {
     const { stage, random } = this;
-    const aim = random.pick(AIMS);
+    const aim = this.#aims.next().value;
     const [share, moments] = [random.between(0, 1), random.between(0, 1)];
     const unit = Math.min(...this.#starts.slice(-5));
     const began = performance.now();
     const daemon = stage.daemon = stage.spawn(["daemon"]);
-    if (aim in MOMENTS) {
+    if (aim in AMBUSHES) {
       const plan = `${aim} ${daemon.pid} ${startTicks(daemon.pid)} ${
-        Math.floor(moments * MOMENTS[aim])
+        Math.floor(moments * AMBUSHES[aim].moments)
       }\n`;
       Deno.writeTextFileSync(`${stage.scratch}/ambush`, plan);
     }
@@ -51,9 +68,8 @@ export class Killer {
     if (answers) this.#starts.push(performance.now() - began);
     else if (aim !== "start" && daemon.code === undefined) throw new Error("the daemon is stuck");
     const attended = answers && attend();
-    // An ambush gets longer, and if its phase does not come the kill is an ordinary one.
-    const lifetime = unit *
-      (aim === "land" ? LANDING_UNITS : MOMENTS[aim] ? 1 + share : 1.2 * share);
+    // If an ambush's phase does not come, the kill is an ordinary one.
+    const lifetime = unit * (AMBUSHES[aim]?.units ?? share);
     if (answers) await Promise.race([delay(lifetime), daemon.exited, attended]);
 
     rmSync(`${stage.scratch}/ambush`, { force: true });

@@ -32,7 +32,14 @@ const CLASH = {
 
 /** The base that tasks land on, apart from main so that the others' files stay predictable. */
 export const TRUNK = "trunk";
-export const LAND_CHECK = '. "$STAND_INS"; begin; toil; ! grep -q "^[<=>]" roll';
+const LAND_CHECK = '. "$STAND_INS"; begin; toil; ! grep -q "^[<=>]" roll';
+
+/** Each notes the worktree that it ran in. */
+export const PROJECT = {
+  check: LAND_CHECK,
+  setup: '. "$STAND_INS"; furnish setup',
+  teardown: '. "$STAND_INS"; furnish teardown',
+};
 
 const WRITE_OWN = "write task{{.Task.ID}}";
 const ON_TRUNK = { base_branch: TRUNK };
@@ -46,7 +53,7 @@ export const LOAD = {
   checked: {
     steps: [ask("write", "write notes"), drafted("essay"), SAVE],
     files: { ...named("notes"), essay: "final" },
-    failures: 1,
+    failures: ["check_failed"],
   },
   gated: {
     steps: [sh("serve", "litter; echo before > before"), gate("review"), SAVE],
@@ -62,7 +69,7 @@ export const LOAD = {
       SAVE,
     ],
     files: { ...named("mark1", "mark2"), round1: "final", round2: "final" },
-    failures: 2,
+    failures: ["check_failed", "check_failed"],
   },
   grouped: {
     steps: [
@@ -70,7 +77,7 @@ export const LOAD = {
       SAVE,
     ],
     files: { ...named("x", "y"), z: "final" },
-    failures: 1,
+    failures: ["check_failed"],
   },
   staged: {
     steps: [
@@ -92,6 +99,11 @@ export const LOAD = {
   },
   clash: CLASH,
   "clash-and-go-on": { ...CLASH, steps: [...CLASH.steps, SAVE] },
+  // Cursor is given its MCP server in a file of the worktree, which the commit must not find.
+  wired: {
+    steps: [ask("write", "write", { agent: "cursor" }), SAVE],
+    files: named("wired"),
+  },
   // Every one adds a line to the same file, so that many landings need their resolver.
   signed: {
     steps: [
@@ -109,11 +121,32 @@ export const LOAD = {
   saved: { steps: [SAVE] },
   asking: { steps: [ask("ask", "inquire", { agent: "claude" }), SAVE] },
   reviewed: { steps: [ask("write", "write essay"), SAVE, gate("review")], request: UNCHECKED },
-  // The user sends these two back, so their attempts are not held to the ledger.
+  briefed: { steps: [ask("read", "read brief"), SAVE], request: UNCHECKED },
+  capped: {
+    steps: ["spend", "more"].map((id) => ask(id, "work", { agent: "claude" })),
+    request: { ...UNCHECKED, max_task_cost_usd: 0.5 },
+  },
+  // The user sends these back, so their attempts are not held to the ledger.
   talked: { steps: [ask("listen", "listen well")], request: UNCHECKED, steered: true },
   rewound: {
     steps: [ask("base", "write base"), ask("mark", "write first"), SAVE],
     request: UNCHECKED,
+    steered: true,
+  },
+  troubled: {
+    steps: [
+      sh("wait", 'until [ -e "$SCRATCH/go/$VINCENT_TASK_ID" ]; do sleep 0.1; done'),
+      gate("review"),
+      sh("need", "test -e fixed"),
+      SAVE,
+    ],
+    request: UNCHECKED,
+    steered: true,
+    failures: ["nonzero_exit"],
+  },
+  attended: {
+    steps: [ask("work", "work", { agent: "claude", project_check: true })],
+    request: { check: 'if [ -e by-hand ]; then touch "$SCRATCH/checked/$VINCENT_TASK_ID"; fi' },
     steered: true,
   },
   // Runs until it is cancelled, so that most recoveries have a tree to end.

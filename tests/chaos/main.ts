@@ -1,4 +1,4 @@
-// deno task chaos [--kills N] [--seed S] [--executable FILE]
+// deno task chaos [--kills N] [--seed S] [--executable FILE] [--containers]
 // Kills a busy daemon again and again, then checks that nothing was lost, repeated or left running.
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -12,6 +12,7 @@ await main(async () => {
       kills: { type: "string", default: "100" },
       seed: { type: "string", default: String(Math.floor(Math.random() * 1e6)) },
       executable: { type: "string" },
+      containers: { type: "boolean" },
     },
   });
   const [kills, seed] = ["kills", "seed"].map((name) => {
@@ -27,6 +28,12 @@ await main(async () => {
   else await buildExecutable({ output });
   // The kit reads this as it loads.
   Deno.env.set("VINCENT_TEST_EXE", output);
-  const { runChaos } = await import("./run.ts");
-  Deno.exitCode = await runChaos(kills, seed) ? 0 : 1;
+  if (values.containers) {
+    const { runContained } = await import("./contained/confine.ts");
+    return void (Deno.exitCode = await runContained(kills, seed));
+  }
+  const [{ App }, { staged }, { runChaos }] = await Promise.all(
+    [import("../kit/app.ts"), import("./stage.ts"), import("./run.ts")],
+  );
+  Deno.exitCode = await runChaos(staged(App), kills, seed) ? 0 : 1;
 });

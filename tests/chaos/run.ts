@@ -5,22 +5,19 @@ import { Agenda } from "./agenda.ts";
 import { CHECKS } from "./checks.ts";
 import { Killer, PHASES } from "./killer.ts";
 import { seeded } from "./random.ts";
-import { Stage } from "./stage.ts";
-import { armTrigger } from "./stories/trigger.ts";
 import { User } from "./user.ts";
 
 const FAULTS_SHOWN = 10;
 const SWEEP_PATIENCE_MS = 10_000;
 
 /** Tells whether every check held. The seed fixes the choices; the machine's timing is its own. */
-export async function runChaos(kills, seed) {
+export async function runChaos(Stage, kills, seed) {
   console.log(`Killing the daemon ${kills} times, with seed ${seed}.`);
-  const began = performance.now();
   await using stage = new Stage();
+  const began = performance.now();
   await stage.start();
   const firstStartMs = performance.now() - began;
-  stage.project = await stage.ok("POST", "/v1/projects", { path: stage.repo });
-  await armTrigger(stage);
+  await stage.prepare();
   await stage.stop();
 
   const user = new User(stage);
@@ -42,6 +39,9 @@ export async function runChaos(kills, seed) {
     ...Object.entries(CHECKS).map(([name, check]) => [name, [...check(seen)]]),
   ];
   for (const [name, faults] of verdicts) report(name, faults);
+  const unstruck = Object.keys(PHASES).filter((phase) => killer.tally[phase] === 0);
+  for (const promise of agenda.missed()) console.log(`missed not every story ran: ${promise}`);
+  for (const phase of unstruck) console.log(`missed no kill fell ${PHASES[phase]}`);
   const failed = verdicts.filter(([, faults]) => faults.length > 0).length;
   stage.keep = failed > 0;
   if (stage.keep) console.log(`The installation is kept in ${stage.root}`);
@@ -50,7 +50,7 @@ export async function runChaos(kills, seed) {
   return failed === 0;
 }
 
-/** Leaves one daemon in peace until the work runs out, and gives the processes that outlast it. */
+/** Leaves one daemon in peace until the work runs out, and names what outlasts it. */
 async function letFinish(stage, user, agenda) {
   await stage.start();
   user.isLeaving = true;
@@ -63,7 +63,7 @@ async function letFinish(stage, user, agenda) {
   // Looked for before the stop, which must not be what ends them.
   const deadline = performance.now() + SWEEP_PATIENCE_MS;
   let survivors;
-  while ((survivors = stage.survivors()).length > 0 && performance.now() < deadline) {
+  while ((survivors = await stage.survivors()).length > 0 && performance.now() < deadline) {
     await delay(100);
   }
   await stage.stop();
@@ -78,7 +78,7 @@ function gather(stage, user, survivors, database) {
     user,
     survivors,
     query,
-    tasks: new Map(query("SELECT id, state FROM tasks").map((task) => [task.id, task])),
+    tasks: new Map(query("SELECT id, state, project_id FROM tasks").map((task) => [task.id, task])),
     runs: query("SELECT * FROM runs ORDER BY id"),
     events: query("SELECT * FROM events ORDER BY id")
       .map((row) => ({ ...row, payload: JSON.parse(row.payload) })),
@@ -93,9 +93,10 @@ function describe(tally, { user, runs, events, ledger }, ms) {
   }
   const cut = runs.filter((run) => run.failure_reason === "interrupted").length;
   const count = (wanted) => events.filter(({ type }) => type === wanted).length;
-  const lanes = count("task.created") - user.tasks.size;
+  const lanes = new Set(events.flatMap(({ payload }) => payload.child_id ?? []));
+  const tasks = new Set(user.tasks.keys()).difference(lanes);
   console.log(
-    `on ${user.tasks.size} tasks, ${lanes} lanes and ${count("chat.created")} chats, with ` +
+    `on ${tasks.size} tasks, ${lanes.size} lanes and ${count("chat.created")} chats, with ` +
       `${ledger.length} executions of a step, ${cut} attempts cut short, ` +
       `${count("task.landed")} landings and ${events.length} events.\n`,
   );

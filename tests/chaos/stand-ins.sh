@@ -65,12 +65,16 @@ agent() {
   # The daemon may die between starting the agent and prompting it.
   read -r verb file iteration
   [ -n "$file" ] || exit 1
-  if [ "$VINCENT_STEP_ID" = __resolve ]; then verb=resolve file=roll iteration=; fi
+  case $VINCENT_STEP_ID in
+    __resolve) verb=resolve file=roll iteration= ;;
+    __repair) verb=write file=fixed iteration= ;;
+  esac
   heard=draft notes=
   while read -r line; do
     case $line in
       "reason: check_failed") heard=final ;;
       "comment: "*) verb=write file=${line#comment: } iteration= ;;
+      /*brief.txt) brief=$line ;;
       note-*) notes="$notes $line" ;;
     esac
   done
@@ -78,13 +82,14 @@ agent() {
   case $verb in
     listen | Act) echo "$VINCENT_TASK_ID$notes" >>"$SCRATCH/told" && toil && touch listened $notes ;;
     write) toil && echo "$file" >"$file" ;;
+    read) toil && cat "$brief" >"$file" ;;
     draft) toil && echo "$heard" >"$file" ;;
     resolve) sides=$(grep -v '^[<=>]' "$file" | sort -u) && : >"$file" && toil && echo "$sides" >"$file" ;;
   esac && echo "Done."
 }
 
 # Speaks Claude Code's protocol. Each process pays a dollar and 100 tokens, on a line of its session's
-# file, and reports the session's totals. In a chat it notes the word that it is sent; in a task it asks.
+# file, and reports the session's totals. In a chat it notes the word that it is sent.
 claude() {
   case $1 in
     --version) exec echo "2.1.358 (Claude Code)" ;;
@@ -103,10 +108,33 @@ claude() {
     word=${prompt##*word-}
     echo "word-${word%%[!0-9]*}" >>"$SCRATCH/heard/$VINCENT_CHAT_ID"
     toil && echo talked >"chat$VINCENT_CHAT_ID"
-  else
+  elif [ "$VINCENT_STEP_ID" = ask ]; then
     inquire "q$$-$born"
+  else
+    toil
   fi
   emit result "\"result\":\"Done.\",\"total_cost_usd\":$paid,\"modelUsage\":{\"m\":{\"inputTokens\":${paid}00}}"
+}
+
+cursor() {
+  case $1 in
+    --version) exec echo 2026.01.01-abcdef0 ;;
+    status) exec echo "Logged in" ;;
+    models) exit ;;
+  esac
+  [ -n "$(cat)" ] || exit 1
+  begin
+  toil && grep -q vincent .cursor/mcp.json && echo wired >wired && emit result '"result":"Done."'
+}
+
+# The project's setup or teardown.
+furnish() {
+  echo "$1 $PWD" >>"$SCRATCH/furnished"
+  toil
+}
+
+notify() {
+  read -r line && echo "$line" >>"$SCRATCH/notified"
 }
 
 emit() { echo "{\"type\":\"$1\",\"session_id\":\"$session\",$2}"; }
@@ -144,6 +172,12 @@ watched_git() {
   export CHAOS_PHASE CHAOS_DAEMON="$PPID"
   hook
   exec "$REAL_GIT" "$@"
+}
+
+# Stands in front of podman or kubectl, whose path is $1. The kill leaves that at work.
+watched_runtime() {
+  ambush place
+  exec "$@"
 }
 
 hook() { ambush "$CHAOS_PHASE" "$CHAOS_DAEMON"; }

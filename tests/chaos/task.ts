@@ -9,12 +9,18 @@ let asked = 0;
 export async function addTask(user, workflow, more) {
   const request = {
     ...{ project_id: user.stage.project.id, title: workflow, workflow },
-    ...LOAD[workflow].request,
+    ...LOAD[workflow]?.request,
     ...more,
   };
   const headers = { "idempotency-key": `task-${++asked}` };
   const { id } = await user.ok("POST", "/v1/tasks", request, { headers });
   return new Task(user, id, workflow);
+}
+
+/** Waits for a task that something else has asked for. */
+export async function taskCalled(user, title, workflow) {
+  const created = () => user.heard(`title ${title}`, "task.created")[0];
+  return new Task(user, (await user.until(`the task "${title}"`, created)).task_id, workflow);
 }
 
 /** A task that the user has asked for, as its events tell of it. */
@@ -66,15 +72,15 @@ export class Task {
 
   /** Checks that the worktree goes and that the branch stays as it was, unless it has no commit. */
   async archive(options = {}) {
-    const { stage } = this.user;
-    const { branch_name, base_sha, worktree_path } = await this.get();
-    const tip = stage.tipOf(branch_name);
+    const { branch_name, base_sha, worktree_path, project_id } = await this.get();
+    const tipOf = () => this.user.stage.tipOf(branch_name, project_id);
+    const tip = tipOf();
     const answer = await this.act("archive", options);
     assert.ok(!exists(worktree_path), `task ${this.id} left its worktree`);
     const isSpent = options.delete_branch || tip === base_sha;
     // A crash between the archive and its answer may keep a branch that could have gone.
     const allowed = !isSpent ? [tip] : answer ? [""] : [tip, ""];
-    const left = stage.tipOf(branch_name);
+    const left = tipOf();
     assert.ok(allowed.includes(left), `task ${this.id} left its branch at "${left}"`);
   }
 }

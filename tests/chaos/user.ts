@@ -3,7 +3,7 @@ import { delay } from "../../src/base/timer.ts";
 
 const POLL_MS = 15;
 /** How many daemons a wait may outlast before the work counts as stuck. */
-const PATIENCE_LIVES = 250;
+const PATIENCE_LIVES = 750;
 
 /** Somebody who follows one daemon after another, and whose requests and waits outlast each. */
 export class User {
@@ -14,6 +14,8 @@ export class User {
   tasks = new Map();
   /** Those of them that must land: each one's file, and whether it signs the roll. */
   landings = new Map();
+  /** The projects that have been removed, and their events with them. */
+  removed = new Set();
   /** Set when the kills are over, to let the work run out. */
   isLeaving = false;
   #bySubject = new Map();
@@ -23,6 +25,7 @@ export class User {
 
   constructor(stage) {
     this.stage = stage;
+    this.tasks.set(stage.kept.task_id, undefined);
   }
 
   /** What the user still waits for. */
@@ -67,6 +70,13 @@ export class User {
     const { promise, resolve, reject } = Promise.withResolvers();
     this.#waits.add({ what, probe, resolve, reject, deadline: this.lives + patience });
     return promise;
+  }
+
+  /** As `until`, for what takes a request to find out. */
+  async eventually(what, probe) {
+    for (const deadline = this.lives + PATIENCE_LIVES; !await probe(); await delay(100)) {
+      assert.ok(this.lives <= deadline, `gave up waiting for ${what}`);
+    }
   }
 
   /**
@@ -126,6 +136,7 @@ export class User {
 function* subjectsOf({ type, task_id, payload }) {
   if (type.endsWith(".created")) yield `title ${payload.title}`;
   if (type.startsWith("task.")) yield `task ${task_id ?? payload.id}`;
+  if (type.startsWith("project.")) yield `project ${payload.name}`;
   if (type.startsWith("chat.")) yield `chat ${payload.id}`;
 }
 

@@ -83,7 +83,7 @@ export class App extends Installation {
     const text = await response.text();
     const isJson = text && response.headers.get("content-type") === "application/json";
     const answer = isJson ? JSON.parse(text) : text;
-    if (response.ok && isJson) assertMatchesContract(method, path, answer);
+    if (response.ok && isJson && path !== "/mcp") assertMatchesContract(method, path, answer);
     return { status: response.status, headers: response.headers, body: answer };
   }
 

@@ -2,15 +2,15 @@
 import assert from "node:assert/strict";
 import { exists } from "../../kit/files.ts";
 import { TRUNK } from "../load.ts";
-import { Task } from "../task.ts";
+import { addTask, Task } from "../task.ts";
 import { landed } from "./landing.ts";
 
 let opened = 0;
 
 /** Nothing makes these requests safe to repeat, so the title tells whether one was stored. */
-async function open(user, path, more) {
+export async function open(user, path, more) {
   const title = `chat-${++opened}`;
-  const request = { project_id: user.stage.project.id, agent: "claude", title, ...more };
+  const request = { agent: "claude", title, ...more };
   const { event } = await user.once([`title ${title}`, "chat.created"], "POST", path, request);
   const { id } = event.payload;
   return { id, subject: `chat ${id}`, path: `/v1/chats/${id}` };
@@ -21,9 +21,14 @@ function turnsEnded(user, chat) {
     .filter((state) => state !== "running");
 }
 
-/** A turn that a crash cuts short is not sent again, so this goes on until two have ended well. */
 async function converse(user, base_branch) {
-  const chat = await open(user, "/v1/chats", { base_branch });
+  const chat = await open(user, "/v1/chats", { project_id: user.stage.project.id, base_branch });
+  await assertHeardOnce(user, chat, await exchange(user, chat));
+  return chat;
+}
+
+/** A turn that a crash cuts short is not sent again, so this goes on until two have ended well. */
+export async function exchange(user, chat) {
   const words = [];
   while (turnsEnded(user, chat).filter((state) => state !== "interrupted").length < 2) {
     const message = `word-${words.length}`;
@@ -31,13 +36,13 @@ async function converse(user, base_branch) {
     await user.once([chat.subject, "chat.turn_changed"], "POST", `${chat.path}/send`, { message });
     await user.until(`${chat.subject} to answer`, () => turnsEnded(user, chat)[words.length - 1]);
   }
-  await assertHeardOnce(user, chat, words);
-  return chat;
+  return words;
 }
 
-async function assertHeardOnce(user, { id, path }, words) {
+export async function assertHeardOnce(user, chat, words, heard) {
+  const { id, path } = chat;
   const { turns } = await user.ok("GET", path);
-  const heard = user.stage.lines(`heard/${id}`);
+  heard ??= user.stage.lines(`heard/${id}`);
   assert.deepEqual(turns.map(({ prompt }) => /word-\d+/.exec(prompt)[0]), words);
   for (const [index, { state, error_message }] of turns.entries()) {
     const times = heard.filter((word) => word === words[index]).length;
@@ -76,6 +81,16 @@ export async function chatAndHandOff(user) {
   await task.archive();
 }
 
+export async function chatOnTask(user) {
+  const task = await addTask(user, "saved");
+  await task.reaches("done");
+  const chat = await open(user, `${task.path}/chat`);
+  await assertHeardOnce(user, chat, await exchange(user, chat));
+  await user.once([chat.subject, "chat.closed"], "POST", `${chat.path}/close`);
+  assert.ok(exists(`${(await task.get()).worktree_path}/chat${chat.id}`));
+  await task.archive({ force: true });
+}
+
 /** After a crash between the hand-off and the landing, asking again queues it. */
 export async function chatAndLand(user) {
   const chat = await converse(user, TRUNK);
@@ -91,7 +106,8 @@ export async function chatAndLand(user) {
 /** The second message is queued at once, so it often waits through a crash. */
 export async function delegate(user) {
   const coordinator = `session:before-${opened}`;
-  const chat = await open(user, "/v1/subagents", { coordinator, prompt: "word-0" });
+  const project_id = user.stage.project.id;
+  const chat = await open(user, "/v1/subagents", { project_id, coordinator, prompt: "word-0" });
   const wasStored = async () => {
     const { chat: { queued_messages }, turns } = await user.ok("GET", chat.path);
     return queued_messages + turns.length > 1;
@@ -100,7 +116,7 @@ export async function delegate(user) {
   await user.until(`${chat.subject} to answer twice`, () => turnsEnded(user, chat)[1]);
   const turns = await assertHeardOnce(user, chat, ["word-0", "word-1"]);
 
-  const inbox = `/v1/inbox?project_id=${user.stage.project.id}&coordinator=${coordinator}`;
+  const inbox = `/v1/inbox?project_id=${project_id}&coordinator=${coordinator}`;
   const { items } = await user.ok("GET", inbox);
   assert.deepEqual(
     items.map(({ status, reason }) => reason ?? status),

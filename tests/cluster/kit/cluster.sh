@@ -3,6 +3,7 @@
 #   cluster.sh tools TOOLS CLAUDE   fill TOOLS with the programs and the images, unless it has them
 #   cluster.sh up TOOLS DIR         start two nodes, with their state in DIR
 #   cluster.sh run TOOLS DIR CMD... run CMD on the cluster's network, which reaches nothing else
+#   cluster.sh enter TOOLS DIR CMD... the same, as the root of the cluster's user namespace
 #   cluster.sh down TOOLS DIR       end all of it and delete its state
 # Call it as root, which only unpacks files, writes the id maps and enters. The cluster runs in new
 # namespaces under ids that are nobody's on the machine, which must be able to reach both folders.
@@ -10,7 +11,7 @@
 # localhost/pod:test (busybox and git) and localhost/pod:claude. The kubeconfig has two contexts:
 # admin, and dev, which has no rights until it is given some.
 set -euo pipefail; umask 022
-verb=${1:?tools, up, run or down} T=$(realpath -m "${2:?tools}") D=$(realpath -m "${3:?directory}")
+verb=${1:?tools, up, run, enter or down} T=$(realpath -m "${2:?tools}") D=$(realpath -m "${3:?directory}")
 shift 3
 SELF=$(realpath "$0") S=$D/state BASE=1900100000 NODES=2 IP=10.88.0.1 IMAGE=localhost/pod:test
 ENV=(env -i "PATH=$T/k8s/bin:$T/deb/usr/bin:$T/deb/bin:/usr/sbin:/usr/bin:/sbin:/bin"
@@ -72,9 +73,10 @@ up)
   for map in uid_map gid_map; do echo "0 $BASE 65536" >"/proc/$pid/$map"; done
   await sh -c "test -e ready || ! kill -0 $pid"; trap - EXIT
   [ -e ready ] || { cat log/init >&2; exit 1; } ;;
-run)
+run | enter)
   pid=$(init) || { echo "not up" >&2; exit 1; }
-  exec nsenter -t "$pid" -n env "TEST_KUBECTL=$T/k8s/bin/kubectl" "TEST_KUBECONFIG=$S/kubeconfig" "$@" ;;
+  namespaces=(--net); [ "$verb" = run ] || namespaces+=(--user)
+  exec nsenter -t "$pid" "${namespaces[@]}" env "TEST_KUBECTL=$T/k8s/bin/kubectl" "TEST_KUBECONFIG=$S/kubeconfig" "$@" ;;
 down) # When pid 1 dies the kernel ends every process inside, and the mounts and links go too.
   if pid=$(init); then kill -9 "$pid"; await test ! -e "/proc/$pid"; fi
   if [ -f "$S/cluster.sh" ]; then rm -rf "$S" "$D/pid"; fi ;;
@@ -150,5 +152,5 @@ EOF
   await ctr version; for i in test claude; do ctr -n k8s.io images import "$T/$i.tar"; done
   start "kubelet$n" kubelet --config kubelet.yaml --kubeconfig "$KUBECONFIG" --node-ip "10.88.0.1$n"
   wait ;;
-*) echo "tools, up, run or down" >&2; exit 2 ;;
+*) echo "tools, up, run, enter or down" >&2; exit 2 ;;
 esac

@@ -32,7 +32,7 @@ export function startOnCluster({ secrets = {}, spec, config = {}, ...options } =
   });
 }
 
-class ClusterApp extends App {
+export class ClusterApp extends App {
   namespace = `test-${crypto.randomUUID().slice(0, 8)}`;
 
   constructor(options) {

@@ -64,7 +64,8 @@ export async function answerRest(hub, request) {
   const isKnown = !home.startsWith("/repos/") || home === `/repos/${hub.name}`;
   const [action, pattern, answer] = ROUTES.find(([, pattern]) => pattern.test(line)) ?? [];
   const id = pattern?.exec(line)[1];
-  const body = request.method === "GET" ? undefined : await request.json();
+  const body = request.method === "GET" ? undefined : await request.json().catch(() => null);
+  if (body === null) return Response.json({ message: "Problems parsing JSON" }, { status: 400 });
   const call = { action, id, url, body, headers: Object.fromEntries(request.headers), status: 200 };
   const headers = {};
   const query = { state: "open", sort: "created", ...Object.fromEntries(url.searchParams) };

@@ -21,7 +21,7 @@ awk '$2 == "/sys/fs/cgroup" { ok = $3 == "cgroup2" && $4 ~ /^ro(,|$)/ } END { ex
 const AWAIT_MAPS = `echo unshared
 timeout 60 sh -c 'until grep -q . /proc/self/gid_map; do sleep 0.05; done' && exec "$@"`;
 
-const NAMESPACES = ["--mount", "--net", "--pid", "--ipc", "--uts", "--cgroup"];
+const NAMESPACES = ["--mount", "--pid", "--ipc", "--uts", "--cgroup"];
 
 /** No `exec`: as process 1 it has orphans to reap. When it exits, the kernel ends all the rest. */
 const INIT = `set -eu
@@ -31,10 +31,19 @@ mount -t cgroup2 -o ro cgroup2 /sys/fs/cgroup
 busybox ip link set lo up
 "$@"; exit`;
 
+/** Starts a program in further namespaces, for a caller who is a user namespace's root. */
+export const ISOLATED = [
+  ...["unshare", ...NAMESPACES, "--kill-child", "--mount-proc"],
+  ...["sh", "-c", INIT, "sh"],
+];
+
+/** From that folder, the kit takes the stage for the project's root. */
+export const BUNDLE = "tests/kit/bundled.js";
+
 export async function passesConfined(file) {
   using stage = scratchDir();
-  const env = await fillStage(stage.path, file);
-  const test = [`${stage.path}/deno`, "test", "-A", "--no-check", "tests/kit/bundled.js"];
+  const env = await fillStage(stage.path, file, FIRST_ID);
+  const test = [`${stage.path}/deno`, "test", "-A", "--no-check", BUNDLE];
   const { code, stdout, stderr } = await runConfined(test, { cwd: stage.path, env });
   assert.equal(code, 0, stdout + stderr);
   assert.match(stdout, /^ok \| [1-9]/m);
@@ -45,7 +54,7 @@ export async function runConfined(argv, options) {
   const child = launch([
     ...["setpriv", `--reuid=${FIRST_ID}`, `--regid=${FIRST_ID}`, "--clear-groups"],
     ...["unshare", "--user", "sh", "-c", AWAIT_MAPS, "sh"],
-    ...["unshare", ...NAMESPACES, "--kill-child", "--mount-proc", "sh", "-c", INIT, "sh"],
+    ...["unshare", "--net", ...ISOLATED],
     ...argv,
   ], options);
   await using _child = { [Symbol.asyncDispose]: () => child.kill("SIGKILL") };
@@ -58,15 +67,14 @@ export async function runConfined(argv, options) {
 }
 
 /** Those ids may be able to read neither Deno, its cache nor this checkout. Gives the environment. */
-async function fillStage(stage, file) {
+export async function fillStage(stage, file, owner) {
   assert.equal(PROGRAM.argv.length, 1, "this needs the executable: use deno task test:real");
   Deno.copyFileSync(Deno.execPath(), `${stage}/deno`);
   Deno.copyFileSync(PROGRAM.argv[0], `${stage}/vincent`);
   cpSync(`${ROOT}/tests/kit/bin`, `${stage}/tests/kit/bin`, { recursive: true });
   Deno.mkdirSync(`${stage}/tmp`);
-  // From that folder, the kit takes the stage for the project's root.
-  await must([Deno.execPath(), "bundle", "--output", `${stage}/tests/kit/bundled.js`, file]);
-  await must(["chown", "-R", `${FIRST_ID}:${FIRST_ID}`, stage]);
+  await must([Deno.execPath(), "bundle", "--output", `${stage}/${BUNDLE}`, file]);
+  await must(["chown", "-R", `${owner}:${owner}`, stage]);
   return {
     PATH: "/usr/sbin:/usr/bin:/sbin:/bin",
     HOME: stage,

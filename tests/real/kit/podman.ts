@@ -33,7 +33,7 @@ const locate = (program) => run("sh", "-c", 'command -v "$0"', program);
  * A podman with storage and settings of its own, and one image: busybox, git and an agent. As the
  * real root it would change the machine's cgroups, mounts and firewall, so every call is guarded.
  */
-export function startPodman() {
+export function startPodman({ subnet = "10.88.0.0/16" } = {}) {
   run("sh", "-c", REQUIRE_CONFINEMENT);
   const root = Deno.makeTempDirSync({ prefix: "vincent-podman-" });
   writeFile(
@@ -48,6 +48,7 @@ events_logger = "none"
 tmp_dir = "${root}/tmp"
 [network]
 network_config_dir = "${root}/networks"
+default_subnet = "${subnet}"
 `,
   );
   const program = writeFile(
