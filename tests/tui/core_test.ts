@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { startApp } from "../kit/app.ts";
 import { command, gate, release, waitFor } from "../kit/steps.ts";
 import { openTui } from "../kit/tui.ts";
+import { until } from "../kit/wait.ts";
 
 Deno.test("the terminal UI", async (t) => {
   await using app = await startApp();
@@ -163,4 +164,15 @@ Deno.test("a key that follows esc waits until the uncovered view is up to date",
   await below.reaches("done");
   tui.press("esc", "A");
   await tui.shows(`? Archive task ${below.id}`);
+
+  // Once the second key has acted, no command is at work.
+  tui.press("n", "M");
+  await tui.shows("The wheel moves the cursor");
+  await tui.ui.openTask(above.id);
+  Deno.kill(app.daemon.pid, "SIGSTOP");
+  using _thaw = { [Symbol.dispose]: () => Deno.kill(app.daemon.pid, "SIGCONT") };
+  let hasEnded = false;
+  tui.ended.then(() => hasEnded = true);
+  tui.press("esc", "esc", "q");
+  await until("the UI to quit without the daemon", () => hasEnded);
 });

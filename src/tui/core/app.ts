@@ -234,7 +234,7 @@ export class App implements Ui {
   }
 
   #tick(): void {
-    this.#busyTicks = this.#keyboard.isBusy && this.session.isHeld ? this.#busyTicks + 1 : 0;
+    this.#busyTicks = this.#keyboard.isHolding && this.session.isHeld ? this.#busyTicks + 1 : 0;
     this.#painter.redraw();
   }
 
@@ -243,7 +243,7 @@ export class App implements Ui {
     const notices = [
       this.#lost && LOST,
       top?.failure !== undefined && errorText(top.failure),
-      this.#busyTicks > 1 && this.#keyboard.isBusy && paint.dim("Working…"),
+      this.#busyTicks > 1 && this.#keyboard.isHolding && paint.dim("Working…"),
       this.#message,
     ].filter(Boolean);
     const scene = { view, prompt: this.#keyboard.prompt, commands: this.commands(), notices };

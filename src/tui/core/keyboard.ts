@@ -11,11 +11,14 @@ interface Owner {
   pressed(): void;
   /** A key was dropped, as what it would decide had only just appeared. */
   tooSoon(): void;
-  /** A command that did work of its own has ended: done, or else cancelled or failed. */
+  /** A command that did work or closed a view has ended: done, or else cancelled or failed. */
   finished(wasDone: boolean): Promise<void>;
   failed(error: unknown): void;
   changed(): void;
 }
+
+/** They need nothing of the daemon, which may have stopped answering. */
+const WAYS_OUT: readonly Bound["key"][] = ["esc", "quit"];
 
 /**
  * The one place where keys are handled. Those that come while a command is at work wait for it, so
@@ -28,6 +31,8 @@ export class Keyboard {
   #queue: Press[] = [];
   /** Commands that have not ended. Each is at work, or waits for one prompt. */
   #running = 0;
+  /** Loads of views that have been uncovered, and would take a key for an outdated command. */
+  #catchingUp = 0;
   #stoppable?: AbortController;
 
   constructor(owner: Owner, keyTiming: KeyTiming) {
@@ -41,6 +46,11 @@ export class Keyboard {
 
   get isBusy(): boolean {
     return this.#running > this.#prompts.length;
+  }
+
+  /** Whether a key would have to wait. */
+  get isHolding(): boolean {
+    return this.isBusy || (this.#catchingUp > 0 && !this.prompt);
   }
 
   hear(input: Input): void {
@@ -76,13 +86,12 @@ export class Keyboard {
 
   async run(work: () => unknown): Promise<void> {
     this.#running++;
+    const scene = this.#owner.scene();
     let isSlow = false;
     let wasDone = false;
     try {
-      const scene = this.#owner.scene();
       const result = work();
-      // A view that has been covered is out of date, and would take a key for the wrong command.
-      isSlow = result instanceof Promise || this.#owner.scene() !== scene;
+      isSlow = result instanceof Promise;
       if (isSlow) await result;
       wasDone = true;
     } catch (error) {
@@ -95,18 +104,34 @@ export class Keyboard {
     if (isSlow) await this.#owner.finished(wasDone);
     this.#running--;
     if (isSlow) this.#drain();
+    else if (this.#owner.scene() !== scene) await this.#catchUp();
+  }
+
+  async #catchUp(): Promise<void> {
+    this.#catchingUp++;
+    await this.#owner.finished(true);
+    this.#catchingUp--;
+    this.#drain();
   }
 
   #drain(): void {
-    while (!this.isBusy && this.#queue.length > 0) this.#handle(this.#queue.shift()!);
+    while (this.#queue[0] && this.#isDue(this.#queue[0])) this.#handle(this.#queue.shift()!);
     this.#owner.changed();
+  }
+
+  #isDue({ input }: Press): boolean {
+    return !this.isHolding || (!this.isBusy && WAYS_OUT.includes(this.#commandOf(input)?.key));
+  }
+
+  #commandOf(input: Input): Bound | undefined {
+    if (!("key" in input)) return undefined;
+    return this.#owner.commands().find(({ pressed }) => pressed === input.key);
   }
 
   #handle(press: Press): void {
     const { input, isRepeat } = press;
     const { prompt } = this;
-    const command = "key" in input &&
-      this.#owner.commands().find(({ pressed }) => pressed === input.key);
+    const command = this.#commandOf(input);
     const reachesPastPrompts = command && command.key?.endsWith("_alt");
     const decision = !prompt && command ? command.decides : undefined;
     if (isRepeat && (decision !== undefined || prompt?.decides)) return;
