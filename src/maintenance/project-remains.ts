@@ -90,6 +90,9 @@ async function removeAll(engine: Engine, { project, tasks, chats, marked }: Rema
   const { store, git, config, dirs, log } = engine;
   await sweep(store, marked);
   const repo = git.at(project.path);
+  if (!await repo.exists()) {
+    log.warn("the repository is not here, so it keeps its checkpoints and empty branches", project);
+  }
   const dropsBranches = config().delete_empty_branch_on_archive;
   for (const task of tasks) {
     await discardFiles(engine, task.workspace, repo);
