@@ -18,12 +18,11 @@ export async function runProjectCheck(
   site: Site,
   job: Job,
   commands: ProjectCommands,
-  isByHand = false,
 ): Promise<Report | undefined> {
   const { services, task, worktree } = site;
   const { check } = commands;
   const unchecked = (why: string) => void noteUnchecked(services.store, task.id, why);
-  if (!isByHand && !await isDue(step, site, job)) {
+  if (!await isDue(step, site, job)) {
     return unchecked("the last agent to run changed nothing");
   }
   if ("whyNone" in check) return unchecked(check.whyNone);
@@ -73,6 +72,8 @@ async function onSettledFiles(worktree: Repo, run: () => Promise<ScriptResult>) 
 async function isDue(step: AgentStep, site: Site, job: Job): Promise<boolean> {
   const runs = site.journal.of(step.id, site).filter(({ id }) => id > site.staleUpTo);
   if (runs.some((run) => run.checked_by === "project")) return true;
+  // A person's changes were there before the attempt that stands for them began.
+  if (runs.some((run) => run.session_note === "attached")) return true;
   return runs.find((run) => run.tree_before)?.tree_before !== await filesSeenBy(job, site.worktree);
 }
 

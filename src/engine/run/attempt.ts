@@ -16,8 +16,10 @@ export interface Body {
   settings: Partial<RunRecord>;
   /** Shared with the check. */
   env?: Record<string, string>;
-  /** A person has done the work, so no path is protected from it, and the check is due. */
+  /** A person has done the work, so no path is protected from it. */
   isByHand?: boolean;
+  /** Its writes commit with the attempt's end. */
+  onEnd?(run: RunRecord): void;
   /** Renders the templates; throws `TemplateError`. */
   prepare(context: StepContext, failure?: RunRecord): Plan;
 }
@@ -37,6 +39,7 @@ export function attempt(step: WorkStep, site: Site, body: Body): Promise<RunReco
     variables: { ...runVariables(task, run, workflow.name), ...body.env },
     failurePrefix: `Step "${step.id}" failed. `,
     onChange: (changed) => journal.keep(changed),
+    onEnd: body.onEnd,
   }, plan.perform);
 }
 
@@ -50,14 +53,13 @@ function planAttempt(step: WorkStep, site: Site, body: Body): Plan {
     template = "check";
     const check = renderCheck(step, site, context);
     template = "protect";
-    const { isByHand } = body;
-    const globs = isByHand ? [] : renderProtected(step, site, context);
+    const globs = body.isByHand ? [] : renderProtected(step, site, context);
     return {
       inputs: {
         ...inputs,
         ...check && { rendered_check: check.display, check_timeout_ms: Math.ceil(check.timeoutMs) },
       },
-      perform: (job) => verified({ step, check, globs, isByHand }, site, job, () => perform(job)),
+      perform: (job) => verified({ step, check, globs }, site, job, () => perform(job)),
     };
   } catch (error) {
     if (!(error instanceof TemplateError)) throw error;

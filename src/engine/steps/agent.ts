@@ -143,10 +143,13 @@ async function checkAttended(step: AgentStep, site: Site, checkpoint?: string) {
   const result = "A person did this in the agent's own program.";
   const facts = { checkpoint_before: checkpoint, result_summary: result };
   const judged = () => Promise.resolve<Report>({ verdict: { kind: "succeeded" }, facts });
-  amend(store, task, { attended: null });
   await attempt(step, site, {
     settings: { agent, adapter, session_id, session_note: "attached" },
     isByHand: true,
+    onEnd({ state }) {
+      // One that is cut short is judged anew, with no agent.
+      if (state !== "interrupted") amend(store, task, { attended: null });
+    },
     prepare: () => ({
       inputs: {},
       perform: (job) => betweenCheckpoints(job, workplace.workspace, judged),

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { startApp } from "../../kit/app.ts";
 import { exists } from "../../kit/files.ts";
 import { writeFile } from "../../kit/installation.ts";
-import { agent, command, gate } from "../../kit/steps.ts";
+import { agent, command, gate, release, waitFor } from "../../kit/steps.ts";
 import { until } from "../../kit/wait.ts";
 
 Deno.test("attaching to a task", async (t) => {
@@ -52,6 +52,24 @@ Deno.test("attaching to a task", async (t) => {
     await task.reaches("done");
     assert.deepEqual(await task.attempts(), ["interrupted", "failed", "succeeded"]);
     assert.equal(app.agentCalls().at(-1).resumed, session.id);
+  });
+
+  await t.step("a check that a stop or a crash cuts short runs again, with no agent", async () => {
+    for (const end of ["stop", "crash"]) {
+      app.scriptAgent(["succeed"]);
+      const check = `if [ -e ok ]; then touch "$SCRATCH/in-${end}"; ${waitFor(end)}; fi`;
+      const task = await app.addTask({ check });
+      await task.reaches("done");
+      const calls = app.agentCalls().length;
+      await attach(task, "touch ok").exited;
+      await until("the check", () => exists(`${app.scratch}/in-${end}`));
+      await app[end]();
+      release(app, end);
+      await app.start();
+      assert.equal((await task.reaches("done")).checked, "passed");
+      assert.deepEqual(await task.attempts(), ["succeeded", "interrupted", "succeeded"]);
+      assert.equal(app.agentCalls().length, calls);
+    }
   });
 
   await t.step("after a mere look, the agent carries on", async () => {
