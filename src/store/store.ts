@@ -83,6 +83,11 @@ export class Store implements Disposable {
     return this.#db.transaction(work);
   }
 
+  /** Outside a transaction, it calls at once. */
+  afterCommit(callback: () => void): void {
+    this.#db.afterCommit(callback);
+  }
+
   /** The chats that have worked in a task's worktree. */
   chatsOf({ id, source_chat_id }: TaskRecord): number[] {
     const own = this.chats.list({ task_id: id, archived: "all" }).map((chat) => chat.id);

@@ -1,4 +1,5 @@
 // Attached files. They are kept among their owner's transcripts, and so backed up and deleted alike.
+import { rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Image } from "../../agents/run-types.ts";
 import { invalid } from "../../base/errors.ts";
@@ -33,13 +34,8 @@ function plainName(given: string): string {
   return tailBytes(name, 200).replace(/^\.*$/, "file");
 }
 
-/** Moves uploads to their owner, through to the disk. */
-export function keepUploads(
-  dirs: Dirs,
-  owner: Owner,
-  ids: readonly string[],
-  { isShared = false } = {},
-): AttachedFile[] {
+/** Copies uploads to their owner, through to the disk. */
+export function keepUploads(dirs: Dirs, owner: Owner, ids: readonly string[]): AttachedFile[] {
   const { uploads, transcripts } = paths(dirs);
   const named = [...new Set(ids)].map((id) => ({ id, name: nameOfUpload(join(uploads, id)) }));
   return named.map(({ id, name }) => {
@@ -47,11 +43,14 @@ export function keepUploads(
     const path = `${owner.task_id ?? chatFolder(owner.chat_id!)}/files/${id}/${name}`;
     Deno.mkdirSync(dirname(join(transcripts, path)), { recursive: true, mode: 0o700 });
     writeAtomically(join(transcripts, path), content, 0o600);
-    if (!isShared) Deno.removeSync(join(uploads, id), { recursive: true });
     const start = Buffer.from(content.subarray(0, 12)).toString("hex");
     const [image] = IMAGE_SIGNATURES.find(([, signature]) => signature.test(start)) ?? [];
     return { name, path, bytes: content.length, image };
   });
+}
+
+export function dropUploads(dirs: Dirs, ids: readonly string[]): void {
+  for (const id of ids) rmSync(join(paths(dirs).uploads, id), { recursive: true, force: true });
 }
 
 function nameOfUpload(folder: string): string {

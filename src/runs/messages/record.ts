@@ -5,26 +5,28 @@ import type { MessageRecord } from "../../store/messages.ts";
 import type { Owner } from "../../store/runs.ts";
 import type { Store } from "../../store/store.ts";
 import type { WorkspaceServices } from "../../workspaces/workspace.ts";
-import { keepUploads } from "./files.ts";
+import { dropUploads, keepUploads } from "./files.ts";
 
 export interface Said {
   text?: string;
   /** The ids of uploads. */
   files?: string[];
   key?: string;
-  /** Another owner is yet to take the same uploads. */
-  isShared?: boolean;
 }
 
-/** It takes the uploads, so within a transaction it comes after all that could refuse. */
+/** It copies the uploads, so within a transaction it comes after all that could refuse. */
 export function addMessage(
   { store, dirs }: Pick<WorkspaceServices, "store" | "dirs">,
   owner: Owner,
-  { text = "", files: uploads = [], key, isShared }: Said,
+  { text = "", files: uploads = [], key }: Said,
 ): MessageRecord {
-  const files = keepUploads(dirs, owner, uploads, { isShared });
+  const files = keepUploads(dirs, owner, uploads);
   const values = { ...owner, text, files, key, created_at: Date.now() };
-  return changeMessages(store, owner, () => store.messages.insert(values));
+  return changeMessages(store, owner, () => {
+    // Until then, a request that a crash cuts short can be sent again.
+    store.afterCommit(() => dropUploads(dirs, uploads));
+    return store.messages.insert(values);
+  });
 }
 
 /** For files that come with a prompt. The next agent of each owner gets them. */
@@ -34,9 +36,9 @@ export function addFiles(
   files: string[] = [],
 ): void {
   if (files.length === 0) return;
-  const [last, ...others] = [owners].flat().reverse();
-  for (const owner of others) addMessage(services, owner, { files, isShared: true });
-  addMessage(services, last!, { files });
+  services.store.transaction(() => {
+    for (const owner of [owners].flat()) addMessage(services, owner, { files });
+  });
 }
 
 /** Makes a change to an owner's messages, and tells of it. */

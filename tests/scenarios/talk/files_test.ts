@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { DatabaseSync } from "node:sqlite";
 import { startApp } from "../../kit/app.ts";
 import { startChat } from "../../kit/chat.ts";
 import { exists, filesHolding, PIXEL, PIXEL_BYTES } from "../../kit/files.ts";
@@ -94,4 +95,19 @@ Deno.test("attached files", async (t) => {
     assert.match((await app.refused(400, "POST", "/v1/tasks", body)).message, /no upload/);
     assert.equal(await tasks(), before);
   });
+});
+
+Deno.test("an upload outlasts a request that was not stored, and no other", async () => {
+  await using app = await startApp();
+  const files = [await app.upload("plan.txt", "Plan")];
+  const request = { project_id: app.project.id, title: "Read", paused: true, files };
+  using database = new DatabaseSync(`${app.dataDir}/vincent.db`, { timeout: 10_000 });
+  database.exec(
+    "CREATE TRIGGER fault BEFORE INSERT ON messages BEGIN SELECT RAISE(ABORT, 'x'); END",
+  );
+  await app.refused(500, "POST", "/v1/tasks", request);
+  database.exec("DROP TRIGGER fault");
+  const { id } = await app.ok("POST", "/v1/tasks", request);
+  assert.deepEqual((await app.task(id).get()).messages[0].files, [{ name: "plan.txt", bytes: 4 }]);
+  assert.match((await app.refused(400, "POST", "/v1/tasks", request)).message, /no upload/);
 });
