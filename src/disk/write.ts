@@ -1,10 +1,15 @@
 import * as fs from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { chunksIn, type Data } from "../base/bytes.ts";
 import { invalid, messageOf } from "../base/errors.ts";
 
 /** Replaces `path` so that a reader, or a crash, meets either the old content or the new. */
 export function writeAtomically(path: string, data: Data, mode: number): void {
-  const temporary = `${path}.${crypto.randomUUID().slice(0, 8)}.tmp`;
+  // Hidden, so that one which a crash leaves is not taken for a file of its folder.
+  const temporary = join(
+    dirname(path),
+    `.${basename(path)}.${crypto.randomUUID().slice(0, 8)}.tmp`,
+  );
   const file = fs.openSync(temporary, "wx", mode);
   try {
     try {
