@@ -1,7 +1,10 @@
+import { messageOf } from "../base/errors.ts";
+import { dropLocks } from "../git/locks.ts";
 import { endLeftovers, endOrphans, type Trace } from "../process/orphans.ts";
 import { UnreadableProcesses } from "../process/system/system.ts";
 import type { RunRecord } from "../store/runs.ts";
 import type { Store } from "../store/store.ts";
+import type { Workspace } from "../store/workspaces.ts";
 import type { RunKind } from "../task/states.ts";
 import { removeContainer } from "../workspaces/place/container.ts";
 import { endOrphanInContainer } from "../workspaces/place/workplace.ts";
@@ -72,9 +75,19 @@ async function endInContainer(services: WorkspaceServices, run: RunRecord): Prom
   if (workspace.container?.pod) return;
   // What a run that starts again did to its container is unknown, so it gets a new one.
   if (run.state === "running" && STARTS_AGAIN.includes(run.kind)) {
-    return await removeContainer(services, workspace);
+    return await discardContainer(services, workspace);
   }
   await endOrphanInContainer(services, workspace, { key: processKey(run), marker: run.marker! });
+}
+
+/** Its programs are killed with it, so a git among them leaves its locks. */
+async function discardContainer(services: WorkspaceServices, workspace: Workspace): Promise<void> {
+  const { store, git, log } = services;
+  await removeContainer(services, workspace);
+  if (store.workspaces.get(workspace.id)?.container) return;
+  await dropLocks(git.at(workspace.path), workspace.branch).catch((error) => {
+    log.warn("cannot remove git's locks", { path: workspace.path, error: messageOf(error) });
+  });
 }
 
 function traceOf({ marker, pid, process_identity, spawned_at }: RunRecord): Trace {

@@ -135,6 +135,18 @@ Deno.test("a task in a container", async (t) => {
     assert.equal(runtime.idOf(theirs), foreign);
   });
 
+  await t.step("is rid of the locks of a git that died with it", async () => {
+    const locks =
+      '$(git rev-parse --git-path index --git-path HEAD --git-path "$(git symbolic-ref HEAD)")';
+    const first = `for file in ${locks}; do : >"$file.lock"; done; : >"$SCRATCH/locked"; sleep 600`;
+    const commit = "git -c user.name=A -c user.email=a@example.com commit --allow-empty -m Done";
+    const script = `if [ "$VINCENT_STEP_ATTEMPT" = 1 ]; then ${first}; fi; ${commit}`;
+    const task = await app.addTask({ steps: [command("commit", script, ONCE)] });
+    await until("the locks", () => exists(`${app.scratch}/locked`));
+    await app.crashAndRestart();
+    await task.reaches("done");
+  });
+
   await t.step("goes on after a crash while it was being made", async () => {
     Deno.writeTextFileSync(`${runtime.directory}/slow`, "");
     const task = await app.addTask({ steps: [command("a", "true")] });
