@@ -30,7 +30,7 @@ const AMBUSHES = {
 /** An ambush waits long, so the many quick kills keep a run to about an hour. */
 export const AIMS = Object.entries({
   ...{ worktree: 1, merge: 2, land: 1, ref: 1, github: 1 },
-  ...{ recovery: 6, start: 11, work: 14 },
+  ...{ recovery: 8, start: 15, work: 18 },
 }).flatMap(([aim, times]) => Array(times).fill(aim));
 
 /**

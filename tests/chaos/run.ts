@@ -1,6 +1,5 @@
 import { DatabaseSync } from "node:sqlite";
 import { delay } from "../../src/base/timer.ts";
-import { until } from "../kit/wait.ts";
 import { Agenda } from "./agenda.ts";
 import { CHECKS } from "./checks.ts";
 import { Killer, PHASES } from "./killer.ts";
@@ -8,6 +7,7 @@ import { seeded } from "./random.ts";
 import { User } from "./user.ts";
 
 const FAULTS_SHOWN = 10;
+const WORK_PATIENCE_MS = 240_000;
 const SWEEP_PATIENCE_MS = 10_000;
 
 /** Tells whether every check held. The seed fixes the choices; the machine's timing is its own. */
@@ -56,10 +56,10 @@ async function letFinish(stage, user, agenda) {
   user.isLeaving = true;
   const attended = user.attend();
   // Whatever is unfinished by then is for the checks to name.
-  await Promise.race([
-    until("the work to run out", () => agenda.isFinished).catch(() => {}),
-    attended,
-  ]);
+  const end = performance.now() + WORK_PATIENCE_MS;
+  while (!agenda.isFinished && stage.daemon.code === undefined && performance.now() < end) {
+    await delay(100);
+  }
   // Looked for before the stop, which must not be what ends them.
   const deadline = performance.now() + SWEEP_PATIENCE_MS;
   let survivors;

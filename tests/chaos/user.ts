@@ -3,7 +3,7 @@ import { delay } from "../../src/base/timer.ts";
 
 const POLL_MS = 15;
 /** How many daemons a wait may outlast before the work counts as stuck. */
-const PATIENCE_LIVES = 750;
+const PATIENCE_LIVES = 1000;
 
 /** Somebody who follows one daemon after another, and whose requests and waits outlast each. */
 export class User {
