@@ -54,9 +54,7 @@ export const staged = (Base) =>
       this.standIn("watched_git", "bin/git");
       this.github.reachVia("token");
       for (const name of ["last", "heard", "paid", "checked"]) {
-        Deno.mkdirSync(
-          `${this.scratch}/${name}`,
-        );
+        Deno.mkdirSync(`${this.scratch}/${name}`);
       }
       this.backups = `${this.dataDir}/backups`;
       Deno.mkdirSync(this.backups, { recursive: true, mode: 0o700 });
