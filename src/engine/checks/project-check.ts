@@ -18,11 +18,12 @@ export async function runProjectCheck(
   site: Site,
   job: Job,
   commands: ProjectCommands,
+  isByHand = false,
 ): Promise<Report | undefined> {
   const { services, task, worktree } = site;
   const { check } = commands;
   const unchecked = (why: string) => void noteUnchecked(services.store, task.id, why);
-  if (!await isDue(step, site, job)) {
+  if (!isByHand && !await isDue(step, site, job)) {
     return unchecked("the last agent to run changed nothing");
   }
   if ("whyNone" in check) return unchecked(check.whyNone);

@@ -50,11 +50,12 @@ interface Judges {
   step: WorkStep;
   check?: StepCheck;
   globs: string[];
+  isByHand?: boolean;
 }
 
 /** Does an attempt's `work`, and gives its report with the verdict of whatever then judges it. */
 export async function verified(
-  { step, check, globs }: Judges,
+  { step, check, globs, isByHand }: Judges,
   site: Site,
   job: Job,
   work: () => Promise<Report>,
@@ -78,7 +79,7 @@ export async function verified(
   const hasRun = commands && "script" in commands.check &&
     commands.check.script === check?.display.trim();
   if (step.type === "agent" && commands && !hasRun && goesOn()) {
-    add(await runProjectCheck(step, site, job, commands));
+    add(await runProjectCheck(step, site, job, commands, isByHand));
   }
   return report;
 }

@@ -16,7 +16,7 @@ export interface Body {
   settings: Partial<RunRecord>;
   /** Shared with the check. */
   env?: Record<string, string>;
-  /** A person has done the work, so no path is protected from it. */
+  /** A person has done the work, so no path is protected from it, and the check is due. */
   isByHand?: boolean;
   /** Its writes commit with the attempt's end. */
   onEnd?(run: RunRecord): void;
@@ -53,13 +53,14 @@ function planAttempt(step: WorkStep, site: Site, body: Body): Plan {
     template = "check";
     const check = renderCheck(step, site, context);
     template = "protect";
-    const globs = body.isByHand ? [] : renderProtected(step, site, context);
+    const { isByHand } = body;
+    const globs = isByHand ? [] : renderProtected(step, site, context);
     return {
       inputs: {
         ...inputs,
         ...check && { rendered_check: check.display, check_timeout_ms: Math.ceil(check.timeoutMs) },
       },
-      perform: (job) => verified({ step, check, globs }, site, job, () => perform(job)),
+      perform: (job) => verified({ step, check, globs, isByHand }, site, job, () => perform(job)),
     };
   } catch (error) {
     if (!(error instanceof TemplateError)) throw error;
