@@ -47,31 +47,34 @@ for (const [name, cli] of Object.entries(CLIS)) {
 }
 
 for (const name of ["claude", "gemini"]) {
-  Deno.test(`restricted, ${name} runs a command only if a person allows it`, async () => {
-    await using app = await startWithCli(name);
-    const touch = (file) => CLIS[name].shell(`sh -c 'echo x > ${file}'`);
-    // The denial comes last, as an ACP agent is interrupted for its reason, and may drop a reply.
-    app.model.script(touch("allowed.txt"), touch("denied.txt"), DONE);
-    const task = await addTask(app, name, { permission_mode: "restricted", on_input: "wait" });
+  testing({ isSlow: name === "gemini" })(
+    `restricted, ${name} runs a command only if a person allows it`,
+    async () => {
+      await using app = await startWithCli(name);
+      const touch = (file) => CLIS[name].shell(`sh -c 'echo x > ${file}'`);
+      // The denial comes last, as an ACP agent is interrupted for its reason, and may drop a reply.
+      app.model.script(touch("allowed.txt"), touch("denied.txt"), DONE);
+      const task = await addTask(app, name, { permission_mode: "restricted", on_input: "wait" });
 
-    const answers = {
-      "allowed.txt": ["--allow"],
-      "denied.txt": ["--deny", "--reason", "Wrong file"],
-    };
-    for (const [file, flags] of Object.entries(answers)) {
-      await until(
-        `a request about ${file}`,
-        async () =>
-          (await task.reaches("awaiting_input")).pending_input.permission.summary.includes(file),
-      );
-      await app.json(["task", "answer", task.id, ...flags]);
-    }
+      const answers = {
+        "allowed.txt": ["--allow"],
+        "denied.txt": ["--deny", "--reason", "Wrong file"],
+      };
+      for (const [file, flags] of Object.entries(answers)) {
+        await until(
+          `a request about ${file}`,
+          async () =>
+            (await task.reaches("awaiting_input")).pending_input.permission.summary.includes(file),
+        );
+        await app.json(["task", "answer", task.id, ...flags]);
+      }
 
-    await task.reaches("done");
-    assert.ok(!exists(`${task.worktree}/denied.txt`));
-    assert.equal(task.read("allowed.txt"), "x\n");
-    assert.match(app.model.requests.at(-1), /Wrong file/);
-  });
+      await task.reaches("done");
+      assert.ok(!exists(`${task.worktree}/denied.txt`));
+      assert.equal(task.read("allowed.txt"), "x\n");
+      assert.match(app.model.requests.at(-1), /Wrong file/);
+    },
+  );
 }
 
 for (const name of ["claude", "codex", "gemini"]) {

@@ -21,18 +21,22 @@ const OFFLINE = [
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
 
-/** Debian's Chromium, in a scratch home. */
+/** There is no graphics card, and imitating one takes much of a test's time. */
+const NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"];
+
+/** Debian's Chromium without its windows and toolbars, in a scratch home. */
 export async function launchBrowser() {
   const PATH = Deno.env.get("PATH");
-  const executablePath = Deno.env.get("CHROMIUM") ?? which("chromium", { PATH });
-  assert.ok(executablePath, "install chromium, or name it in CHROMIUM");
+  const executablePath = Deno.env.get("CHROMIUM") ?? which("chromium-headless-shell", { PATH });
+  assert.ok(executablePath, "install chromium-headless-shell, or name any Chromium in CHROMIUM");
   const HOME = Deno.makeTempDirSync({ prefix: "vincent-test-browser-" });
 
-  const browser = await chromium.launch({ executablePath, args: OFFLINE, env: { PATH, HOME } });
+  const args = [...OFFLINE, ...NO_GPU];
+  const browser = await chromium.launch({ executablePath, args, env: { PATH, HOME } });
   return {
     /** A fresh profile with one tab, not signed in. `options` are Playwright's, for a context. */
     open: async (app, options) =>
-      tabIn(await browser.newContext({ viewport: WIDE, ...options }), app),
+      tabIn(await browser.newContext({ viewport: WIDE, reducedMotion: "reduce", ...options }), app),
     /** The same, signed in and at the board. */
     async signIn(app, options) {
       const page = await this.open(app, options);

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { DatabaseSync } from "node:sqlite";
 import { startApp } from "../../kit/app.ts";
+import { testing } from "../../kit/slow.ts";
 import { command, gate, release, waitFor } from "../../kit/steps.ts";
 import { until } from "../../kit/wait.ts";
 import { launchBrowser } from "../kit/browser.ts";
@@ -27,7 +28,7 @@ async function fillHistory(app) {
 }
 
 // What would freeze a page is reading or drawing all of something, so that is what these count.
-Deno.test("large work", async (t) => {
+testing({ isSlow: true })("large work", async (t) => {
   await using app = await startApp();
   await fillHistory(app);
   await using browser = await launchBrowser();
