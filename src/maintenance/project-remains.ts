@@ -26,7 +26,7 @@ const NOTE = "project_remains";
 
 interface Remains {
   project: { id: number; path: string };
-  tasks: Pick<TaskRecord, "id" | "workspace" | "pull_head" | "landed">[];
+  tasks: Pick<TaskRecord, "id" | "workspace" | "pull_head">[];
   chats: { id: number; workspace: Workspace; ownsBranch: boolean }[];
   /** The runs that may have left processes. */
   marked: RunRecord[];
@@ -40,12 +40,7 @@ export function remainsOf(
 ): Remains {
   return {
     project,
-    tasks: tasks.map(({ id, workspace, pull_head, landed }) => ({
-      id,
-      workspace,
-      pull_head,
-      landed,
-    })),
+    tasks: tasks.map(({ id, workspace, pull_head }) => ({ id, workspace, pull_head })),
     chats: chats.map((chat) => ({
       id: chat.id,
       workspace: chat.workspaces[0],

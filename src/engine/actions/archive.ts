@@ -133,18 +133,18 @@ async function archiveOne(
   });
   if (!deleteBranch && !config().delete_empty_branch_on_archive) return { task };
   const remote = config().delete_remote_branch_on_archive;
-  return { task, branch: await dropTaskBranch(engine, task, { remote, ifMerged: deleteBranch }) };
+  const merged = deleteBranch ? { moves: task.landed?.moves } : undefined;
+  return { task, branch: await dropTaskBranch(engine, task, { remote, merged }) };
 }
 
-/** Deletes the task's branch if it is empty or, with `ifMerged`, merged, and of its own making. */
+/** Deletes the task's branch if it is empty or, with `merged`, merged, and of its own making. */
 export async function dropTaskBranch(
   engine: Engine,
-  { workspace, pull_head, landed }: Pick<TaskRecord, "workspace" | "pull_head" | "landed">,
-  { ifMerged, ...options }: Omit<BranchRemoval, "merged"> & { ifMerged?: boolean },
+  { workspace, pull_head }: Pick<TaskRecord, "workspace" | "pull_head">,
+  removal: BranchRemoval,
 ): Promise<BranchOutcome | undefined> {
   if (pull_head && workspace.base_sha) return { name: workspace.branch, result: "not_ours" };
-  const merged = ifMerged ? { moves: landed?.moves } : undefined;
-  return await dropBranch(engine, workspace, { ...options, merged });
+  return await dropBranch(engine, workspace, removal);
 }
 
 export function archiveRefusal(message: string, extras: ErrorExtras, reason: string) {

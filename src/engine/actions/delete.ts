@@ -27,7 +27,8 @@ export async function deleteTask(engine: Engine, id: number, withBranch: boolean
   await removeTaskFiles(engine, id);
   await dropCheckpoints(repoOf(engine, task.workspace), task.workspace);
   for (const chat of chats) await removeChatTranscripts(engine, chat.id);
-  const branch = withBranch ? await dropTaskBranch(engine, task, { ifMerged: true }) : undefined;
+  const merged = { moves: task.landed?.moves };
+  const branch = withBranch ? await dropTaskBranch(engine, task, { merged }) : undefined;
   store.transaction(() => {
     assertDeletable(store, requireTask(store, id));
     for (const { id, title } of chats) {
