@@ -31,6 +31,17 @@ Deno.test("a failed write leaves no temporary file", () => {
   assert.deepEqual([...Deno.readDirSync(dir.path)].map(({ name }) => name), ["taken"]);
 });
 
+Deno.test("a file that is being written is hidden, since a crash would leave it", () => {
+  using dir = scratchDir();
+  let meanwhile;
+  function* slowly() {
+    yield new Uint8Array(1);
+    meanwhile = Array.from(Deno.readDirSync(dir.path), ({ name }) => name);
+  }
+  writeAtomically(join(dir.path, "note.md"), slowly(), 0o600);
+  assert.deepEqual(meanwhile.map((name) => name[0]), ["."]);
+});
+
 /** Reads `file` in `dir` whenever the watch reports, as a consumer would. */
 function follow(dir) {
   const watch = watchDirectory(dir, () => {

@@ -46,7 +46,7 @@ export class GitHubStandIn extends Hub {
     super();
     const script = writeFile(`${this.#bin}/gh.js`, GH);
     const deno = `exec '${Deno.execPath()}' run -A --no-config --no-lock '${script}' "$@"`;
-    writeFile(`${this.#bin}/gh`, `#!/bin/sh\n${via === "gh" ? deno : "exit 1"}\n`, 0o755);
+    this.gh = writeFile(`${this.#bin}/gh`, `#!/bin/sh\n${via === "gh" ? deno : "exit 1"}\n`, 0o755);
     /** What vincent needs in its environment. */
     this.env = {
       PATH: `${this.#bin}:${import.meta.dirname}/bin:${Deno.env.get("PATH")}`,

@@ -19,7 +19,6 @@ export class TreacherousGitHub extends GitHubStandIn {
   constructor(stage) {
     super("gh");
     this.stage = stage;
-    this.gh = `${this.env.PATH.split(":")[0]}/gh`;
   }
 
   /** Each daemon finds out anew whether `gh` is logged in, and has the token if not. */

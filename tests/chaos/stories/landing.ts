@@ -55,7 +55,8 @@ export async function sync(user) {
   await second.act("sync", { resolve: true });
   await second.reaches("done");
 
-  const { worktree_path, base_sha } = await second.get();
+  const { worktree_path, base_sha, checked } = await second.get();
+  assert.equal(checked, "passed", `task ${second.id} was not checked after its sync`);
   const git = (...args) => user.stage.git(args, worktree_path);
   const roll = git("show", "HEAD:roll").split("\n");
   for (const name of [`task${first.id}`, `task${second.id}`]) {
