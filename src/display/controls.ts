@@ -166,7 +166,7 @@ export const CONTROLS:
       "agree to discard their worktrees",
       "agree to discard their worktrees",
     ],
-    [". --force archives it anyway, and discards what it has not committed", "", ""],
+    [". --force archives it anyway, and discards what only its worktree has", "", ""],
   ];
 
 const PLACEHOLDERS: Record<string, string> = {

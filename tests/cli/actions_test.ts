@@ -32,7 +32,10 @@ Deno.test("a task is steered from its gate to its deletion", async () => {
   assert.match(lifted.stderr, /^warning: the task's cap stays at \$2;/);
   await task.reaches("done");
 
-  assert.match(await refusal(app, ["task", "archive", 1]), /\n.*vincent task archive 1 --force\n$/);
+  assert.match(
+    await refusal(app, ["task", "archive", 1]),
+    /\n.*Commit the work to a branch .* with: vincent task archive 1 --force\n$/,
+  );
   assert.equal(
     await act("archive", "--force"),
     lines("task 1 is now archived", "  branch vincent/1-fix-login deleted: it had no commits"),

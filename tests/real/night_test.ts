@@ -46,7 +46,7 @@ async function clearInTerminal(app) {
   await then(/And their branches\?/, "Down", "Enter");
   await then(/✓ Archive: 7 tasks/, "A", "y");
   // Another key, as the same one twice is taken for a key that is held down.
-  await then(/Discard the uncommitted changes of task 10/, "Y");
+  await then(/Discard for good what only task 10's worktree has/, "Y");
   await then(/No tasks yet/, "q");
 
   await assertCleared(app, 8);

@@ -105,7 +105,7 @@ Deno.test("the board", async (t) => {
     await using tui = await openTui(app);
     tui.type("/#1\r");
     tui.press("A", "enter", "A", "y");
-    await tui.shows("Discard the uncommitted changes of task 1 for good?");
+    await tui.shows("Discard for good what only task 1's worktree has?");
     assert.equal((await done.get()).state, "done");
     tui.press("y");
     await tui.shows("✓ Archived task 1");

@@ -78,11 +78,10 @@ async function deleteOne(client: Client, noun: Deletable["noun"], id: number, op
 export function suggestForce(noun: Deletable["noun"], id: number) {
   return (error: unknown): never => {
     if (!(error instanceof VincentError) || error.details?.reason !== "worktree_dirty") throw error;
+    const command = `vincent ${noun} archive ${printedId(noun, id)} --force`;
     throw conflict(error.message, {
       details: error.details,
-      hint: `Commit the changes, or discard them with: vincent ${noun} archive ${
-        printedId(noun, id)
-      } --force`,
+      hint: error.hint?.replace(/ with --force$/, ` with: ${command}`),
     });
   };
 }

@@ -90,7 +90,7 @@ async function vetForSuccessors(engine: Engine, task: TaskRecord, force: boolean
   throw conflict(`cannot archive task ${id}: ${tasksNamed(waiting)} cannot land without its work`, {
     details: { state, reason: "has_successors" },
     hint: `Land it, or archive ${tasksNamed(waiting)} first. ` +
-      "--force archives it anyway, and discards what it has not committed.",
+      "--force archives it anyway, and discards what only its worktree has.",
   });
 }
 

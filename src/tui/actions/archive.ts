@@ -71,9 +71,9 @@ function archiveWith(ui: Ui, body: Body<"task_archive">): Perform {
 
 async function agreesToForce(ui: Ui, id: number, error: unknown): Promise<boolean> {
   if (isRefusal(error, "has_successors")) {
-    const question = `Archive task ${id} all the same, and discard any uncommitted changes in it?`;
+    const question = `Archive task ${id} all the same, and discard what only its worktree has?`;
     return await ui.ask.yesOrNo(question, error.message);
   }
   return isRefusal(error, "worktree_dirty") &&
-    await ui.ask.yesOrNo(`Discard the uncommitted changes of task ${id} for good?`, error.message);
+    await ui.ask.yesOrNo(`Discard for good what only task ${id}'s worktree has?`, error.message);
 }

@@ -8,7 +8,7 @@ export const ARCHIVING = "The worktree is removed. The branch stays if it holds 
 /** Returns only if `error` refuses a dirty worktree, and the user will lose its changes. */
 export async function confirmDiscard(ui: Ui, error: unknown): Promise<void> {
   if (!(error instanceof VincentError) || error.details?.reason !== "worktree_dirty") throw error;
-  await ui.ask.confirm("Discard its uncommitted changes for good?", error.message);
+  await ui.ask.confirm("Discard for good what only its worktree has?", error.message);
 }
 
 export function askToDeleteBranch(ui: Ui, count = 1): Promise<boolean> {

@@ -147,7 +147,7 @@ Deno.test("chats in the browser", async (t) => {
     await page.visit(`/chats/${chat.id}`);
     await page.push("Archive");
     await page.push("Archive");
-    await page.getByLabel("Throw away what is not committed").check();
+    await page.getByLabel("Throw away what only the worktree has").check();
     assert.equal((await chat.get()).state, "idle");
     await page.push("Archive");
     await page.getByRole("dialog").waitFor({ state: "detached" });

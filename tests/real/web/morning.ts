@@ -29,7 +29,7 @@ export async function clearInBrowser(app) {
   await cursorIsOn("Next: #3 Add the cart");
   await page.push("Archive");
   await page.push("Archive");
-  await page.getByLabel("Throw away what is not committed").check();
+  await page.getByLabel("Throw away what only the worktree has").check();
   await page.push("Archive");
   await cursorIsOn("Next: #3 Add the cart");
 

@@ -124,7 +124,7 @@ Deno.test("the pages of a busy installation", async (t) => {
     await page.getByRole("button", { name: "Land" }).waitFor();
     await fromMenu("Archive");
     await page.push("Archive");
-    await page.getByLabel("Throw away what is not committed").check();
+    await page.getByLabel("Throw away what only the worktree has").check();
     await page.push("Archive");
     await page.shows("kept: it has commits");
     await fromMenu("Delete");

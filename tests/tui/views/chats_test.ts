@@ -109,7 +109,7 @@ Deno.test("the Chats view", async (t) => {
     const messy = await startChat(app, { title: "Messy" });
     await messy.say("Scribble");
     tui.press("5", "A", "y");
-    await tui.shows("Discard its uncommitted changes for good?");
+    await tui.shows("Discard for good what only its worktree has?");
     assert.ok(exists(`${messy.worktree}/notes.txt`));
     tui.press("y", "s");
     await tui.shows(/❯ +c4 +archived .*Messy/);

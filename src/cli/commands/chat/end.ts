@@ -71,7 +71,7 @@ export const archive = {
     command
       .argument(...CHAT_ID)
       .option(...DELETE_BRANCH_FLAG)
-      .option("--force", "discard changes that are not committed")
+      .option("--force", "discard changes and commits that only the worktree has")
       .option(...JSON_FLAG),
   async run(id: number, options: JsonOption & { force?: boolean; deleteBranch?: boolean }) {
     const body = { force: options.force, delete_branch: options.deleteBranch };

@@ -31,7 +31,7 @@ export const archive = {
       .option("--landed", "every finished task whose work is all on its base branch")
       .option(PROJECT_FLAG, `with --landed, only this project's: ${A_PROJECT}`)
       .option(...DELETE_BRANCH_FLAG)
-      .option("--force", "discard changes that are not committed")
+      .option("--force", "discard changes and commits that only the worktree has")
       .option(...JSON_FLAG),
   async run(ids: number[], options: ArchiveOptions) {
     const { landed = false, project, force, deleteBranch } = options;

@@ -67,7 +67,7 @@ function Archive({ chat: { id, peer_of }, onClose }: EndingProps) {
           : "Its worktree is removed, and its branch too if that has no commits."}
       </p>
       {force !== undefined && (
-        <Check label="Throw away what is not committed" checked={force} onChange={setForce} />
+        <Check label="Throw away what only the worktree has" checked={force} onChange={setForce} />
       )}
     </FormDialog>
   );

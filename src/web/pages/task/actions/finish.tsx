@@ -13,8 +13,8 @@ import type { ActionProps } from "./dialog.ts";
 
 /** By the refusal that it overrules. Forcing always throws uncommitted work away. */
 const FORCING = {
-  worktree_dirty: "Throw away what is not committed",
-  has_successors: "Archive it all the same, and throw away what is not committed",
+  worktree_dirty: "Throw away what only the worktree has",
+  has_successors: "Archive it all the same, and throw away what only the worktree has",
 };
 
 export function Archive({ task: { id }, onClose }: ActionProps) {
