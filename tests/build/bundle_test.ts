@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import config from "../../deno.json" with { type: "json" };
 import { bundle, filesOf } from "../../scripts/build/bundle.ts";
 import { compile } from "../../scripts/build/compile.ts";
 import { pack } from "../../scripts/build/pack.ts";
 import { PERMISSION_FLAGS } from "../../src/process/launch.ts";
-import { scratchDir } from "../kit/files.ts";
+import { copyProgram, scratchDir } from "../kit/files.ts";
 import { writeFile } from "../kit/installation.ts";
 import { launch, ROOT } from "../kit/program.ts";
 import { filesUnder } from "./sources.ts";
@@ -44,8 +43,7 @@ Deno.test("the bundle", async (t) => {
   if (Deno.build.os === "windows") return;
   const packed = `${scratch.path}/vincent`;
   const written = `${scratch.path}/written`;
-  // What this process writes stays open in the forks of parallel tests, and so cannot be run.
-  const install = () => execFileSync("install", ["-m", "755", written, packed]);
+  const install = () => copyProgram(written, packed);
   pack(program, written);
   install();
   const version = (file, env) => launch([file, "version"], { cwd: scratch.path, env }).exited;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { which } from "../../src/process/which.ts";
+import { copyProgram } from "../kit/files.ts";
 import { Installation } from "../kit/installation.ts";
 import { launch } from "../kit/program.ts";
 import { until } from "../kit/wait.ts";
@@ -20,7 +21,7 @@ Deno.test("the executable does the whole job alone, and leaves steps the user's 
   const tools = `${user.root}/my tools`;
   Deno.mkdirSync(tools);
   for (const name of ["git", "sh"]) Deno.symlinkSync(which(name, user.env), `${tools}/${name}`);
-  Deno.copyFileSync(built, `${tools}/vincent`);
+  copyProgram(built, `${tools}/vincent`);
   const { XDG_CACHE_HOME: _shared, ...own } = user.env;
   const env = { ...own, PATH: tools, DENO_DIR: "/the/user's own" };
   const vincent = async (...args) => {

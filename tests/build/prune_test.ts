@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { pack } from "../../scripts/build/pack.ts";
-import { exists, scratchDir } from "../kit/files.ts";
+import { copyProgram, exists, scratchDir } from "../kit/files.ts";
 import { writeFile } from "../kit/installation.ts";
 import { launch } from "../kit/program.ts";
 import { until } from "../kit/wait.ts";
@@ -15,7 +15,8 @@ Deno.test("a new build prunes what has gone unused for a week, but never what ru
     const file = `${scratch.path}/${name}`;
     if (!exists(file)) {
       writeFile(`${file}.d/main.js`, `${PROGRAM} // ${name}`);
-      pack({ dir: `${file}.d`, entry: "main.js" }, file);
+      pack({ dir: `${file}.d`, entry: "main.js" }, `${file}.packed`);
+      copyProgram(`${file}.packed`, file);
     }
     return launch([file, ...args], { cwd: scratch.path, env: { XDG_CACHE_HOME: scratch.path } });
   };

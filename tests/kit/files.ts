@@ -1,8 +1,17 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
+import { dirname } from "node:path";
+
 /** A directory with no link in its path, removed on disposal. */
 export function scratchDir() {
   const path = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "vincent-test-" }));
   return { path, [Symbol.dispose]: () => Deno.removeSync(path, { recursive: true }) };
+}
+
+/** What this process writes itself stays open in the forks of parallel tests, and cannot be run. */
+export function copyProgram(from, to, mode = "755") {
+  Deno.mkdirSync(dirname(to), { recursive: true });
+  execFileSync("install", ["-m", mode, from, to]);
 }
 
 export function exists(path) {

@@ -3,6 +3,7 @@ import { Spool } from "../../src/disk/spool.ts";
 import { capture } from "../../src/process/capture.ts";
 import { endOrphans } from "../../src/process/orphans.ts";
 import { which } from "../../src/process/which.ts";
+import { copyProgram } from "../kit/files.ts";
 import { isAlive, pidIn } from "../kit/wait.ts";
 import { scratch } from "./scratch.ts";
 
@@ -70,7 +71,8 @@ Deno.test("a program leads its own group, the first time that it runs and every 
   const program = `${place.cwd}/leader`;
   const script = "#!/bin/sh\nread -r pid _ _ _ group session _ < /proc/$$/stat\n" +
     '[ "$group $session $1" = "$pid $pid --fork" ] && exit 7';
-  Deno.writeTextFileSync(program, script, { mode: 0o755 });
+  Deno.writeTextFileSync(`${program}.sh`, script);
+  copyProgram(`${program}.sh`, program);
   for (let run = 0; run < 2; run++) {
     const { exit } = await capture([program, "--fork"], { ...place, timeoutMs: 60_000 });
     assert.deepEqual(exit, { kind: "exited", code: 7 });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { run } from "../../scripts/command.ts";
 import { which } from "../../src/process/which.ts";
+import { copyProgram } from "../kit/files.ts";
 import { Installation } from "../kit/installation.ts";
 import { denoCache, launch, ROOT } from "../kit/program.ts";
 import { testing } from "../kit/slow.ts";
@@ -30,7 +31,7 @@ async function assertDemoPasses(user) {
 
 Deno.test("the demo passes from a copy of dist/vincent", async () => {
   await using user = newcomer();
-  Deno.copyFileSync(`${ROOT}/dist/vincent`, `${user.bin}/vincent`);
+  copyProgram(`${ROOT}/dist/vincent`, `${user.bin}/vincent`);
   await assertDemoPasses(user);
   await run([Deno.execPath(), "task", "smoke", `${user.bin}/vincent`], { cwd: ROOT });
 });

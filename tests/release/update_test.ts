@@ -6,6 +6,7 @@ import { archiveName } from "../../src/maintenance/update/assets.ts";
 import { which } from "../../src/process/which.ts";
 import { startApp } from "../kit/app.ts";
 import { assertMatchesContract } from "../kit/contract.ts";
+import { copyProgram } from "../kit/files.ts";
 import { Installation, writeFile } from "../kit/installation.ts";
 import { launch } from "../kit/program.ts";
 import { until } from "../kit/wait.ts";
@@ -28,7 +29,9 @@ Deno.test("a build of 1.9.0 with a feed", async (t) => {
   await using feed = startFeed();
   await using user = new Installation();
   const built = `${user.root}/built/vincent`;
-  await buildExecutable({ version: "1.9.0", repository: feed.repository, output: built });
+  const output = `${user.root}/made/vincent`;
+  await buildExecutable({ version: "1.9.0", repository: feed.repository, output });
+  copyProgram(output, built);
   const page = `${feed.repository}/releases/tag/v1.10.0`;
   const news = {
     current_version: "1.9.0",
@@ -97,9 +100,7 @@ Deno.test("a build of 1.9.0 with a feed", async (t) => {
 
   await t.step("replaces its own file, named by a relative link, and keeps its mode", async () => {
     const path = `${user.root}/my bin/vincent`;
-    Deno.mkdirSync(dirname(path));
-    Deno.copyFileSync(built, path);
-    Deno.chmodSync(path, 0o750);
+    copyProgram(built, path, "750");
     Deno.symlinkSync("my bin/vincent", `${user.root}/v`);
     const command = ["/bin/sh", "-c", "./v update --json"];
     const { code, stdout, stderr } = await launch(command, { cwd: user.root, env }).exited;

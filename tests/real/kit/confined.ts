@@ -2,7 +2,7 @@
 // root only copies files and writes the id maps.
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
-import { scratchDir } from "../../kit/files.ts";
+import { copyProgram, scratchDir } from "../../kit/files.ts";
 import { launch, PROGRAM, ROOT } from "../../kit/program.ts";
 import { until } from "../../kit/wait.ts";
 
@@ -69,8 +69,8 @@ export async function runConfined(argv, options) {
 /** Those ids may be able to read neither Deno, its cache nor this checkout. Gives the environment. */
 export async function fillStage(stage, file, owner) {
   assert.equal(PROGRAM.argv.length, 1, "this needs the executable: use deno task test:real");
-  Deno.copyFileSync(Deno.execPath(), `${stage}/deno`);
-  Deno.copyFileSync(PROGRAM.argv[0], `${stage}/vincent`);
+  copyProgram(Deno.execPath(), `${stage}/deno`);
+  copyProgram(PROGRAM.argv[0], `${stage}/vincent`);
   cpSync(`${ROOT}/tests/kit/bin`, `${stage}/tests/kit/bin`, { recursive: true });
   Deno.mkdirSync(`${stage}/tmp`);
   await must([Deno.execPath(), "bundle", "--output", `${stage}/${BUNDLE}`, file]);

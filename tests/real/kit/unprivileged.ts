@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { App, bringUp } from "../../kit/app.ts";
+import { copyProgram } from "../../kit/files.ts";
 import { launch, PROGRAM } from "../../kit/program.ts";
 import { setUpCli } from "./setup.ts";
 
@@ -49,7 +50,7 @@ class UsersApp extends App {
       "as root this needs the executable: use deno task test:real",
     );
     this.env.XDG_CACHE_HOME = `${this.env.HOME}/.cache`;
-    Deno.copyFileSync(PROGRAM.argv[0], `${this.root}/vincent`);
+    copyProgram(PROGRAM.argv[0], `${this.root}/vincent`);
     const args = ["-hR", `${USER}:${USER}`, this.root, ...more];
     assert.ok((await new Deno.Command("chown", { args }).output()).success);
   }
