@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { dirname } from "node:path";
 
@@ -11,7 +11,8 @@ export function scratchDir() {
 /** What this process writes itself stays open in the forks of parallel tests, and cannot be run. */
 export function copyProgram(from, to, mode = "755") {
   Deno.mkdirSync(dirname(to), { recursive: true });
-  execFileSync("install", ["-m", mode, from, to]);
+  const install = new Deno.Command("install", { args: ["-m", mode, from, to], stderr: "inherit" });
+  assert.ok(install.outputSync().success, `could not copy ${from} to ${to}`);
 }
 
 export function exists(path) {
